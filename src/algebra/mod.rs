@@ -1,0 +1,6 @@
+//! Exact arithmetic. Knows no chess.
+
+mod polynomial;
+
+pub use polynomial::Polynomial;
+pub(crate) use polynomial::{Degrees, Powers};

@@ -1,0 +1,84 @@
+//! Sparse polynomials in several variables over the natural numbers.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+/// The exponents of a monomial, one for each variable.
+pub(crate) type Powers = Vec<u32>;
+
+/// The exponents of one variable that are wanted, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Degrees {
+    pub least: u32,
+    pub most: u32,
+}
+
+impl Degrees {
+    pub const ALL: Self = Self { least: 0, most: u32::MAX };
+
+    pub fn contains(self, power: u32) -> bool {
+        (self.least..=self.most).contains(&power)
+    }
+
+    /// Whether every exponent lies in its variable's range.
+    pub fn admit(window: &[Self], powers: &[u32]) -> bool {
+        window.iter().zip(powers).all(|(degrees, &power)| degrees.contains(power))
+    }
+}
+
+/// A polynomial in several variables whose coefficients are natural numbers of any size.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Polynomial {
+    /// No coefficient is zero, and all keys have one length.
+    terms: BTreeMap<Powers, BigUint>,
+}
+
+impl Polynomial {
+    pub(crate) fn monomial(powers: Powers, coefficient: impl Into<BigUint>) -> Self {
+        let mut monomial = Self::default();
+        monomial.add_term(powers, coefficient.into());
+        monomial
+    }
+
+    pub(crate) fn add_term(&mut self, powers: Powers, coefficient: BigUint) {
+        if !coefficient.is_zero() {
+            *self.terms.entry(powers).or_default() += coefficient;
+        }
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        other.terms.into_iter().for_each(|(powers, coefficient)| self.add_term(powers, coefficient));
+    }
+
+    /// The terms that are not zero, as exponents and coefficient, in lexicographic order.
+    pub fn terms(&self) -> impl DoubleEndedIterator<Item = (&[u32], &BigUint)> + ExactSizeIterator {
+        self.terms.iter().map(|(powers, coefficient)| (powers.as_slice(), coefficient))
+    }
+
+    /// The coefficient of the monomial with these exponents.
+    pub fn coefficient(&self, powers: &[u32]) -> BigUint {
+        self.terms.get(powers).cloned().unwrap_or_default()
+    }
+
+    /// The sum of the coefficients.
+    pub fn total(&self) -> BigUint {
+        self.terms.values().sum()
+    }
+
+    /// The polynomial in one variable that results when all variables are the same.
+    #[must_use]
+    pub fn single(&self) -> Self {
+        self.terms().map(|(powers, coefficient)| (vec![powers.iter().sum()], coefficient.clone())).collect()
+    }
+}
+
+impl FromIterator<(Vec<u32>, BigUint)> for Polynomial {
+    /// Adds up terms, whose lists of exponents must be equally long.
+    fn from_iter<I: IntoIterator<Item = (Vec<u32>, BigUint)>>(terms: I) -> Self {
+        let mut sum = Self::default();
+        terms.into_iter().for_each(|(powers, coefficient)| sum.add_term(powers, coefficient));
+        sum
+    }
+}

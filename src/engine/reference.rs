@@ -1,0 +1,98 @@
+//! Visits every placement, straight from the problem's definitions. It shares nothing with the
+//! other engines, not even the model, and is the oracle of their tests.
+
+use crate::algebra::Polynomial;
+use crate::error::{Complaint, Result};
+use crate::problem::{Cell, Man, Mark, Problem, Rule};
+use crate::run::{Budget, Pulse};
+
+/// Bounds the depth of the recursion; time runs out long before.
+const MOST_CELLS: usize = 2500;
+
+/// The chess polynomial, with one variable for each kind.
+pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomial> {
+    let mut sum = Polynomial::default();
+    visit(problem, budget, &mut |men| {
+        let powers = (0..problem.army.len()).map(|kind| number_of(men, kind) as u32).collect();
+        sum.add_term(powers, 1u8.into());
+    })?;
+    Ok(sum)
+}
+
+/// Shows each placement to `visitor`, once.
+pub(crate) fn visit(problem: &Problem, budget: &Budget, visitor: &mut dyn FnMut(&[Man])) -> Result<()> {
+    if problem.board.geometry.size() > MOST_CELLS {
+        let cause = format!("the reference engine takes at most {MOST_CELLS} cells");
+        return Err(Complaint::new(cause).mend("leave the choice of engine to the planner").past_limit());
+    }
+    let mut walk = Walk { problem, men: problem.given.clone(), pulse: Pulse::new(budget), visitor };
+    walk.extend(0)
+}
+
+fn number_of(men: &[Man], kind: usize) -> u64 {
+    men.iter().filter(|man| man.kind == kind).count() as u64
+}
+
+/// Whether `attacker` attacks `target`, with walls and `men` in the way.
+fn attacks(problem: &Problem, men: &[Man], attacker: Man, target: Cell) -> bool {
+    let geometry = &problem.board.geometry;
+    let moves = problem.army[attacker.kind].piece.moves();
+    let rides_there = |step| {
+        let mut cell = attacker.cell;
+        while let Some(next) = geometry.step(cell, step) {
+            if next == target {
+                return true;
+            }
+            if problem.board.mark(next) == Mark::Wall || men.iter().any(|man| man.cell == next) {
+                break;
+            }
+            cell = next;
+        }
+        false
+    };
+    target != attacker.cell
+        && (moves.leaps.iter().any(|&leap| geometry.step(attacker.cell, leap) == Some(target))
+            || moves.rides.iter().copied().any(rides_there))
+}
+
+struct Walk<'a> {
+    problem: &'a Problem,
+    men: Vec<Man>,
+    pulse: Pulse<'a>,
+    visitor: &'a mut dyn FnMut(&[Man]),
+}
+
+impl Walk<'_> {
+    /// Visits the placement so far, and each that adds pieces on cells from `first` on.
+    fn extend(&mut self, first: usize) -> Result<()> {
+        self.pulse.beat(100 * (1 + self.men.len()))?;
+        if self.is_beyond_repair() {
+            return Ok(());
+        }
+        let army = &self.problem.army;
+        if (0..army.len()).all(|kind| army[kind].quota.contains(number_of(&self.men, kind))) {
+            (self.visitor)(&self.men);
+        }
+        for cell in self.problem.board.geometry.cells().skip(first) {
+            for kind in 0..army.len() {
+                let man = Man { cell, kind };
+                if self.problem.admits(man) && self.men.iter().all(|other| other.cell != cell) {
+                    self.men.push(man);
+                    self.extend(cell.0 + 1)?;
+                    self.men.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a rule is broken, and stays broken whatever is added.
+    fn is_beyond_repair(&self) -> bool {
+        let (problem, men) = (self.problem, &self.men);
+        let broken = |rule: &Rule| match rule {
+            Rule::Peace => men.iter().rev().any(|&a| men.iter().any(|b| attacks(problem, men, a, b.cell))),
+        };
+        problem.army.iter().enumerate().any(|(index, kind)| number_of(men, index) > kind.quota.most)
+            || problem.rules.iter().any(broken)
+    }
+}

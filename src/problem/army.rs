@@ -1,0 +1,25 @@
+//! The kinds of piece in an army, and how many of each stand.
+
+use super::Piece;
+
+/// How many pieces of a kind stand, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Quota {
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Quota {
+    pub const ANY: Self = Self { least: 0, most: u64::MAX };
+
+    pub fn contains(self, number: u64) -> bool {
+        (self.least..=self.most).contains(&number)
+    }
+}
+
+/// Pieces that are all alike.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Kind {
+    pub piece: Piece,
+    pub quota: Quota,
+}

@@ -1,0 +1,78 @@
+//! A geometry with a mark on each cell.
+
+use std::sync::Arc;
+
+use super::{Cell, Geometry, Orthodox, Vector};
+
+/// What may stand on a cell, and what passes over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Open,
+    /// Nothing stands here, and lines pass over it.
+    Closed,
+    /// Nothing stands here, and riders stop.
+    Wall,
+    Only(Orthodox),
+}
+
+impl Mark {
+    pub fn is_closed(self) -> bool {
+        matches!(self, Self::Closed | Self::Wall)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Marks {
+    /// Takes no memory, however large the board.
+    Uniform(Mark),
+    Drawn(Arc<[Mark]>),
+}
+
+/// A geometry with a mark on each cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    pub geometry: Geometry,
+    marks: Marks,
+}
+
+impl Board {
+    pub fn open(geometry: Geometry) -> Self {
+        Self { geometry, marks: Marks::Uniform(Mark::Open) }
+    }
+
+    /// A board with one mark for each cell, in the order of the cells.
+    pub fn drawn(geometry: Geometry, marks: Vec<Mark>) -> Self {
+        assert_eq!(marks.len(), geometry.size());
+        Self { geometry, marks: Marks::Drawn(marks.into()) }
+    }
+
+    pub fn mark(&self, cell: Cell) -> Mark {
+        match &self.marks {
+            Marks::Uniform(mark) => *mark,
+            Marks::Drawn(marks) => marks[cell.0],
+        }
+    }
+
+    /// How many cells have a mark that passes the test.
+    pub fn tally(&self, test: impl Fn(Mark) -> bool) -> usize {
+        match &self.marks {
+            Marks::Uniform(mark) => usize::from(test(*mark)) * self.geometry.size(),
+            Marks::Drawn(marks) => marks.iter().filter(|&&mark| test(mark)).count(),
+        }
+    }
+
+    pub fn remarked(&self, change: impl Fn(Mark) -> Mark) -> Self {
+        let marks = match &self.marks {
+            Marks::Uniform(mark) => Marks::Uniform(change(*mark)),
+            Marks::Drawn(marks) => Marks::Drawn(marks.iter().copied().map(change).collect()),
+        };
+        Self { geometry: self.geometry.clone(), marks }
+    }
+
+    /// The cells that a rider reaches from `start` on the empty board, nearest first.
+    pub fn ray(&self, start: Cell, step: Vector) -> impl Iterator<Item = Cell> {
+        let next = move |cell: &Cell| self.geometry.step(*cell, step);
+        std::iter::successors(next(&start), next)
+            .take_while(move |&cell| cell != start && self.mark(cell) != Mark::Wall)
+    }
+}

@@ -1,0 +1,139 @@
+//! The shape of a board. A geometry supplies its cells, steps between them, its symmetries and
+//! some good orders of its cells; nothing later knows more of it.
+
+use std::ops::Neg;
+
+/// A cell's number. On a rectangle they run as text is read, from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell(pub usize);
+
+/// A move: x runs right and y up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Vector {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Neg for Vector {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+}
+
+/// The shape of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Geometry {
+    /// Each side is at most [`Geometry::LONGEST_SIDE`].
+    Rectangle { rows: usize, columns: usize },
+}
+
+impl Geometry {
+    /// Keeps the number of cells, and every sum of a coordinate and a move, within 63 bits.
+    pub const LONGEST_SIDE: usize = 1_000_000_000;
+
+    pub fn size(&self) -> usize {
+        let Self::Rectangle { rows, columns } = *self;
+        rows * columns
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        (0..self.size()).map(Cell)
+    }
+
+    /// The file and rank of a cell, from 0 at the bottom left.
+    pub fn position(&self, cell: Cell) -> Vector {
+        let Self::Rectangle { rows, columns } = *self;
+        Vector { x: (cell.0 % columns) as i64, y: (rows - 1 - cell.0 / columns) as i64 }
+    }
+
+    /// The cell at a position, if the board has one there.
+    pub fn cell_at(&self, position: Vector) -> Option<Cell> {
+        let Self::Rectangle { rows, columns } = *self;
+        let (x, y) = (usize::try_from(position.x).ok()?, usize::try_from(position.y).ok()?);
+        (x < columns && y < rows).then(|| Cell((rows - 1 - y) * columns + x))
+    }
+
+    pub fn step(&self, cell: Cell, step: Vector) -> Option<Cell> {
+        let from = self.position(cell);
+        self.cell_at(Vector { x: from.x + step.x, y: from.y + step.y })
+    }
+
+    /// Ways to pass over the board with a short frontier: each gives a cell's turn.
+    pub fn orders(&self) -> Vec<Box<dyn Fn(Cell) -> usize>> {
+        let Self::Rectangle { rows, columns } = *self;
+        let by_columns = move |cell: Cell| cell.0 % columns * rows + cell.0 / columns;
+        let by_diagonals = move |cell: Cell| (cell.0 / columns + cell.0 % columns) * rows + cell.0 / columns;
+        vec![Box::new(|cell| cell.0), Box::new(by_columns), Box::new(by_diagonals)]
+    }
+
+    /// The rotations and reflections of the smallest frame that holds these cells, or of the whole
+    /// board if there are none. The identity comes first.
+    pub fn symmetries(&self, cells: impl Iterator<Item = Cell>) -> Vec<Symmetry> {
+        let Self::Rectangle { rows, columns } = *self;
+        let whole = (Vector { x: 0, y: 0 }, Vector { x: columns as i64 - 1, y: rows as i64 - 1 });
+        let (low, high) = cells
+            .map(|cell| (self.position(cell), self.position(cell)))
+            .reduce(|(low, high), (at, _)| {
+                (
+                    Vector { x: low.x.min(at.x), y: low.y.min(at.y) },
+                    Vector { x: high.x.max(at.x), y: high.y.max(at.y) },
+                )
+            })
+            .unwrap_or(whole);
+        let square = high.x - low.x == high.y - low.y;
+        SQUARE_SYMMETRIES
+            .into_iter()
+            .filter(|(_, matrix)| square || matrix[0][0] != 0)
+            .map(|(name, matrix)| Symmetry { name, matrix, low, high })
+            .collect()
+    }
+
+    /// Where a symmetry takes a cell; nowhere, if the cell lies outside its frame.
+    pub fn image(&self, symmetry: &Symmetry, cell: Cell) -> Option<Cell> {
+        let Symmetry { low, high, .. } = *symmetry;
+        let at = self.position(cell);
+        if !(low.x..=high.x).contains(&at.x) || !(low.y..=high.y).contains(&at.y) {
+            return None;
+        }
+        // Doubled coordinates keep the centre of the frame on the lattice.
+        let centre = Vector { x: low.x + high.x, y: low.y + high.y };
+        let turned = symmetry.turn(Vector { x: 2 * at.x - centre.x, y: 2 * at.y - centre.y });
+        self.cell_at(Vector { x: (turned.x + centre.x) / 2, y: (turned.y + centre.y) / 2 })
+    }
+}
+
+/// The rotations are clockwise, and the diagonal runs from top left to bottom right.
+const SQUARE_SYMMETRIES: [(&str, [[i64; 2]; 2]); 8] = [
+    ("identity", [[1, 0], [0, 1]]),
+    ("rotate-90", [[0, 1], [-1, 0]]),
+    ("rotate-180", [[-1, 0], [0, -1]]),
+    ("rotate-270", [[0, -1], [1, 0]]),
+    ("flip-left-right", [[-1, 0], [0, 1]]),
+    ("flip-top-bottom", [[1, 0], [0, -1]]),
+    ("flip-diagonal", [[0, -1], [-1, 0]]),
+    ("flip-antidiagonal", [[0, 1], [1, 0]]),
+];
+
+/// A rotation or reflection of a frame. Symmetries keep their names even where they act alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry {
+    pub name: &'static str,
+    matrix: [[i64; 2]; 2],
+    low: Vector,
+    high: Vector,
+}
+
+impl Symmetry {
+    /// What becomes of a move.
+    pub fn turn(&self, step: Vector) -> Vector {
+        let [x, y] = self.matrix.map(|row| row[0] * step.x + row[1] * step.y);
+        Vector { x, y }
+    }
+}
+
+/// A move in all eight directions, with repeats.
+pub(super) fn all_directions(step: Vector) -> [Vector; 8] {
+    SQUARE_SYMMETRIES.map(|(name, matrix)| Symmetry { name, matrix, low: step, high: step }.turn(step))
+}

@@ -1,0 +1,49 @@
+//! What is asked, still symbolic: a board, an army and rules.
+
+mod army;
+mod board;
+mod geometry;
+mod group;
+mod piece;
+
+pub(crate) use army::{Kind, Quota};
+pub(crate) use board::{Board, Mark};
+pub(crate) use geometry::{Cell, Geometry, Symmetry, Vector};
+pub use piece::Piece;
+pub(crate) use piece::{Moves, Orthodox, Part};
+
+/// What a placement must obey.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    /// No piece attacks another.
+    Peace,
+}
+
+/// A piece on a cell: the cell, and the kind's place in the army.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Man {
+    pub cell: Cell,
+    pub kind: usize,
+}
+
+/// A board, an army and rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub(crate) board: Board,
+    /// No two kinds have the same moves.
+    pub(crate) army: Vec<Kind>,
+    /// Sorted, on distinct cells that admit them. They count in the army's numbers.
+    pub(crate) given: Vec<Man>,
+    pub(crate) rules: Vec<Rule>,
+}
+
+impl Problem {
+    /// Whether the marks of the board let this piece stand here.
+    pub(crate) fn admits(&self, man: Man) -> bool {
+        match self.board.mark(man.cell) {
+            Mark::Open => true,
+            Mark::Closed | Mark::Wall => false,
+            Mark::Only(piece) => self.army[man.kind].piece.orthodox() == Some(piece),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The questions that can be asked of a problem, and their answers.
+
+mod count;
+
+pub use count::{ChessPolynomial, Count, count, polynomial};
+
+use crate::engine::Engine;
+use crate::run::Budget;
+
+/// How a question is to be answered.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What the work may spend.
+    pub budget: Budget,
+    /// Forces an engine. A problem that it cannot serve is refused.
+    pub engine: Option<Engine>,
+    /// Answers again by an independent method, and compares.
+    pub verify: bool,
+}
+
+/// What became of [`Options::verify`]. A second answer that differs is an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verification {
+    /// It was not asked for.
+    NotAsked,
+    /// Two methods agree.
+    Agreed {
+        /// The first method, in words.
+        first: String,
+        /// The second method, in words.
+        second: String,
+    },
+    /// No second method can answer, for this reason.
+    Unavailable(String),
+}

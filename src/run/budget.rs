@@ -1,0 +1,154 @@
+//! Threads, time, cancelling, progress and remarks.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::memory::{Lease, Ledger};
+use crate::error::{Error, Result};
+
+type Listener = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// What a question may spend. Clones share their state, so that another thread can watch the
+/// progress or cancel the work.
+///
+/// The default is all cores, most of the free memory and no time limit.
+#[derive(Clone, Default)]
+pub struct Budget {
+    threads: Option<NonZeroUsize>,
+    timeout: Option<(Instant, Duration)>,
+    listener: Option<Listener>,
+    ledger: Arc<Ledger>,
+    cancelled: Arc<AtomicBool>,
+    /// The bits of an `f64` from 0 to 1.
+    progress: Arc<AtomicU64>,
+    /// Set when one thread of a team fails, to stop the others.
+    abandoned: Arc<AtomicBool>,
+}
+
+impl Budget {
+    /// Uses at most this many threads.
+    #[must_use]
+    pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Keeps the tables of the work within this many bytes.
+    #[must_use]
+    pub fn with_memory(mut self, bytes: u64) -> Self {
+        self.ledger = Arc::new(Ledger::new(bytes));
+        self
+    }
+
+    /// Gives up when this much time has passed, counted from now.
+    #[must_use]
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some((Instant::now(), timeout));
+        self
+    }
+
+    /// Tells `listener` which engine is chosen and why, one line at a time, before the work starts.
+    #[must_use]
+    pub fn with_remarks(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// Stops all work under this budget with [`Error::Interrupted`].
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// The estimated share of the current computation that is done, from 0 to 1. It starts again
+    /// from 0 with each computation.
+    pub fn progress(&self) -> f64 {
+        f64::from_bits(self.progress.load(Relaxed))
+    }
+
+    /// Whether work may go on.
+    ///
+    /// # Errors
+    /// The budget is cancelled, or its time is spent.
+    pub fn check(&self) -> Result<()> {
+        match self.timeout {
+            _ if self.cancelled.load(Relaxed) || self.abandoned.load(Relaxed) => Err(Error::Interrupted),
+            Some((start, timeout)) if start.elapsed() >= timeout => Err(Error::OutOfTime(timeout)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// Whether tables of this size could be leased now.
+    pub(crate) fn has_room(&self, bytes: f64) -> bool {
+        self.ledger.has_room(bytes as u64)
+    }
+
+    /// Sets memory aside until the lease is dropped.
+    pub(crate) fn lease(&self, bytes: usize) -> Result<Lease> {
+        Lease::new(Arc::clone(&self.ledger), bytes)
+    }
+
+    pub(crate) fn remark(&self, remark: impl FnOnce() -> String) {
+        if let Some(listener) = &self.listener {
+            listener(&remark());
+        }
+    }
+
+    pub(crate) fn restart_progress(&self) {
+        self.progress.store(0, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, share: f64) {
+        let add = |bits| Some((f64::from_bits(bits) + share).clamp(0.0, 1.0).to_bits());
+        let _ = self.progress.fetch_update(Relaxed, Relaxed, add);
+    }
+
+    /// The same budget for a team of threads, which [`Self::abandon`] stops without cancelling it.
+    pub(crate) fn for_team(&self) -> Self {
+        Self { abandoned: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn abandon(&self) {
+        self.abandoned.store(true, Relaxed);
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("threads", &self.threads)
+            .field("timeout", &self.timeout.map(|(_, timeout)| timeout))
+            .finish_non_exhaustive()
+    }
+}
+
+/// Checks a budget from a hot loop, about once a millisecond.
+pub(crate) struct Pulse<'a> {
+    budget: &'a Budget,
+    steps: usize,
+}
+
+impl<'a> Pulse<'a> {
+    const PERIOD: usize = 1 << 17;
+
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, steps: 0 }
+    }
+
+    /// Records work, in steps of a few nanoseconds.
+    #[inline]
+    pub fn beat(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps;
+        if self.steps < Self::PERIOD {
+            return Ok(());
+        }
+        self.steps = 0;
+        self.budget.check()
+    }
+}

@@ -1,0 +1,107 @@
+//! Memory is leased before it is allocated, so that a run stops itself before the system does.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Error, Result};
+
+/// Any machine has this much, so small questions never ask the system.
+const ALWAYS_FREE: u64 = 8 << 20;
+
+/// The bytes allowed and the bytes on lease.
+#[derive(Default)]
+pub(super) struct Ledger {
+    asked: Option<u64>,
+    free: OnceLock<u64>,
+    leased: AtomicU64,
+}
+
+impl Ledger {
+    pub fn new(bytes: u64) -> Self {
+        Self { asked: Some(bytes), ..Self::default() }
+    }
+
+    fn limit(&self) -> u64 {
+        self.asked.unwrap_or_else(|| *self.free.get_or_init(|| (free_memory() / 5 * 4).max(ALWAYS_FREE)))
+    }
+
+    fn allows(&self, total: u64) -> bool {
+        (self.asked.is_none() && total <= ALWAYS_FREE) || total <= self.limit()
+    }
+
+    pub fn has_room(&self, bytes: u64) -> bool {
+        self.allows(self.leased.load(Relaxed).saturating_add(bytes))
+    }
+}
+
+/// What the system and the container both have to spare.
+fn free_memory() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    // A container's page cache can be reclaimed, so only its resident memory counts as taken.
+    let contained = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+    match system.available_memory() {
+        0 => contained.unwrap_or(u64::MAX),
+        free => free.min(contained.unwrap_or(free)),
+    }
+}
+
+/// Memory set aside until this is dropped.
+pub(crate) struct Lease {
+    ledger: Arc<Ledger>,
+    bytes: u64,
+}
+
+impl Lease {
+    pub(super) fn new(ledger: Arc<Ledger>, bytes: usize) -> Result<Self> {
+        let mut lease = Self { ledger, bytes: 0 };
+        lease.grow(bytes)?;
+        Ok(lease)
+    }
+
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        let add = |leased: u64| leased.checked_add(bytes as u64).filter(|&total| self.ledger.allows(total));
+        self.ledger.leased.fetch_update(Relaxed, Relaxed, add).map_err(|_| self.exhausted())?;
+        self.bytes += bytes as u64;
+        Ok(())
+    }
+
+    /// Grows the lease to at least this size.
+    pub fn cover(&mut self, bytes: usize) -> Result<()> {
+        self.grow(bytes.saturating_sub(self.bytes as usize))
+    }
+
+    /// Empties a table and gives it room for `length` items. The lease must already cover the
+    /// table's present capacity.
+    pub fn refit<T>(&mut self, table: &mut Vec<T>, length: usize) -> Result<()> {
+        table.clear();
+        if length > table.capacity() {
+            let length = length.saturating_add(length / 8);
+            self.grow((length - table.capacity()).saturating_mul(size_of::<T>()))?;
+            *table = Vec::new();
+            table
+                .try_reserve_exact(length)
+                .map_err(|_| Error::OutOfMemory(self.ledger.leased.load(Relaxed)))?;
+        }
+        Ok(())
+    }
+
+    /// A table of `length` copies of `value`.
+    pub fn table<T: Clone>(&mut self, length: usize, value: T) -> Result<Vec<T>> {
+        self.grow(length.saturating_mul(size_of::<T>()))?;
+        let mut table = Vec::new();
+        table.try_reserve_exact(length).map_err(|_| Error::OutOfMemory(self.ledger.leased.load(Relaxed)))?;
+        table.resize(length, value);
+        Ok(table)
+    }
+
+    fn exhausted(&self) -> Error {
+        Error::OutOfMemory(self.ledger.limit())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.ledger.leased.fetch_sub(self.bytes, Relaxed);
+    }
+}

@@ -1,0 +1,8 @@
+//! What a run may spend, how far it has come, and how it is stopped.
+
+mod budget;
+mod memory;
+
+pub use budget::Budget;
+pub(crate) use budget::Pulse;
+pub(crate) use memory::Lease;
