@@ -1,0 +1,95 @@
+"""Measures Bezzel beside its peers, checks that the answers agree, and prints a Markdown table."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import machine
+import table
+from build import build_bezzel
+from measure import Meter, RunError
+from model import Row
+from rows import ROWS
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument(
+        "words", nargs="*", metavar="WORD", help="run the rows whose names hold any of these"
+    )
+    parser.add_argument("--full", action="store_true", help="include the slow rows")
+    parser.add_argument("--list", action="store_true", help="name the rows, and run nothing")
+    parser.add_argument("--bin", type=Path, metavar="PATH", help="measure this binary; no build")
+    options = parser.parse_intermixed_args()
+    for word in options.words:
+        if not select([word], options.full):
+            hint = "add --full" if select([word], full=True) else "see --list"
+            parser.error(f"no row matches {word!r}; {hint}")
+    return options
+
+
+def select(words: list[str], full: bool) -> list[Row]:
+    return [
+        row
+        for row in ROWS
+        if (full or not row.slow)
+        and (not words or any(word.lower() in row.name.lower() for word in words))
+    ]
+
+
+def remark(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def run_row(row: Row, meter: Meter) -> tuple[str, bool]:
+    """The row's line of the table, and whether its answers hold."""
+    try:
+        ours = meter.measure(row.work)
+        theirs = meter.measure(row.peer) if row.peer else None
+    except RunError as error:
+        remark(f"error: {error}")
+        return table.failed(row), False
+    if theirs is None or not row.same_question:
+        return table.measured(row, ours, theirs, "not compared"), True
+    agree = ours.answer == theirs.answer
+    if not agree:
+        remark(f"error: Bezzel answers {ours.answer}, and the peer {theirs.answer}")
+    return table.measured(row, ours, theirs, "agree" if agree else "**differ**"), agree
+
+
+def run_rows(rows: list[Row], bezzel: Path) -> bool:
+    """Print the table, and say whether every answer holds."""
+    heading = machine.describe(bezzel)
+    results = []
+    with tempfile.TemporaryDirectory() as scratch:
+        meter = Meter(bezzel, Path(scratch))
+        for number, row in enumerate(rows, 1):
+            remark(f"[{number}/{len(rows)}] {row.name}")
+            if row.cpu_flag and not machine.has_flag(row.cpu_flag):
+                remark(f"skipped: the processor does not report {row.cpu_flag}")
+            else:
+                results.append(run_row(row, meter))
+    print(heading, "", table.header(), *(line for line, _ in results), sep="\n")
+    return all(holds for _, holds in results)
+
+
+def main() -> int:
+    options = parse_options()
+    rows = select(options.words, options.full)
+    if options.list:
+        print(*(row.name for row in rows), sep="\n")
+        return 0
+    try:
+        bezzel = options.bin.resolve() if options.bin else build_bezzel()
+        return 0 if run_rows(rows, bezzel) else 1
+    except (OSError, subprocess.CalledProcessError) as error:
+        remark(f"error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

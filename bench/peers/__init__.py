@@ -1,0 +1,1 @@
+"""The programs that Bezzel is measured against, one a file."""

@@ -1,0 +1,49 @@
+"""The rows of the benchmark. Equal programs are measured once."""
+
+from answers import coefficients, total
+from boards import half_open
+from model import Bezzel, Peer, Row
+
+HALF_OPEN = half_open(18, seed=1)
+
+QUEENS_17 = "count 17x17 17 queens"
+QUEENS_18 = "count 18x18 18 queens"
+TEXTBOOK_17 = Peer("textbook search", "textbook.c", "17")
+GANAK_BISHOPS = Peer("Ganak, 18×18 bishops", "ganak.py", "18 bishops")
+GANAK_MIXED = Peer("Ganak, 8×8 total", "ganak.py", "8 rooks bishops")
+
+ROWS = [
+    Row(Bezzel(QUEENS_17), TEXTBOOK_17, 20, 45),
+    Row(Bezzel(QUEENS_18), Peer("textbook search", "textbook.c", "18"), later=50, slow=True),
+    Row(Bezzel("count 22x22 kings"), Peer("Graphillion", "graphillion.py", "22 kings"), 20, 100),
+    Row(
+        Bezzel("count 13x13 knights"), Peer("Graphillion", "graphillion.py", "13 knights"), 20, 100
+    ),
+    Row(Bezzel("count 18x18 bishops"), GANAK_BISHOPS, 100, 1000),
+    Row(Bezzel("count 200x200 bishops"), GANAK_BISHOPS, 1, same_question=False),
+    Row(Bezzel("count 11x11 queens"), Peer("Ganak", "ganak.py", "11 queens"), 50, 200),
+    Row(Bezzel("poly 8x8 rooks bishops", total), GANAK_MIXED, 50, 500),
+    Row(Bezzel("poly 10x10 rooks bishops", total), GANAK_MIXED, later=5, same_question=False),
+    Row(
+        Bezzel(
+            f"poly rows:{HALF_OPEN} rooks",
+            coefficients,
+            label="`poly` of rooks on a random half-open 18×18",
+        ),
+        Peer("SageMath", "sage_rooks.py", HALF_OPEN),
+        200,
+        1000,
+    ),
+    Row(Bezzel("count 24x24 kings"), most_megabytes=100),
+    Row(
+        Bezzel("count 8x8 8 queens", threads=None),
+        Peer("process start", "empty.c"),
+        0.5,
+        clock="wall",
+        same_question=False,
+    ),
+    Row(Bezzel(QUEENS_18, threads=2), Bezzel(QUEENS_18), 1.8, clock="wall"),
+    Row(Bezzel(QUEENS_17, simd="avx512"), TEXTBOOK_17, cpu_flag="avx512f"),
+    Row(Bezzel(QUEENS_17, simd="avx2"), TEXTBOOK_17, cpu_flag="avx2"),
+    Row(Bezzel(QUEENS_17, simd="portable"), TEXTBOOK_17),
+]
