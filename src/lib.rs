@@ -1,4 +1,25 @@
 //! Exact answers about chess pieces on boards: any pieces, any mix, any board.
+//!
+//! A [`Problem`] is a board and an army, written as on the command line. [`count`] and
+//! [`polynomial`] are questions about it.
+//!
+//! ```
+//! use bezzel::{Format, Options, Problem, Variables};
+//!
+//! let queens = Problem::parse("6x6", "6 queens")?;
+//! assert_eq!(bezzel::count(&queens, &Options::default())?.count, 4u32.into());
+//!
+//! let mixed = Problem::parse("2x3", "rooks bishops")?;
+//! let answer = bezzel::polynomial(&mixed, &Options::default())?;
+//! assert_eq!(
+//!     answer.polynomial.write(&Variables::of(mixed.pieces()), Format::Text)?,
+//!     "1 + 6r + 6b + 6r^2 + 4rb + 11b^2 + 6b^3 + b^4",
+//! );
+//! # Ok::<(), bezzel::Error>(())
+//! ```
+//!
+//! A [`Family`] is a problem in n, and a [`Setup`] prepares a drawn board or given pieces.
+//! [`Options`] bound the threads, time and memory. The library prints nothing and opens no files.
 
 // A module imports only those above it.
 mod error;
@@ -13,11 +34,14 @@ mod engine;
 
 mod question;
 
+mod notation;
+
 pub use num_bigint::BigUint;
 
 pub use algebra::Polynomial;
 pub use engine::Engine;
 pub use error::{Complaint, Error, Excerpt, Result};
-pub use problem::{Piece, Problem};
+pub use notation::{Format, Setup, Variables};
+pub use problem::{Family, NamedPiece, Piece, Problem};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use run::Budget;

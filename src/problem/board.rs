@@ -69,6 +69,13 @@ impl Board {
         Self { geometry: self.geometry.clone(), marks }
     }
 
+    /// The same board, drawn cell by cell, with these cells open.
+    pub fn opened(&self, cells: impl Iterator<Item = Cell>) -> Self {
+        let mut marks: Vec<_> = self.geometry.cells().map(|cell| self.mark(cell)).collect();
+        cells.for_each(|cell| marks[cell.0] = Mark::Open);
+        Self::drawn(self.geometry.clone(), marks)
+    }
+
     /// The cells that a rider reaches from `start` on the empty board, nearest first.
     pub fn ray(&self, start: Cell, step: Vector) -> impl Iterator<Item = Cell> {
         let next = move |cell: &Cell| self.geometry.step(*cell, step);

@@ -2,12 +2,19 @@
 
 mod army;
 mod board;
+mod catalogue;
+mod expression;
+mod family;
 mod geometry;
 mod group;
 mod piece;
 
 pub(crate) use army::{Kind, Quota};
 pub(crate) use board::{Board, Mark};
+pub use catalogue::NamedPiece;
+pub(crate) use expression::{Expression, Operator, Quantity};
+pub use family::Family;
+pub(crate) use family::{Given, Levy, Number, Shape};
 pub(crate) use geometry::{Cell, Geometry, Symmetry, Vector};
 pub use piece::Piece;
 pub(crate) use piece::{Moves, Orthodox, Part};
@@ -38,6 +45,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The kinds of piece, in the army's order.
+    pub fn pieces(&self) -> impl ExactSizeIterator<Item = &Piece> {
+        self.army.iter().map(|kind| &kind.piece)
+    }
+
     /// Whether the marks of the board let this piece stand here.
     pub(crate) fn admits(&self, man: Man) -> bool {
         match self.board.mark(man.cell) {

@@ -107,6 +107,16 @@ impl Piece {
         &self.name
     }
 
+    /// The leaps that it makes, as squares to the right and squares up.
+    pub fn leaps(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.moves.leaps.iter().map(|step| (step.x, step.y))
+    }
+
+    /// The steps that it repeats along a line, as squares to the right and squares up.
+    pub fn rides(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.moves.rides.iter().map(|step| (step.x, step.y))
+    }
+
     pub(crate) fn moves(&self) -> &Moves {
         &self.moves
     }

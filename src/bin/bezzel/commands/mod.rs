@@ -1,0 +1,28 @@
+//! The commands, one a file.
+
+mod count;
+mod pieces;
+mod poly;
+
+use crate::failure::Outcome;
+use crate::watchdog::Watchdog;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Count the placements of an army on a board
+    Count(count::Arguments),
+    /// Count them by the number of pieces of each kind: the chess polynomial
+    Poly(poly::Arguments),
+    /// List the known pieces, or draw the moves of any piece
+    Pieces(pieces::Arguments),
+}
+
+impl Command {
+    pub fn run(self, watchdog: &Watchdog) -> Outcome {
+        match self {
+            Self::Count(arguments) => count::run(&arguments, watchdog),
+            Self::Poly(arguments) => poly::run(&arguments, watchdog),
+            Self::Pieces(arguments) => pieces::run(&arguments),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! How a run ends without its answer: the message and the exit code.
+
+use std::io;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use bezzel::{Complaint, Error};
+
+pub type Outcome = Result<(), Failure>;
+
+pub enum Failure {
+    Library(Error),
+    /// Standard output takes no more.
+    Write(io::Error),
+    /// The system gives no thread to work on.
+    Start(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl Failure {
+    pub fn exit_code(&self) -> i32 {
+        match self {
+            _ if self.is_closed_pipe() => 0,
+            Self::Library(Error::Disagreement(_)) => 1,
+            Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_)) | Self::Start(_) => 3,
+            Self::Library(Error::Interrupted) => 130,
+            Self::Library(_) | Self::Write(_) => 2,
+        }
+    }
+
+    /// What to tell the user, in colour.
+    pub fn message(&self) -> Option<String> {
+        let complaint = match self {
+            _ if self.is_closed_pipe() => return None,
+            Self::Library(Error::Interrupted) => return Some("interrupted".to_owned()),
+            Self::Library(Error::Input(complaint) | Error::Limit(complaint)) => (**complaint).clone(),
+            Self::Library(error @ Error::OutOfTime(_)) => Complaint::new(error.to_string())
+                .mend("allow more with `--timeout`, or ask a smaller question"),
+            Self::Library(error @ Error::OutOfMemory(_)) => Complaint::new(error.to_string())
+                .mend("allow more with `--memory`, or ask a smaller question"),
+            Self::Library(error) => Complaint::new(error.to_string()),
+            Self::Write(error) => Complaint::new(format!("cannot write the answer: {error}")),
+            Self::Start(error) => Complaint::new(format!("cannot start a thread: {error}")),
+        };
+        Some(render(&complaint))
+    }
+
+    fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Write(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+fn render(complaint: &Complaint) -> String {
+    let mut report = Group::with_title(Level::ERROR.primary_title(&complaint.cause));
+    if let Some(excerpt) = complaint.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
+        let fault = AnnotationKind::Primary.span(excerpt.span.clone());
+        report = report.element(Snippet::source(&excerpt.text).annotation(fault));
+    }
+    if let Some(mend) = &complaint.mend {
+        report = report.element(Level::HELP.message(mend));
+    }
+    Renderer::styled().render(&[report])
+}

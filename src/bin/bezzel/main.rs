@@ -1,0 +1,33 @@
+//! The `bezzel` command: arguments, files and the terminal around the library.
+
+mod board;
+mod commands;
+mod failure;
+mod problem;
+mod progress;
+mod session;
+mod terminal;
+mod values;
+mod watchdog;
+
+use clap::Parser;
+
+/// Exact counts of chess pieces on boards: any pieces, any mix, any board.
+#[derive(Parser)]
+#[command(name = "bezzel", bin_name = "bezzel", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  bezzel count 8x8 8 queens
+  bezzel count nxn n rooks --n 1..10
+  bezzel poly ..#/... rooks bishops
+  bezzel pieces amazon";
+
+fn main() {
+    let Arguments { command } = Arguments::parse();
+    watchdog::supervise(move |watchdog| command.run(watchdog))
+}

@@ -1,0 +1,73 @@
+//! The arguments that state a problem.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use bezzel::{Complaint, Family, Problem, Result};
+
+use crate::{board, values};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct ProblemArguments {
+    /// A size (8x8, nx2n), rows joined by / (..#/...), FEN, a file, or - for standard input
+    board: PathBuf,
+    /// Pieces, each with or without a number: 8 queens, 2R 3B, n rooks bishops, 2..4 leaper:1,3
+    #[arg(required = true)]
+    army: Vec<String>,
+    /// The values of n: 8, or 1..12 with both ends included
+    #[arg(long, value_name = "RANGE", value_parser = values::range, help_heading = "Problem")]
+    n: Option<RangeInclusive<u64>>,
+    /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
+    #[arg(long, value_name = "PIECES", help_heading = "Problem")]
+    given: Vec<String>,
+    /// Swap open and closed cells
+    #[arg(long, help_heading = "Problem")]
+    invert: bool,
+    /// Make closed cells stop riders
+    #[arg(long, help_heading = "Problem")]
+    walls: bool,
+    /// What a placement must obey
+    #[arg(long, value_delimiter = ',', default_value = "peace", help_heading = "Problem")]
+    rule: Vec<Rule>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Rule {
+    /// No piece attacks another
+    Peace,
+}
+
+/// A family, with the values of n that are asked for.
+pub struct Problems {
+    pub family: Family,
+    values: Option<RangeInclusive<u64>>,
+}
+
+impl ProblemArguments {
+    pub fn read(&self) -> Result<Problems> {
+        let mut setup = board::read(&self.board)?;
+        if self.invert {
+            setup = setup.invert();
+        }
+        if self.walls {
+            setup = setup.walls();
+        }
+        let setup = self.given.iter().fold(setup, |setup, pieces| setup.given(pieces));
+        let family = setup.army(&self.army.join(" "))?;
+        if self.n.is_some() && !family.uses_n() {
+            let complaint = Complaint::new("`--n` is given, but neither the board nor the army uses n");
+            return Err(complaint.mend("write them in n, as in `nxn n queens`, or leave `--n` out").into());
+        }
+        Ok(Problems { family, values: self.n.clone() })
+    }
+}
+
+impl Problems {
+    /// Each problem with its n, made only when its turn comes.
+    pub fn each(&self) -> impl Iterator<Item = (Option<u64>, Result<Problem>)> {
+        let only = self.values.is_none().then(|| (None, self.family.problem()));
+        only.into_iter()
+            .chain(self.values.clone().into_iter().flatten().map(|n| (Some(n), self.family.at(n))))
+    }
+}

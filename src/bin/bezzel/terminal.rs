@@ -1,0 +1,35 @@
+//! The two output streams. Answers go to one and all else to the other; neither tears the bar.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::progress;
+
+/// Whether remarks go to a terminal.
+pub fn is_watched() -> bool {
+    io::stderr().is_terminal()
+}
+
+/// Prints a line of the answer at once.
+pub fn print(line: impl Display) -> Outcome {
+    // Formatting may take long, and a run that is stopped meanwhile must leave no half line.
+    let line = format!("{line}\n");
+    let mut stdout = io::stdout().lock();
+    let shares_screen = stdout.is_terminal();
+    let mut write = || stdout.write_all(line.as_bytes()).and_then(|()| stdout.flush());
+    if shares_screen { progress::without_bar(write) } else { write() }.map_err(Failure::Write)
+}
+
+pub fn print_json(answer: &impl Serialize) -> Outcome {
+    print(serde_json::to_string(answer).map_err(|error| Failure::Write(error.into()))?)
+}
+
+/// Prints a line on standard error, with colours only where they are wanted.
+pub fn remark(line: impl Display) {
+    let line = format!("{line}\n");
+    // There is nowhere to report a failure to report.
+    let _ = progress::without_bar(|| anstream::stderr().write_all(line.as_bytes()));
+}

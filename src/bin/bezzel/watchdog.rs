@@ -1,0 +1,102 @@
+//! Runs a command on a thread of its own, and ends the process on time even if that thread is stuck.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use bezzel::{Budget, Error};
+
+use crate::failure::{Failure, Outcome};
+use crate::{progress, terminal};
+
+/// The engines recurse. Only the pages that they touch take memory.
+const STACK_BYTES: usize = 256 << 20;
+const TICK: Duration = Duration::from_millis(50);
+/// How long stopped work has to end by itself, and then how long the last message has to get out.
+const GRACE: Duration = Duration::from_millis(250);
+/// Rust's own exit code for a panic.
+const PANICKED: i32 = 101;
+
+enum Event {
+    Watch(Budget),
+    Interrupt,
+    Done(thread::Result<Outcome>),
+}
+
+/// The working thread's line to the watching one.
+pub struct Watchdog(Sender<Event>);
+
+impl Watchdog {
+    /// Has Ctrl-C cancel this budget, and the process end soon after the budget does.
+    pub fn watch(&self, budget: Budget) {
+        let _ = self.0.send(Event::Watch(budget));
+    }
+}
+
+/// Runs `work`, reports its failure, and exits.
+pub fn supervise(work: impl FnOnce(&Watchdog) -> Outcome + Send + 'static) -> ! {
+    let (sender, events) = mpsc::channel();
+    let interrupts = sender.clone();
+    // Without a handler, Ctrl-C still ends the process.
+    let _ = ctrlc::set_handler(move || drop(interrupts.send(Event::Interrupt)));
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let watchdog = Watchdog(sender);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&watchdog)));
+        let _ = watchdog.0.send(Event::Done(outcome));
+    });
+    let failure = match worker {
+        Ok(_) => wait(&events),
+        Err(error) => Failure::Start(error),
+    };
+    report(&failure);
+    process::exit(failure.exit_code())
+}
+
+/// Exits when the work succeeds or panics, and otherwise returns why it ended.
+fn wait(events: &Receiver<Event>) -> Failure {
+    let mut budget = Budget::default();
+    let mut interrupted = false;
+    let mut stopped: Option<Instant> = None;
+    loop {
+        match events.recv_timeout(TICK) {
+            Ok(Event::Watch(watched)) => budget = watched,
+            Ok(Event::Interrupt) => interrupted = true,
+            Ok(Event::Done(Err(_))) => process::exit(PANICKED),
+            Ok(Event::Done(_)) if interrupted => return Error::Interrupted.into(),
+            Ok(Event::Done(Ok(Ok(())))) => process::exit(0),
+            Ok(Event::Done(Ok(Err(failure)))) => return failure,
+            Err(_) => {}
+        }
+        if interrupted {
+            budget.cancel();
+        }
+        if let Err(error) = budget.check()
+            && stopped.get_or_insert_with(Instant::now).elapsed() >= GRACE
+        {
+            return error.into();
+        }
+    }
+}
+
+/// Standard error may be a full pipe, so a run that was told to stop does not wait long for it.
+fn report(failure: &Failure) {
+    let Some(message) = failure.message() else { return };
+    let say = |message: &str| {
+        progress::remove();
+        terminal::remark(message);
+    };
+    if matches!(failure, Failure::Library(Error::Interrupted | Error::OutOfTime(_))) {
+        let (said, heard) = mpsc::channel();
+        let message = message.clone();
+        let speaker = thread::Builder::new().spawn(move || {
+            say(&message);
+            let _ = said.send(());
+        });
+        if speaker.is_ok() {
+            let _ = heard.recv_timeout(GRACE);
+            return;
+        }
+    }
+    say(&message);
+}

@@ -1,0 +1,162 @@
+//! An army: a list of pieces, each with or without a number.
+
+use std::ops::Range;
+
+use super::expression::{self, quantity};
+use super::limits::{KINDS, exceeded};
+use super::piece::{bracketed_comes_next, piece};
+use super::scanner::{Scanner, is_separator, quote};
+use crate::error::{Complaint, Result};
+use crate::problem::{Levy, Number, Orthodox, Quantity};
+
+const OFFICERS: &str = "KQRRBBNN";
+
+/// One item of the list, which a run of letters makes several kinds.
+struct Entry {
+    levies: Vec<Levy>,
+    spelling: Spelling,
+    span: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spelling {
+    /// Capitals, the last of which is this piece.
+    Letters(Orthodox),
+    /// A name with no number.
+    Bare,
+    Numbered,
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Levy>> {
+    let mut scanner = Scanner::new(text);
+    let mut army: Vec<Levy> = Vec::new();
+    let mut previous: Option<(Spelling, usize)> = None;
+    loop {
+        if scanner.take_while(is_separator).contains(',') {
+            previous = None;
+        }
+        if scanner.is_done() {
+            break;
+        }
+        let Entry { levies, spelling, span } = entry(&mut scanner)?;
+        // In `2N queens` the capital may be a slip for the number n.
+        if let Some((before, start)) = previous
+            && let (Spelling::Letters(piece), Spelling::Bare) | (Spelling::Bare, Spelling::Letters(piece)) =
+                (before, spelling)
+        {
+            let cause = format!("{}, so letters cannot stand beside a name with no number", meaning(piece));
+            let mend = "write a lower-case `n` for the number, or name each piece, as in `2 knights queens`";
+            return Err(scanner.blame(start..span.end, cause).mend(mend).into());
+        }
+        previous = Some((spelling, span.start));
+        for levy in levies {
+            if let Some(twin) = army.iter().find(|other| other.piece.moves() == levy.piece.moves()) {
+                let (name, twin) = (quote(levy.piece.name()), quote(twin.piece.name()));
+                let cause = if name == twin {
+                    format!("the army names {name} twice")
+                } else {
+                    format!("{name} moves as {twin} does, so the army names one kind twice")
+                };
+                return Err(scanner.blame(span, cause).mend("name it once, with the whole number").into());
+            }
+            if army.len() == KINDS {
+                return Err(exceeded(scanner.blame(span, "the army has too many kinds"), KINDS, "kinds"));
+            }
+            army.push(levy);
+        }
+    }
+    if army.is_empty() {
+        return Err(Complaint::new("the army is empty")
+            .mend("name pieces, as in `8 queens` or `rooks`")
+            .into());
+    }
+    Ok(army)
+}
+
+fn meaning(piece: Orthodox) -> String {
+    format!("`{}` is a {}", piece.letter(), piece.piece().name())
+}
+
+fn entry(scanner: &mut Scanner) -> Result<Entry> {
+    let start = scanner.at();
+    let number = number(scanner)?;
+    let number_end = scanner.at();
+    scanner.skip_spaces();
+    let stray = scanner.peek().is_some_and(|c| c == '.') || starts_number(scanner);
+    if stray && scanner.at() == number_end {
+        let complaint = scanner.blame_word(start, "this is not a number of pieces");
+        return Err(complaint
+            .mend("write a whole number, arithmetic such as `2n-1`, or a range such as `2..4`")
+            .into());
+    }
+    if stray || scanner.ends_word() {
+        let complaint = scanner.blame(start..number_end, "this number has no piece after it");
+        return Err(complaint.mend("put one number before each piece, as in `8 queens`").into());
+    }
+    let (levies, spelling) = if let Some(letters) = letters(scanner, number.is_some()) {
+        let levies =
+            muster(&letters, number).map_err(|(cause, mend)| scanner.blame_since(start, cause).mend(mend))?;
+        (levies, Spelling::Letters(letters[letters.len() - 1]))
+    } else {
+        let spelling = if number.is_some() { Spelling::Numbered } else { Spelling::Bare };
+        let levy = Levy { piece: piece(scanner)?, number: number.unwrap_or_default() };
+        if !scanner.ends_word() {
+            let complaint = scanner.blame_word(scanner.at(), "this is not part of the piece");
+            return Err(complaint.mend("put a space between pieces, or `+` to make a compound").into());
+        }
+        (vec![levy], spelling)
+    };
+    Ok(Entry { levies, spelling, span: start..scanner.at() })
+}
+
+fn starts_number(scanner: &Scanner) -> bool {
+    expression::comes_next(scanner) && !bracketed_comes_next(*scanner)
+}
+
+/// A number or a range, either end of which may be open.
+fn number(scanner: &mut Scanner) -> Result<Option<Number>> {
+    let end = |scanner: &mut Scanner| starts_number(scanner).then(|| quantity(scanner)).transpose();
+    let least = end(scanner)?;
+    if !scanner.eat_spaced("..") {
+        return Ok(least.map(Number::exactly));
+    }
+    Ok(Some(Number { least, most: end(scanner)? }))
+}
+
+/// A word of capitals, or `officers`; never empty. After a number, another may follow: `2R3B`.
+fn letters(scanner: &mut Scanner, numbered: bool) -> Option<Vec<Orthodox>> {
+    scanner.attempt(|ahead| {
+        let word = ahead.take_while(|c| !(is_separator(c) || numbered && c.is_ascii_digit()));
+        let run = if word.eq_ignore_ascii_case("officers") { OFFICERS } else { word };
+        run.chars().map(Orthodox::from_letter).collect::<Option<Vec<_>>>().filter(|run| !run.is_empty())
+    })
+}
+
+/// The kinds that letters stand for, or a cause and a mend.
+fn muster(letters: &[Orthodox], number: Option<Number>) -> Result<Vec<Levy>, (String, String)> {
+    match (letters, number) {
+        (&[piece], Some(number)) => Ok(vec![Levy { piece: piece.piece(), number }]),
+        (&[piece], None) => {
+            let (letter, many) = (piece.letter(), piece.piece().plural());
+            let slip = if piece == Orthodox::Knight { "; the number n is in lower case" } else { "" };
+            Err((
+                format!("{}, and a lone capital does not say how many", meaning(piece)),
+                format!("write `1{letter}` for one, or `{many}` for any number{slip}"),
+            ))
+        }
+        (_, Some(_)) => Err((
+            "a run of pieces takes no number".to_owned(),
+            "give each letter its own number, as in `2R 3B`".to_owned(),
+        )),
+        (_, None) => {
+            let mut kinds = Orthodox::ALL.to_vec();
+            kinds.retain(|piece| letters.contains(piece));
+            kinds.sort_by_key(|piece| letters.iter().position(|letter| letter == piece));
+            let levy = |piece: Orthodox| {
+                let times = letters.iter().filter(|&&letter| letter == piece).count();
+                Levy { piece: piece.piece(), number: Number::exactly(Quantity::constant(times)) }
+            };
+            Ok(kinds.into_iter().map(levy).collect())
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A problem in one line of words, to show how it was read.
+
+use std::fmt;
+
+use crate::problem::{Board, Family, Geometry, Mark, Orthodox, Piece, Problem, Quantity, Quota, Rule, Shape};
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let army = self.army.iter().map(|kind| {
+            let Quota { least, most } = kind.quota;
+            let end = |end: u64, open| (end != open || least == most).then(|| end.to_string());
+            kind_words(&kind.piece, end(least, Quota::ANY.least), end(most, Quota::ANY.most))
+        });
+        write_line(f, &board_words(&self.board), army, self.given.len(), &self.rules)
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let board = match &self.shape {
+            Shape::Drawn(board) => board_words(board),
+            Shape::Rectangle { rows, columns, mark } => {
+                let side = |Quantity { text, .. }: &Quantity| {
+                    let is_plain = text.starts_with('(') || text.chars().all(char::is_alphanumeric);
+                    if is_plain { text.clone() } else { format!("({text})") }
+                };
+                let marks = if mark.is_closed() { ", every cell closed" } else { "" };
+                format!("{}×{}{marks}", side(rows), side(columns))
+            }
+        };
+        let army = self.army.iter().map(|levy| {
+            let end = |end: &Option<Quantity>| end.as_ref().map(|end| end.text.clone());
+            kind_words(&levy.piece, end(&levy.number.least), end(&levy.number.most))
+        });
+        write_line(f, &board, army, self.drawn.len() + self.given.len(), &self.rules)
+    }
+}
+
+fn write_line(
+    f: &mut fmt::Formatter<'_>,
+    board: &str,
+    army: impl Iterator<Item = String>,
+    given: usize,
+    rules: &[Rule],
+) -> fmt::Result {
+    write!(f, "{board}; {}", army.collect::<Vec<_>>().join(", "))?;
+    if given > 0 {
+        write!(f, ", {given} of them given")?;
+    }
+    rules.iter().try_for_each(|rule| match rule {
+        Rule::Peace => f.write_str("; no attacks"),
+    })
+}
+
+fn board_words(board: &Board) -> String {
+    let Geometry::Rectangle { rows, columns } = board.geometry;
+    let mut words = format!("{rows}×{columns}");
+    let mut mention = |mark: Mark, noun: &str, rest: &str| match board.tally(|other| other == mark) {
+        0 => {}
+        1 => words += &format!(", 1 {noun}{rest}"),
+        cells => words += &format!(", {cells} {noun}s{rest}"),
+    };
+    mention(Mark::Closed, "closed cell", " that lines pass over");
+    mention(Mark::Wall, "wall", "");
+    for piece in Orthodox::ALL {
+        mention(Mark::Only(piece), "cell", &format!(" for {} alone", piece.piece().plural()));
+    }
+    words
+}
+
+fn kind_words(piece: &Piece, least: Option<String>, most: Option<String>) -> String {
+    let is_one = most.as_ref().or(least.as_ref()).is_some_and(|last| last == "1");
+    let number = match (least, most) {
+        (None, None) => "any number of".to_owned(),
+        (Some(least), None) => format!("at least {least}"),
+        (None, Some(most)) => format!("at most {most}"),
+        (Some(least), Some(most)) if least == most => least,
+        (Some(least), Some(most)) => format!("{least} to {most}"),
+    };
+    format!("{number} {}", if is_one { piece.name().to_owned() } else { piece.plural() })
+}

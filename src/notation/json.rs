@@ -1,0 +1,53 @@
+//! Answers as data. A number that may outgrow 53 bits is a decimal string.
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::Variables;
+use crate::algebra::Polynomial;
+use crate::error::Result;
+use crate::question::Count;
+
+/// As `{"count": "92"}`.
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Count", 1)?;
+        fields.serialize_field("count", &self.count.to_string())?;
+        fields.end()
+    }
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    variables: &'a [String],
+    terms: Vec<Term<'a>>,
+}
+
+#[derive(Serialize)]
+struct Term<'a> {
+    powers: &'a [u32],
+    coefficient: String,
+}
+
+impl Polynomial {
+    /// The polynomial as data for serde, with its terms in the order of [`Self::write`].
+    ///
+    /// ```
+    /// use bezzel::{Options, Problem, Variables};
+    ///
+    /// let pairs = bezzel::polynomial(&Problem::parse("2x2", "2 rooks")?, &Options::default())?.polynomial;
+    /// assert_eq!(
+    ///     serde_json::to_string(&pairs.record(&Variables::single())?).unwrap(),
+    ///     r#"{"variables":["x"],"terms":[{"powers":[2],"coefficient":"2"}]}"#,
+    /// );
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The variables are not one for each exponent.
+    pub fn record<'a>(&'a self, variables: &'a Variables) -> Result<impl Serialize + 'a> {
+        let terms = self.graded(variables)?.into_iter();
+        let terms = terms.map(|(powers, coefficient)| Term { powers, coefficient: coefficient.to_string() });
+        Ok(Record { variables: variables.names(), terms: terms.collect() })
+    }
+}

@@ -1,0 +1,20 @@
+//! Text to problem, and answer to text.
+
+mod army;
+mod describe;
+mod drawing;
+mod expression;
+mod format;
+mod given;
+mod json;
+mod limits;
+mod moves;
+mod piece;
+mod scanner;
+mod setup;
+mod size;
+mod variables;
+
+pub use format::Format;
+pub use setup::Setup;
+pub use variables::Variables;

@@ -1,0 +1,53 @@
+//! The moves of a piece, spelt out and drawn.
+
+use super::piece::spell;
+use crate::problem::{NamedPiece, Piece};
+
+/// How far a diagram reaches from its centre, at most.
+const REACH: i64 = 12;
+
+impl NamedPiece {
+    /// Its moves in the notation of armies.
+    ///
+    /// ```
+    /// assert_eq!(bezzel::NamedPiece::find("empress").unwrap().definition(), "rider:0,1+leaper:1,2");
+    /// ```
+    pub fn definition(&self) -> String {
+        self.parts.iter().map(|&part| spell(part)).collect::<Vec<_>>().join("+")
+    }
+}
+
+impl Piece {
+    /// Draws the squares that it attacks from `O`: `x` by a leap, `*` by a ride. Moves too long for
+    /// the picture are listed below it.
+    ///
+    /// ```
+    /// let diagram = "wazir+line:1,1".parse::<bezzel::Piece>()?.diagram();
+    /// assert_eq!(diagram.lines().nth(2), Some(". . . x * . ."));
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    pub fn diagram(&self) -> String {
+        let length = |(x, y): (i64, i64)| x.abs().max(y.abs());
+        // Two steps of a ride show that it goes on.
+        let lengths =
+            self.leaps().map(length).chain(self.rides().flat_map(|step| [1, 2].map(|i| i * length(step))));
+        let reach = lengths.filter(|&length| length <= REACH).fold(3, i64::max);
+        let symbol = |at: (i64, i64)| match at {
+            (0, 0) => "O",
+            _ if self.leaps().any(|leap| leap == at) => "x",
+            _ if self.rides().any(|(x, y)| (1..=reach).any(|i| (i * x, i * y) == at)) => "*",
+            _ => ".",
+        };
+        let row = |y| (-reach..=reach).map(|x| symbol((x, y))).collect::<Vec<_>>().join(" ");
+        let mut lines: Vec<_> = (-reach..=reach).rev().map(row).collect();
+        for (verb, steps) in [("leaps", self.leaps().collect::<Vec<_>>()), ("rides", self.rides().collect())]
+        {
+            let far = steps.into_iter().filter(|&step| length(step) > reach);
+            let far: Vec<_> = far.map(|(x, y)| format!("({x},{y})")).collect();
+            if !far.is_empty() {
+                lines.push(format!("{verb} beyond the picture: {}", far.join(" ")));
+            }
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,165 @@
+//! One piece: a name, moves such as `leaper:1,3`, or several of these joined by `+`.
+
+use std::str::FromStr;
+
+use super::limits::{PARTS, exceeded};
+use super::scanner::{Scanner, is_separator, quote};
+use crate::error::{Complaint, Error, Result};
+use crate::problem::{Geometry, NamedPiece, Orthodox, Part, Piece, Vector};
+
+type Way = (&'static str, fn(Vector) -> Part);
+
+const WAYS: [Way; 4] =
+    [("leaper", Part::Leaper), ("rider", Part::Rider), ("line", Part::Line), ("step", Part::Step)];
+
+impl FromStr for Piece {
+    type Err = Error;
+
+    /// Reads one piece, as it is written in an army.
+    ///
+    /// ```
+    /// let piece: bezzel::Piece = "Rooks+(1,3)-leaper".parse()?;
+    /// assert_eq!(piece.name(), "rook+leaper:1,3");
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    fn from_str(text: &str) -> Result<Self> {
+        let mut scanner = Scanner::new(text.trim());
+        let mut letters = scanner.rest().chars().map(Orthodox::from_letter);
+        if let (Some(Some(piece)), None) = (letters.next(), letters.next()) {
+            return Ok(piece.piece());
+        }
+        let piece = piece(&mut scanner)?;
+        if !scanner.is_done() {
+            let complaint = scanner.blame_next("this is not part of the piece");
+            return Err(complaint.mend("join the parts of a compound with `+`").into());
+        }
+        Ok(piece)
+    }
+}
+
+pub(super) fn piece(scanner: &mut Scanner) -> Result<Piece> {
+    let start = scanner.at();
+    let (mut names, mut parts) = (Vec::new(), Vec::new());
+    loop {
+        if names.len() == PARTS {
+            return Err(exceeded(scanner.blame_since(start, "the compound is too long"), PARTS, "parts"));
+        }
+        let (name, more) = component(scanner)?;
+        names.push(name);
+        parts.extend(more);
+        if !scanner.eat_spaced("+") {
+            return Ok(Piece::new(names.join("+"), &parts));
+        }
+    }
+}
+
+/// Whether a piece such as `(1,2)-rider` comes next, and not a number in brackets.
+pub(super) fn bracketed_comes_next(mut scanner: Scanner) -> bool {
+    scanner.eat_spaced("(") && pair(&mut scanner).is_some()
+}
+
+/// The spelling of a part.
+pub(super) fn spell(part: Part) -> String {
+    let (way, Vector { x, y }) = match part {
+        Part::Leaper(step) => ("leaper", step),
+        Part::Rider(step) => ("rider", step),
+        Part::Line(step) => ("line", step),
+        Part::Step(step) => ("step", step),
+    };
+    format!("{way}:{x},{y}")
+}
+
+/// Two integers with a comma between them. Their values saturate.
+pub(super) fn pair(scanner: &mut Scanner) -> Option<Vector> {
+    let integer = |scanner: &mut Scanner| {
+        let sign = if scanner.eat("-") { -1 } else { 1 };
+        scanner.natural().map(|value| sign * i64::try_from(value).unwrap_or(i64::MAX))
+    };
+    let x = integer(scanner)?;
+    scanner.eat_spaced(",").then_some(())?;
+    Some(Vector { x, y: integer(scanner)? })
+}
+
+fn way(word: &str) -> Option<Way> {
+    WAYS.into_iter()
+        .find(|(name, _)| word.strip_suffix(['s', 'S']).unwrap_or(word).eq_ignore_ascii_case(name))
+}
+
+fn component(scanner: &mut Scanner) -> Result<(String, Vec<Part>)> {
+    let start = scanner.at();
+    let name =
+        |scanner: &mut Scanner<'_>| scanner.take_while(|c| !is_separator(c) && !"+:(".contains(c)).to_owned();
+    let (way, step) = if scanner.eat("(") {
+        scanner.skip_spaces();
+        let step = pair(scanner).filter(|_| scanner.eat_spaced(")"));
+        scanner.eat("-");
+        way(&name(scanner)).zip(step).ok_or_else(|| {
+            scanner.blame_word(start, "this is not a piece").mend("write `(1,3)-leaper` or `(1,2)-rider`")
+        })?
+    } else {
+        let word = name(scanner);
+        if let Some(named) = NamedPiece::find(&word) {
+            return Ok((named.name().to_owned(), named.parts.to_vec()));
+        }
+        let way = way(&word).ok_or_else(|| unknown(scanner, start))?;
+        let step = scanner.eat(":").then(|| pair(scanner)).flatten().ok_or_else(|| {
+            let complaint = scanner.blame_word(start, format!("a {} needs two whole numbers", way.0));
+            complaint.mend(format!("write `{}:1,2` for one square right and two up", way.0))
+        })?;
+        (way, step)
+    };
+    match step.x.unsigned_abs().max(step.y.unsigned_abs()) {
+        0 => Err(scanner
+            .blame_since(start, "this move goes nowhere")
+            .mend("make one number other than 0")
+            .into()),
+        length if length > Geometry::LONGEST_SIDE as u64 => Err(exceeded(
+            scanner.blame_since(start, "this move is too long"),
+            Geometry::LONGEST_SIDE,
+            "squares",
+        )),
+        _ => Ok((spell(way.1(step)), vec![way.1(step)])),
+    }
+}
+
+/// Why the word since `start` is no piece.
+fn unknown(scanner: &Scanner, start: usize) -> Complaint {
+    const LIST: &str = "`bezzel pieces` lists the known pieces";
+    const MOVES: &str = "give the moves, as in `rook+leaper:1,3`";
+    let word = scanner.since(start);
+    let lower = word.chars().take(40).flat_map(char::to_lowercase).collect::<String>();
+    let refuse = |cause: &str, mend: &str| scanner.blame_since(start, cause).mend(mend);
+    match lower.trim_end_matches(['\u{fe0e}', '\u{fe0f}']) {
+        "" => scanner.blame_next("a piece is missing here").mend(LIST),
+        "white" | "black" | "♟" => refuse("colours are not supported", "name the piece without a colour"),
+        "max" | "min" => {
+            refuse(&format!("`{lower}` as a number is not supported"), "write a number or a range")
+        }
+        "betza" => refuse("Betza notation is not supported", MOVES),
+        "generic" => refuse("generic lines are not supported", "name each line, as in `line:1,0+line:1,2`"),
+        "grasshopper" | "grasshoppers" | "blocker" | "blockers" => {
+            refuse(&format!("{}s are not supported", lower.trim_end_matches('s')), LIST)
+        }
+        _ => {
+            let mend = nearest(&lower).map_or(LIST.to_owned(), |name| format!("did you mean `{name}`?"));
+            refuse(&format!("{} is not a known piece", quote(word)), &mend)
+        }
+    }
+}
+
+/// The name that a word in lower case most likely stands for.
+fn nearest(word: &str) -> Option<&'static str> {
+    let by_letter = |piece: &&NamedPiece| piece.letter().is_some_and(|c| word.chars().eq(c.to_lowercase()));
+    if let Some(piece) = NamedPiece::ALL.iter().find(by_letter) {
+        return Some(piece.name());
+    }
+    let names = NamedPiece::ALL.iter().flat_map(NamedPiece::names);
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    names
+        .chain(WAYS.map(|(name, _)| name))
+        .chain(["officers"])
+        .map(|name| (strsim::osa_distance(word, name).min(strsim::osa_distance(singular, name)), name))
+        .filter(|&(distance, name)| distance <= (name.len() + 1) / 3)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}

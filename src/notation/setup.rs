@@ -1,0 +1,177 @@
+//! From the text of a board and an army to a family of problems.
+
+use super::drawing::{self, Drawing, Need};
+use super::scanner::{blame, quote};
+use super::{army, given, limits, size};
+use crate::error::Result;
+use crate::problem::{Cell, Family, Man, Mark, Orthodox, Problem, Rule, Shape};
+
+const UNSUPPORTED: [&str; 6] = ["torus", "cylinder", "ferrers", "staircase", "triangle", "hexagon"];
+
+/// A board that is being set up, before its army is named.
+///
+/// ```
+/// use bezzel::{Options, Setup};
+///
+/// // Three rooks on the marked cells, one of them in the bottom left corner.
+/// let setup = Setup::from_drawing("X.X\n.XX\nXX.\n")?.invert().given("Ra1");
+/// let problem = setup.army("3 rooks")?.problem()?;
+/// assert_eq!(bezzel::count(&problem, &Options::default())?.count, 1u32.into());
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Setup {
+    shape: Shape,
+    men: Vec<(Cell, Orthodox)>,
+    needs: Vec<Need>,
+    invert: bool,
+    walls: bool,
+    given: Vec<String>,
+}
+
+impl Setup {
+    /// The most bytes that the text of a board may have.
+    pub const LONGEST_TEXT: usize = limits::TEXT_BYTES;
+
+    /// Reads a size (`8x8`, `6x2n`), rows joined by `/` or by line ends, or FEN. The prefixes
+    /// `rows:` and `fen:` force a reading. The text is never taken for the name of a file.
+    ///
+    /// # Errors
+    /// The text is no board, or the board is past a limit.
+    pub fn parse(text: &str) -> Result<Self> {
+        limits::check_length(text)?;
+        if let Some(rows) = text.strip_prefix("rows:") {
+            return drawing::rows(rows).map(Self::drawn);
+        }
+        if let Some(fen) = text.strip_prefix("fen:") {
+            return drawing::fen(fen).map(Self::drawn);
+        }
+        if let Some(prefix) = unsupported_prefix(text) {
+            let complaint = blame(text, 0..prefix.len(), format!("`{prefix}:` boards are not supported"));
+            return Err(complaint.mend("give a rectangle such as 8x8, or draw the board").into());
+        }
+        let (word, has_rows) = (text.trim(), text.contains(['/', '\n']));
+        if size::resembles(word) && (!has_rows || size::is_well_formed(word)) {
+            return size::parse(word).map(Self::new);
+        }
+        if has_rows {
+            return Self::from_drawing(text);
+        }
+        let complaint = blame(text, 0..text.len(), format!("{} is not a board", quote(text)));
+        Err(complaint.mend("write a size such as 8x8, rows joined by `/`, or `rows:` and one row").into())
+    }
+
+    /// Reads the contents of a file: a drawing, a matrix of 0 and 1, or FEN.
+    ///
+    /// # Errors
+    /// The text is none of these, or the board is past a limit.
+    pub fn from_drawing(text: &str) -> Result<Self> {
+        limits::check_length(text)?;
+        drawing::parse(text).map(Self::drawn)
+    }
+
+    /// Whether the text seems meant as a board, well formed or not, and not as the name of a file.
+    ///
+    /// ```
+    /// assert!(bezzel::Setup::resembles("..?/..."));
+    /// assert!(!bezzel::Setup::resembles("boards/first.txt"));
+    /// ```
+    pub fn resembles(text: &str) -> bool {
+        let first_word = text.split(' ').next().unwrap_or_default();
+        let mut strangers = first_word.chars().filter(|&c| c.is_alphabetic() && !drawing::knows_letter(c));
+        let spells_words = strangers.next().is_some_and(|first| strangers.any(|other| other != first));
+        ["rows:", "fen:"].iter().any(|prefix| text.starts_with(prefix))
+            || unsupported_prefix(text).is_some()
+            || size::resembles(text.trim())
+            || text.contains(['/', '\n']) && !spells_words
+    }
+
+    /// Swaps open and closed cells. Walls, cells for one kind and drawn pieces stay.
+    #[must_use]
+    pub fn invert(mut self) -> Self {
+        self.invert = !self.invert;
+        self
+    }
+
+    /// Makes a wall, which stops riders, of each cell that is closed after any inverting.
+    #[must_use]
+    pub fn walls(mut self) -> Self {
+        self.walls = true;
+        self
+    }
+
+    /// Stands pieces on the board, as in `Qb4,Qd5` or `amazon:b4`. They count in the army's numbers.
+    #[must_use]
+    pub fn given(mut self, pieces: &str) -> Self {
+        self.given.push(pieces.to_owned());
+        self
+    }
+
+    /// Names the army, as in `8 queens`, `2R 3B` or `n rooks, bishops`, which completes the problem.
+    ///
+    /// # Errors
+    /// The army or the given pieces cannot be read, or the board shows a kind that the army lacks.
+    pub fn army(self, army: &str) -> Result<Family> {
+        limits::check_length(army)?;
+        let army = army::parse(army)?;
+        let mut kinds = [0; Orthodox::ALL.len()];
+        for Need { piece, otherwise } in self.needs {
+            let kind = army.iter().position(|levy| levy.piece.orthodox() == Some(piece));
+            kinds[piece as usize] = kind.ok_or(otherwise)?;
+        }
+        let drawn: Vec<_> =
+            self.men.iter().map(|&(cell, piece)| Man { cell, kind: kinds[piece as usize] }).collect();
+        let given = given::parse(&self.given.join(","), &army)?;
+        let closed = if self.walls { Mark::Wall } else { Mark::Closed };
+        let mut shape = self.shape.remarked(|mark| match (mark, self.invert) {
+            (Mark::Open, true) | (Mark::Closed, false) => closed,
+            (Mark::Closed, true) => Mark::Open,
+            _ => mark,
+        });
+        if let Shape::Drawn(board) = &mut shape {
+            *board = board.opened(drawn.iter().map(|man| man.cell));
+        }
+        Ok(Family { shape, army, drawn, given, rules: vec![Rule::Peace] })
+    }
+
+    fn new(shape: Shape) -> Self {
+        Self { shape, men: Vec::new(), needs: Vec::new(), invert: false, walls: false, given: Vec::new() }
+    }
+
+    fn drawn(Drawing { board, men, needs }: Drawing) -> Self {
+        Self { men, needs, ..Self::new(Shape::Drawn(board)) }
+    }
+}
+
+fn unsupported_prefix(text: &str) -> Option<&str> {
+    text.split_once(':').map(|(prefix, _)| prefix).filter(|prefix| UNSUPPORTED.contains(prefix))
+}
+
+impl Family {
+    /// Reads a board and an army that may use n. [`Setup`] offers more.
+    ///
+    /// # Errors
+    /// Either text is wrong, ambiguous or past a limit.
+    pub fn parse(board: &str, army: &str) -> Result<Self> {
+        Setup::parse(board)?.army(army)
+    }
+}
+
+impl Problem {
+    /// Reads a board and an army. [`Setup`] offers more.
+    ///
+    /// ```
+    /// let problem = bezzel::Problem::parse("..#/...", "2R 1B")?;
+    /// assert_eq!(
+    ///     problem.to_string(),
+    ///     "2×3, 1 closed cell that lines pass over; 2 rooks, 1 bishop; no attacks",
+    /// );
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Either text is wrong, ambiguous or past a limit, or uses n.
+    pub fn parse(board: &str, army: &str) -> Result<Self> {
+        Family::parse(board, army)?.problem()
+    }
+}

@@ -1,0 +1,67 @@
+//! A rectangle by its size: `8x8`, `6x2n`.
+
+use super::expression::quantity;
+use super::scanner::{Scanner, quote};
+use crate::error::Result;
+use crate::problem::{Mark, Shape};
+
+const TIMES: [&str; 3] = ["x", "X", "×"];
+
+/// Whether the text is made of what sizes are made of.
+pub(super) fn resembles(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_digit() || "nNkxX×()+-*/^ ".contains(c))
+        && text.starts_with(|c: char| c.is_ascii_digit() || "nNk(-".contains(c))
+}
+
+/// Whether the text is expressions with `x` between them, however many.
+pub(super) fn is_well_formed(text: &str) -> bool {
+    let mut scanner = Scanner::new(text);
+    let mut sides = 0;
+    while quantity(&mut scanner).is_ok() {
+        sides += 1;
+        if !times(&mut scanner) {
+            return sides > 1 && scanner.is_done();
+        }
+    }
+    false
+}
+
+fn times(scanner: &mut Scanner) -> bool {
+    TIMES.iter().any(|sign| scanner.eat_spaced(sign))
+}
+
+pub(super) fn parse(text: &str) -> Result<Shape> {
+    let mut scanner = Scanner::new(text);
+    if let Some(at) = text.find('N') {
+        let complaint = scanner.blame(at..at + 1, "a capital `N` is a knight, not a number");
+        return Err(complaint.mend(format!("write {}", quote(&text.replace('N', "n")))).into());
+    }
+    let rows = quantity(&mut scanner)?;
+    if scanner.is_done() {
+        let side = if text.contains(['+', '-']) { format!("({text})") } else { text.to_owned() };
+        let mend = if text.contains('*') {
+            "put an x between the rows and the columns, as in 8x8".to_owned()
+        } else {
+            format!("write {side}x{side}")
+        };
+        return Err(scanner.blame_since(0, "a board needs both its rows and its columns").mend(mend).into());
+    }
+    let unexpected = |scanner: Scanner| {
+        let complaint = scanner.blame_next("this is not part of a size");
+        Err(complaint.mend("write rows, x and columns, as in 8x8 or (n+1)x2n").into())
+    };
+    if !times(&mut scanner) {
+        return unexpected(scanner);
+    }
+    let columns = quantity(&mut scanner)?;
+    let end = scanner.at();
+    if times(&mut scanner) {
+        let complaint =
+            scanner.blame(end..text.len(), "boards of more than two dimensions are not supported");
+        return Err(complaint.mend("give rows and columns alone, as in 8x8").into());
+    }
+    if !scanner.is_done() {
+        return unexpected(scanner);
+    }
+    Ok(Shape::Rectangle { rows, columns, mark: Mark::Open })
+}

@@ -1,0 +1,128 @@
+//! Whole numbers that may depend on n.
+
+use num_integer::Integer;
+
+use crate::error::{Complaint, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    Power,
+}
+
+/// Arithmetic in n. The notation bounds its depth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Expression {
+    Constant(i128),
+    N,
+    Binary(Operator, Box<Self>, Box<Self>),
+}
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Fault {
+    Overflow,
+    DivisionByZero,
+    NegativeExponent,
+}
+
+impl Operator {
+    pub fn of(self, left: Expression, right: Expression) -> Expression {
+        Expression::Binary(self, Box::new(left), Box::new(right))
+    }
+
+    fn apply(self, left: i128, right: i128) -> Result<i128, Fault> {
+        let value = match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide if right == 0 => return Err(Fault::DivisionByZero),
+            Self::Divide => left.checked_div(right).map(|_| Integer::div_floor(&left, &right)),
+            Self::Power if right < 0 => return Err(Fault::NegativeExponent),
+            // Past 128, a power overflows or depends on the exponent's parity alone.
+            Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
+        };
+        value.ok_or(Fault::Overflow)
+    }
+}
+
+impl Expression {
+    fn uses_n(&self) -> bool {
+        match self {
+            Self::Constant(_) => false,
+            Self::N => true,
+            Self::Binary(_, left, right) => left.uses_n() || right.uses_n(),
+        }
+    }
+
+    fn value(&self, n: u64) -> Result<i128, Fault> {
+        match self {
+            Self::Constant(value) => Ok(*value),
+            Self::N => Ok(n.into()),
+            Self::Binary(operator, left, right) => operator.apply(left.value(n)?, right.value(n)?),
+        }
+    }
+}
+
+/// A side of a board or a number of pieces, with the text that it was written as.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Quantity {
+    pub expression: Expression,
+    pub text: String,
+}
+
+impl Quantity {
+    pub fn constant(value: usize) -> Self {
+        Self { expression: Expression::Constant(value as i128), text: value.to_string() }
+    }
+
+    pub fn uses_n(&self) -> bool {
+        self.expression.uses_n()
+    }
+
+    /// The value at `n`, from 0 to `limit`. A refusal calls the quantity `role`.
+    pub fn value(&self, n: u64, role: &str, limit: u64) -> Result<u64> {
+        let complain = |fault: &str| {
+            let when = if self.uses_n() { format!(" at n = {n}") } else { String::new() };
+            Complaint::new(format!("{role} {fault}{when}")).at(&self.text, 0..self.text.len())
+        };
+        let refuse = |fault, mend| {
+            let mend = if self.uses_n() { "leave this value of n out" } else { mend };
+            Err(complain(fault).mend(mend).into())
+        };
+        match self.expression.value(n) {
+            Ok(..0) => refuse("is negative", "write 0 or more"),
+            Ok(value) if value <= limit.into() => Ok(value as u64),
+            Ok(_) | Err(Fault::Overflow) => {
+                Err(complain("is too large").mend(format!("the limit is {limit}")).past_limit())
+            }
+            Err(Fault::DivisionByZero) => refuse("divides by zero", "write another divisor"),
+            Err(Fault::NegativeExponent) => refuse("has a negative exponent", "divide with `/` instead"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Fault, Operator::*};
+
+    #[test]
+    fn division_rounds_down() {
+        assert_eq!([(7, 2), (-7, 2), (7, -2)].map(|(a, b)| Divide.apply(a, b)), [Ok(3), Ok(-4), Ok(-4)]);
+        assert_eq!(Divide.apply(1, 0), Err(Fault::DivisionByZero));
+        assert_eq!(Divide.apply(i128::MIN, -1), Err(Fault::Overflow));
+    }
+
+    #[test]
+    fn huge_powers_are_exact_or_refused() {
+        assert_eq!(Power.apply(-1, i128::MAX), Ok(-1));
+        assert_eq!(Power.apply(-1, 1 << 40), Ok(1));
+        assert_eq!(Power.apply(2, 126), Ok(1 << 126));
+        assert_eq!(Power.apply(2, 1 << 32), Err(Fault::Overflow));
+        assert_eq!(Power.apply(2, -1), Err(Fault::NegativeExponent));
+    }
+}
