@@ -60,6 +60,8 @@ pub struct Excerpt {
     pub text: String,
     /// The bytes of `text` at fault.
     pub span: Range<usize>,
+    /// Which line or row this is, from 1.
+    pub line: usize,
 }
 
 impl Complaint {
@@ -71,7 +73,13 @@ impl Complaint {
     /// Points at the bytes `span` of `text`.
     #[must_use]
     pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
-        self.excerpt = Some(Excerpt { text: text.to_owned(), span });
+        self.excerpt = Some(Excerpt { text: text.to_owned(), span, line: 1 });
+        self
+    }
+
+    /// Says which line the excerpt is.
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.excerpt = self.excerpt.map(|excerpt| Excerpt { line, ..excerpt });
         self
     }
 

@@ -102,7 +102,7 @@ fn read(text: &str, separator: char, script: Script) -> Result<Drawing> {
                     blame(line, 0..line.len(), cause).mend(format!("make the rows equally long{pad}"))
                 }
             };
-            return Err(complaint.into());
+            return Err(complaint.on_line(row).into());
         }
     }
     let Reader { row: rows, marks, men, needs, .. } = reader;
@@ -168,7 +168,11 @@ impl Reader {
             _ if symbol.is_control() || symbol.is_whitespace() => format!("U+{:04X}", u32::from(symbol)),
             _ => quote(&symbol.to_string()),
         };
-        Err(scanner.blame_next(format!("{name} {} {cause}", self.place())).mend(mend).into())
+        Err(scanner
+            .blame_next(format!("{name} {} {cause}", self.place()))
+            .on_line(self.row)
+            .mend(mend)
+            .into())
     }
 
     /// A given piece, or a cell for one kind.
@@ -185,7 +189,10 @@ impl Reader {
                 (format!("is a cell for {many} alone"), mend)
             };
             let cause = format!("`{letter}` {} {meaning}, but the army has no {many}", self.place());
-            self.needs.push((letter, Need { piece, otherwise: scanner.blame_next(cause).mend(mend) }));
+            self.needs.push((
+                letter,
+                Need { piece, otherwise: scanner.blame_next(cause).on_line(self.row).mend(mend) },
+            ));
         }
         if !stands {
             return Mark::Only(piece);

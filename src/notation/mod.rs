@@ -13,6 +13,8 @@ mod piece;
 mod scanner;
 mod setup;
 mod size;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 pub use format::Format;

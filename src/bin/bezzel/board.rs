@@ -26,7 +26,7 @@ pub fn read(argument: &Path) -> Result<Setup> {
     match parsed {
         Ok(_) if argument.is_file() => Err(Complaint::new(format!("`{text}` is both a board and a file"))
             .at(text, 0..text.len())
-            .mend(format!("write `file:{text}` for the file; for the board, put `rows:` or `fen:` before a drawing, or rename the file"))
+            .mend(format!("write `file:{text}` for the file; `rows:` or `fen:` forces a drawing"))
             .into()),
         Ok(setup) => Ok(setup),
         // Pipes and devices count as files here, so that `<(command)` works.

@@ -58,7 +58,7 @@ fn render(complaint: &Complaint) -> String {
     let mut report = Group::with_title(Level::ERROR.primary_title(&complaint.cause));
     if let Some(excerpt) = complaint.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
         let fault = AnnotationKind::Primary.span(excerpt.span.clone());
-        report = report.element(Snippet::source(&excerpt.text).annotation(fault));
+        report = report.element(Snippet::source(&excerpt.text).line_start(excerpt.line).annotation(fault));
     }
     if let Some(mend) = &complaint.mend {
         report = report.element(Level::HELP.message(mend));

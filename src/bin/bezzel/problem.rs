@@ -27,14 +27,13 @@ pub struct ProblemArguments {
     /// Make closed cells stop riders
     #[arg(long, help_heading = "Problem")]
     walls: bool,
-    /// What a placement must obey
+    /// What a placement must obey; under peace, no piece attacks another
     #[arg(long, value_delimiter = ',', default_value = "peace", help_heading = "Problem")]
     rule: Vec<Rule>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Rule {
-    /// No piece attacks another
     Peace,
 }
 

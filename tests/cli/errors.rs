@@ -1,0 +1,96 @@
+//! The wording of every refusal. `INSTA_UPDATE=always cargo test` rewrites the snapshots.
+
+use crate::run;
+
+/// The message for each line of arguments, which must exit 2 and print no answer.
+fn refusals(lines: &str) -> String {
+    let refusal = |arguments: &str| {
+        let ending = run(arguments);
+        assert_eq!((ending.code, &*ending.stdout), (2, ""), "{arguments}");
+        format!("$ bezzel {arguments}\n{}\n", ending.stderr)
+    };
+    lines.lines().map(str::trim).map(refusal).collect()
+}
+
+#[test]
+fn boards() {
+    insta::assert_snapshot!(refusals(
+        "count 8 queens
+        count n+1 queens
+        count NxN queens
+        count 8x queens
+        count 8x8) queens
+        count 3x3x3 queens
+        count torus:8x8 queens
+        count nxn n queens
+        count (n-2)xn rooks --n 1
+        count 99999999999x9 kings
+        count no-such-file.txt rooks
+        count boards/missing.txt rooks
+        count .../.. rooks
+        count ..//.. rooks
+        count .../.?. rooks
+        count ../.q rooks
+        count ../.Q rooks
+        count 2/p1 pawns
+        count 3/Q1 queens
+        count 2/.. rooks
+        count fen:99999999 rooks
+        count - rooks"
+    ));
+}
+
+#[test]
+fn armies() {
+    insta::assert_snapshot!(refusals(
+        "count 2x2 8 quens
+        count 2x2 8q
+        count 2x2 dragons
+        count 2x2 ,
+        count 2x2 8
+        count 2x2 2.5 rooks
+        count 2x2 -1 rooks
+        count 2x2 4..2 rooks
+        count 2x2 1/0 rooks
+        count 2x2 n/2n rooks --n 1
+        count 2x2 (n+1 rooks --n 1
+        count 2x2 9^99 rooks
+        count 2x2 N queens
+        count 2x2 2N queens
+        count 2x2 2RB
+        count 2x2 rooks 2 rooks
+        count 2x2 queens rook+bishop
+        count 2x2 leaper:1
+        count 2x2 rider:0,0
+        count 2x2 rook+
+        count 2x2 1 white king
+        count 2x2 k queens
+        count 2x2 max knights
+        count 2x2 betza:WF
+        count 2x2 generic:5
+        count 2x2 grasshoppers"
+    ));
+}
+
+#[test]
+fn flags() {
+    insta::assert_snapshot!(refusals(
+        "count 2x2 queens --given Qz9
+        count 2x2 queens --given Ra1
+        count 2x2 queens --given a1
+        count 2x2 queens --given Q
+        count 2x2 queens --given Qa1,Qa1
+        count ../#. queens --given Qa1
+        count ../Q. queens --given Qa1
+        count ../r. queens rooks --given Qa1
+        count 2x2 rooks --n 3
+        count nxn rooks --n 5..2
+        count 2x2 rooks --memory lots
+        count 2x2 rooks --timeout 0
+        count 2x2 rooks --threads 0
+        poly 2x2 rooks bishops --variables x
+        poly 2x2 rooks bishops --variables x,x
+        poly 2x2 rooks --variables 2x
+        poly 2x2 rooks --variables I --format pari"
+    ));
+}
