@@ -10,7 +10,7 @@ use crate::algebra::Polynomial;
 use crate::error::{Complaint, Result};
 
 /// Python and PARI recurse once for each `+`, and TeX limits its lines, so longer sums are split.
-const LONGEST_SUM: usize = 200;
+const LONGEST_SUM: usize = 100;
 
 /// A way to write a polynomial.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,9 +81,9 @@ impl Polynomial {
                 sum(&product(names, if names.iter().all(|name| name.len() == 1) { "" } else { "*" }))
             }
             Format::Mathematica => sum(&product(names, "*")),
-            Format::Pari => split_sum(&product(names, "*"), "vecsum"),
+            Format::Pari => pari_sum(&product(names, "*")),
             Format::Sage => {
-                format!("R.<{}> = ZZ[]; R({})", names.join(","), split_sum(&product(names, "*"), "sum"))
+                format!("R.<{}> = ZZ[]; R({})", names.join(","), sage_sum(&product(names, "*")))
             }
             Format::Latex => {
                 let names: Vec<_> = names.iter().map(|name| latex_name(name)).collect();
@@ -123,12 +123,20 @@ fn sum(terms: &[String]) -> String {
     if terms.is_empty() { "0".to_owned() } else { terms.join(" + ") }
 }
 
-/// A sum of any length, as a `function` of a list of short sums.
-fn split_sum(terms: &[String], function: &str) -> String {
+fn sage_sum(terms: &[String]) -> String {
     if terms.len() <= LONGEST_SUM {
         return sum(terms);
     }
-    format!("{function}([{}])", terms.chunks(LONGEST_SUM).map(sum).collect::<Vec<_>>().join(", "))
+    format!("sum([{}])", terms.chunks(LONGEST_SUM).map(sum).collect::<Vec<_>>().join(", "))
+}
+
+/// The parts of a long sum are strings, so that PARI's small stack holds the code of one at a time.
+fn pari_sum(terms: &[String]) -> String {
+    if terms.len() <= LONGEST_SUM {
+        return sum(terms);
+    }
+    let parts: Vec<_> = terms.chunks(LONGEST_SUM).map(|part| format!("\"{}\"", sum(part))).collect();
+    format!("(() -> my(s_ = 0); foreach([{}], t_, s_ += eval(t_)); s_)()", parts.join(", "))
 }
 
 fn latex_name(name: &str) -> String {

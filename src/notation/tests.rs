@@ -160,10 +160,16 @@ fn every_format_writes_the_same_terms() {
 #[test]
 fn a_long_sum_is_split_and_loses_no_term() {
     let long: Polynomial = (0..1000).map(|power| (vec![power], 2u32.into())).collect();
-    let written = long.write(&Variables::single(), Format::Pari).unwrap();
-    let sums = written.strip_prefix("vecsum([").and_then(|rest| rest.strip_suffix("])")).unwrap();
-    assert_eq!(sums.split(", ").count(), 5);
-    assert_eq!(sums.replace(", ", " + "), long.write(&Variables::single(), Format::Mathematica).unwrap());
+    let write = |format| long.write(&Variables::single(), format).unwrap();
+    for (format, head, glue, tail) in [
+        (Format::Sage, "R.<x> = ZZ[]; R(sum([", ", ", "]))"),
+        (Format::Pari, "(() -> my(s_ = 0); foreach([\"", "\", \"", "\"], t_, s_ += eval(t_)); s_)()"),
+    ] {
+        let written = write(format);
+        let sums = written.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail)).unwrap();
+        assert_eq!(sums.split(glue).count(), 10);
+        assert_eq!(sums.replace(glue, " + "), write(Format::Mathematica));
+    }
 }
 
 #[test]
