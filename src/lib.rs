@@ -30,7 +30,11 @@ mod run;
 
 mod problem;
 
+mod model;
+
 mod engine;
+
+mod plan;
 
 mod question;
 

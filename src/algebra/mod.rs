@@ -1,6 +1,8 @@
 //! Exact arithmetic. Knows no chess.
 
 mod polynomial;
+mod residue;
 
 pub use polynomial::Polynomial;
 pub(crate) use polynomial::{Degrees, Powers};
+pub(crate) use residue::{from_residues, moduli};

@@ -16,10 +16,13 @@ pub(crate) struct Degrees {
 }
 
 impl Degrees {
-    pub const ALL: Self = Self { least: 0, most: u32::MAX };
-
     pub fn contains(self, power: u32) -> bool {
         (self.least..=self.most).contains(&power)
+    }
+
+    /// How many exponents there are.
+    pub fn span(self) -> usize {
+        (self.most as usize + 1).saturating_sub(self.least as usize)
     }
 
     /// Whether every exponent lies in its variable's range.
@@ -36,6 +39,8 @@ pub struct Polynomial {
 }
 
 impl Polynomial {
+    pub(crate) const ZERO: Self = Self { terms: BTreeMap::new() };
+
     pub(crate) fn monomial(powers: Powers, coefficient: impl Into<BigUint>) -> Self {
         let mut monomial = Self::default();
         monomial.add_term(powers, coefficient.into());

@@ -1,6 +1,18 @@
-//! The methods of counting.
+//! The methods of counting. An engine says what it can serve and what that would cost, and then
+//! splits the work into numbered units. None recognises a famous problem: they recognise structure.
 
+mod job;
+mod lines;
+mod orbits;
 pub(crate) mod reference;
+mod rows;
+mod search;
+mod simd;
+mod survey;
+mod sweep;
+
+pub(crate) use job::{Job, Method, Offer};
+pub(crate) use survey::Survey;
 
 /// A method of counting. The planner picks one for each component, unless one is forced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +42,17 @@ impl Engine {
             Self::Lines => "lines",
             Self::Rows => "rows",
             Self::Search => "search",
+        }
+    }
+
+    /// The ways in which the engine can count a connected model, or why there is none.
+    pub(crate) fn offers(self, survey: &Survey) -> Result<Vec<Offer>, String> {
+        match self {
+            Self::Reference => Err("it works from the problem, not from a model".into()),
+            Self::Sweep => sweep::offer(survey).map(|offer| vec![offer]),
+            Self::Lines => lines::offers(survey),
+            Self::Rows => rows::offer(survey).map(|offer| vec![offer]),
+            Self::Search => search::offer(survey).map(|offer| vec![offer]),
         }
     }
 }

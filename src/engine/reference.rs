@@ -9,6 +9,10 @@ use crate::run::{Budget, Pulse};
 /// Bounds the depth of the recursion; time runs out long before.
 const MOST_CELLS: usize = 2500;
 
+pub(crate) fn takes(problem: &Problem) -> bool {
+    problem.board.geometry.size() <= MOST_CELLS
+}
+
 /// The chess polynomial, with one variable for each kind.
 pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomial> {
     let mut sum = Polynomial::default();
@@ -21,7 +25,7 @@ pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomia
 
 /// Shows each placement to `visitor`, once.
 pub(crate) fn visit(problem: &Problem, budget: &Budget, visitor: &mut dyn FnMut(&[Man])) -> Result<()> {
-    if problem.board.geometry.size() > MOST_CELLS {
+    if !takes(problem) {
         let cause = format!("the reference engine takes at most {MOST_CELLS} cells");
         return Err(Complaint::new(cause).mend("leave the choice of engine to the planner").past_limit());
     }

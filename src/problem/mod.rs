@@ -8,6 +8,8 @@ mod family;
 mod geometry;
 mod group;
 mod piece;
+#[cfg(test)]
+pub(crate) mod random;
 
 pub(crate) use army::{Kind, Quota};
 pub(crate) use board::{Board, Mark};
@@ -17,7 +19,7 @@ pub use family::Family;
 pub(crate) use family::{Given, Levy, Number, Shape};
 pub(crate) use geometry::{Cell, Geometry, Symmetry, Vector};
 pub use piece::Piece;
-pub(crate) use piece::{Moves, Orthodox, Part};
+pub(crate) use piece::{Orthodox, Part};
 
 /// What a placement must obey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 
+use super::solve::solve;
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
-use crate::engine::reference;
 use crate::error::Result;
+use crate::model::Counted;
 use crate::problem::Problem;
 
 /// The answer of [`count`].
@@ -29,13 +30,37 @@ pub struct ChessPolynomial {
 }
 
 /// Counts the placements.
+///
+/// ```
+/// use bezzel::{Options, Problem, count};
+///
+/// let queens = Problem::parse("8x8", "8 queens")?;
+/// assert_eq!(count(&queens, &Options::default())?.count, 92u32.into());
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// The problem is past a limit, the budget is spent, a forced engine cannot serve, or verifying
+/// gives another answer.
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
-    let ChessPolynomial { polynomial, verification } = polynomial(problem, options)?;
+    let (polynomial, verification) = solve(problem, Counted::WhereNeeded, options)?;
     Ok(Count { count: polynomial.total(), verification })
 }
 
 /// Counts the placements by the number of pieces of each kind.
+///
+/// ```
+/// use bezzel::{Options, Problem, polynomial};
+///
+/// let answer = polynomial(&Problem::parse("2x3", "rooks bishops")?, &Options::default())?;
+/// let one_rook_and_one_bishop = answer.polynomial.coefficient(&[1, 1]);
+/// assert_eq!(one_rook_and_one_bishop, 4u32.into());
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`count`].
 pub fn polynomial(problem: &Problem, options: &Options) -> Result<ChessPolynomial> {
-    let polynomial = reference::polynomial(problem, &options.budget)?;
-    Ok(ChessPolynomial { polynomial, verification: Verification::NotAsked })
+    let (polynomial, verification) = solve(problem, Counted::EveryKind, options)?;
+    Ok(ChessPolynomial { polynomial, verification })
 }

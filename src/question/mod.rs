@@ -1,6 +1,7 @@
 //! The questions that can be asked of a problem, and their answers.
 
 mod count;
+mod solve;
 
 pub use count::{ChessPolynomial, Count, count, polynomial};
 

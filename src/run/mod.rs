@@ -2,7 +2,9 @@
 
 mod budget;
 mod memory;
+mod team;
 
 pub use budget::Budget;
 pub(crate) use budget::Pulse;
 pub(crate) use memory::Lease;
+pub(crate) use team::Share;

@@ -1,0 +1,109 @@
+//! What engines and the planner say to each other.
+
+use super::{Engine, lines, rows, search, sweep};
+use crate::algebra::Polynomial;
+use crate::error::Result;
+use crate::model::Model;
+use crate::run::{Budget, Share};
+
+/// A way to count a model, and its price.
+#[derive(Clone, Debug)]
+pub(crate) struct Offer {
+    pub method: Method,
+    /// Estimated from counted steps of about a nanosecond, never from a clock.
+    pub cost: f64,
+    /// Estimated bytes.
+    pub memory: f64,
+    /// The structure that the engine found.
+    pub reason: String,
+}
+
+/// An engine with its choices made. With the model, this fixes the units and what each one counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    /// Takes the slots in this one of the model's orders.
+    Sweep {
+        order: usize,
+    },
+    Lines(lines::Way),
+    /// Splits into about this many units.
+    Rows {
+        units: usize,
+    },
+    /// Splits into about this many units.
+    Search {
+        units: usize,
+    },
+    /// A search for at most two pieces, which needs no bitsets.
+    Couples,
+}
+
+impl Method {
+    pub fn engine(&self) -> Engine {
+        match self {
+            Self::Sweep { .. } => Engine::Sweep,
+            Self::Lines(_) => Engine::Lines,
+            Self::Rows { .. } => Engine::Rows,
+            Self::Search { .. } | Self::Couples => Engine::Search,
+        }
+    }
+
+    /// Methods with different names are independent checks of each other.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Lines(way) => way.name(),
+            _ => self.engine().name(),
+        }
+    }
+
+    /// Whether the job is one unit, which one thread must do.
+    pub fn is_indivisible(&self) -> bool {
+        matches!(self, Self::Sweep { .. } | Self::Lines(_))
+    }
+
+    pub fn job<'a>(&'a self, model: &'a Model, budget: &Budget) -> Result<Box<dyn Job + 'a>> {
+        Ok(match *self {
+            Self::Sweep { order } => Box::new(Whole(move |budget: &Budget, share: &mut Share| {
+                sweep::count(model, &model.orders[order], budget, share)
+            })),
+            Self::Lines(ref way) => {
+                Box::new(Whole(|budget: &Budget, share: &mut Share| lines::count(model, way, budget, share)))
+            }
+            Self::Rows { units } => Box::new(rows::Rows::new(model, units, budget)?),
+            Self::Search { units } => Box::new(search::Search::new(model, units, budget)?),
+            Self::Couples => Box::new(search::Couples::new(model)),
+        })
+    }
+}
+
+/// Work in numbered units. The sum over all units is the model's polynomial, within its quotas.
+pub(crate) trait Job: Sync {
+    fn units(&self) -> usize;
+
+    /// The sum over some units, on one thread. A unit counts as progress when the next is asked
+    /// for; a job of one unit fills `share` instead.
+    fn sum(
+        &self,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        share: &mut Share,
+    ) -> Result<Polynomial>;
+}
+
+/// A job of one unit.
+struct Whole<F>(F);
+
+impl<F: Fn(&Budget, &mut Share) -> Result<Polynomial> + Sync> Job for Whole<F> {
+    fn units(&self) -> usize {
+        1
+    }
+
+    fn sum(
+        &self,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        share: &mut Share,
+    ) -> Result<Polynomial> {
+        units.next().map_or_else(|| Ok(Polynomial::default()), |_| self.0(budget, share))
+    }
+}

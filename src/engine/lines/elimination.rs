@@ -1,0 +1,245 @@
+//! Plans the elimination of a graph's vertices, with twins counted instead of listed.
+//!
+//! Two vertices are *twins* when swapping them keeps what is left of the graph. Then only the
+//! number of used vertices in each class of twins matters, and a state is those numbers, as the
+//! digits of one integer. Classes only merge as vertices go.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::graph::{Graph, Label, Vertex};
+use crate::engine::survey::choose;
+
+/// Each step looks at every class.
+const MOST_CLASSES: usize = 2100;
+
+/// A class of twins, as one step sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Digit {
+    /// The class's digit in an old state is `state / place % radix`.
+    pub place: u128,
+    pub radix: u128,
+    /// What one more used vertex adds to a new state: 0 if the class no longer matters.
+    pub new_place: u128,
+    /// The members, the eliminated vertex aside.
+    pub size: u32,
+    /// The slots between the eliminated vertex and each member.
+    pub label: Label,
+    /// Whether the eliminated vertex is of this class.
+    pub is_own: bool,
+}
+
+/// The elimination of one vertex.
+pub(super) struct Step {
+    /// The classes that have a digit before or after.
+    pub digits: Vec<Digit>,
+    pub loops: Label,
+    /// The vertices that are left afterwards.
+    pub left: usize,
+}
+
+pub(super) struct Elimination {
+    pub steps: Vec<Step>,
+    pub cost: f64,
+    pub memory: f64,
+}
+
+impl Elimination {
+    /// The cheapest of the graph's orders, for matchings of at most `most` slots.
+    pub fn cheapest(graph: &Graph, most: usize) -> Option<(usize, Self)> {
+        let orders = graph.orders();
+        let plans = orders
+            .iter()
+            .enumerate()
+            .filter_map(|(index, order)| Some((index, Self::of(graph, order, most)?)));
+        plans.min_by(|a, b| a.1.cost.total_cmp(&b.1.cost))
+    }
+
+    /// Nothing, if there are too many classes or a state outgrows 128 bits. `most` affects only the
+    /// price, and is 0 where powers are not kept.
+    pub fn of(graph: &Graph, order: &[Vertex], most: usize) -> Option<Self> {
+        let mut twins = Twins::of(graph)?;
+        let mut plan = Self { steps: Vec::new(), cost: 0.0, memory: 0.0 };
+        let mut states = 1.0;
+        for &vertex in order {
+            if !twins.alive[vertex as usize] {
+                continue;
+            }
+            let step = twins.eliminate(vertex)?;
+            let done = plan.steps.len() + 1;
+            let words = done as f64 / 8.0;
+            plan.cost += states * (step.digits.len() + 1) as f64 * (60.0 + words);
+            // A state fixes the power, but for the lines that have been forgotten.
+            let powers =
+                1 + most.min(done).min(graph.len() - step.left - done + usize::from(step.loops != 0) * done);
+            let digits = twins.classes.iter().filter(|class| class.most > 0);
+            let pieces = if most == 0 { done } else { most.min(done) };
+            let by_pieces = choose(digits.clone().count() + pieces, pieces);
+            states =
+                digits.map(|class| f64::from(class.most + 1)).product::<f64>().min(by_pieces) * powers as f64;
+            plan.memory = plan.memory.max(states * (200.0 + 16.0 * words));
+            plan.steps.push(step);
+        }
+        Some(plan)
+    }
+}
+
+#[derive(Clone)]
+struct Class {
+    /// Eliminated vertices may linger here, but the last is alive.
+    members: Vec<Vertex>,
+    size: u32,
+    /// No more members can be used so far.
+    most: u32,
+    place: u128,
+}
+
+impl Class {
+    fn member(&self) -> Vertex {
+        self.members[self.members.len() - 1]
+    }
+}
+
+/// What is left of a graph, in classes of twins.
+struct Twins<'a> {
+    graph: &'a Graph,
+    alive: Vec<bool>,
+    degrees: Vec<usize>,
+    /// The sum of [`mix`] over a vertex's edges. Equal sums suggest twins; the edges decide.
+    sums: Vec<u64>,
+    /// The labels that may join two twins.
+    labels: Vec<Label>,
+    classes: Vec<Class>,
+    /// A union-find forest, whose trees are the classes.
+    parents: Vec<Vertex>,
+}
+
+fn mix(vertex: Vertex, label: Label) -> u64 {
+    let once = FxBuildHasher.hash_one((vertex, label));
+    if label == 0 { 0 } else { FxBuildHasher.hash_one(once ^ once >> 29) }
+}
+
+impl<'a> Twins<'a> {
+    fn of(graph: &'a Graph) -> Option<Self> {
+        let vertices = 0..graph.len() as Vertex;
+        let sum = |edges: &Vec<(Vertex, Label)>| {
+            edges.iter().fold(0u64, |sum, &(v, label)| sum.wrapping_add(mix(v, label)))
+        };
+        let mut joins = vec![false; graph.bundles.len()];
+        graph.edges.iter().flatten().for_each(|edge| joins[edge.1 as usize] = true);
+        let mut twins = Self {
+            graph,
+            alive: vec![true; graph.len()],
+            degrees: graph.edges.iter().map(Vec::len).collect(),
+            sums: graph.edges.iter().map(sum).collect(),
+            labels: (0..joins.len() as Label).filter(|&label| label == 0 || joins[label as usize]).collect(),
+            classes: vertices
+                .clone()
+                .map(|vertex| Class { members: vec![vertex], size: 1, most: 0, place: 0 })
+                .collect(),
+            parents: vertices.collect(),
+        };
+        twins.regroup();
+        (twins.classes.len() <= MOST_CLASSES).then_some(twins)
+    }
+
+    fn root(&mut self, mut vertex: Vertex) -> Vertex {
+        while self.parents[vertex as usize] != vertex {
+            self.parents[vertex as usize] = self.parents[self.parents[vertex as usize] as usize];
+            vertex = self.parents[vertex as usize];
+        }
+        vertex
+    }
+
+    fn are_twins(&self, u: Vertex, v: Vertex) -> bool {
+        let edges = |vertex: Vertex| {
+            self.graph.edges[vertex as usize]
+                .iter()
+                .filter(move |edge| self.alive[edge.0 as usize] && edge.0 != u && edge.0 != v)
+        };
+        self.graph.loops[u as usize] == self.graph.loops[v as usize] && edges(u).eq(edges(v))
+    }
+
+    /// Merges the classes that have become twins, and drops those with no slots left. Returns the
+    /// new number of each class.
+    fn regroup(&mut self) -> Vec<Option<usize>> {
+        let mut seen = FxHashMap::<(u64, Label), usize>::default();
+        let mut homes = Vec::with_capacity(self.classes.len());
+        for mut class in std::mem::take(&mut self.classes) {
+            while class.members.pop_if(|&mut vertex| !self.alive[vertex as usize]).is_some() {}
+            let has_slots = |&&vertex: &&Vertex| {
+                self.degrees[vertex as usize] > 0 || self.graph.loops[vertex as usize] != 0
+            };
+            let Some(&vertex) = class.members.last().filter(has_slots) else {
+                class.members.iter().for_each(|&vertex| self.alive[vertex as usize] = false);
+                homes.push(None);
+                continue;
+            };
+            // Twins that a label joins have equal sums once each counts itself under that label.
+            let key = |&label| {
+                (
+                    self.sums[vertex as usize].wrapping_add(mix(vertex, label)),
+                    self.graph.loops[vertex as usize],
+                )
+            };
+            let candidates = self.labels.iter().filter_map(|label| seen.get(&key(label)).copied());
+            let home = { candidates }.find(|&home| self.are_twins(vertex, self.classes[home].member()));
+            if let Some(home) = home {
+                let (root, other) = (self.root(vertex), self.root(self.classes[home].member()));
+                self.parents[root as usize] = other;
+                let twin = &mut self.classes[home];
+                (twin.size, twin.most) = (twin.size + class.size, twin.most + class.most);
+                twin.members.append(&mut class.members);
+            } else {
+                seen.extend(self.labels.iter().map(|label| (key(label), self.classes.len())));
+                self.classes.push(class);
+            }
+            homes.push(home.or(Some(self.classes.len() - 1)));
+        }
+        homes
+    }
+
+    fn eliminate(&mut self, vertex: Vertex) -> Option<Step> {
+        self.alive[vertex as usize] = false;
+        for &(other, label) in &self.graph.edges[vertex as usize] {
+            self.degrees[other as usize] -= 1;
+            self.sums[other as usize] = self.sums[other as usize].wrapping_sub(mix(vertex, label));
+        }
+        let own = self.root(vertex);
+        let mut digits = Vec::new();
+        for index in 0..self.classes.len() {
+            let is_own = self.root(self.classes[index].member()) == own;
+            let class = &mut self.classes[index];
+            while class.members.pop_if(|&mut member| !self.alive[member as usize]).is_some() {}
+            class.size -= u32::from(is_own);
+            let label = class.members.last().map_or(0, |&member| self.graph.between(vertex, member));
+            if class.most > 0 || label != 0 {
+                let (place, radix) = (class.place.max(1), u128::from(class.most) + 1);
+                digits.push((index, Digit { place, radix, new_place: 0, size: class.size, label, is_own }));
+            }
+            // The eliminated vertex is taken to be a used one, if its class has any.
+            class.most = if is_own {
+                class.most.saturating_sub(1).max(u32::from(label != 0))
+            } else {
+                class.most + u32::from(label != 0)
+            };
+            class.most = class.most.min(class.size);
+        }
+        let homes = self.regroup();
+        let mut place: u128 = 1;
+        for class in &mut self.classes {
+            class.place = place;
+            place = place.checked_mul(u128::from(class.most) + 1)?;
+        }
+        let new_place = |index: usize| homes[index].map_or(0, |home| self.classes[home].place);
+        Some(Step {
+            digits: digits
+                .into_iter()
+                .map(|(index, digit)| Digit { new_place: new_place(index), ..digit })
+                .collect(),
+            loops: self.graph.loops[vertex as usize],
+            left: self.classes.iter().map(|class| class.size as usize).sum(),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Slots on at most two lines, as of rooks and bishops. The lines are the vertices of a multigraph
+//! and the slots its edges, so a placement is a matching. After a quarter turn or a diagonal flip
+//! the graph is no longer bipartite.
+
+mod complement;
+mod elimination;
+mod graph;
+mod subsets;
+mod twins;
+
+use num_bigint::BigUint;
+
+use complement::Complement;
+use elimination::Elimination;
+use graph::{Bipartite, Graph};
+
+use super::{Method, Offer, Survey};
+use crate::algebra::Polynomial;
+use crate::error::Result;
+use crate::model::{Conflicts, Model};
+use crate::run::{Budget, Share};
+
+/// A polynomial in one variable, as powers with their coefficients. A power may come twice.
+type Terms = Vec<(u32, BigUint)>;
+
+/// How the matchings are counted. An `order` numbers one of [`Graph::orders`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Twins { order: usize },
+    Complement { order: usize },
+    Subsets,
+}
+
+impl Way {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Twins { .. } => "lines (twins)",
+            Self::Complement { .. } => "lines (complement)",
+            Self::Subsets => "lines (subset table)",
+        }
+    }
+}
+
+pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
+    let model = survey.model;
+    if survey.covers.len() > 1 {
+        return Err("the pieces are of several kinds".into());
+    }
+    if !model.pairs.is_empty() {
+        return Err("the pieces leap".into());
+    }
+    if model.slots().any(|slot| survey.conflicts.lines(slot).len() > 2) {
+        return Err("the pieces ride more than two lines".into());
+    }
+    let graph = Graph::of(&survey.conflicts);
+    let most = survey.capacities()[model.kind(0)] as usize;
+    let setup = 30.0 * model.bulk() as f64;
+    let offer = |way, cost: f64, memory, how: &str| Offer {
+        method: Method::Lines(way),
+        cost: cost + setup,
+        memory,
+        reason: format!("matchings of {} lines, {how}", graph.len()),
+    };
+    let mut offers = Vec::new();
+    if let Some((order, plan)) = Elimination::cheapest(&graph, most) {
+        offers.push(offer(
+            Way::Twins { order },
+            plan.cost,
+            plan.memory,
+            "counting twins instead of listing them",
+        ));
+    }
+    if survey.thorough || offers.iter().all(|offer| offer.cost > 4.0 * setup) {
+        let bipartite = Bipartite::of(&graph);
+        if let Some((cost, memory)) = bipartite.as_ref().and_then(subsets::price) {
+            offers.push(offer(Way::Subsets, cost, memory, "by a table over the subsets of the shorter side"));
+        }
+        if let Some(complement) = Complement::of(&graph, bipartite.as_ref())
+            && let Some((order, plan)) = Elimination::cheapest(&complement.missing, most)
+        {
+            let cost = plan.cost + complement.cost();
+            offers.push(offer(
+                Way::Complement { order },
+                cost,
+                plan.memory,
+                "by inclusion and exclusion over the missing slots",
+            ));
+        }
+    }
+    if offers.is_empty() {
+        Err(format!("its {} lines are too many and too irregular", graph.len()))
+    } else {
+        Ok(offers)
+    }
+}
+
+pub(super) fn count(model: &Model, way: &Way, budget: &Budget, share: &mut Share) -> Result<Polynomial> {
+    const OFFERED: &str = "this way was offered for this graph";
+    let graph = Graph::of(&Conflicts::of(model));
+    let kind = model.kind(0);
+    let degrees = model.tallies[kind].degrees;
+    let eliminate =
+        |graph: &Graph, order: usize| Elimination::of(graph, &graph.orders()[order], 0).expect(OFFERED);
+    let terms = match *way {
+        Way::Twins { order } => twins::count(&graph, &eliminate(&graph, order), degrees, budget, share)?,
+        Way::Subsets => subsets::count(&Bipartite::of(&graph).expect(OFFERED), degrees, budget, share)?,
+        Way::Complement { order } => {
+            let complement = Complement::of(&graph, Bipartite::of(&graph).as_ref()).expect(OFFERED);
+            let elimination = eliminate(&complement.missing, order);
+            let missing =
+                twins::count(&complement.missing, &elimination, complement.wanted(degrees), budget, share)?;
+            complement.count(missing, degrees, budget)?
+        }
+    };
+    let wanted = terms.into_iter().filter(|&(power, _)| degrees.contains(power));
+    Ok(wanted.map(|(power, coefficient)| (model.power_of(kind, power), coefficient)).collect())
+}

@@ -1,0 +1,120 @@
+//! Counts the matchings of an irregular bipartite graph by a table over the sets of used columns.
+//!
+//! A row adds table[S − c] to table[S] for each of its columns c in S, in place from the top down.
+//! That is about 2^columns additions for every two slots, made modulo as many words as the largest
+//! count needs, so the table never takes more than 8 bytes a set.
+
+use super::Terms;
+use super::graph::Bipartite;
+use crate::algebra::{Degrees, from_residues, moduli};
+use crate::engine::simd::{Isa, Simd, with_isa};
+use crate::error::Result;
+use crate::model::ones;
+use crate::run::{Budget, Pulse, Share};
+
+const MOST_COLUMNS: usize = 40;
+
+/// The lowest columns lie within a block, and the others choose it.
+const LOW: usize = 4;
+type Block = [u64; 1 << LOW];
+
+/// The cost and the memory.
+pub(super) fn price(graph: &Bipartite) -> Option<(f64, f64)> {
+    let sets = (graph.columns <= MOST_COLUMNS).then(|| (graph.columns.max(LOW) as f64).exp2())?;
+    let slots: f64 = graph.rows.iter().flatten().map(|entry| f64::from(entry.1)).sum();
+    let passes = (bits(graph) / 62 + 1) as f64;
+    Some((passes * sets * (slots / 8.0 + 3.0), 8.0 * sets))
+}
+
+/// Bounds the number of all matchings: each line takes one of its slots or none.
+fn bits(graph: &Bipartite) -> usize {
+    let mut columns = vec![1u64; graph.columns];
+    graph.rows.iter().flatten().for_each(|&(column, slots)| columns[column] += u64::from(slots));
+    let rows = graph.rows.iter().map(|row| 1 + row.iter().map(|entry| u64::from(entry.1)).sum::<u64>());
+    let bits =
+        |choices: &mut dyn Iterator<Item = u64>| choices.map(|choices| (choices as f64).log2()).sum::<f64>();
+    // The extra bit is far more than the rounding of the logarithms.
+    bits(&mut { rows }).min(bits(&mut columns.into_iter())).ceil() as usize + 1
+}
+
+pub(super) fn count(
+    graph: &Bipartite,
+    degrees: Degrees,
+    budget: &Budget,
+    share: &mut Share,
+) -> Result<Terms> {
+    let (simd, moduli) = (Simd::chosen()?, moduli(bits(graph)));
+    let mut lease = budget.lease(0)?;
+    let mut table: Vec<Block> = lease.table(1 << graph.columns.saturating_sub(LOW), Block::default())?;
+    let most = degrees.most.checked_div(graph.power).map_or(usize::MAX, |most| most as usize);
+    let mut residues = vec![Vec::new(); graph.columns + 1];
+    for (pass, &modulus) in moduli.iter().enumerate() {
+        table.fill(Block::default());
+        table[0][0] = 1;
+        for (done, row) in graph.rows.iter().enumerate() {
+            with_isa!(simd, isa => add_row(isa, &mut table, row, most.min(done + 1), modulus, budget))?;
+            share.reach(pass * graph.rows.len() + done + 1, moduli.len() * graph.rows.len());
+        }
+        let mut sums = vec![0u128; graph.columns + LOW + 1];
+        for (high, block) in table.iter().enumerate() {
+            block.iter().zip(0usize..).for_each(|(&ways, low)| {
+                sums[(high.count_ones() + low.count_ones()) as usize] += u128::from(ways)
+            });
+        }
+        residues
+            .iter_mut()
+            .zip(sums)
+            .for_each(|(residues, sum)| residues.push(((sum % u128::from(modulus)) as u64, modulus)));
+    }
+    Ok((0..).zip(residues).map(|(size, residues)| (size * graph.power, from_residues(residues))).collect())
+}
+
+/// Sets of more than `most` columns may be left wrong.
+fn add_row(
+    isa: impl Isa,
+    table: &mut [Block],
+    row: &[(usize, u32)],
+    most: usize,
+    modulus: u64,
+    budget: &Budget,
+) -> Result<()> {
+    // A column with several slots lies in as many masks.
+    let mask = |copy: u32| row.iter().filter(|entry| entry.1 > copy).map(|entry| 1u64 << entry.0).sum();
+    let masks: Vec<u64> = (0..row.iter().map(|entry| entry.1).max().unwrap_or(0)).map(mask).collect();
+    let mut pulse = Pulse::new(budget);
+    isa.run(
+        #[inline(always)]
+        || {
+            for high in (0..table.len()).rev().filter(|high| high.count_ones() as usize <= most) {
+                let old = table[high];
+                let mut sum = old;
+                for &mask in &masks {
+                    for column in ones(mask >> LOW & high as u64) {
+                        add(&mut sum, &table[high ^ 1 << column], modulus);
+                    }
+                    add_low::<1>(&mut sum, &old, mask, modulus);
+                    add_low::<2>(&mut sum, &old, mask, modulus);
+                    add_low::<4>(&mut sum, &old, mask, modulus);
+                    add_low::<8>(&mut sum, &old, mask, modulus);
+                }
+                table[high] = sum;
+                pulse.beat(8 * masks.len())?;
+            }
+            Ok(())
+        },
+    )
+}
+
+#[inline(always)]
+fn add_low<const BIT: usize>(sum: &mut Block, old: &Block, mask: u64, modulus: u64) {
+    if mask & BIT as u64 != 0 {
+        add(sum, &std::array::from_fn(|set| if set & BIT != 0 { old[set ^ BIT] } else { 0 }), modulus);
+    }
+}
+
+#[inline(always)]
+fn add(sum: &mut Block, term: &Block, modulus: u64) {
+    for (sum, term) in sum.iter_mut().zip(term) {
+        *sum = (*sum + term).min((*sum + term).wrapping_sub(modulus));
+    }
+}

@@ -1,0 +1,216 @@
+//! Splits a search into units, one for each orbit of partial placements.
+//!
+//! Take a set of free slots that the symmetries keep. Every placement meets it in some subset, and
+//! subsets in one orbit have equally many completions, so one of them is searched and weighed by
+//! the orbit's size. That start keeps the subset's stabiliser, and may be split again.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::Survey;
+use crate::error::Result;
+use crate::model::{Adjacency, Bitset, Model, Slot};
+use crate::run::{Budget, Lease, Pulse};
+
+/// One split looks at no more subsets than this; past it, the symmetries are given up.
+const MOST_SUBSETS: usize = 1 << 21;
+
+/// A partial placement, which stands for `ways` of them.
+#[derive(Clone)]
+pub(super) struct Start {
+    pub placed: Vec<Slot>,
+    pub ways: u64,
+    /// The slots that are still to be decided, before `placed` bars any. Siblings share it.
+    undecided: Arc<Bitset>,
+    /// The model's symmetries that keep this start.
+    stabiliser: Vec<usize>,
+}
+
+impl Start {
+    /// The slots that may still be added.
+    pub fn free(&self, model: &Model, adjacency: &Adjacency) -> Bitset {
+        let mut free = Bitset::clone(&self.undecided);
+        self.placed.iter().for_each(|&slot| free.subtract(adjacency.barred_by(slot)));
+        let powers = model.powers(&self.placed);
+        let room = |kind: usize| model.tallies[kind].degrees.most - powers[kind];
+        if (0..powers.len()).any(|kind| model.tallies[kind].counted && room(kind) == 0) {
+            let full: Vec<Slot> =
+                free.iter().filter(|&slot| model.power(slot) > room(model.kind(slot))).collect();
+            full.into_iter().for_each(|slot| free.remove(slot));
+        }
+        free
+    }
+}
+
+/// Picks the slots to split on, from the free slots and a map from slots to their images under the
+/// stabiliser. It returns a union of orbits, or nothing to leave the start whole.
+pub(super) type Chooser<'a> = dyn Fn(&Bitset, &dyn Fn(&[Slot]) -> Vec<Slot>) -> Vec<Slot> + 'a;
+
+/// The starts of a search, shuffled so that the share of them done is a fair measure of progress.
+pub(super) struct Starts {
+    pub list: Vec<Start>,
+    _lease: Lease,
+}
+
+/// Splits the largest start until there are at least `wanted`. Starts that cannot meet the quotas
+/// are left out.
+pub(super) fn starts(
+    survey: &Survey,
+    adjacency: &Adjacency,
+    wanted: usize,
+    choose: &Chooser,
+    budget: &Budget,
+) -> Result<Starts> {
+    let model = survey.model;
+    let mut splitter = Splitter { survey, adjacency, pulse: Pulse::new(budget), subsets: 0 };
+    let mut lease = budget.lease(0)?;
+    let mut nodes = vec![Some(Start {
+        placed: Vec::new(),
+        ways: 1,
+        undecided: Arc::new(Bitset::of(model.len(), model.slots())),
+        stabiliser: (0..model.symmetries.len()).collect(),
+    })];
+    let mut largest = BinaryHeap::from([(Reverse(0), model.len(), 0)]);
+    let mut number = 1;
+    while number < wanted
+        && let Some((_, _, index)) = largest.pop()
+    {
+        let mut parent = nodes[index].take().expect("a start is split once");
+        let free = parent.free(model, adjacency);
+        let children = loop {
+            let ring = choose(&free, &|slots| orbit(model, &parent.stabiliser, slots));
+            if ring.is_empty() {
+                break None;
+            }
+            match splitter.split(&parent, &free, &ring)? {
+                Some(children) => break Some(children),
+                None if parent.stabiliser.is_empty() => break None,
+                None => parent.stabiliser.clear(),
+            }
+        };
+        let Some(children) = children else {
+            nodes[index] = Some(parent);
+            continue;
+        };
+        lease.grow(8 * adjacency.words + children.len() * 4 * size_of::<Start>())?;
+        number = number + children.len() - 1;
+        for (child, size) in children {
+            largest.push((Reverse(child.placed.len()), size, nodes.len()));
+            nodes.push(Some(child));
+        }
+    }
+    let mut list: Vec<Start> = nodes.into_iter().flatten().collect();
+    list.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+    Ok(Starts { list, _lease: lease })
+}
+
+fn orbit(model: &Model, stabiliser: &[usize], slots: &[Slot]) -> Vec<Slot> {
+    let images = stabiliser
+        .iter()
+        .flat_map(|&symmetry| slots.iter().map(move |&slot| model.symmetries[symmetry][slot as usize]));
+    let mut orbit: Vec<Slot> = images.chain(slots.iter().copied()).collect();
+    orbit.sort_unstable();
+    orbit.dedup();
+    orbit
+}
+
+struct Splitter<'a> {
+    survey: &'a Survey<'a>,
+    adjacency: &'a Adjacency,
+    pulse: Pulse<'a>,
+    subsets: usize,
+}
+
+impl Splitter<'_> {
+    /// One child for each orbit of subsets of `ring`, with its number of free slots; nothing, if
+    /// there are too many subsets.
+    fn split(&mut self, parent: &Start, free: &Bitset, ring: &[Slot]) -> Result<Option<Vec<(Start, usize)>>> {
+        let mut undecided = free.clone();
+        ring.iter().for_each(|&slot| undecided.remove(slot));
+        let base = Start { undecided: Arc::new(undecided), ..parent.clone() };
+        let mut children = Vec::new();
+        self.subsets = 0;
+        self.extend(&base, &mut Vec::new(), ring, &mut children)?;
+        Ok((self.subsets <= MOST_SUBSETS).then_some(children))
+    }
+
+    /// Visits `subset` and those that add some of `candidates`, which are ascending.
+    fn extend(
+        &mut self,
+        base: &Start,
+        subset: &mut Vec<Slot>,
+        candidates: &[Slot],
+        children: &mut Vec<(Start, usize)>,
+    ) -> Result<()> {
+        let model = self.survey.model;
+        self.subsets += 1;
+        self.pulse.beat(20 + candidates.len())?;
+        if self.subsets > MOST_SUBSETS {
+            return Ok(());
+        }
+        if let Some(stabiliser) = stabiliser_if_least(model, &base.stabiliser, subset) {
+            let ways = base.ways * ((base.stabiliser.len() + 1) / (stabiliser.len() + 1)) as u64;
+            let placed = [&base.placed[..], subset].concat();
+            let child = Start { placed, ways, undecided: Arc::clone(&base.undecided), stabiliser };
+            let free = child.free(model, self.adjacency);
+            self.pulse.beat(model.len())?;
+            if self.may_meet_quotas(&child, &free) {
+                children.push((child, free.len()));
+            }
+        }
+        let mut rest = Vec::new();
+        for (index, &slot) in candidates.iter().enumerate() {
+            subset.push(slot);
+            let same_kind =
+                base.placed.iter().chain(&*subset).filter(|&&other| model.kind(other) == model.kind(slot));
+            if same_kind.map(|&other| model.power(other)).sum::<u32>()
+                <= model.tallies[model.kind(slot)].degrees.most
+            {
+                rest.clear();
+                rest.extend(
+                    candidates[index + 1..].iter().filter(|&&other| !self.adjacency.conflict(slot, other)),
+                );
+                self.extend(base, subset, &rest, children)?;
+            }
+            subset.pop();
+        }
+        Ok(())
+    }
+
+    fn may_meet_quotas(&self, start: &Start, free: &Bitset) -> bool {
+        let model = self.survey.model;
+        let powers = model.powers(&start.placed);
+        self.survey.covers.iter().all(|(kind, covers)| {
+            let need = model.tallies[*kind].degrees.least.saturating_sub(powers[*kind]);
+            need == 0
+                || covers
+                    .iter()
+                    .all(|cover| cover.running_capacity(model, free.iter()).any(|capacity| capacity >= need))
+        })
+    }
+}
+
+/// Those of `symmetries` that keep an ascending subset, if it is the least of its orbit.
+fn stabiliser_if_least(model: &Model, symmetries: &[usize], subset: &[Slot]) -> Option<Vec<usize>> {
+    let images = |symmetry: usize| subset.iter().map(move |&slot| model.symmetries[symmetry][slot as usize]);
+    if symmetries.iter().any(|&symmetry| images(symmetry).any(|image| image < subset[0])) {
+        return None;
+    }
+    let (mut stabiliser, mut image) = (Vec::new(), Vec::new());
+    for &symmetry in symmetries {
+        image.clear();
+        image.extend(images(symmetry));
+        image.sort_unstable();
+        match image[..].cmp(subset) {
+            std::cmp::Ordering::Less => return None,
+            std::cmp::Ordering::Equal => stabiliser.push(symmetry),
+            std::cmp::Ordering::Greater => {}
+        }
+    }
+    Some(stabiliser)
+}

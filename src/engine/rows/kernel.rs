@@ -1,0 +1,188 @@
+//! The vector kernel: many states side by side, in lanes of 16 bits.
+//!
+//! Each depth keeps its open states in arrays, one for each empty row. A pass takes a batch of
+//! them; every lane places its lowest candidate, masks the other rows through a table lookup, and
+//! the survivors are packed onto the next depth. The deepest full batch always goes first, so the
+//! arrays stay in the first cache.
+
+use std::arch::x86_64::_pext_u64;
+
+use super::lanes::{Lanes, Table, hash};
+use super::scalar::{Grid, Row};
+use crate::engine::simd::Simd;
+use crate::error::Result;
+use crate::model::ones;
+use crate::run::Pulse;
+
+/// The most rows, and the most candidates in each.
+pub(super) const DEPTH: usize = 16;
+pub(super) const WIDTH: usize = 16;
+
+const BATCH: usize = 128;
+/// A depth holds less than a batch before a pass adds at most one, and a vector may overhang.
+const ROOM: usize = 2 * BATCH + 32;
+
+/// The states that have a given number of empty rows.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Depth {
+    /// The first row is filled next.
+    rows: [[u16; ROOM]; DEPTH],
+    /// What each candidate of the first row spares in each other row.
+    tables: [Table; DEPTH],
+    states: usize,
+}
+
+pub(super) struct Kernel {
+    simd: Simd,
+    /// By the number of empty rows.
+    depths: Vec<Depth>,
+}
+
+impl Kernel {
+    pub fn new(simd: Simd) -> Option<Self> {
+        (!matches!(simd, Simd::Portable(_))).then_some(Self { simd, depths: Vec::new() })
+    }
+
+    /// The ways to fill from 2 to [`DEPTH`] rows of at most [`WIDTH`] candidates.
+    pub fn fill(&mut self, grid: &Grid, rows: &[Row], pulse: &mut Pulse) -> Result<u128> {
+        if self.depths.len() <= rows.len() {
+            self.depths.resize(
+                rows.len() + 1,
+                Depth { rows: [[0; ROOM]; DEPTH], tables: [[0; 16]; DEPTH], states: 0 },
+            );
+        }
+        let depths = &mut self.depths[..=rows.len()];
+        match self.simd {
+            Simd::Avx2(lanes) => fill(lanes, depths, grid, rows, pulse),
+            Simd::Avx512(lanes) => fill(lanes, depths, grid, rows, pulse),
+            Simd::Portable(_) => unreachable!("no kernel is made without vectors"),
+        }
+    }
+}
+
+fn fill<L: Lanes>(
+    lanes: L,
+    depths: &mut [Depth],
+    grid: &Grid,
+    rows: &[Row],
+    pulse: &mut Pulse,
+) -> Result<u128> {
+    lanes.run(
+        #[inline(always)]
+        || {
+            load(lanes, depths, grid, rows);
+            let (mut top, mut depth, mut ways) = (rows.len(), rows.len(), 0);
+            // Every depth below `depth` holds less than a batch, and every one above `top` nothing.
+            loop {
+                let (below, above) = depths.split_at_mut(depth);
+                let (here, next) = (&mut above[0], &mut below[depth - 1]);
+                macro_rules! pass_of {
+                    ($($rows:literal)+) => {
+                        match depth {
+                            $($rows => pass::<L, $rows>(lanes, here, next),)+
+                            _ => unreachable!("the kernel takes 2 to 16 rows"),
+                        }
+                    };
+                }
+                ways += u128::from(pass_of!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16));
+                pulse.beat(BATCH / 4)?;
+                depth = match (depth - 1..=top).find(|&depth| depths[depth].states >= BATCH) {
+                    Some(full) => full,
+                    None => {
+                        let Some(highest) = (2..=top).rfind(|&depth| depths[depth].states > 0) else {
+                            return Ok(ways);
+                        };
+                        top = highest;
+                        top
+                    }
+                };
+            }
+        },
+    )
+}
+
+/// Orders the rows, packs their candidates into 16 bits, and sets up the tables and the one state.
+/// The next row is always the one that is expected to have the fewest candidates by then.
+#[inline(always)]
+fn load<L: Lanes>(lanes: L, depths: &mut [Depth], grid: &Grid, rows: &[Row]) {
+    // Each row, with its expected width and the tables from the rows before it.
+    let mut order = [(Row::default(), 0f32, 0); DEPTH];
+    let mut tables = [[[0u16; 16]; DEPTH]; DEPTH];
+    let order = &mut order[..rows.len()];
+    order
+        .iter_mut()
+        .zip(rows)
+        .zip(0..)
+        .for_each(|((entry, &row), index)| *entry = (row, row.width() as f32, index));
+    for turn in 0..order.len() {
+        let next = (turn..order.len()).min_by_key(|&index| order[index].1.to_bits()).unwrap_or(turn);
+        order.swap(turn, next);
+        let (row, _, _) = order[turn];
+        for (other, expected, index) in &mut order[turn + 1..] {
+            let mut spared = 0;
+            for (candidate, bit) in ones(row.candidates).enumerate() {
+                // SAFETY: both instruction sets with lanes include BMI2.
+                let packed = unsafe { _pext_u64(grid.spared_by(row, bit)[other.number], other.candidates) };
+                tables[turn][*index][hash(1 << candidate)] = packed as u16;
+                spared += packed.count_ones();
+            }
+            *expected *= spared as f32 / (row.width() * other.width()) as f32;
+        }
+    }
+    for (turn, depth) in depths.iter_mut().rev().enumerate() {
+        depth.states = usize::from(turn == 0);
+        for (row, &(other, _, index)) in order.iter().skip(turn).enumerate() {
+            depth.tables[row] = lanes.prepare(tables[turn][index]);
+            depth.rows[row][0] = ((1u32 << other.width()) - 1) as u16;
+        }
+    }
+}
+
+/// Advances the top batch of states with `R` empty rows by one candidate each. With two rows it
+/// returns the placements that this completes.
+#[inline(always)]
+fn pass<L: Lanes, const R: usize>(lanes: L, here: &mut Depth, next: &mut Depth) -> u64 {
+    let (end, mut born, mut ways) = (here.states, next.states, 0);
+    assert!(end < 2 * BATCH && born < BATCH);
+    // Lanes past the end get no candidate and a dry row, so they neither stay nor have children.
+    here.rows[0][end..end + L::LANES].fill(0);
+    here.rows[1][end..end + L::LANES].fill(0);
+    let mut kept = end.saturating_sub(BATCH);
+    for at in (kept..end).step_by(L::LANES) {
+        // SAFETY: `kept <= at < end < 2 * BATCH`, and `born` gains at most a batch, so a vector
+        // that starts at any of them ends within `ROOM`.
+        unsafe {
+            let mut rows = [lanes.load(here.rows[0].as_ptr().add(at)); R];
+            for (row, states) in rows.iter_mut().zip(&here.rows).skip(1) {
+                *row = lanes.load(states.as_ptr().add(at));
+            }
+            let (lowest, rest) = lanes.take_lowest(rows[0]);
+            rows[0] = rest;
+            let staying = lanes.not_zero(rest);
+            for (row, states) in rows.iter().zip(&mut here.rows) {
+                lanes.pack(states.as_mut_ptr().add(kept), *row, staying);
+            }
+            kept += L::count(staying);
+
+            for (row, table) in rows.iter_mut().zip(&here.tables).skip(1) {
+                *row = lanes.mask(*row, table, lowest);
+            }
+            if R == 2 {
+                ways += lanes.ones(rows[1]);
+                continue;
+            }
+            let mut least = rows[1];
+            for &row in &rows[2..] {
+                least = lanes.min(least, row);
+            }
+            let alive = lanes.not_zero(least);
+            for (row, states) in rows[1..].iter().zip(&mut next.rows) {
+                lanes.pack(states.as_mut_ptr().add(born), *row, alive);
+            }
+            born += L::count(alive);
+        }
+    }
+    (here.states, next.states) = (kept, born);
+    ways
+}

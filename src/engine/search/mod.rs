@@ -1,0 +1,128 @@
+//! Backtracking over bitsets, one kind after another, the most restrictive first.
+//!
+//! The first pieces are placed up to symmetry (`orbits`), and the last piece is a popcount. In a
+//! mixed army the last kind is not searched at all: its polynomial on the slots that are left is
+//! looked up, component by component (`tail`).
+
+mod backtrack;
+mod couples;
+mod price;
+mod sums;
+mod tail;
+
+pub(super) use couples::Couples;
+pub(super) use price::offer;
+
+use backtrack::backtrack;
+use tail::Tail;
+
+use super::orbits::{self, Starts};
+use super::simd::{Simd, with_isa};
+use super::{Job, Survey};
+use crate::algebra::{Degrees, Polynomial};
+use crate::error::Result;
+use crate::model::{Adjacency, Bitset, Cliques, Model, Slot};
+use crate::run::{Budget, Share};
+
+/// The sizes of bitset that the search is compiled for, in words.
+const WORDS: [usize; 6] = [1, 2, 4, 8, 64, 512];
+
+/// The slots of one kind, which are consecutive.
+struct Stage {
+    kind: usize,
+    slots: std::ops::Range<Slot>,
+    /// The quota, with its top lowered to what fits.
+    degrees: Degrees,
+    /// The power of each slot, if they all have the same.
+    power: Option<u32>,
+    heaviest: u32,
+    cover: Cliques,
+}
+
+/// The kinds that have slots, those that bar the most first.
+fn kinds_in_order<'a>(survey: &'a Survey) -> Vec<(Vec<Slot>, &'a Cliques)> {
+    let model = survey.model;
+    let slots_of = |kind: usize| model.slots().filter(|&slot| model.kind(slot) == kind).collect::<Vec<_>>();
+    let mut kinds: Vec<_> =
+        survey.covers.iter().map(|(kind, covers)| (slots_of(*kind), &covers[0])).collect();
+    let mean_reach = |slots: &[Slot]| {
+        16 * slots.iter().map(|&slot| survey.conflicts.reach(slot)).sum::<usize>() / slots.len()
+    };
+    kinds.sort_by_cached_key(|(slots, _)| std::cmp::Reverse(mean_reach(slots)));
+    kinds
+}
+
+pub(super) struct Search {
+    /// Numbered by kind, then by the kind's components, then by cliques.
+    model: Model,
+    adjacency: Adjacency,
+    stages: Vec<Stage>,
+    tail: Option<Tail>,
+    starts: Starts,
+    simd: Simd,
+}
+
+impl Search {
+    pub fn new(model: &Model, units: usize, budget: &Budget) -> Result<Self> {
+        let survey = Survey::of(model);
+        let capacities = survey.capacities();
+        let (mut order, mut stages, mut last_blocks) = (Vec::new(), Vec::new(), Vec::new());
+        for (slots, cover) in kinds_in_order(&survey) {
+            let (kind, first) = (model.kind(slots[0]), order.len() as Slot);
+            let heaviest = slots.iter().map(|&slot| model.power(slot)).max().unwrap_or(0);
+            let power = slots.iter().all(|&slot| model.power(slot) == heaviest).then_some(heaviest);
+            last_blocks = tail::blocks(model, slots, cover);
+            order.extend(last_blocks.iter().flatten().flatten());
+            let degrees = Degrees { most: capacities[kind], ..model.tallies[kind].degrees };
+            stages.push(Stage {
+                kind,
+                slots: first..order.len() as Slot,
+                degrees,
+                power,
+                heaviest,
+                cover: cover.clone(),
+            });
+        }
+        stages.iter_mut().for_each(|stage| stage.cover = stage.cover.renumbered(&order));
+        let model = model.keeping(order).model;
+        let survey = Survey::of(&model);
+        let words = model.len().div_ceil(64);
+        let adjacency = Adjacency::of(
+            &survey.conflicts,
+            if words <= 8 { words.next_power_of_two() } else { words },
+            budget,
+        )?;
+        let last = &stages[stages.len() - 1];
+        let tail = tail::serves(stages.len(), last.degrees.most, &last_blocks)
+            .then(|| Tail::of(&model, &adjacency, last, &last_blocks));
+        let searched = if tail.is_some() { last.slots.start } else { last.slots.end };
+        let choose = |free: &Bitset, orbit: &dyn Fn(&[Slot]) -> Vec<Slot>| {
+            free.iter().next().filter(|&slot| slot < searched).map_or_else(Vec::new, |slot| orbit(&[slot]))
+        };
+        let starts = orbits::starts(&survey, &adjacency, units, &choose, budget)?;
+        drop(survey);
+        Ok(Self { model, adjacency, stages, tail, starts, simd: Simd::chosen()? })
+    }
+}
+
+impl Job for Search {
+    fn units(&self) -> usize {
+        self.starts.list.len()
+    }
+
+    fn sum(
+        &self,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        _: &mut Share,
+    ) -> Result<Polynomial> {
+        with_isa!(self.simd, isa => match self.adjacency.words {
+            1 => backtrack::<_, { WORDS[0] }>(isa, self, units, budget),
+            2 => backtrack::<_, { WORDS[1] }>(isa, self, units, budget),
+            4 => backtrack::<_, { WORDS[2] }>(isa, self, units, budget),
+            8 => backtrack::<_, { WORDS[3] }>(isa, self, units, budget),
+            ..=64 => backtrack::<_, { WORDS[4] }>(isa, self, units, budget),
+            _ => backtrack::<_, { WORDS[5] }>(isa, self, units, budget),
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Instruction sets, chosen at run time, so that the default build runs at full speed.
+
+use crate::error::{Complaint, Result};
+
+/// Proof that the processor has an instruction set.
+pub(super) trait Isa: Copy + Send + Sync {
+    /// Runs `work` with the set enabled. That reaches only code inlined into it, so mark the
+    /// closure and its hot callees `#[inline(always)]`.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// What every processor has.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Portable;
+
+impl Isa for Portable {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! instruction_set {
+    ($name:ident: $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(super) struct $name(());
+
+        impl $name {
+            fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+        }
+
+        impl Isa for $name {
+            #[inline(always)]
+            fn run<R>(self, work: impl FnOnce() -> R) -> R {
+                $(#[target_feature(enable = $feature)])+
+                fn enabled<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                // SAFETY: only `detect` makes this token, and it found each feature.
+                unsafe { enabled(work) }
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Avx2: "avx2", "bmi1", "bmi2", "popcnt", "lzcnt");
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Avx512: "avx512f", "avx512bw", "avx512vl", "avx512vbmi2", "avx512vpopcntdq", "bmi1", "bmi2", "popcnt", "lzcnt");
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Simd {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+/// Evaluates an expression that is generic over [`Isa`], with the token of a [`Simd`].
+macro_rules! with_isa {
+    ($simd:expr, $isa:ident => $body:expr) => {
+        match $simd {
+            $crate::engine::simd::Simd::Portable($isa) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::engine::simd::Simd::Avx2($isa) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::engine::simd::Simd::Avx512($isa) => $body,
+        }
+    };
+}
+pub(super) use with_isa;
+
+impl Simd {
+    /// Slowest first.
+    pub fn available() -> Vec<Self> {
+        let sets = [
+            Some(Self::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+        ];
+        sets.into_iter().flatten().collect()
+    }
+
+    /// The fastest set, or the one that `BEZZEL_SIMD` names.
+    pub fn chosen() -> Result<Self> {
+        let available = Self::available();
+        let wanted = std::env::var_os("BEZZEL_SIMD").filter(|name| !name.is_empty());
+        let chosen = available.iter().rfind(|simd| wanted.as_ref().is_none_or(|name| name == simd.name()));
+        chosen.copied().ok_or_else(|| {
+            let names: Vec<_> = available.iter().map(|simd| simd.name()).collect();
+            let cause = format!(
+                "BEZZEL_SIMD is {:?}, which this processor does not have",
+                wanted.unwrap_or_default()
+            );
+            Complaint::new(cause).mend(format!("unset it, or choose from {}", names.join(", "))).into()
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+        }
+    }
+}

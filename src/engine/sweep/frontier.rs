@@ -1,0 +1,120 @@
+//! The frontier: the later slots that an earlier one may have barred, ranked by their turn.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::model::{Conflicts, Model, Slot};
+use crate::run::{Budget, Lease, Pulse};
+
+/// What deciding one slot does to the frontier. It speaks only of ranks, so the steps of one row
+/// equal those of the next.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Step {
+    /// Whether the slot is on the frontier, where it has rank 0. It then leaves.
+    pub may_be_barred: bool,
+    /// The ranks at which slots then join in front of others, ascending.
+    pub joining: Vec<u16>,
+    /// The ranks that the slot bars if it stands.
+    pub bars: Vec<u16>,
+}
+
+/// The steps of a sweep.
+pub(super) struct Schedule {
+    distinct: Vec<Step>,
+    sequence: Vec<u32>,
+    pub width: usize,
+    _lease: Lease,
+}
+
+pub(super) fn turns(order: &[Slot]) -> Vec<u32> {
+    let mut turns = vec![0; order.len()];
+    (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+    turns
+}
+
+/// For each slot, the first and the last turn among itself and its neighbours. One pass over the
+/// model, however long its lines.
+pub(super) fn reaches(model: &Model, turns: &[u32]) -> Vec<[u32; 2]> {
+    let mut reaches: Vec<[u32; 2]> = turns.iter().map(|&turn| [turn; 2]).collect();
+    let mut widen = |slots: &[Slot], by: &[Slot]| {
+        let by = || by.iter().map(|&slot| turns[slot as usize]);
+        let (first, last) = (by().min().unwrap_or(u32::MAX), by().max().unwrap_or(0));
+        for &slot in slots {
+            let reach = &mut reaches[slot as usize];
+            *reach = [reach[0].min(first), reach[1].max(last)];
+        }
+    };
+    for line in &model.lines {
+        widen(&line.riders, &line.riders);
+        widen(&line.riders, &line.bystanders);
+        widen(&line.bystanders, &line.riders);
+    }
+    model.pairs.iter().for_each(|pair| widen(pair, pair));
+    reaches
+}
+
+impl Schedule {
+    pub fn of(conflicts: &Conflicts, order: &[Slot], budget: &Budget) -> Result<Self> {
+        let turns = turns(order);
+        let (mut lease, mut pulse) = (budget.lease(0)?, Pulse::new(budget));
+        let (mut numbers, mut distinct, mut sequence) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let (mut frontier, mut width) = (VecDeque::new(), 0);
+        for (turn, &slot) in (0..).zip(order) {
+            let may_be_barred = frontier.front() == Some(&turn);
+            if may_be_barred {
+                frontier.pop_front();
+            }
+            let mut later: Vec<u32> = conflicts
+                .neighbours(slot)
+                .map(|other| turns[other as usize])
+                .filter(|&other| other > turn)
+                .collect();
+            later.sort_unstable();
+            later.dedup();
+            pulse.beat(10 * conflicts.reach(slot))?;
+            let mut step = Step { may_be_barred, joining: Vec::new(), bars: Vec::new() };
+            for other in later {
+                let rank = frontier.binary_search(&other).unwrap_or_else(|rank| {
+                    step.joining.extend((rank < frontier.len()).then_some(rank as u16));
+                    frontier.insert(rank, other);
+                    rank
+                });
+                step.bars.push(rank as u16);
+            }
+            width = width.max(frontier.len());
+            if !numbers.contains_key(&step) {
+                lease.grow(2 * size_of::<Step>() + 8 * step.bars.len())?;
+                numbers.insert(step.clone(), distinct.len() as u32);
+                distinct.push(step.clone());
+            }
+            sequence.push(numbers[&step]);
+        }
+        Ok(Self { distinct, sequence, width, _lease: lease })
+    }
+
+    pub fn len(&self) -> usize {
+        self.sequence.len()
+    }
+
+    pub fn step(&self, turn: usize) -> &Step {
+        &self.distinct[self.sequence[turn] as usize]
+    }
+
+    /// The shortest period with which the steps repeat over much of the sweep, and those turns.
+    pub fn repetition(&self) -> (usize, Range<usize>) {
+        const LONGEST_PERIOD: usize = 4096;
+        let (steps, middle) = (&self.sequence, self.len() / 2);
+        let stretch = |period: usize| {
+            let repeats = |&turn: &usize| steps.get(turn + period) == Some(&steps[turn]);
+            let (before, after) =
+                ((0..middle).rev().take_while(repeats), (middle..self.len()).take_while(repeats));
+            (period, middle - before.count()..middle + after.count() + period)
+        };
+        let is_long =
+            |(period, turns): &(usize, Range<usize>)| turns.len() >= (3 * period).max(self.len() / 3);
+        (1..=(self.len() / 4).min(LONGEST_PERIOD)).map(stretch).find(is_long).unwrap_or((1, 0..0))
+    }
+}

@@ -1,0 +1,138 @@
+//! Frontier dynamic programming: decide the slots in order, and merge the partial placements that
+//! bar the same later slots.
+//!
+//! Each slot costs one pass over the states. The states (`states`) are kept apart from what they
+//! add up (`table`): a step compiles to a list of additions, which any table can run, and which is
+//! replayed when the board repeats a row.
+
+mod frontier;
+mod price;
+mod states;
+mod table;
+
+pub(super) use price::offer;
+
+use frontier::Schedule;
+use states::{Program, States};
+use table::Table;
+
+use super::Survey;
+use crate::algebra::{Degrees, Polynomial};
+use crate::error::Result;
+use crate::model::{Model, Slot};
+use crate::run::{Budget, Share};
+
+/// The most slots that may be barred at once. A key keeps one bit spare.
+const WIDEST: usize = 16 * 64 - 1;
+
+pub(super) fn count(model: &Model, order: &[Slot], budget: &Budget, share: &mut Share) -> Result<Polynomial> {
+    let survey = Survey::of(model);
+    let windows = Windows::of(&survey, order);
+    let mut table = Table::new(&windows.after(0), budget)?;
+    let mut turn = 0;
+    let mut add_up = |program: &Program, may_drop: bool| {
+        let slot = order[turn];
+        turn += 1;
+        table.run(program, model.kind(slot), model.power(slot), windows.after(turn))?;
+        share.reach(turn, order.len());
+        Ok(if may_drop && windows.cut { table.drop_zeros() } else { None })
+    };
+    let schedule = Schedule::of(&survey.conflicts, order, budget)?;
+    match schedule.width / 64 {
+        0 => walk::<1>(&schedule, budget, &mut add_up),
+        1 => walk::<2>(&schedule, budget, &mut add_up),
+        2..4 => walk::<4>(&schedule, budget, &mut add_up),
+        _ => walk::<16>(&schedule, budget, &mut add_up),
+    }?;
+    Ok(table.polynomial())
+}
+
+/// Runs a step's program. If allowed to, it may drop states, and then says which ones it kept.
+type AddUp<'a> = dyn FnMut(&Program, bool) -> Result<Option<Vec<bool>>> + 'a;
+
+/// Hands the program of each step to `add_up`, with keys of `W` words.
+fn walk<const W: usize>(schedule: &Schedule, budget: &Budget, add_up: &mut AddUp) -> Result<()> {
+    let mut states = States::<W>::new(budget)?;
+    let (period, repeating) = schedule.repetition();
+    // The states at the start of the last period, and that period's programs.
+    let (mut opening, mut recorded) = (Vec::new(), Vec::<Program>::new());
+    let mut recording = None;
+    let mut turn = 0;
+    while turn < schedule.len() {
+        if repeating.contains(&turn) && (turn - repeating.start) % period == 0 {
+            if recording.is_some() && opening == states.keys() {
+                for _ in 0..(repeating.end - turn) / period {
+                    recorded.iter().try_for_each(|program| add_up(program, false).map(drop))?;
+                    turn += period;
+                }
+            }
+            (opening, recorded, recording) = (Vec::new(), Vec::new(), None);
+            let bytes = states.keys().len() * (8 * W + 12 * period);
+            if turn + 2 * period <= repeating.end && budget.has_room(3.0 * bytes as f64) {
+                recording = Some(budget.lease(bytes)?);
+                opening = states.keys().to_vec();
+            }
+            if turn == schedule.len() {
+                break;
+            }
+        }
+        let program = states.advance(schedule.step(turn))?;
+        let kept = add_up(program, true)?;
+        let bytes =
+            8 * W * opening.len() + program.bytes() + recorded.iter().map(Program::bytes).sum::<usize>();
+        if kept.is_none() && recording.as_mut().is_some_and(|lease| lease.cover(bytes).is_ok()) {
+            recorded.push(program.clone());
+        } else {
+            (opening, recorded, recording) = (Vec::new(), Vec::new(), None);
+        }
+        kept.inspect(|kept| states.retain(kept));
+        turn += 1;
+    }
+    Ok(())
+}
+
+/// The powers that are worth keeping after each step: those that can be reached, and can still
+/// meet the quotas.
+struct Windows {
+    /// For each kind, and each number of steps done. Empty for a kind that stays at power 0.
+    kinds: Vec<Vec<Degrees>>,
+    /// Whether a quota drops anything.
+    cut: bool,
+}
+
+impl Windows {
+    fn of(survey: &Survey, order: &[Slot]) -> Self {
+        let model = survey.model;
+        let mut windows = Self { kinds: vec![Vec::new(); model.tallies.len()], cut: false };
+        for (kind, covers) in survey.covers.iter().filter(|(kind, _)| model.tallies[*kind].counted) {
+            let quota = model.tallies[*kind].degrees;
+            let mut degrees = vec![Degrees { least: 0, most: quota.most }; order.len() + 1];
+            (degrees[0].most, degrees[order.len()].least) = (0, quota.least);
+            for cover in covers {
+                for (window, behind) in
+                    degrees[1..].iter_mut().zip(cover.running_capacity(model, order.iter().copied()))
+                {
+                    window.most = window.most.min(behind);
+                }
+                for (window, ahead) in degrees
+                    .iter_mut()
+                    .rev()
+                    .skip(1)
+                    .zip(cover.running_capacity(model, order.iter().rev().copied()))
+                {
+                    window.least = window.least.max(quota.least.saturating_sub(ahead));
+                }
+            }
+            windows.cut |= quota.least > 0 || quota.most < covers[0].capacity;
+            windows.kinds[*kind] = degrees;
+        }
+        windows
+    }
+
+    fn after(&self, steps: usize) -> Vec<Degrees> {
+        self.kinds
+            .iter()
+            .map(|degrees| degrees.get(steps).copied().unwrap_or(Degrees { least: 0, most: 0 }))
+            .collect()
+    }
+}

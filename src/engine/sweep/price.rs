@@ -1,0 +1,81 @@
+//! What a sweep would cost in each order, from its states at a few cuts.
+
+use super::frontier::{reaches, turns};
+use super::table::volume;
+use super::{WIDEST, Windows};
+use crate::engine::{Method, Offer, Survey};
+use crate::model::{Line, Slot};
+
+const CUTS: usize = 4;
+
+/// An order of the slots, with where each one's conflicts begin and end.
+struct Pass {
+    order: usize,
+    turns: Vec<u32>,
+    reaches: Vec<[u32; 2]>,
+    /// The frontier before each turn.
+    widths: Vec<usize>,
+    width: usize,
+}
+
+pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
+    let passes: Vec<Pass> = (0..survey.model.orders.len()).map(|order| Pass::of(survey, order)).collect();
+    let narrowest = passes.iter().map(|pass| pass.width).min().unwrap_or(0);
+    let promising = passes.iter().filter(|pass| pass.width <= (narrowest + narrowest / 4).min(WIDEST));
+    let cheapest = promising.map(|pass| pass.offer(survey)).min_by(|a, b| a.cost.total_cmp(&b.cost));
+    cheapest.ok_or_else(|| format!("its frontier would hold {narrowest} slots, and the limit is {WIDEST}"))
+}
+
+impl Pass {
+    fn of(survey: &Survey, order: usize) -> Self {
+        let turns = turns(&survey.model.orders[order]);
+        let reaches = reaches(survey.model, &turns);
+        let mut changes = vec![0isize; turns.len() + 1];
+        for (&turn, &[first, _]) in turns.iter().zip(&reaches) {
+            changes[first as usize + 1] += 1;
+            changes[turn as usize + 1] -= 1;
+        }
+        let running = |width: &mut isize, change: &isize| {
+            *width += change;
+            Some(*width as usize)
+        };
+        let widths: Vec<usize> = changes.iter().scan(0, running).collect();
+        Self { order, turns, reaches, width: widths.iter().copied().max().unwrap_or(0), widths }
+    }
+
+    fn offer(&self, survey: &Survey) -> Offer {
+        let order = &survey.model.orders[self.order];
+        let windows = Windows::of(survey, order);
+        let key_words = (self.width / 64 + 1).next_power_of_two() as f64;
+        let (mut cost, mut memory) = (20.0 * survey.model.bulk() as f64, 0f64);
+        for cut in (1..=CUTS).map(|cut| cut * order.len() / (CUTS + 1)) {
+            let states = self.states(survey, cut as u32);
+            let words = volume(&windows.after(cut)) as f64 * (1 + cut / 200) as f64;
+            cost += (300.0 + states * (8.0 * key_words + words)) * order.len() as f64 / CUTS as f64;
+            memory = memory.max(states * (16.0 + 32.0 * key_words + 16.0 * words));
+        }
+        let reason = format!("a frontier of at most {} slots", self.width);
+        Offer { method: Method::Sweep { order: self.order }, cost, memory, reason }
+    }
+
+    /// A state is a subset of the frontier. It is also fixed by the pieces that reach across the
+    /// cut, and by what the constraints across the cut have met.
+    fn states(&self, survey: &Survey, cut: u32) -> f64 {
+        let model = survey.model;
+        let is_behind = |slot: Slot| self.turns[slot as usize] < cut;
+        let reaching: Vec<Slot> =
+            model.slots().filter(|&slot| is_behind(slot) && self.reaches[slot as usize][1] >= cut).collect();
+        let leaping = reaching
+            .iter()
+            .filter(|&&slot| !survey.conflicts.partners(slot).iter().all(|&other| is_behind(other)));
+        let crosses = |line: &&Line| line.slots().any(is_behind) && !line.slots().all(is_behind);
+        let crossing: f64 = model
+            .lines
+            .iter()
+            .filter(crosses)
+            .map(|line| if line.bystanders.is_empty() { 1.0 } else { 1.6 })
+            .sum();
+        let bits = (crossing + leaping.count() as f64).min(self.widths[cut as usize] as f64);
+        if bits < 8.0 { bits.exp2() } else { bits.exp2().min(survey.census_of(&reaching).iter().sum()) }
+    }
+}

@@ -1,0 +1,220 @@
+//! What a sweep adds up: for each state a box of coefficients, each of the same number of limbs.
+//! A plain count is a box with one coefficient. When a sum carries out of its limbs, the table
+//! gains a limb and the step runs again.
+
+use num_bigint::BigUint;
+
+use super::states::Program;
+use crate::algebra::{Degrees, Polynomial};
+use crate::engine::simd::{Isa, Simd, with_isa};
+use crate::error::Result;
+use crate::run::{Budget, Lease};
+
+/// The number of coefficients in a box.
+pub(super) fn volume(window: &[Degrees]) -> usize {
+    window.iter().fold(1, |volume, degrees| volume.saturating_mul(degrees.span()))
+}
+
+/// Coefficients that lie side by side in both the old box and the new.
+#[derive(Clone, Copy)]
+struct Run {
+    from: usize,
+    to: usize,
+    length: usize,
+}
+
+/// Where the coefficients of `old` go in `new`, when the variable of `kind` gains `power`.
+fn runs(old: &[Degrees], new: &[Degrees], kind: usize, power: u32) -> Vec<Run> {
+    let mut runs = vec![Run { from: 0, to: 0, length: 1 }];
+    for (index, (&old, &new)) in old.iter().zip(new).enumerate() {
+        let shift = if index == kind { power } else { 0 };
+        let (least, most) = ((old.least + shift).max(new.least), (old.most + shift).min(new.most));
+        if least > most {
+            return Vec::new();
+        }
+        let (from, to) = ((least - shift - old.least) as usize, (least - new.least) as usize);
+        let length = Degrees { least, most }.span();
+        let nested = |run: &Run, offset: usize, length| Run {
+            from: (run.from + offset) * old.span() + from,
+            to: (run.to + offset) * new.span() + to,
+            length,
+        };
+        runs = if length == old.span() && length == new.span() {
+            runs.iter().map(|run| nested(run, 0, run.length * length)).collect()
+        } else {
+            runs.iter()
+                .flat_map(|run| (0..run.length).map(move |offset| nested(run, offset, length)))
+                .collect()
+        };
+    }
+    runs
+}
+
+pub(super) struct Table<'a> {
+    window: Vec<Degrees>,
+    limbs: usize,
+    /// By state, then by powers with the last kind's fastest, then by limb from the lowest.
+    words: Vec<u64>,
+    spare: Vec<u64>,
+    simd: Simd,
+    lease: Lease,
+    budget: &'a Budget,
+}
+
+impl<'a> Table<'a> {
+    /// One state with the empty placement, in a box that has no other power.
+    pub fn new(window: &[Degrees], budget: &'a Budget) -> Result<Self> {
+        let (words, lease) = (vec![1; volume(window)], budget.lease(0)?);
+        Ok(Self {
+            window: window.to_vec(),
+            limbs: 1,
+            words,
+            spare: Vec::new(),
+            simd: Simd::chosen()?,
+            lease,
+            budget,
+        })
+    }
+
+    /// Runs the step of a slot that adds `power` to the variable of `kind`.
+    pub fn run(&mut self, program: &Program, kind: usize, power: u32, window: Vec<Degrees>) -> Result<()> {
+        let _runs = self.budget.lease(volume(&window).saturating_mul(2 * size_of::<Run>()))?;
+        let runs = [0, power].map(|power| runs(&self.window, &window, kind, power));
+        let volumes = [volume(&self.window), volume(&window)];
+        loop {
+            self.budget.check()?;
+            let length = program.states.saturating_mul(volumes[1]).saturating_mul(self.limbs);
+            self.lease.refit(&mut self.spare, length)?;
+            self.spare.resize(length, 0);
+            let sums = Sums {
+                program,
+                runs: &runs,
+                volumes,
+                limbs: self.limbs,
+                old: &self.words,
+                new: &mut self.spare,
+            };
+            if with_isa!(self.simd, isa => sums.fit(isa)) {
+                std::mem::swap(&mut self.words, &mut self.spare);
+                self.window = window;
+                return Ok(());
+            }
+            self.widen()?;
+        }
+    }
+
+    fn widen(&mut self) -> Result<()> {
+        self.lease.refit(&mut self.spare, self.words.len() / self.limbs * (self.limbs + 1))?;
+        for coefficient in self.words.chunks_exact(self.limbs) {
+            self.spare.extend_from_slice(coefficient);
+            self.spare.push(0);
+        }
+        std::mem::swap(&mut self.words, &mut self.spare);
+        self.limbs += 1;
+        Ok(())
+    }
+
+    /// Drops the states that a quota has emptied, if they are many, and says which are kept.
+    pub fn drop_zeros(&mut self) -> Option<Vec<bool>> {
+        let stride = volume(&self.window) * self.limbs;
+        if stride == 0 {
+            return Some(Vec::new());
+        }
+        let kept: Vec<bool> =
+            self.words.chunks_exact(stride).map(|state| state.iter().any(|&word| word != 0)).collect();
+        if 8 * kept.iter().filter(|&&kept| kept).count() >= 7 * kept.len() {
+            return None;
+        }
+        let mut length = 0;
+        for state in (0..kept.len()).filter(|&state| kept[state]) {
+            self.words.copy_within(state * stride..(state + 1) * stride, length);
+            length += stride;
+        }
+        self.words.truncate(length);
+        Some(kept)
+    }
+
+    /// The value of the one state that is left at the end, or zero if none is.
+    pub fn polynomial(&self) -> Polynomial {
+        let term = |(mut index, limbs): (usize, &[u64])| {
+            let mut powers = vec![0; self.window.len()];
+            for (power, &degrees) in powers.iter_mut().zip(&self.window).rev() {
+                *power = degrees.least + (index % degrees.span()) as u32;
+                index /= degrees.span();
+            }
+            (
+                powers,
+                BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect()),
+            )
+        };
+        self.words.chunks_exact(self.limbs).enumerate().map(term).collect()
+    }
+}
+
+/// The additions of one step.
+struct Sums<'a> {
+    program: &'a Program,
+    /// When the slot is skipped, and when it stands.
+    runs: &'a [Vec<Run>; 2],
+    /// Of the old box and the new.
+    volumes: [usize; 2],
+    limbs: usize,
+    old: &'a [u64],
+    new: &'a mut [u64],
+}
+
+impl Sums<'_> {
+    /// Adds up, and says whether every sum fitted its limbs.
+    fn fit(self, isa: impl Isa) -> bool {
+        isa.run(
+            #[inline(always)]
+            || match self.limbs {
+                1 => self.add(1),
+                2 => self.add(2),
+                3 => self.add(3),
+                4 => self.add(4),
+                5 => self.add(5),
+                6 => self.add(6),
+                limbs => self.add(limbs),
+            },
+        )
+    }
+
+    /// Inlined, so that a constant `limbs` unrolls the carry chain.
+    #[inline(always)]
+    fn add(self, limbs: usize) -> bool {
+        let (mut overflow, mut opened) = (false, 0);
+        let is_count = self.volumes == [1, 1] && self.runs.iter().all(|runs| runs.len() == 1);
+        for addition in &self.program.additions {
+            opened += usize::from(addition.opens());
+            if is_count {
+                let (sum, term) = (
+                    &mut self.new[(opened - 1) * limbs..][..limbs],
+                    &self.old[addition.source() * limbs..][..limbs],
+                );
+                overflow |= add_limbs(sum, term);
+                continue;
+            }
+            for run in &self.runs[usize::from(addition.places())] {
+                let sums =
+                    &mut self.new[((opened - 1) * self.volumes[1] + run.to) * limbs..][..run.length * limbs];
+                let terms = &self.old[(addition.source() * self.volumes[0] + run.from) * limbs..]
+                    [..run.length * limbs];
+                for (sum, term) in sums.chunks_exact_mut(limbs).zip(terms.chunks_exact(limbs)) {
+                    overflow |= add_limbs(sum, term);
+                }
+            }
+        }
+        !overflow
+    }
+}
+
+/// Returns the carry.
+#[inline(always)]
+fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
+    let mut carry = false;
+    for (sum, &term) in sum.iter_mut().zip(term) {
+        (*sum, carry) = sum.carrying_add(term, carry);
+    }
+    carry
+}

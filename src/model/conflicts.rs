@@ -1,0 +1,117 @@
+//! Who conflicts with whom: as lists for any model, and as bitsets for a small one.
+
+use super::{Line, Model, Slot};
+use crate::error::Result;
+use crate::run::{Budget, Lease};
+
+/// One list for each slot, in one allocation.
+struct Lists {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Lists {
+    fn gather<I: Iterator<Item = (Slot, u32)>>(slots: usize, entries: impl Fn() -> I) -> Self {
+        let mut starts = vec![0; slots + 2];
+        entries().for_each(|(slot, _)| starts[slot as usize + 2] += 1);
+        (1..starts.len()).for_each(|slot| starts[slot] += starts[slot - 1]);
+        let mut items = vec![0; starts[slots + 1] as usize];
+        entries().for_each(|(slot, item)| {
+            let next = &mut starts[slot as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        });
+        Self { starts, items }
+    }
+
+    fn of(&self, slot: Slot) -> &[u32] {
+        &self.items[self.starts[slot as usize] as usize..self.starts[slot as usize + 1] as usize]
+    }
+}
+
+/// The constraints of a model, by slot. Linear in the model's size.
+pub(crate) struct Conflicts<'a> {
+    pub model: &'a Model,
+    ridden: Lists,
+    stood_by: Lists,
+    partners: Lists,
+}
+
+impl<'a> Conflicts<'a> {
+    pub fn of(model: &'a Model) -> Self {
+        let on_lines = |side: fn(&Line) -> &[Slot]| {
+            Lists::gather(model.len(), || {
+                (0..)
+                    .zip(&model.lines)
+                    .flat_map(move |(index, line)| side(line).iter().map(move |&slot| (slot, index)))
+            })
+        };
+        Self {
+            model,
+            ridden: on_lines(|line| &line.riders),
+            stood_by: on_lines(|line| &line.bystanders),
+            partners: Lists::gather(model.len(), || model.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)])),
+        }
+    }
+
+    /// The numbers of the lines that a slot rides.
+    pub fn lines(&self, slot: Slot) -> &[u32] {
+        self.ridden.of(slot)
+    }
+
+    /// The slots that a pair joins to this one.
+    pub fn partners(&self, slot: Slot) -> &[Slot] {
+        self.partners.of(slot)
+    }
+
+    fn groups(&self, slot: Slot) -> impl Iterator<Item = &[Slot]> {
+        let line = |&index: &u32| &self.model.lines[index as usize];
+        let attacked =
+            self.lines(slot).iter().map(line).flat_map(|line| [&line.riders[..], &line.bystanders]);
+        let attackers = self.stood_by.of(slot).iter().map(line).map(|line| &line.riders[..]);
+        attacked.chain(attackers).chain([self.partners(slot)])
+    }
+
+    /// The slots that cannot stand beside this one. Some may come twice.
+    pub fn neighbours(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        self.groups(slot).flatten().copied().filter(move |&other| other != slot)
+    }
+
+    /// At least the number of neighbours, without visiting them.
+    pub fn reach(&self, slot: Slot) -> usize {
+        self.groups(slot).map(<[Slot]>::len).sum()
+    }
+}
+
+/// For each slot, the set of itself and its neighbours. Quadratic in the number of slots.
+pub(crate) struct Adjacency {
+    pub words: usize,
+    rows: Vec<u64>,
+    _lease: Lease,
+}
+
+impl Adjacency {
+    /// Rows have `words` words, which must hold all the slots.
+    pub fn of(conflicts: &Conflicts, words: usize, budget: &Budget) -> Result<Self> {
+        let mut lease = budget.lease(0)?;
+        let mut rows = lease.table(conflicts.model.len() * words, 0u64)?;
+        for (slot, row) in (0..).zip(rows.chunks_exact_mut(words)) {
+            conflicts
+                .neighbours(slot)
+                .chain([slot])
+                .for_each(|other| row[other as usize / 64] |= 1 << (other % 64));
+            budget.check()?;
+        }
+        Ok(Self { words, rows, _lease: lease })
+    }
+
+    /// The slots that this one bars, itself among them.
+    #[inline]
+    pub fn barred_by(&self, slot: Slot) -> &[u64] {
+        &self.rows[slot as usize * self.words..][..self.words]
+    }
+
+    pub fn conflict(&self, a: Slot, b: Slot) -> bool {
+        self.barred_by(a)[b as usize / 64] >> (b % 64) & 1 == 1
+    }
+}

@@ -1,0 +1,124 @@
+//! Smaller models from a model: by placing pieces, by dropping slots, and by components.
+
+use super::{Conflicts, Line, Model, Slot};
+
+/// A model made of some of another's slots.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Part {
+    pub model: Model,
+    /// For each slot, its number in the other model.
+    pub origins: Vec<Slot>,
+}
+
+impl Model {
+    /// What is left once these slots stand, with the quotas lowered to match. Nothing, if they
+    /// conflict or pass a quota. Kinds whose quota is full lose their slots.
+    pub fn placing(&self, slots: &[Slot]) -> Option<Part> {
+        let mut tallies = self.tallies.clone();
+        for (tally, power) in tallies.iter_mut().zip(self.powers(slots)) {
+            tally.degrees.most = tally.degrees.most.checked_sub(power)?;
+            tally.degrees.least = tally.degrees.least.saturating_sub(power);
+        }
+        let mut free = vec![true; self.len()];
+        if !slots.is_empty() {
+            let conflicts = Conflicts::of(self);
+            for &slot in slots {
+                std::mem::take(&mut free[slot as usize]).then_some(())?;
+                conflicts.neighbours(slot).for_each(|other| free[other as usize] = false);
+            }
+        }
+        let fits = |slot: Slot| self.power(slot) <= tallies[self.kind(slot)].degrees.most;
+        let mut rest = self.keeping(self.slots().filter(|&slot| free[slot as usize] && fits(slot)).collect());
+        rest.model.tallies = tallies;
+        Some(rest)
+    }
+
+    /// The model on these slots alone, numbered in this order.
+    pub fn keeping(&self, slots: Vec<Slot>) -> Part {
+        self.split(vec![slots]).pop().expect("one set gives one part")
+    }
+
+    /// The sets of slots that no conflict joins, each ascending. Only quotas tie them together.
+    pub fn components(&self) -> Vec<Vec<Slot>> {
+        fn root(parents: &mut [Slot], mut slot: Slot) -> Slot {
+            while parents[slot as usize] != slot {
+                parents[slot as usize] = parents[parents[slot as usize] as usize];
+                slot = parents[slot as usize];
+            }
+            slot
+        }
+        let mut parents: Vec<Slot> = self.slots().collect();
+        let on_lines = self.lines.iter().flat_map(|line| line.slots().map(|slot| [line.riders[0], slot]));
+        for [a, b] in on_lines.chain(self.pairs.iter().copied()) {
+            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+            parents[a.max(b) as usize] = a.min(b);
+        }
+        // A root is the least slot of its component, so it is met first.
+        let (mut components, mut index) = (Vec::<Vec<Slot>>::new(), vec![0; self.len()]);
+        for slot in self.slots() {
+            let root = root(&mut parents, slot);
+            if root == slot {
+                index[slot as usize] = components.len();
+                components.push(Vec::new());
+            }
+            components[index[root as usize]].push(slot);
+        }
+        components
+    }
+
+    /// The model on each of some disjoint sets of slots, in one pass. No conflict may join two of
+    /// the sets. A part keeps the symmetries that map it to itself.
+    pub fn split(&self, sets: Vec<Vec<Slot>>) -> Vec<Part> {
+        let mut homes: Vec<Option<(u32, Slot)>> = vec![None; self.len()];
+        for (part, set) in (0..).zip(&sets) {
+            (0..).zip(set).for_each(|(new, &old)| homes[old as usize] = Some((part, new)));
+        }
+        let home = |slot: Slot| homes[slot as usize].map(|(part, new)| (part as usize, new));
+        let mut parts: Vec<Part> =
+            sets.into_iter().map(|origins| Part { origins, ..Part::default() }).collect();
+        for (index, Part { model, origins }) in parts.iter_mut().enumerate() {
+            model.weights = origins.iter().map(|&slot| self.weights[slot as usize]).collect();
+            model.tallies.clone_from(&self.tallies);
+            model.orders = vec![Vec::new(); self.orders.len()];
+            let within = |slot: Slot| home(slot).filter(|&(part, _)| part == index).map(|(_, new)| new);
+            let restricted =
+                |images: &Vec<Slot>| origins.iter().map(|&slot| within(images[slot as usize])).collect();
+            model.symmetries = self.symmetries.iter().filter_map(restricted).collect();
+            model.tidy_symmetries();
+        }
+        let renumbered = |slots: &[Slot]| {
+            let mut kept: Vec<Slot> = slots.iter().filter_map(|&slot| Some(home(slot)?.1)).collect();
+            kept.sort_unstable();
+            kept
+        };
+        for line in &self.lines {
+            if let Some((part, _)) = line.riders.iter().find_map(|&slot| home(slot)) {
+                let line = Line {
+                    riders: renumbered(&line.riders),
+                    bystanders: renumbered(&line.bystanders),
+                    ..*line
+                };
+                parts[part].model.lines.extend(Some(line).filter(Line::constrains));
+            }
+        }
+        for &[a, b] in &self.pairs {
+            if let (Some((part, a)), Some((_, b))) = (home(a), home(b)) {
+                parts[part].model.pairs.push([a.min(b), a.max(b)]);
+            }
+        }
+        for (index, order) in self.orders.iter().enumerate() {
+            order
+                .iter()
+                .filter_map(|&slot| home(slot))
+                .for_each(|(part, new)| parts[part].model.orders[index].push(new));
+        }
+        parts
+    }
+
+    /// Drops the symmetries that act as the identity, or as another does.
+    pub(super) fn tidy_symmetries(&mut self) {
+        self.symmetries.retain(|images| (0..).zip(images).any(|(slot, &image)| slot != image));
+        self.symmetries.sort_unstable();
+        self.symmetries.dedup();
+    }
+}

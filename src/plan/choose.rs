@@ -1,0 +1,95 @@
+//! Picks the cheapest offer for a component. What an engine can serve is for the engine to say.
+
+use std::cell::Cell;
+
+use super::{Leaf, Plan};
+use crate::engine::{Engine, Offer, Survey};
+use crate::error::{Complaint, Result};
+use crate::model::Model;
+use crate::run::Budget;
+
+/// Quickest to price first.
+const ENGINES: [Engine; 4] = [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep];
+
+/// Steps that would take hours. Estimates of memory are loose, so a method that may not fit is
+/// still tried before one that costs this much.
+const WEARISOME: f64 = 1e13;
+
+const MOST_REMARKS: usize = 24;
+
+pub(crate) struct Planner<'a> {
+    pub(super) budget: &'a Budget,
+    forced: Option<Engine>,
+    keeps_runner_up: bool,
+    remarks: Cell<usize>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(budget: &'a Budget, forced: Option<Engine>, keeps_runner_up: bool) -> Self {
+        Self { budget, forced, keeps_runner_up, remarks: Cell::new(0) }
+    }
+
+    /// The leaf for a connected model, of which the problem has `copies`.
+    pub(super) fn leaf(&self, model: Model, copies: u32) -> Result<Plan> {
+        let mut survey = Survey::of(&model);
+        survey.thorough = self.keeps_runner_up;
+        let (mut offers, mut refusals) = (Vec::<Offer>::new(), Vec::new());
+        for engine in ENGINES.into_iter().filter(|&engine| survey.thorough || self.allows(engine)) {
+            self.budget.check()?;
+            if !survey.thorough && offers.iter().any(|offer| offer.cost < 100.0 * model.bulk() as f64) {
+                break;
+            }
+            match engine.offers(&survey) {
+                Ok(more) => offers.extend(more),
+                Err(reason) => refusals.push((engine, reason)),
+            }
+        }
+        let handicap = |offer: &Offer| {
+            if self.budget.has_room(offer.memory) { offer.cost } else { offer.cost + WEARISOME }
+        };
+        offers.sort_by(|a, b| handicap(a).total_cmp(&handicap(b)));
+        let Some(best) = offers.iter().position(|offer| self.allows(offer.method.engine())) else {
+            return Err(self.refusal(&refusals));
+        };
+        let offer = offers.remove(best);
+        self.remark(|| {
+            let others = offers.iter().map(|other| format!("{} about {:.0e}", other.method.name(), other.cost));
+            let declined = refusals.iter().map(|(engine, reason)| format!("not {engine}, as {reason}"));
+            let rest: String = others.chain(declined).map(|other| format!("; {other}")).collect();
+            let times = if copies > 1 { format!(" ({copies} alike)") } else { String::new() };
+            let (slots, name, reason, cost) = (model.len(), offer.method.name(), &offer.reason, offer.cost);
+            format!("engine {name} for a component of {slots} slots{times}: {reason}; about {cost:.0e} steps{rest}")
+        });
+        drop(survey);
+        Ok(Plan::Leaf(Box::new(Leaf { model, offer, runner_up: offers.into_iter().next() })))
+    }
+
+    fn allows(&self, engine: Engine) -> bool {
+        self.forced.is_none_or(|forced| forced == engine)
+    }
+
+    fn refusal(&self, refusals: &[(Engine, String)]) -> crate::error::Error {
+        match refusals.iter().find(|(engine, _)| Some(*engine) == self.forced) {
+            Some((engine, reason)) => {
+                Complaint::new(format!("the {engine} engine cannot count this: {reason}"))
+                    .mend("leave the choice of engine to the planner")
+                    .into()
+            }
+            None => {
+                let reasons: Vec<_> =
+                    refusals.iter().map(|(engine, reason)| format!("{engine}: {reason}")).collect();
+                Complaint::new(format!("the problem is too large for every engine ({})", reasons.join("; ")))
+                    .past_limit()
+            }
+        }
+    }
+
+    /// A board may have thousands of components, so only the first ones are remarked on.
+    pub(super) fn remark(&self, remark: impl FnOnce() -> String) {
+        match self.remarks.replace(self.remarks.get() + 1) {
+            ..MOST_REMARKS => self.budget.remark(remark),
+            MOST_REMARKS => self.budget.remark(|| "and so on for the other components".into()),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Reductions, the choice of engines, and the one executor.
+//!
+//! A plan is data: arithmetic over leaves, each a model with the method that counts it. Planning
+//! counts steps and never reads a clock, so the same problem always gets the same plan.
+
+mod choose;
+mod components;
+mod execute;
+mod product;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use choose::Planner;
+
+use crate::algebra::{Degrees, Polynomial};
+use crate::engine::Offer;
+use crate::model::Model;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Plan {
+    Constant(Polynomial),
+    Leaf(Box<Leaf>),
+    /// The terms within `window` of a product of powers.
+    Product {
+        factors: Vec<(Plan, u32)>,
+        window: Vec<Degrees>,
+    },
+}
+
+/// A connected model, and how it is counted.
+#[derive(Clone, Debug)]
+pub(crate) struct Leaf {
+    model: Model,
+    offer: Offer,
+    /// The cheapest other method, if the planner was asked to keep one.
+    runner_up: Option<Offer>,
+}
+
+impl Plan {
+    const ZERO: Self = Self::Constant(Polynomial::ZERO);
+
+    fn leaves(&self) -> Vec<&Leaf> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Leaf(leaf) => vec![leaf],
+            Self::Product { factors, .. } => factors.iter().flat_map(|(factor, _)| factor.leaves()).collect(),
+        }
+    }
+
+    /// The estimated steps.
+    pub fn cost(&self) -> f64 {
+        self.leaves().iter().map(|leaf| leaf.offer.cost).sum()
+    }
+
+    /// The names of its methods.
+    pub fn methods(&self) -> String {
+        let mut names: Vec<&str> = self.leaves().iter().map(|leaf| leaf.offer.method.name()).collect();
+        names.sort_unstable();
+        names.dedup();
+        if names.is_empty() { "a closed form".into() } else { names.join(" and ") }
+    }
+
+    /// The same plan with another method at every leaf, if it has leaves and each has one.
+    pub fn second_opinion(&self) -> Option<Self> {
+        fn swap(plan: &mut Plan) -> Option<()> {
+            match plan {
+                Plan::Constant(_) => {}
+                Plan::Leaf(leaf) => leaf.offer = leaf.runner_up.take()?,
+                Plan::Product { factors, .. } => {
+                    factors.iter_mut().try_for_each(|(factor, _)| swap(factor))?
+                }
+            }
+            Some(())
+        }
+        let mut second = (!self.leaves().is_empty()).then(|| self.clone())?;
+        swap(&mut second).map(|()| second)
+    }
+}

@@ -1,0 +1,122 @@
+//! Every method of every engine against the reference engine, on one thread and on two.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::{Engine, Method, Survey, reference};
+use crate::model::{Counted, compile};
+use crate::problem::{Orthodox, Problem, random};
+use crate::run::Budget;
+
+/// Each method that is offered, with searches split both coarsely and finely.
+fn offers(model: &Model) -> Vec<Offer> {
+    let mut survey = Survey::of(model);
+    survey.thorough = true;
+    let offers = Engine::ALL.iter().flat_map(|engine| engine.offers(&survey).unwrap_or_default());
+    let variants = |offer: Offer| {
+        let methods = match offer.method {
+            Method::Sweep { .. } => (0..model.orders.len()).map(|order| Method::Sweep { order }).collect(),
+            Method::Rows { .. } => [1, 2, 60].map(|units| Method::Rows { units }).to_vec(),
+            Method::Search { .. } | Method::Couples => {
+                [1, 2, 60].map(|units| Method::Search { units }).to_vec()
+            }
+            Method::Lines(_) => Vec::new(),
+        };
+        let variants: Vec<_> = methods.into_iter().map(|method| Offer { method, ..offer.clone() }).collect();
+        variants.into_iter().chain([offer])
+    };
+    offers.flat_map(variants).collect()
+}
+
+/// The plan's answer, which all methods must share at each leaf.
+pub(crate) fn unanimous(plan: &Plan) -> Polynomial {
+    let budget = Budget::default();
+    for leaf in plan.leaves() {
+        let expected = leaf.count(1, 1.0, &budget).unwrap();
+        for offer in offers(&leaf.model) {
+            let other = Leaf { offer, ..leaf.clone() };
+            for threads in 1..=2 {
+                let found = other.count(threads, 1.0, &budget).unwrap();
+                assert_eq!(
+                    found, expected,
+                    "{:?} on {threads} threads, against {:?}",
+                    other.offer.method, leaf.offer.method
+                );
+            }
+        }
+    }
+    plan.execute(&budget).unwrap()
+}
+
+fn answer(problem: &Problem, counted: Counted) -> Polynomial {
+    let budget = Budget::default();
+    let compiled = compile(problem, counted, &budget).unwrap();
+    unanimous(&Planner::new(&budget, None, false).plan(&compiled.model, &compiled.given).unwrap())
+}
+
+fn agrees_with_the_reference(problem: &Problem) {
+    let expected = reference::polynomial(problem, &Budget::default()).unwrap();
+    assert_eq!(answer(problem, Counted::EveryKind), expected);
+    assert_eq!(answer(problem, Counted::WhereNeeded).total(), expected.total());
+}
+
+proptest! {
+    #![proptest_config(random::config(300))]
+
+    #[test]
+    fn any_army(problem in random::problem(4, 3, random::piece())) {
+        agrees_with_the_reference(&problem);
+    }
+
+    #[test]
+    fn rooks_or_bishops(problem in random::problem(5, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop]))) {
+        agrees_with_the_reference(&problem);
+    }
+
+    #[test]
+    fn queens(problem in random::problem(7, 1, random::orthodox(&[Orthodox::Queen]))) {
+        agrees_with_the_reference(&problem);
+    }
+}
+
+/// Past the reference engine's reach, the others still check one another: with keys and bitsets of
+/// several words, sums of several limbs, and replayed rows.
+#[test]
+fn the_engines_agree_on_larger_boards() {
+    use Engine::{Lines, Rows, Search, Sweep};
+    let cases = [
+        ("9x9", "9 queens", [Rows, Search]),
+        ("10x10", "7..10 amazons", [Rows, Search]),
+        ("4x40", "3 queens", [Rows, Sweep]),
+        ("9x9", "2..3 nightriders", [Sweep, Search]),
+        ("25x25", "2 leaper:5,6", [Sweep, Search]),
+        ("6x6", "0..2 queens rooks bishops", [Sweep, Search]),
+        ("3x190", "1 king 2 knights", [Sweep, Search]),
+        ("3x1400", "3 rooks", [Lines, Search]),
+        ("6x60", "bishops", [Sweep, Lines]),
+        ("9x9", "rooks", [Sweep, Lines]),
+    ];
+    for (board, army, engines) in cases {
+        let budget = Budget::default();
+        let compiled = compile(&Problem::parse(board, army).unwrap(), Counted::EveryKind, &budget).unwrap();
+        let plan = |engine| Planner::new(&budget, Some(engine), false).plan(&compiled.model, &[]).unwrap();
+        let [first, second] = engines.map(|engine| plan(engine).execute(&budget).unwrap());
+        assert!(first == second && first != Polynomial::ZERO, "{board} {army}");
+    }
+}
+
+#[test]
+fn the_ways_to_count_matchings_agree_past_one_word() {
+    use rand::{Rng, SeedableRng};
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut row = |_| (0..11).map(|_| if random.random_bool(0.1) { '#' } else { '.' }).collect::<String>();
+    let problem = Problem::parse(&(0..90).map(&mut row).collect::<Vec<_>>().join("/"), "rooks").unwrap();
+    let budget = Budget::default();
+    let model = compile(&problem, Counted::EveryKind, &budget).unwrap().model;
+    let ways = offers(&model).into_iter().filter(|offer| offer.method.engine() == Engine::Lines);
+    let answers: Vec<_> = ways
+        .map(|offer| Leaf { model: model.clone(), offer, runner_up: None }.count(1, 1.0, &budget).unwrap())
+        .collect();
+    assert!(answers.len() == 3 && answers[0].coefficient(&[11]).bits() > 64);
+    assert!(answers.iter().all(|answer| *answer == answers[0]));
+}
