@@ -48,4 +48,5 @@ pub use error::{Complaint, Error, Excerpt, Result};
 pub use notation::{Format, Setup, Variables};
 pub use problem::{Family, NamedPiece, Piece, Problem};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
+pub use question::{Chequering, Placement};
 pub use run::Budget;

@@ -1,9 +1,11 @@
 //! The questions that can be asked of a problem, and their answers.
 
 mod count;
+mod placement;
 mod solve;
 
 pub use count::{ChessPolynomial, Count, count, polynomial};
+pub use placement::{Chequering, Placement};
 
 use crate::engine::Engine;
 use crate::run::Budget;

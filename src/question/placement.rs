@@ -1,0 +1,53 @@
+//! Pieces standing on a problem's board.
+
+use std::sync::Arc;
+
+use crate::problem::{Man, Piece, Problem};
+
+/// The two ways to chequer a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Chequering {
+    /// As in chess.
+    DarkA1,
+    /// The other way.
+    LightA1,
+}
+
+/// Pieces standing on a problem's board, the given ones among them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub(crate) problem: Arc<Problem>,
+    /// Sorted by cell.
+    pub(crate) men: Vec<Man>,
+    pub(crate) symmetry: Option<&'static str>,
+    pub(crate) chequering: Option<Chequering>,
+}
+
+impl Placement {
+    /// The problem that this is a placement of.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Each piece with its file and rank, from 1 at the bottom left; sorted by file, then by rank.
+    pub fn pieces(&self) -> Vec<(&Piece, [u64; 2])> {
+        let square = |man: &Man| {
+            let position = self.problem.board.geometry.position(man.cell);
+            (&self.problem.army[man.kind].piece, [position.x as u64 + 1, position.y as u64 + 1])
+        };
+        let mut pieces: Vec<_> = self.men.iter().map(square).collect();
+        pieces.sort_by_key(|&(_, square)| square);
+        pieces
+    }
+
+    /// If this placement stands for its class, its kind of symmetry: `none`, `half turn`,
+    /// `quarter turn`, `one axis`, `both axes`, `one diagonal`, `both diagonals` or `full`.
+    pub fn symmetry(&self) -> Option<&'static str> {
+        self.symmetry
+    }
+
+    /// The colouring of the board, if the problem counts the two apart.
+    pub fn chequering(&self) -> Option<Chequering> {
+        self.chequering
+    }
+}
