@@ -40,13 +40,16 @@ mod question;
 
 mod notation;
 
+mod draw;
+
 pub use num_bigint::BigUint;
 
 pub use algebra::Polynomial;
+pub use draw::Picture;
 pub use engine::Engine;
 pub use error::{Complaint, Error, Excerpt, Result};
 pub use notation::{Format, Setup, Variables};
 pub use problem::{Family, NamedPiece, Piece, Problem};
-pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use question::{Chequering, Placement};
+pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use run::Budget;

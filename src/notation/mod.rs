@@ -13,10 +13,12 @@ mod piece;
 mod scanner;
 mod setup;
 mod size;
+mod square;
 #[cfg(test)]
 mod tests;
 mod variables;
 
 pub use format::Format;
 pub use setup::Setup;
+pub(crate) use square::file_name;
 pub use variables::Variables;

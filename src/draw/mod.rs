@@ -1,0 +1,18 @@
+//! Diagrams: in the terminal, and as SVG, PNG and LaTeX.
+//!
+//! Whatever is drawn goes on a [`canvas::Canvas`], and a [`Picture`] writes that in each format.
+
+mod board;
+mod canvas;
+mod figures;
+mod font;
+mod path;
+mod picture;
+#[cfg(feature = "png")]
+mod png;
+mod sheet;
+mod svg;
+mod tikz;
+mod tokens;
+
+pub use picture::Picture;

@@ -1,0 +1,157 @@
+//! Many placements on one sheet: a grid of boards with captions, over a legend.
+
+use super::board::{Diagram, Square};
+use super::canvas::{Anchor, Canvas, Lettering};
+use super::picture::Picture;
+use super::tokens::Token;
+use crate::error::{Complaint, Result};
+use crate::problem::{Geometry, Mark, Orthodox, Problem};
+use crate::question::Placement;
+
+const BOARDS: usize = 1000;
+const CELLS: usize = 250_000;
+const MARGIN: f64 = 14.0;
+const GAP: f64 = 18.0;
+const CAPTION: Lettering = Lettering::new(14.0, Anchor::Middle);
+const LEGEND: Lettering = Lettering::new(14.0, Anchor::Start);
+const LINE: f64 = 20.0;
+
+impl Picture {
+    /// Draws placements in a grid. When there are several they are numbered, and one that stands for
+    /// its class is marked with its symmetry. With no placement, the sheet says so.
+    ///
+    /// # Errors
+    /// There are more than 1,000 boards or 250,000 cells. No more placements are taken than show that.
+    pub fn sheet(placements: impl IntoIterator<Item = Placement>) -> Result<Self> {
+        let (mut taken, mut cells) = (Vec::new(), 0usize);
+        for placement in placements {
+            cells = cells.saturating_add(extent(placement.problem()));
+            if taken.len() == BOARDS || cells > CELLS {
+                let (cause, mend) = match taken.len() {
+                    0 => ("the board is too large to draw", String::new()),
+                    fit => {
+                        ("there are too many boards for one sheet", format!("; draw at most {fit} of these"))
+                    }
+                };
+                let mend = format!("the limits are {BOARDS} boards and {CELLS} cells{mend}");
+                return Err(Complaint::new(cause).mend(mend).past_limit());
+            }
+            taken.push(placement);
+        }
+        Ok(Self(lay_out(&taken)))
+    }
+}
+
+/// The cells of a board. One without any still takes room along its other side.
+fn extent(problem: &Problem) -> usize {
+    let Geometry::Rectangle { rows, columns } = problem.board.geometry;
+    rows.max(1).saturating_mul(columns.max(1))
+}
+
+fn lay_out(placements: &[Placement]) -> Canvas {
+    if placements.is_empty() {
+        const NOTHING: &str = "no placement";
+        let mut canvas = Canvas::new(LEGEND.width(NOTHING) + 2.0 * MARGIN, LINE + 2.0 * MARGIN);
+        canvas.text(NOTHING, [MARGIN, MARGIN + LEGEND.size], LEGEND);
+        return canvas;
+    }
+    let is_alone = placements.len() == 1;
+    let longest = placements.iter().fold(1, |longest, placement| {
+        let Geometry::Rectangle { rows, columns } = placement.problem().board.geometry;
+        longest.max(rows).max(columns)
+    });
+    let side = (if is_alone { 640 } else { 320 } / longest).clamp(12, if is_alone { 48 } else { 28 }) as f64;
+    let panels: Vec<_> = (1..)
+        .zip(placements)
+        .map(|(number, placement)| panel(placement, side, (!is_alone).then_some(number)))
+        .collect();
+    let step = panels.iter().fold([0.0f64; 2], |[width, height], panel| {
+        [width.max(panel.width.ceil() + GAP), height.max(panel.height.ceil() + GAP)]
+    });
+    let columns = columns(panels.len(), step);
+    let grid = [columns as f64 * step[0] - GAP, panels.len().div_ceil(columns) as f64 * step[1] - GAP];
+    let legend = legend(placements, grid[0]);
+    let mut canvas =
+        Canvas::new(grid[0].max(legend.width) + 2.0 * MARGIN, grid[1] + legend.height + 2.0 * MARGIN);
+    for (index, panel) in panels.into_iter().enumerate() {
+        let centring = ((step[0] - GAP - panel.width) / 2.0).floor();
+        let [column, row] = [index % columns, index / columns].map(|place| place as f64);
+        canvas.place(panel, [MARGIN + column * step[0] + centring, MARGIN + row * step[1]], 1.0);
+    }
+    canvas.place(legend, [MARGIN, MARGIN + grid[1]], 1.0);
+    canvas
+}
+
+/// The number of columns that makes the sheet about 3 by 2 and leaves few places empty.
+fn columns(panels: usize, [width, height]: [f64; 2]) -> usize {
+    let badness = |&columns: &usize| {
+        let rows = panels.div_ceil(columns);
+        let shape = columns as f64 * width / (rows as f64 * height) / 1.5;
+        shape.max(1.0 / shape) + 4.0 * (rows * columns - panels) as f64 / panels as f64
+    };
+    (1..=panels).min_by(|one, other| badness(one).total_cmp(&badness(other))).unwrap_or(1)
+}
+
+/// A board over its caption.
+fn panel(placement: &Placement, side: f64, number: Option<usize>) -> Canvas {
+    let diagram = Diagram::of(placement, side);
+    let symmetry = placement.symmetry().filter(|&kind| kind != "none");
+    let words: Vec<_> = number.map(|n| n.to_string()).into_iter().chain(symmetry.map(String::from)).collect();
+    let (caption, board) = (words.join(" · "), diagram.draw());
+    // The caption is centred under the cells, and may stick out on both sides.
+    let middle = (diagram.margin() + board.width) / 2.0;
+    let half = CAPTION.width(&caption) / 2.0;
+    let shift = (half - middle).max(0.0).ceil();
+    let mut canvas = Canvas::new(shift + board.width.max(middle + half), board.height);
+    if !caption.is_empty() {
+        canvas.text(&caption, [shift + middle, board.height + CAPTION.size + 1.0], CAPTION);
+        canvas.height += LINE;
+    }
+    canvas.place(board, [shift, 0.0], 1.0);
+    canvas
+}
+
+/// What needs explaining in a problem's diagrams.
+fn keys(problem: &Problem) -> Vec<(Square, String)> {
+    let pieces = Token::of(problem).into_iter().zip(problem.pieces());
+    let fairies = pieces
+        .filter(|(token, _)| matches!(token, Token::Disc(_)))
+        .map(|(token, piece)| (Square { token: Some(token), ..Square::default() }, piece.name().to_owned()));
+    let given = (Square { sign: Some(Square::GIVEN), ..Square::default() }, "given".to_owned());
+    let reserved = Orthodox::ALL.map(|piece| (Mark::Only(piece), format!("{} only", piece.piece().plural())));
+    let marks = [(Mark::Closed, "closed".to_owned()), (Mark::Wall, "wall".to_owned())]
+        .into_iter()
+        .chain(reserved)
+        .filter(|&(mark, _)| problem.board.tally(|other| other == mark) > 0)
+        .map(|(mark, words)| (Square::marked(mark), words));
+    fairies.chain((!problem.given.is_empty()).then_some(given)).chain(marks).collect()
+}
+
+/// The keys in lines of this width, as far as they fit.
+fn legend(placements: &[Placement], width: f64) -> Canvas {
+    const SWATCH: f64 = 24.0;
+    let mut seen = Vec::new();
+    let mut canvas = Canvas::new(0.0, 0.0);
+    let [mut x, mut y] = [0.0, 12.0];
+    for key in placements.iter().flat_map(|placement| keys(placement.problem())) {
+        if seen.contains(&key) {
+            continue;
+        }
+        let length = SWATCH + 6.0 + LEGEND.width(&key.1);
+        if x > 0.0 && x + length > width {
+            [x, y] = [0.0, y + SWATCH + 6.0];
+        }
+        if let Some(token) = key.0.token {
+            token.draw(&mut canvas, [x - 2.0, y - 2.0], SWATCH + 4.0);
+        } else {
+            let mut swatch = Diagram::new(&Geometry::Rectangle { rows: 1, columns: 1 }, SWATCH);
+            swatch.squares[0] = key.0;
+            canvas.place(swatch.draw(), [x, y], 1.0);
+        }
+        canvas.text(&key.1, [x + SWATCH + 6.0, y + SWATCH / 2.0 + 0.3 * LEGEND.size], LEGEND);
+        (canvas.width, canvas.height) = (canvas.width.max(x + length), y + SWATCH);
+        x = (x + length + GAP).ceil();
+        seen.push(key);
+    }
+    canvas
+}
