@@ -191,14 +191,14 @@ impl Diagram {
                 canvas.shape(cross, Paint::stroke(colour, 0.05 * self.side));
             }
             Sign::Letter(letter, colour) => {
-                let lettering = Lettering::new(0.36 * self.side, Anchor::Start).coloured(colour);
-                canvas.text(&letter.to_string(), at(0.05, 0.32), lettering);
+                let lettering = Lettering::new(0.4 * self.side, Anchor::Start).coloured(colour);
+                canvas.text(&letter.to_string(), at(0.04, 0.35), lettering);
             }
         }
     }
 
     fn lettering(&self, anchor: Anchor) -> Lettering {
-        Lettering::new((0.36 * self.side).clamp(10.0, 14.0), anchor).coloured(Colour::GREY)
+        Lettering::new((0.36 * self.side).clamp(11.0, 14.0), anchor).coloured(Colour::GREY)
     }
 
     fn draw_labels(&self, canvas: &mut Canvas, height: f64) {

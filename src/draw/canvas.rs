@@ -9,7 +9,7 @@ pub(crate) struct Colour(pub u32);
 
 impl Colour {
     pub const INK: Self = Self(0x1f2328);
-    pub const GREY: Self = Self(0x5c636b);
+    pub const GREY: Self = Self(0x444b53);
     pub const WHITE: Self = Self(0xffffff);
 }
 

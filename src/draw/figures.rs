@@ -8,7 +8,7 @@ use crate::problem::Orthodox;
 pub(super) const SIDE: f64 = 100.0;
 
 const FOOT: &str = "M23 87V84C23 80 26 78 30 78H70C74 78 77 80 77 84V87Z";
-const FOOT_LINE: &str = "M30 77H70";
+const FOOT_LINE: &str = "M33 77H67";
 
 /// The shapes of a piece, the lowest first.
 pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
@@ -31,11 +31,11 @@ pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
                 "O15 30 4 4O31.5 20.5 4 4O50 16.5 4 4O68.5 20.5 4 4O85 30 4 4",
                 FOOT,
             ],
-            &["M32 67.5C43 64 57 64 68 67.5", FOOT_LINE],
+            &["M33 67.5C43 64 57 64 67 67.5", FOOT_LINE],
         ),
         Orthodox::Rook => (
             &["M29 78L35 68L37 42L28 35V17H37V25H45.5V17H54.5V25H63V17H72V35L63 42L65 68L71 78Z", FOOT],
-            &["M37 41H63M36 68H64", FOOT_LINE],
+            &["M38 41H62M37 68H63", FOOT_LINE],
         ),
         Orthodox::Bishop => (
             &[
@@ -44,7 +44,7 @@ pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
                  C35 61 31 56 31 49C31 38 40 28 50 20Z",
                 FOOT,
             ],
-            &["M59 31L49 47M41 62.5H59", "M34 77H66"],
+            &["M59 31L49 47M41 62.5H59", "M37 77H63"],
         ),
         Orthodox::Knight => (
             &[
@@ -52,7 +52,7 @@ pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
                  C30 28 33 25 37 23L37 13L45 20L50 13L53 21C72 25 78 48 72 78Z",
                 FOOT,
             ],
-            &["O37 34 1.1 1.1M22.5 51.5L23 51M56 29C67 37 69 52 67 69", FOOT_LINE],
+            &["M36 34.5L38 33.5M22.5 51.5L23 51M56 29C67 37 69 52 67 69", FOOT_LINE],
         ),
         Orthodox::Pawn => (
             &[
@@ -60,7 +60,7 @@ pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
                 "M44 44H56L63 50V53H56C56 64 60 72 66 78H34C40 72 44 64 44 53H37V50Z",
                 "M27 87V84C27 80 30 78 34 78H66C70 78 73 80 73 84V87Z",
             ],
-            &["M34 77H66"],
+            &["M37 77H63"],
         ),
     };
     let body = Paint { fill: Some(Colour::INK), stroke: Some((Colour::INK, 2.5)) };

@@ -12,6 +12,9 @@ mod picture;
 mod png;
 mod sheet;
 mod svg;
+mod terminal;
+#[cfg(test)]
+mod tests;
 mod tikz;
 mod tokens;
 

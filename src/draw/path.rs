@@ -41,7 +41,8 @@ impl Path {
 
     /// Reads an outline that is written in the source. `M`, `L`, `H`, `V`, `C` and `Z` are as in
     /// SVG. `O x y rx ry` is an ellipse. `A x y rx ry from to` goes on along an arc of one, in
-    /// degrees from the x axis toward the y axis, and `B` begins anew with such an arc.
+    /// degrees from the x axis toward the y axis, and `B` begins anew with such an arc. `D x y` is
+    /// a dot a little wider than the pen.
     pub(super) fn parse(text: &str) -> Self {
         let mut path = Self::default();
         for (start, command) in text.match_indices(char::is_uppercase) {
@@ -61,6 +62,11 @@ impl Path {
                 }
                 ("C", &[a, b, c, d, x, y], _) => path.0.push(Segment::Curve([[a, b], [c, d], [x, y]])),
                 ("Z", [], _) => path.0.push(Segment::Close),
+                ("D", &[x, y], _) => {
+                    for [dx, dy] in [[0.25, 0.0], [0.0, 0.25]] {
+                        path.0.extend([Segment::Move([x - dx, y - dy]), Segment::Line([x + dx, y + dy])]);
+                    }
+                }
                 ("O", &[x, y, rx, ry], _) => path.ellipse([x, y], [rx, ry]),
                 ("A", &[x, y, rx, ry, from, to], _) => path.arc(Segment::Line, [x, y], [rx, ry], from, to),
                 ("B", &[x, y, rx, ry, from, to], _) => path.arc(Segment::Move, [x, y], [rx, ry], from, to),

@@ -4,7 +4,7 @@ use super::board::{Diagram, Square};
 use super::canvas::{Anchor, Canvas, Lettering};
 use super::picture::Picture;
 use super::tokens::Token;
-use crate::error::{Complaint, Result};
+use crate::error::{Complaint, Error, Result};
 use crate::problem::{Geometry, Mark, Orthodox, Problem};
 use crate::question::Placement;
 
@@ -21,31 +21,43 @@ impl Picture {
     /// its class is marked with its symmetry. With no placement, the sheet says so.
     ///
     /// # Errors
-    /// There are more than 1,000 boards or 250,000 cells. No more placements are taken than show that.
+    /// The sheet is past the limits of [`Self::admits`]. No more placements are taken than show that.
     pub fn sheet(placements: impl IntoIterator<Item = Placement>) -> Result<Self> {
-        let (mut taken, mut cells) = (Vec::new(), 0usize);
+        let (mut taken, mut room) = (Vec::new(), BOARDS);
         for placement in placements {
-            cells = cells.saturating_add(extent(placement.problem()));
-            if taken.len() == BOARDS || cells > CELLS {
-                let (cause, mend) = match taken.len() {
-                    0 => ("the board is too large to draw", String::new()),
-                    fit => {
-                        ("there are too many boards for one sheet", format!("; draw at most {fit} of these"))
-                    }
-                };
-                let mend = format!("the limits are {BOARDS} boards and {CELLS} cells{mend}");
-                return Err(Complaint::new(cause).mend(mend).past_limit());
+            room = room.min(room_for(placement.problem()));
+            if taken.len() >= room {
+                return Err(overfull(room));
             }
             taken.push(placement);
         }
         Ok(Self(lay_out(&taken)))
     }
+
+    /// Whether a sheet holds this many boards of a problem, to ask before looking for placements.
+    ///
+    /// # Errors
+    /// That makes more than 1,000 boards or 250,000 cells.
+    pub fn admits(problem: &Problem, boards: usize) -> Result<()> {
+        let room = room_for(problem);
+        if boards > room { Err(overfull(room)) } else { Ok(()) }
+    }
 }
 
-/// The cells of a board. One without any still takes room along its other side.
-fn extent(problem: &Problem) -> usize {
+/// A board without cells still takes room along its other side.
+fn room_for(problem: &Problem) -> usize {
     let Geometry::Rectangle { rows, columns } = problem.board.geometry;
-    rows.max(1).saturating_mul(columns.max(1))
+    BOARDS.min(CELLS / rows.max(1).saturating_mul(columns.max(1)))
+}
+
+fn overfull(room: usize) -> Error {
+    let complaint = match room {
+        0 => Complaint::new("the board is too large to draw").mend(format!("the limit is {CELLS} cells")),
+        _ => Complaint::new("there are too many boards for one sheet").mend(format!(
+            "draw at most {room} of this size; the limits are {BOARDS} boards and {CELLS} cells"
+        )),
+    };
+    complaint.past_limit()
 }
 
 fn lay_out(placements: &[Placement]) -> Canvas {

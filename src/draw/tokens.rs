@@ -35,10 +35,10 @@ impl Token {
             Self::Figure(piece) => canvas.figure(piece, [x, y], side),
             Self::Disc(letter) => {
                 let centre = [x + side / 2.0, y + side / 2.0];
-                let paint = Paint { fill: Some(Colour::WHITE), stroke: Some((Colour::INK, 0.07 * side)) };
-                canvas.shape(Path::circle(centre, 0.34 * side), paint);
-                let lettering = Lettering::new(0.52 * side, Anchor::Middle);
-                canvas.text(&letter.to_string(), [centre[0], centre[1] + 0.17 * side], lettering);
+                let paint = Paint { fill: Some(Colour::WHITE), stroke: Some((Colour::INK, 0.055 * side)) };
+                canvas.shape(Path::circle(centre, 0.36 * side), paint);
+                let lettering = Lettering::new(0.58 * side, Anchor::Middle);
+                canvas.text(&letter.to_string(), [centre[0], centre[1] + 0.19 * side], lettering);
             }
         }
     }

@@ -10,6 +10,7 @@ mod json;
 mod limits;
 mod moves;
 mod piece;
+mod placement;
 mod scanner;
 mod setup;
 mod size;

@@ -1,0 +1,139 @@
+//! A placement as one line of text or as data.
+
+use std::fmt::Write;
+
+use serde::{Serialize, Serializer};
+
+use super::file_name;
+use crate::error::{Complaint, Result};
+use crate::problem::{Geometry, Mark};
+use crate::question::{Chequering, Placement};
+
+const OTHERWISE: &str = "write it as a list of squares, a diagram or JSON";
+
+impl Placement {
+    /// The pieces as [`Setup::given`](super::Setup::given) reads them, by file and then by rank:
+    /// `Qa2,amazon:b4`.
+    pub fn squares(&self) -> String {
+        let mut text = String::new();
+        for (piece, [file, rank]) in self.pieces() {
+            if !text.is_empty() {
+                text.push(',');
+            }
+            match piece.orthodox() {
+                Some(piece) => text.push(piece.letter()),
+                None => text.extend([piece.name(), ":"]),
+            }
+            let _ = write!(text, "{}{rank}", file_name(file));
+        }
+        text
+    }
+
+    /// The ranks of a FEN, in capitals, where a gap may have several digits. `fen:` comes first if
+    /// the text would otherwise read as something else: a single rank, or only the digits 0 and 1.
+    ///
+    /// # Errors
+    /// FEN cannot hold the position: the army has a fairy piece, or the board has marks or no cells.
+    pub fn fen(&self) -> Result<String> {
+        let refuse = |what: &str| Complaint::new(format!("FEN cannot show {what}")).mend(OTHERWISE);
+        let letters = self.problem.pieces().map(|piece| {
+            let letter = piece.orthodox().map(|piece| piece.letter());
+            letter.ok_or_else(|| refuse(&format!("the fairy piece `{}`", piece.name())))
+        });
+        let letters = letters.collect::<Result<Vec<_>, _>>()?;
+        let board = &self.problem.board;
+        let Geometry::Rectangle { rows, columns } = board.geometry;
+        if board.geometry.size() == 0 {
+            return Err(refuse("a board without cells").into());
+        }
+        if board.tally(|mark| mark != Mark::Open) > 0 {
+            return Err(refuse("closed cells, walls or cells for one kind").into());
+        }
+        let mut text = String::new();
+        let gap = |text: &mut String, cells: usize| {
+            if cells > 0 {
+                let _ = write!(text, "{cells}");
+            }
+        };
+        let mut men = self.men.iter().peekable();
+        for row in 0..rows {
+            let (mut next, end) = (row * columns, (row + 1) * columns);
+            if row > 0 {
+                text.push('/');
+            }
+            while let Some(man) = men.next_if(|man| man.cell.0 < end) {
+                gap(&mut text, man.cell.0 - next);
+                text.push(letters[man.kind]);
+                next = man.cell.0 + 1;
+            }
+            gap(&mut text, end - next);
+        }
+        if rows == 1 || text.chars().all(|symbol| "01/".contains(symbol)) {
+            text.insert_str(0, "fen:");
+        }
+        Ok(text)
+    }
+
+    /// The rank of the piece on each file, from the left, with 0 for an empty file: `2 4 1 3`.
+    ///
+    /// # Errors
+    /// The army has several kinds, or a file has two pieces.
+    pub fn permutation(&self) -> Result<String> {
+        if self.problem.army.len() > 1 {
+            let complaint = Complaint::new("a permutation cannot tell kinds of piece apart");
+            return Err(complaint.mend(OTHERWISE).into());
+        }
+        let Geometry::Rectangle { columns, .. } = self.problem.board.geometry;
+        let mut pieces = self.pieces().into_iter().map(|(_, square)| square).peekable();
+        let mut text = String::new();
+        for file in 1..=columns as u64 {
+            let mut next_rank = || pieces.next_if(|square| square[0] == file).map(|square| square[1]);
+            let rank = next_rank().unwrap_or(0);
+            if let Some(other) = next_rank() {
+                let file = file_name(file);
+                let cause =
+                    format!("a placement is no permutation: it has pieces on {file}{rank} and {file}{other}");
+                return Err(Complaint::new(cause).mend(OTHERWISE).into());
+            }
+            let _ = write!(text, "{}{rank}", if file == 1 { "" } else { " " });
+        }
+        Ok(text)
+    }
+}
+
+impl Chequering {
+    /// `dark a1` or `light a1`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DarkA1 => "dark a1",
+            Self::LightA1 => "light a1",
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    pieces: Vec<Standing<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetry: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chequering: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Standing<'a> {
+    piece: &'a str,
+    square: String,
+}
+
+/// As `{"pieces": [{"piece": "queen", "square": "a2"}]}`, with `symmetry` and `chequering` if it has them.
+impl Serialize for Placement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let pieces = self.pieces().into_iter().map(|(piece, [file, rank])| Standing {
+            piece: piece.name(),
+            square: format!("{}{rank}", file_name(file)),
+        });
+        let chequering = self.chequering.map(Chequering::name);
+        Record { pieces: pieces.collect(), symmetry: self.symmetry, chequering }.serialize(serializer)
+    }
+}
