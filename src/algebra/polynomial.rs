@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::Zero;
 
 /// The exponents of a monomial, one for each variable.
@@ -55,6 +56,16 @@ impl Polynomial {
 
     pub(crate) fn add(&mut self, other: Self) {
         other.terms.into_iter().for_each(|(powers, coefficient)| self.add_term(powers, coefficient));
+    }
+
+    /// Times a fraction, which must leave every coefficient whole.
+    pub(crate) fn scaled(&self, numerator: usize, denominator: usize) -> Self {
+        let scale = |coefficient: &BigUint| {
+            let (quotient, remainder) = (coefficient * numerator).div_rem(&denominator.into());
+            assert!(remainder.is_zero(), "the division is exact");
+            quotient
+        };
+        self.terms().map(|(powers, coefficient)| (powers.to_vec(), scale(coefficient))).collect()
     }
 
     /// The terms that are not zero, as exponents and coefficient, in lexicographic order.

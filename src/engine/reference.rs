@@ -3,7 +3,7 @@
 
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Man, Mark, Problem, Rule};
+use crate::problem::{Cell, Man, Mark, Problem, Rule, Symmetry};
 use crate::run::{Budget, Pulse};
 
 /// Bounds the depth of the recursion; time runs out long before.
@@ -14,13 +14,29 @@ pub(crate) fn takes(problem: &Problem) -> bool {
 }
 
 /// The chess polynomial, with one variable for each kind.
+#[cfg(test)]
 pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomial> {
-    let mut sum = Polynomial::default();
+    Ok(fixed(problem, &[Vec::new()], budget)?.remove(0))
+}
+
+/// For each list of symmetries, the chess polynomial of the placements that they all fix.
+pub(crate) fn fixed(
+    problem: &Problem,
+    subgroups: &[Vec<Symmetry>],
+    budget: &Budget,
+) -> Result<Vec<Polynomial>> {
+    let mut sums = vec![Polynomial::ZERO; subgroups.len()];
     visit(problem, budget, &mut |men| {
-        let powers = (0..problem.army.len()).map(|kind| number_of(men, kind) as u32).collect();
-        sum.add_term(powers, 1u8.into());
+        let powers: Vec<u32> = (0..problem.army.len()).map(|kind| number_of(men, kind) as u32).collect();
+        let mut men = men.to_vec();
+        men.sort_unstable();
+        for (sum, subgroup) in sums.iter_mut().zip(subgroups) {
+            if subgroup.iter().all(|symmetry| problem.image(symmetry, &men) == men) {
+                sum.add_term(powers.clone(), 1u8.into());
+            }
+        }
     })?;
-    Ok(sum)
+    Ok(sums)
 }
 
 /// Shows each placement to `visitor`, once.

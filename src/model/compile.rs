@@ -21,17 +21,18 @@ pub(crate) enum Counted {
     WhereNeeded,
 }
 
-/// A problem's model.
-pub(crate) struct Compiled {
+/// A problem's model, with the way back to the board.
+pub(crate) struct Compiled<'a> {
     /// The given pieces are slots like any other.
     pub model: Model,
+    pub slots: Slots<'a>,
     /// The slots of the given pieces.
     pub given: Vec<Slot>,
     /// Covers the model, and the copies that planning makes of it.
     _lease: Lease,
 }
 
-pub(crate) fn compile(problem: &Problem, counted: Counted, budget: &Budget) -> Result<Compiled> {
+pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {
     let lease = budget.lease(footprint(problem)?)?;
     let slots = Slots::of(problem);
     let tally = |quota: Quota| Tally {
@@ -67,7 +68,7 @@ pub(crate) fn compile(problem: &Problem, counted: Counted, budget: &Budget) -> R
     }));
     model.tidy_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
-    Ok(Compiled { model, given, _lease: lease })
+    Ok(Compiled { model, slots, given, _lease: lease })
 }
 
 /// The bytes that the model will take, if it is within the limits.
@@ -86,9 +87,10 @@ fn footprint(problem: &Problem) -> Result<usize> {
 }
 
 /// The slots of a problem, numbered by cell and then by kind.
-struct Slots<'a> {
+pub(crate) struct Slots<'a> {
     problem: &'a Problem,
-    men: Vec<Man>,
+    /// The piece that each slot stands for, ascending.
+    pub men: Vec<Man>,
     /// The first slot of each cell, and the number of slots.
     firsts: Vec<Slot>,
 }
@@ -122,7 +124,8 @@ impl<'a> Slots<'a> {
         self.problem.board.geometry.orders().into_iter().map(sorted).collect()
     }
 
-    fn permutation(&self, symmetry: &Symmetry) -> Vec<Slot> {
+    /// Where one of the problem's symmetries takes each slot.
+    pub fn permutation(&self, symmetry: &Symmetry) -> Vec<Slot> {
         let image =
             |cell| self.problem.board.geometry.image(symmetry, cell).expect("open cells lie in the frame");
         self.men.iter().map(|man| self.slot(Man { cell: image(man.cell), ..*man })).collect()

@@ -8,10 +8,11 @@ mod cliques;
 mod compile;
 mod conflicts;
 mod parts;
+mod quotient;
 
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
-pub(crate) use compile::{Counted, compile};
+pub(crate) use compile::{Compiled, Counted, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
 
 use crate::algebra::{Degrees, Powers};

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::problem::{Board, Family, Geometry, Mark, Orthodox, Piece, Problem, Quantity, Quota, Rule, Shape};
+use crate::problem::{
+    Board, Family, Geometry, Group, Mark, Orthodox, Piece, Problem, Quantity, Quota, Rule, Sameness, Shape,
+};
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -11,7 +13,8 @@ impl fmt::Display for Problem {
             let end = |end: u64, open| (end != open || least == most).then(|| end.to_string());
             kind_words(&kind.piece, end(least, Quota::ANY.least), end(most, Quota::ANY.most))
         });
-        write_line(f, &board_words(&self.board), army, self.given.len(), &self.rules)
+        write_line(f, &board_words(&self.board), army, self.given.len(), &self.rules)?;
+        write_sameness(f, &self.sameness)
     }
 }
 
@@ -32,7 +35,8 @@ impl fmt::Display for Family {
             let end = |end: &Option<Quantity>| end.as_ref().map(|end| end.text.clone());
             kind_words(&levy.piece, end(&levy.number.least), end(&levy.number.most))
         });
-        write_line(f, &board, army, self.drawn.len() + self.given.len(), &self.rules)
+        write_line(f, &board, army, self.drawn.len() + self.given.len(), &self.rules)?;
+        write_sameness(f, &self.sameness)
     }
 }
 
@@ -50,6 +54,17 @@ fn write_line(
     rules.iter().try_for_each(|rule| match rule {
         Rule::Peace => f.write_str("; no attacks"),
     })
+}
+
+fn write_sameness(f: &mut fmt::Formatter<'_>, sameness: &Sameness) -> fmt::Result {
+    if sameness.chequered {
+        f.write_str("; on both colourings")?;
+    }
+    match (sameness.distinct, sameness.groups.contains(&Group::All)) {
+        (false, _) => Ok(()),
+        (true, true) => f.write_str("; up to rotation and reflection"),
+        (true, false) => f.write_str("; up to rotation"),
+    }
 }
 
 fn board_words(board: &Board) -> String {

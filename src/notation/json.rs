@@ -17,6 +17,21 @@ impl Serialize for Count {
     }
 }
 
+/// An object whose keys keep their order, with keys and values as strings.
+pub(super) struct Entries(Vec<(String, String)>);
+
+impl Entries {
+    pub fn of(entries: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> Self {
+        Self(entries.into_iter().map(|(key, value)| (key.to_string(), value.to_string())).collect())
+    }
+}
+
+impl Serialize for Entries {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
 #[derive(Serialize)]
 struct Record<'a> {
     variables: &'a [String],

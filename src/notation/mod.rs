@@ -1,6 +1,8 @@
 //! Text to problem, and answer to text.
 
 mod army;
+mod burnside;
+mod columns;
 mod describe;
 mod drawing;
 mod expression;

@@ -10,7 +10,14 @@ const WORTH_THREADS: f64 = 5e5;
 
 impl Plan {
     pub fn execute(&self, budget: &Budget) -> Result<Polynomial> {
-        self.evaluate(&mut count_leaves(&self.leaves(), budget)?.into_iter(), budget)
+        Ok(Self::execute_all(std::slice::from_ref(self), budget)?.remove(0))
+    }
+
+    /// Several plans as one run, with one measure of progress.
+    pub fn execute_all(plans: &[Self], budget: &Budget) -> Result<Vec<Polynomial>> {
+        let leaves: Vec<&Leaf> = plans.iter().flat_map(Self::leaves).collect();
+        let mut counted = count_leaves(&leaves, budget)?.into_iter();
+        plans.iter().map(|plan| plan.evaluate(&mut counted, budget)).collect()
     }
 
     fn evaluate(&self, leaves: &mut impl Iterator<Item = Polynomial>, budget: &Budget) -> Result<Polynomial> {

@@ -6,9 +6,10 @@
 mod choose;
 mod components;
 mod execute;
+mod fixed;
 mod product;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use choose::Planner;
 
@@ -52,16 +53,17 @@ impl Plan {
         self.leaves().iter().map(|leaf| leaf.offer.cost).sum()
     }
 
-    /// The names of its methods.
-    pub fn methods(&self) -> String {
-        let mut names: Vec<&str> = self.leaves().iter().map(|leaf| leaf.offer.method.name()).collect();
+    /// The names of the methods in some plans.
+    pub fn methods(plans: &[Self]) -> String {
+        let mut names: Vec<&str> =
+            plans.iter().flat_map(Self::leaves).map(|leaf| leaf.offer.method.name()).collect();
         names.sort_unstable();
         names.dedup();
-        if names.is_empty() { "a closed form".into() } else { names.join(" and ") }
+        if names.is_empty() { "a closed form".into() } else { names.join(" with ") }
     }
 
-    /// The same plan with another method at every leaf, if it has leaves and each has one.
-    pub fn second_opinion(&self) -> Option<Self> {
+    /// The same plans with another method at every leaf, if they have leaves and each has one.
+    pub fn second_opinion(plans: &[Self]) -> Option<Vec<Self>> {
         fn swap(plan: &mut Plan) -> Option<()> {
             match plan {
                 Plan::Constant(_) => {}
@@ -72,7 +74,7 @@ impl Plan {
             }
             Some(())
         }
-        let mut second = (!self.leaves().is_empty()).then(|| self.clone())?;
-        swap(&mut second).map(|()| second)
+        let mut second = plans.iter().any(|plan| !plan.leaves().is_empty()).then(|| plans.to_vec())?;
+        second.iter_mut().try_for_each(swap).map(|()| second)
     }
 }

@@ -98,7 +98,8 @@ fn the_engines_agree_on_larger_boards() {
     ];
     for (board, army, engines) in cases {
         let budget = Budget::default();
-        let compiled = compile(&Problem::parse(board, army).unwrap(), Counted::EveryKind, &budget).unwrap();
+        let problem = Problem::parse(board, army).unwrap();
+        let compiled = compile(&problem, Counted::EveryKind, &budget).unwrap();
         let plan = |engine| Planner::new(&budget, Some(engine), false).plan(&compiled.model, &[]).unwrap();
         let [first, second] = engines.map(|engine| plan(engine).execute(&budget).unwrap());
         assert!(first == second && first != Polynomial::ZERO, "{board} {army}");

@@ -53,6 +53,16 @@ impl Board {
         }
     }
 
+    pub fn is_uniform(&self) -> bool {
+        matches!(self.marks, Marks::Uniform(_))
+    }
+
+    /// Cells that are not closed, and enough of them to span all such cells.
+    pub fn extremes(&self) -> impl Iterator<Item = Cell> {
+        let stride = if self.is_uniform() { self.geometry.size().saturating_sub(1).max(1) } else { 1 };
+        (0..self.geometry.size()).step_by(stride).map(Cell).filter(|&cell| !self.mark(cell).is_closed())
+    }
+
     /// How many cells have a mark that passes the test.
     pub fn tally(&self, test: impl Fn(Mark) -> bool) -> usize {
         match &self.marks {

@@ -1,6 +1,6 @@
 //! A problem for each value of n.
 
-use super::{Board, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rule, Vector};
+use super::{Board, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rule, Sameness, Vector};
 use crate::error::{Complaint, Result};
 
 /// A board whose size may depend on n.
@@ -104,6 +104,7 @@ pub struct Family {
     /// On distinct squares.
     pub(crate) given: Vec<Given>,
     pub(crate) rules: Vec<Rule>,
+    pub(crate) sameness: Sameness,
 }
 
 impl Family {
@@ -125,7 +126,13 @@ impl Family {
         let board = self.shape.at(n)?;
         let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.at(n)? });
         let army = self.army.iter().map(kind).collect::<Result<_>>()?;
-        let mut problem = Problem { board, army, given: self.drawn.clone(), rules: self.rules.clone() };
+        let mut problem = Problem {
+            board,
+            army,
+            given: self.drawn.clone(),
+            rules: self.rules.clone(),
+            sameness: self.sameness.clone(),
+        };
         let men = self.given.iter().map(|given| given.stand_in(&problem)).collect::<Result<Vec<_>>>()?;
         problem.given.extend(men);
         problem.given.sort_unstable();

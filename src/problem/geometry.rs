@@ -131,6 +131,50 @@ impl Symmetry {
         let [x, y] = self.matrix.map(|row| row[0] * step.x + row[1] * step.y);
         Vector { x, y }
     }
+
+    /// `first`, and then this.
+    pub fn after(&self, first: &Self) -> Self {
+        let product = |row: [i64; 2]| {
+            [0, 1].map(|column| row[0] * first.matrix[0][column] + row[1] * first.matrix[1][column])
+        };
+        let named = SQUARE_SYMMETRIES.into_iter().find(|(_, matrix)| *matrix == self.matrix.map(product));
+        let (name, matrix) = named.expect("the square's symmetries form a group");
+        Self { name, matrix, ..*self }
+    }
+
+    pub fn is_rotation(&self) -> bool {
+        let [[a, b], [c, d]] = self.matrix;
+        a * d - b * c == 1
+    }
+
+    /// Whether dark squares stay dark. Each axis that is reversed shifts a corner by a side.
+    pub fn keeps_colours(&self) -> bool {
+        let sides = [self.high.x - self.low.x, self.high.y - self.low.y];
+        self.matrix
+            .iter()
+            .zip(sides)
+            .filter(|(row, _)| row[0] + row[1] < 0)
+            .map(|(_, side)| side)
+            .sum::<i64>()
+            % 2
+            == 0
+    }
+
+    /// Names a subgroup, alike for all that are conjugate.
+    pub fn kind(subgroup: &[Self]) -> &'static str {
+        let is_diagonal =
+            subgroup.iter().find(|symmetry| !symmetry.is_rotation()).map(|flip| flip.matrix[0][0] == 0);
+        match (subgroup.len(), is_diagonal) {
+            (1, _) => "none",
+            (2, None) => "half turn",
+            (2, Some(false)) => "one axis",
+            (2, Some(true)) => "one diagonal",
+            (4, None) => "quarter turn",
+            (4, Some(false)) => "both axes",
+            (4, Some(true)) => "both diagonals",
+            _ => "full",
+        }
+    }
 }
 
 /// A move in all eight directions, with repeats.

@@ -18,6 +18,8 @@ pub(crate) use expression::{Expression, Operator, Quantity};
 pub use family::Family;
 pub(crate) use family::{Given, Levy, Number, Shape};
 pub(crate) use geometry::{Cell, Geometry, Symmetry, Vector};
+pub use group::Group;
+pub(crate) use group::{Sameness, SymmetryGroup};
 pub use piece::Piece;
 pub(crate) use piece::{Orthodox, Part};
 
@@ -44,6 +46,7 @@ pub struct Problem {
     /// Sorted, on distinct cells that admit them. They count in the army's numbers.
     pub(crate) given: Vec<Man>,
     pub(crate) rules: Vec<Rule>,
+    pub(crate) sameness: Sameness,
 }
 
 impl Problem {

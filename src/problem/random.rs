@@ -77,7 +77,13 @@ pub(crate) fn problem(
 ) -> impl Strategy<Value = Problem> {
     let given = prop_oneof![3 => Just(vec![]), 1 => vec((0..side * side, 0..kinds), 1..=2)];
     (board(side), vec((piece, quota()), 1..=kinds), given).prop_map(|(board, kinds, given)| {
-        let mut problem = Problem { board, army: Vec::new(), given: Vec::new(), rules: vec![Rule::Peace] };
+        let mut problem = Problem {
+            board,
+            army: Vec::new(),
+            given: Vec::new(),
+            rules: vec![Rule::Peace],
+            sameness: Default::default(),
+        };
         for (piece, quota) in kinds {
             if problem.army.iter().all(|kind| kind.piece.moves() != piece.moves()) {
                 problem.army.push(Kind { piece, quota });

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::solve::solve;
+use super::symmetry::tally;
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::error::Result;
@@ -29,7 +29,7 @@ pub struct ChessPolynomial {
     pub verification: Verification,
 }
 
-/// Counts the placements.
+/// Counts the placements, or for a [`Problem::distinct`] their classes.
 ///
 /// ```
 /// use bezzel::{Options, Problem, count};
@@ -43,7 +43,7 @@ pub struct ChessPolynomial {
 /// The problem is past a limit, the budget is spent, a forced engine cannot serve, or verifying
 /// gives another answer.
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
-    let (polynomial, verification) = solve(problem, Counted::WhereNeeded, options)?;
+    let (polynomial, verification) = tally(problem, Counted::WhereNeeded, options)?;
     Ok(Count { count: polynomial.total(), verification })
 }
 
@@ -61,6 +61,6 @@ pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
 /// # Errors
 /// As for [`count`].
 pub fn polynomial(problem: &Problem, options: &Options) -> Result<ChessPolynomial> {
-    let (polynomial, verification) = solve(problem, Counted::EveryKind, options)?;
+    let (polynomial, verification) = tally(problem, Counted::EveryKind, options)?;
     Ok(ChessPolynomial { polynomial, verification })
 }

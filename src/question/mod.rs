@@ -3,9 +3,11 @@
 mod count;
 mod placement;
 mod solve;
+mod symmetry;
 
 pub use count::{ChessPolynomial, Count, count, polynomial};
 pub use placement::{Chequering, Placement};
+pub use symmetry::{Burnside, Orbits, symmetry};
 
 use crate::engine::Engine;
 use crate::run::Budget;

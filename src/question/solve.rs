@@ -5,8 +5,8 @@ use crate::algebra::Polynomial;
 use crate::engine::{Engine, Survey, reference};
 use crate::error::{Error, Result};
 use crate::model::{Counted, compile};
-use crate::plan::Planner;
-use crate::problem::Problem;
+use crate::plan::{Plan, Planner};
+use crate::problem::{Problem, Symmetry};
 
 const REFERENCE: &str = "reference";
 
@@ -16,54 +16,62 @@ const PATIENCE: (f64, f64) = (1e12, 1e3);
 /// The reference engine shares the least with the others, so it verifies while it costs no more.
 const REFERENCE_PATIENCE: f64 = 1e9;
 
-/// With [`Counted::WhereNeeded`], only the polynomial's total has a meaning.
+/// For each subgroup, the polynomial of the placements that it fixes. With
+/// [`Counted::WhereNeeded`], only their totals have a meaning.
 pub(super) fn solve(
     problem: &Problem,
+    subgroups: &[Vec<Symmetry>],
     counted: Counted,
     options: &Options,
-) -> Result<(Polynomial, Verification)> {
+) -> Result<(Vec<Polynomial>, Verification)> {
     let budget = &options.budget;
     let is_reference = options.engine == Some(Engine::Reference);
     if is_reference {
         budget.remark(|| "engine reference, as asked".into());
         if !options.verify {
-            return Ok((reference::polynomial(problem, budget)?, Verification::NotAsked));
+            return Ok((reference::fixed(problem, subgroups, budget)?, Verification::NotAsked));
         }
     }
     let compiled = compile(problem, counted, budget)?;
     let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify);
-    let plan = planner.plan(&compiled.model, &compiled.given)?;
-    let answer = plan.execute(budget)?;
+    let plans =
+        subgroups.iter().map(|subgroup| planner.fixed(&compiled, subgroup)).collect::<Result<Vec<_>>>()?;
+    let answers = Plan::execute_all(&plans, budget)?;
     if !options.verify {
-        return Ok((answer, Verification::NotAsked));
+        return Ok((answers, Verification::NotAsked));
     }
 
+    let cost = |plans: &[Plan]| plans.iter().map(Plan::cost).sum::<f64>();
     let visits = || Survey::of(&compiled.model).placements() * 100.0 * compiled.model.len() as f64;
-    let (second, method) = if is_reference || reference::takes(problem) && visits() < REFERENCE_PATIENCE {
-        (reference::polynomial(problem, budget)?, REFERENCE.to_owned())
+    let (others, second) = if is_reference || reference::takes(problem) && visits() < REFERENCE_PATIENCE {
+        (reference::fixed(problem, subgroups, budget)?, REFERENCE.to_owned())
     } else {
-        match plan.second_opinion() {
-            Some(second) if second.cost() < PATIENCE.0.max(PATIENCE.1 * plan.cost()) => {
-                budget.remark(|| format!("verifying by {}", second.methods()));
-                (second.execute(budget)?, second.methods())
+        match Plan::second_opinion(&plans) {
+            Some(second) if cost(&second) < PATIENCE.0.max(PATIENCE.1 * cost(&plans)) => {
+                budget.remark(|| format!("verifying by {}", Plan::methods(&second)));
+                (Plan::execute_all(&second, budget)?, Plan::methods(&second))
             }
             second => {
                 let reason = second.map_or("no other engine can count this".into(), |second| {
-                    format!("{} would take about {:.0e} steps", second.methods(), second.cost())
+                    format!("{} would take about {:.0e} steps", Plan::methods(&second), cost(&second))
                 });
-                return Ok((answer, Verification::Unavailable(reason)));
+                return Ok((answers, Verification::Unavailable(reason)));
             }
         }
     };
-    let verification = compare(counted, (&answer, plan.methods()), (&second, method))?;
-    Ok((answer, verification))
+    let first = Plan::methods(&plans);
+    answers
+        .iter()
+        .zip(&others)
+        .try_for_each(|(answer, other)| compare(counted, (answer, &first), (other, &second)))?;
+    Ok((answers, Verification::Agreed { first, second }))
 }
 
 fn compare(
     counted: Counted,
-    (a, first): (&Polynomial, String),
-    (b, second): (&Polynomial, String),
-) -> Result<Verification> {
+    (a, first): (&Polynomial, &str),
+    (b, second): (&Polynomial, &str),
+) -> Result<()> {
     let (total_a, total_b) = (a.total(), b.total());
     if total_a != total_b {
         Err(Error::Disagreement(format!(
@@ -72,7 +80,7 @@ fn compare(
     } else if counted == Counted::EveryKind && a != b {
         Err(Error::Disagreement(format!("{first} and {second} give different polynomials")))
     } else {
-        Ok(Verification::Agreed { first, second })
+        Ok(())
     }
 }
 
@@ -84,9 +92,9 @@ mod tests {
     fn a_second_answer_that_differs_is_an_error() {
         let [one, x, two] =
             [(0, 1u8), (1, 1), (0, 2)].map(|(power, number)| Polynomial::monomial(vec![power], number));
-        let verdict = |counted, other| compare(counted, (&one, "sweep".into()), (other, "search".into()));
+        let verdict = |counted, other| compare(counted, (&one, "sweep"), (other, "search"));
         assert!(matches!(verdict(Counted::WhereNeeded, &two), Err(Error::Disagreement(_))));
         assert!(matches!(verdict(Counted::EveryKind, &x), Err(Error::Disagreement(_))));
-        assert!(matches!(verdict(Counted::WhereNeeded, &x), Ok(Verification::Agreed { .. })));
+        assert_eq!(verdict(Counted::WhereNeeded, &x), Ok(()));
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use bezzel::{Complaint, Family, Problem, Result};
+use bezzel::{Complaint, Family, Group, Problem, Result};
 
-use crate::{board, values};
+use crate::{board, terminal, values};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -30,6 +30,16 @@ pub struct ProblemArguments {
     /// What a placement must obey; under peace, no piece attacks another
     #[arg(long, value_delimiter = ',', default_value = "peace", help_heading = "Problem")]
     rule: Vec<Rule>,
+    /// Take placements that a symmetry of the problem makes alike as one
+    #[arg(long, help_heading = "Symmetry")]
+    distinct: bool,
+    /// The symmetries that count [default: all]
+    #[arg(long, value_delimiter = ',', ignore_case = true, help_heading = "Symmetry")]
+    #[arg(value_parser = values::one_of(Group::ALL, Group::name))]
+    group: Vec<Group>,
+    /// Count the two ways to chequer the board apart
+    #[arg(long, alias = "checkered", help_heading = "Symmetry")]
+    chequered: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,6 +55,14 @@ pub struct Problems {
 
 impl ProblemArguments {
     pub fn read(&self) -> Result<Problems> {
+        if !self.group.is_empty() && !self.distinct {
+            terminal::remark("`--group` changes nothing here without `--distinct`");
+        }
+        self.read_with_classes()
+    }
+
+    /// For a command that counts classes whether or not `--distinct` is given.
+    pub fn read_with_classes(&self) -> Result<Problems> {
         let mut setup = board::read(&self.board)?;
         if self.invert {
             setup = setup.invert();
@@ -53,7 +71,16 @@ impl ProblemArguments {
             setup = setup.walls();
         }
         let setup = self.given.iter().fold(setup, |setup, pieces| setup.given(pieces));
-        let family = setup.army(&self.army.join(" "))?;
+        let mut family = setup.army(&self.army.join(" "))?;
+        if self.distinct {
+            family = family.distinct();
+        }
+        if self.chequered {
+            family = family.chequered();
+        }
+        if !self.group.is_empty() {
+            family = family.with_group(&self.group);
+        }
         if self.n.is_some() && !family.uses_n() {
             let complaint = Complaint::new("`--n` is given, but neither the board nor the army uses n");
             return Err(complaint.mend("write them in n, as in `nxn n queens`, or leave `--n` out").into());

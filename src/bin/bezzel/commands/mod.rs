@@ -3,6 +3,7 @@
 mod count;
 mod pieces;
 mod poly;
+mod symmetry;
 
 use crate::failure::Outcome;
 use crate::watchdog::Watchdog;
@@ -13,6 +14,8 @@ pub enum Command {
     Count(count::Arguments),
     /// Count them by the number of pieces of each kind: the chess polynomial
     Poly(poly::Arguments),
+    /// Count them up to rotation and reflection, with Burnside's table
+    Symmetry(symmetry::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
 }
@@ -22,6 +25,7 @@ impl Command {
         match self {
             Self::Count(arguments) => count::run(&arguments, watchdog),
             Self::Poly(arguments) => poly::run(&arguments, watchdog),
+            Self::Symmetry(arguments) => symmetry::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
         }
     }

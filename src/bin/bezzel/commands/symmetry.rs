@@ -1,0 +1,30 @@
+//! `bezzel symmetry`: Burnside's table.
+
+use crate::failure::Outcome;
+use crate::problem::ProblemArguments;
+use crate::session::SessionArguments;
+use crate::terminal;
+use crate::watchdog::Watchdog;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    problem: ProblemArguments,
+    #[command(flatten)]
+    session: SessionArguments,
+}
+
+pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
+    let session = arguments.session.start(watchdog);
+    let problems = arguments.problem.read_with_classes()?;
+    session.answer_each(&problems, |problem, reply| {
+        let answer = bezzel::symmetry(problem, &session.options)?;
+        match reply.n {
+            _ if session.json => reply.json(&answer),
+            Some(n) => terminal::print(format_args!("n = {n}\n{answer}\n")),
+            None => terminal::print(&answer),
+        }?;
+        reply.verification(&answer.verification);
+        Ok(())
+    })
+}

@@ -1,0 +1,54 @@
+//! Burnside's table as text and as data.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::columns::{Align, columns};
+use super::json::Entries;
+use crate::question::{Burnside, Orbits};
+
+/// What each symmetry fixes, the sum written out, and the orbits by kind.
+impl fmt::Display for Burnside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fixed = self.fixed.iter().map(|(name, fixed)| vec![(*name).to_owned(), fixed.to_string()]);
+        writeln!(f, "{}\n", columns(&[("symmetry", Align::Left), ("fixed", Align::Right)], fixed))?;
+        let terms: Vec<String> = self.fixed.iter().map(|(_, fixed)| fixed.to_string()).collect();
+        let sum: BigUint = self.fixed.iter().map(|(_, fixed)| fixed).sum();
+        let order = terms.len();
+        write!(f, "distinct = ({}) / {order} = {sum} / {order} = {}", terms.join(" + "), self.distinct)?;
+        if self.orbits.is_empty() {
+            return Ok(());
+        }
+        let row = |Orbits { kind, size, number }: &Orbits| {
+            vec![(*kind).to_owned(), size.to_string(), number.to_string(), (number * size).to_string()]
+        };
+        let total =
+            vec!["total".to_owned(), String::new(), self.distinct.to_string(), self.count.to_string()];
+        let heads = [
+            ("kind of symmetry", Align::Left),
+            ("orbit size", Align::Right),
+            ("orbits", Align::Right),
+            ("placements", Align::Right),
+        ];
+        write!(f, "\n\n{}", columns(&heads, self.orbits.iter().map(row).chain([total])))
+    }
+}
+
+impl Serialize for Burnside {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Burnside", 5)?;
+        fields.serialize_field("count", &self.count.to_string())?;
+        fields.serialize_field("distinct", &self.distinct.to_string())?;
+        fields
+            .serialize_field("fixed", &Entries::of(self.fixed.iter().map(|(name, fixed)| (name, fixed))))?;
+        fields.serialize_field("orbit_sizes", &Entries::of(self.orbit_sizes()))?;
+        fields.serialize_field(
+            "orbit_kinds",
+            &Entries::of(self.orbits.iter().map(|orbits| (orbits.kind, &orbits.number))),
+        )?;
+        fields.end()
+    }
+}

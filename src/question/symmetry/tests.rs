@@ -1,0 +1,91 @@
+//! Burnside's lemma on the quotient models, against canonical forms of listed placements.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::reference;
+use crate::model::compile;
+use crate::plan::Planner;
+use crate::plan::tests::unanimous;
+use crate::problem::{Group, Man, Orthodox, random};
+use crate::run::Budget;
+
+/// The orbits of the placements, each placement with a colouring of the board.
+fn orbits(problem: &Problem) -> BTreeSet<BTreeSet<(Vec<Man>, bool)>> {
+    let (geometry, group) = (&problem.board.geometry, problem.group());
+    let is_dark = |cell| (geometry.position(cell).x + geometry.position(cell).y) % 2 == 0;
+    let mut orbits = BTreeSet::new();
+    let mut add = |men: &[Man]| {
+        for colouring in [false, true].into_iter().take(problem.chequerings()) {
+            let image = |symmetry| {
+                let swaps = geometry.cells().any(|cell| {
+                    geometry.image(symmetry, cell).is_some_and(|image| is_dark(image) != is_dark(cell))
+                });
+                (problem.image(symmetry, men), problem.chequerings() == 2 && colouring != swaps)
+            };
+            orbits.insert(group.symmetries.iter().map(image).collect());
+        }
+    };
+    reference::visit(problem, &Budget::default(), &mut add).unwrap();
+    orbits
+}
+
+fn burnside_counts_the_orbits(problem: &Problem) {
+    let (orbits, options) = (orbits(problem), Options::default());
+    let mut sizes = BTreeMap::<usize, BigUint>::new();
+    orbits.iter().for_each(|orbit| *sizes.entry(orbit.len()).or_default() += 1u8);
+    let table = symmetry(problem, &options).unwrap();
+    assert_eq!(table.orbit_sizes(), sizes);
+    assert_eq!(table.count, orbits.iter().map(BTreeSet::len).sum::<usize>().into());
+    assert_eq!(
+        table.fixed.iter().map(|(_, fixed)| fixed).sum::<BigUint>(),
+        &table.distinct * table.fixed.len()
+    );
+
+    let powers = |men: &[Man]| {
+        (0..problem.army.len()).map(|kind| men.iter().filter(|man| man.kind == kind).count() as u32).collect()
+    };
+    let expected: Polynomial =
+        orbits.iter().map(|orbit| (powers(&orbit.first().unwrap().0), 1u8.into())).collect();
+    let distinct = problem.clone().distinct();
+    assert_eq!(crate::polynomial(&distinct, &options).unwrap().polynomial, expected);
+    assert_eq!(crate::count(&distinct, &options).unwrap().count, orbits.len().into());
+}
+
+/// On each quotient, every method agrees with the reference engine.
+fn engines_agree_on_quotients(problem: &Problem, counted: Counted) {
+    let (budget, group) = (Budget::default(), problem.group());
+    let subgroups: Vec<_> = group.table.subgroups().iter().map(|subgroup| group.members(subgroup)).collect();
+    let compiled = compile(problem, counted, &budget).unwrap();
+    for (subgroup, expected) in subgroups.iter().zip(reference::fixed(problem, &subgroups, &budget).unwrap())
+    {
+        let found = unanimous(&Planner::new(&budget, None, false).fixed(&compiled, subgroup).unwrap());
+        assert!(if counted == Counted::EveryKind {
+            found == expected
+        } else {
+            found.total() == expected.total()
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(random::config(150))]
+
+    #[test]
+    fn any_army(problem in random::problem(4, 2, random::piece()), chequered: bool, group in prop::sample::select(Group::ALL)) {
+        let problem = problem.with_group(&[group]);
+        burnside_counts_the_orbits(&if chequered { problem.chequered() } else { problem });
+    }
+
+    #[test]
+    fn quotients_of_any_army(problem in random::problem(4, 2, random::piece()), is_total: bool) {
+        engines_agree_on_quotients(&problem, if is_total { Counted::WhereNeeded } else { Counted::EveryKind });
+    }
+
+    #[test]
+    fn quotients_of_riders(problem in random::problem(6, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Queen])), is_total: bool) {
+        engines_agree_on_quotients(&problem, if is_total { Counted::WhereNeeded } else { Counted::EveryKind });
+    }
+}
