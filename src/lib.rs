@@ -50,6 +50,6 @@ pub use engine::Engine;
 pub use error::{Complaint, Error, Excerpt, Result};
 pub use notation::{Format, Setup, Variables};
 pub use problem::{Family, Group, NamedPiece, Piece, Problem};
-pub use question::{Burnside, Chequering, Orbits, Placement, symmetry};
+pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sample, symmetry};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use run::Budget;

@@ -10,10 +10,11 @@ fn sources(path: PathBuf) -> Vec<PathBuf> {
     }
 }
 
-/// What follows each `crate::` outside the tests.
+/// What follows each `crate::` outside the tests and the comments.
 fn imports(file: &Path) -> Vec<String> {
     let text = fs::read_to_string(file).unwrap();
-    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let code = text.lines().take_while(|line| *line != "mod tests {");
+    let code: String = code.filter(|line| !line.trim_start().starts_with("//")).collect();
     let name = |rest: &str| rest.chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
     if file.ends_with("tests.rs") { Vec::new() } else { code.split("crate::").skip(1).map(name).collect() }
 }

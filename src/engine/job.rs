@@ -1,9 +1,9 @@
 //! What engines and the planner say to each other.
 
 use super::{Engine, lines, rows, search, sweep};
-use crate::algebra::Polynomial;
+use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
-use crate::model::Model;
+use crate::model::{Model, Slot};
 use crate::run::{Budget, Share};
 
 /// A way to count a model, and its price.
@@ -59,6 +59,24 @@ impl Method {
     /// Whether the job is one unit, which one thread must do.
     pub fn is_indivisible(&self) -> bool {
         matches!(self, Self::Sweep { .. } | Self::Lines(_))
+    }
+
+    /// For each of these monomials, which must have placements, one of them uniformly. Nothing, if
+    /// the method keeps no layers to draw from.
+    pub fn draw(
+        &self,
+        model: &Model,
+        targets: &[Powers],
+        random: &mut Random,
+        budget: &Budget,
+    ) -> Option<Result<Vec<Vec<Slot>>>> {
+        match *self {
+            Self::Sweep { order } => Some(sweep::draw(model, &model.orders[order], targets, random, budget)),
+            Self::Lines(lines::Way::Twins { order }) => {
+                Some(lines::draw(model, order, targets, random, budget))
+            }
+            _ => None,
+        }
     }
 
     pub fn job<'a>(&'a self, model: &'a Model, budget: &Budget) -> Result<Box<dyn Job + 'a>> {

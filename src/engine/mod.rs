@@ -3,6 +3,7 @@
 
 mod job;
 mod lines;
+mod lister;
 mod orbits;
 pub(crate) mod reference;
 mod rows;
@@ -12,6 +13,7 @@ mod survey;
 mod sweep;
 
 pub(crate) use job::{Job, Method, Offer};
+pub(crate) use lister::{Listed, Lister};
 pub(crate) use survey::Survey;
 
 /// A method of counting. The planner picks one for each component, unless one is forced.

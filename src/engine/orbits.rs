@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::Survey;
+use crate::algebra::Random;
 use crate::error::Result;
 use crate::model::{Adjacency, Bitset, Model, Slot};
 use crate::run::{Budget, Lease, Pulse};
@@ -105,7 +105,7 @@ pub(super) fn starts(
         }
     }
     let mut list: Vec<Start> = nodes.into_iter().flatten().collect();
-    list.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+    list.shuffle(&mut Random::seed_from_u64(0));
     Ok(Starts { list, _lease: lease })
 }
 

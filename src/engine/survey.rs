@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
+use crate::algebra::Random;
 use crate::model::{Cliques, Conflicts, Model, Slot};
 
 /// Estimates stop here, so that sums and products of them stay finite.
@@ -40,6 +40,20 @@ impl<'a> Survey<'a> {
         capacities
     }
 
+    /// The slots and the tightest cover of each kind that has slots, those that bar the most first.
+    pub(super) fn most_restrictive_first(&self) -> Vec<(Vec<Slot>, &Cliques)> {
+        let slots_of = |kind: usize| {
+            self.model.slots().filter(|&slot| self.model.kind(slot) == kind).collect::<Vec<_>>()
+        };
+        let mut kinds: Vec<_> =
+            self.covers.iter().map(|(kind, covers)| (slots_of(*kind), &covers[0])).collect();
+        let mean_reach = |slots: &[Slot]| {
+            16 * slots.iter().map(|&slot| self.conflicts.reach(slot)).sum::<usize>() / slots.len()
+        };
+        kinds.sort_by_cached_key(|(slots, _)| std::cmp::Reverse(mean_reach(slots)));
+        kinds
+    }
+
     /// About how many placements there are, lower quotas aside.
     pub fn placements(&self) -> f64 {
         self.census().iter().sum()
@@ -58,7 +72,7 @@ impl<'a> Survey<'a> {
         let probes = if slots.len() < 2000 { 6 } else { 1 };
         let model = self.model;
         let places: FxHashMap<Slot, usize> = slots.iter().copied().zip(0..).collect();
-        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let mut random = Random::seed_from_u64(0);
         let mut census = vec![1.0];
         for _ in 0..probes {
             let mut room: Vec<u32> = model.tallies.iter().map(|tally| tally.degrees.most).collect();

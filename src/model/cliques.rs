@@ -19,7 +19,7 @@ pub(crate) struct Cliques {
 impl Cliques {
     /// The two tightest covers of a kind, among the families of lines and a greedy cover by pairs.
     pub fn tightest(conflicts: &Conflicts, kind: usize) -> Vec<Self> {
-        let model = conflicts.model;
+        let model = &*conflicts.model;
         let slots: Vec<Slot> = model.slots().filter(|&slot| model.kind(slot) == kind).collect();
         let ridden = model
             .lines

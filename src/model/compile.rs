@@ -29,7 +29,7 @@ pub(crate) struct Compiled<'a> {
     /// The slots of the given pieces.
     pub given: Vec<Slot>,
     /// Covers the model, and the copies that planning makes of it.
-    _lease: Lease,
+    pub lease: Lease,
 }
 
 pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {
@@ -68,7 +68,7 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
     }));
     model.tidy_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
-    Ok(Compiled { model, slots, given, _lease: lease })
+    Ok(Compiled { model, slots, given, lease })
 }
 
 /// The bytes that the model will take, if it is within the limits.

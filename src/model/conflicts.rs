@@ -1,5 +1,7 @@
 //! Who conflicts with whom: as lists for any model, and as bitsets for a small one.
 
+use std::borrow::Cow;
+
 use super::{Line, Model, Slot};
 use crate::error::Result;
 use crate::run::{Budget, Lease};
@@ -31,7 +33,7 @@ impl Lists {
 
 /// The constraints of a model, by slot. Linear in the model's size.
 pub(crate) struct Conflicts<'a> {
-    pub model: &'a Model,
+    pub model: Cow<'a, Model>,
     ridden: Lists,
     stood_by: Lists,
     partners: Lists,
@@ -39,6 +41,14 @@ pub(crate) struct Conflicts<'a> {
 
 impl<'a> Conflicts<'a> {
     pub fn of(model: &'a Model) -> Self {
+        Self::index(Cow::Borrowed(model))
+    }
+
+    pub fn owning(model: Model) -> Self {
+        Self::index(Cow::Owned(model))
+    }
+
+    fn index(model: Cow<'a, Model>) -> Self {
         let on_lines = |side: fn(&Line) -> &[Slot]| {
             Lists::gather(model.len(), || {
                 (0..)
@@ -47,10 +57,10 @@ impl<'a> Conflicts<'a> {
             })
         };
         Self {
-            model,
             ridden: on_lines(|line| &line.riders),
             stood_by: on_lines(|line| &line.bystanders),
             partners: Lists::gather(model.len(), || model.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)])),
+            model,
         }
     }
 
@@ -75,6 +85,16 @@ impl<'a> Conflicts<'a> {
     /// The slots that cannot stand beside this one. Some may come twice.
     pub fn neighbours(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         self.groups(slot).flatten().copied().filter(move |&other| other != slot)
+    }
+
+    /// Whether two slots cannot both stand. A slot cannot stand twice.
+    pub fn conflict(&self, a: Slot, b: Slot) -> bool {
+        let attacks = |a, b| {
+            self.lines(a)
+                .iter()
+                .any(|line| self.lines(b).contains(line) || self.stood_by.of(b).contains(line))
+        };
+        a == b || attacks(a, b) || attacks(b, a) || self.partners(a).contains(&b)
     }
 
     /// At least the number of neighbours, without visiting them.

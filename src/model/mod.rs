@@ -14,6 +14,7 @@ pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use compile::{Compiled, Counted, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
+pub(crate) use parts::Part;
 
 use crate::algebra::{Degrees, Powers};
 

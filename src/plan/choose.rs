@@ -31,7 +31,13 @@ impl<'a> Planner<'a> {
 
     /// The leaf for a connected model, of which the problem has `copies`.
     pub(super) fn leaf(&self, model: Model, copies: u32) -> Result<Plan> {
-        let mut survey = Survey::of(&model);
+        let (offer, runner_up) = self.choose(&model, copies)?;
+        Ok(Plan::Leaf(Box::new(Leaf { model, offer, runner_up })))
+    }
+
+    /// The best offer, and the next best.
+    pub(super) fn choose(&self, model: &Model, copies: u32) -> Result<(Offer, Option<Offer>)> {
+        let mut survey = Survey::of(model);
         survey.thorough = self.keeps_runner_up;
         let (mut offers, mut refusals) = (Vec::<Offer>::new(), Vec::new());
         for engine in ENGINES.into_iter().filter(|&engine| survey.thorough || self.allows(engine)) {
@@ -60,8 +66,7 @@ impl<'a> Planner<'a> {
             let (slots, name, reason, cost) = (model.len(), offer.method.name(), &offer.reason, offer.cost);
             format!("engine {name} for a component of {slots} slots{times}: {reason}; about {cost:.0e} steps{rest}")
         });
-        drop(survey);
-        Ok(Plan::Leaf(Box::new(Leaf { model, offer, runner_up: offers.into_iter().next() })))
+        Ok((offer, offers.into_iter().next()))
     }
 
     fn allows(&self, engine: Engine) -> bool {

@@ -8,10 +8,12 @@ mod components;
 mod execute;
 mod fixed;
 mod product;
+mod sample;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use choose::Planner;
+pub(crate) use sample::Sampler;
 
 use crate::algebra::{Degrees, Polynomial};
 use crate::engine::Offer;

@@ -1,11 +1,13 @@
 //! The questions that can be asked of a problem, and their answers.
 
 mod count;
+mod list;
 mod placement;
 mod solve;
 mod symmetry;
 
 pub use count::{ChessPolynomial, Count, count, polynomial};
+pub use list::{Placements, list, sample};
 pub use placement::{Chequering, Placement};
 pub use symmetry::{Burnside, Orbits, symmetry};
 

@@ -100,6 +100,10 @@ impl Budget {
         }
     }
 
+    pub(crate) fn without_remarks(&self) -> Self {
+        Self { listener: None, ..self.clone() }
+    }
+
     pub(crate) fn restart_progress(&self) {
         self.progress.store(0, Relaxed);
     }

@@ -26,20 +26,26 @@ pub(super) struct Digit {
     pub size: u32,
     /// The slots between the eliminated vertex and each member.
     pub label: Label,
-    /// Whether the eliminated vertex is of this class.
-    pub is_own: bool,
+    /// The class's number before the step.
+    pub class: usize,
 }
 
 /// The elimination of one vertex.
 pub(super) struct Step {
     /// The classes that have a digit before or after.
     pub digits: Vec<Digit>,
+    /// The class of the vertex.
+    pub own: usize,
+    /// The new number of each class, if it still has slots.
+    pub homes: Vec<Option<u32>>,
     pub loops: Label,
     /// The vertices that are left afterwards.
     pub left: usize,
 }
 
 pub(super) struct Elimination {
+    /// The twins at the start.
+    pub classes: Vec<Vec<Vertex>>,
     pub steps: Vec<Step>,
     pub cost: f64,
     pub memory: f64,
@@ -60,7 +66,8 @@ impl Elimination {
     /// price, and is 0 where powers are not kept.
     pub fn of(graph: &Graph, order: &[Vertex], most: usize) -> Option<Self> {
         let mut twins = Twins::of(graph)?;
-        let mut plan = Self { steps: Vec::new(), cost: 0.0, memory: 0.0 };
+        let classes = twins.classes.iter().map(|class| class.members.clone()).collect();
+        let mut plan = Self { classes, steps: Vec::new(), cost: 0.0, memory: 0.0 };
         let mut states = 1.0;
         for &vertex in order {
             if !twins.alive[vertex as usize] {
@@ -163,7 +170,7 @@ impl<'a> Twins<'a> {
 
     /// Merges the classes that have become twins, and drops those with no slots left. Returns the
     /// new number of each class.
-    fn regroup(&mut self) -> Vec<Option<usize>> {
+    fn regroup(&mut self) -> Vec<Option<u32>> {
         let mut seen = FxHashMap::<(u64, Label), usize>::default();
         let mut homes = Vec::with_capacity(self.classes.len());
         for mut class in std::mem::take(&mut self.classes) {
@@ -195,7 +202,7 @@ impl<'a> Twins<'a> {
                 seen.extend(self.labels.iter().map(|label| (key(label), self.classes.len())));
                 self.classes.push(class);
             }
-            homes.push(home.or(Some(self.classes.len() - 1)));
+            homes.push(Some(home.unwrap_or(self.classes.len() - 1) as u32));
         }
         homes
     }
@@ -206,17 +213,18 @@ impl<'a> Twins<'a> {
             self.degrees[other as usize] -= 1;
             self.sums[other as usize] = self.sums[other as usize].wrapping_sub(mix(vertex, label));
         }
-        let own = self.root(vertex);
+        let root = self.root(vertex);
+        let own = (0..self.classes.len()).find(|&index| self.root(self.classes[index].member()) == root)?;
         let mut digits = Vec::new();
         for index in 0..self.classes.len() {
-            let is_own = self.root(self.classes[index].member()) == own;
+            let is_own = index == own;
             let class = &mut self.classes[index];
             while class.members.pop_if(|&mut member| !self.alive[member as usize]).is_some() {}
             class.size -= u32::from(is_own);
             let label = class.members.last().map_or(0, |&member| self.graph.between(vertex, member));
             if class.most > 0 || label != 0 {
                 let (place, radix) = (class.place.max(1), u128::from(class.most) + 1);
-                digits.push((index, Digit { place, radix, new_place: 0, size: class.size, label, is_own }));
+                digits.push(Digit { place, radix, new_place: 0, size: class.size, label, class: index });
             }
             // The eliminated vertex is taken to be a used one, if its class has any.
             class.most = if is_own {
@@ -232,12 +240,13 @@ impl<'a> Twins<'a> {
             class.place = place;
             place = place.checked_mul(u128::from(class.most) + 1)?;
         }
-        let new_place = |index: usize| homes[index].map_or(0, |home| self.classes[home].place);
+        for digit in &mut digits {
+            digit.new_place = homes[digit.class].map_or(0, |home| self.classes[home as usize].place);
+        }
         Some(Step {
-            digits: digits
-                .into_iter()
-                .map(|(index, digit)| Digit { new_place: new_place(index), ..digit })
-                .collect(),
+            digits,
+            own,
+            homes,
             loops: self.graph.loops[vertex as usize],
             left: self.classes.iter().map(|class| class.size as usize).sum(),
         })

@@ -28,7 +28,7 @@ pub(super) struct Graph {
 impl Graph {
     /// Each slot must ride one or two lines.
     pub fn of(conflicts: &Conflicts) -> Self {
-        let model = conflicts.model;
+        let model = &*conflicts.model;
         let ends = |slot| {
             let lines = conflicts.lines(slot);
             (lines[0], lines[lines.len() - 1], Strand { power: model.power(slot), slots: 1 })

@@ -3,12 +3,15 @@
 //! the graph is no longer bipartite.
 
 mod complement;
+mod draw;
 mod elimination;
 mod graph;
 mod subsets;
 mod twins;
 
 use num_bigint::BigUint;
+
+pub(super) use draw::draw;
 
 use complement::Complement;
 use elimination::Elimination;

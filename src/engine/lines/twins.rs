@@ -6,14 +6,78 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::Terms;
-use super::elimination::Elimination;
+use super::elimination::{Digit, Elimination, Step};
 use super::graph::Graph;
 use crate::algebra::Degrees;
 use crate::error::Result;
-use crate::run::{Budget, Pulse, Share};
+use crate::run::{Budget, Lease, Pulse, Share};
 
-/// The matchings by their state and power.
-type Layer = FxHashMap<(u128, u32), BigUint>;
+/// A state and a power.
+pub(super) type Key = (u128, u32);
+
+/// What becomes of the vertex that is eliminated.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Move {
+    WasUsed,
+    StaysFree,
+    /// A member of this class, or with none a loop, by a slot of this power.
+    Joins {
+        class: Option<usize>,
+        power: u32,
+    },
+}
+
+/// Shows `visit` each move from a key: where it leads, and in how many ways it can be made.
+pub(super) fn moves(graph: &Graph, step: &Step, (state, power): Key, mut visit: impl FnMut(Key, u64, Move)) {
+    let used = |digit: &Digit| (state / digit.place % digit.radix) as u32;
+    let base: u128 = step.digits.iter().map(|digit| u128::from(used(digit)) * digit.new_place).sum();
+    if let Some(own) = step.digits.iter().find(|digit| digit.class == step.own && used(digit) > 0) {
+        return visit((base - own.new_place, power), 1, Move::WasUsed);
+    }
+    visit((base, power), 1, Move::StaysFree);
+    let neighbours = step.digits.iter().filter(|digit| digit.label != 0);
+    let joins =
+        neighbours.map(|digit| (Some(digit.class), digit.label, digit.size - used(digit), digit.new_place));
+    for (class, label, partners, place) in joins.chain([(None, step.loops, 1, 0)]).filter(|join| join.2 > 0) {
+        for strand in graph.bundle(label) {
+            let choices = u64::from(partners) * u64::from(strand.slots);
+            visit((base + place, power + strand.power), choices, Move::Joins { class, power: strand.power });
+        }
+    }
+}
+
+/// The matchings of the vertices so far.
+pub(super) struct Layer {
+    pub matchings: FxHashMap<Key, BigUint>,
+    lease: Lease,
+}
+
+impl Layer {
+    pub fn first(budget: &Budget) -> Result<Self> {
+        Ok(Self { matchings: FxHashMap::from_iter([((0, 0), 1u8.into())]), lease: budget.lease(0)? })
+    }
+
+    pub fn next(&self, graph: &Graph, step: &Step, degrees: Degrees, budget: &Budget) -> Result<Self> {
+        let heaviest =
+            graph.bundles.iter().flatten().map(|strand| u64::from(strand.power)).max().unwrap_or(0);
+        let least = u64::from(degrees.least).saturating_sub(heaviest * step.left as u64);
+        let (mut next, mut pulse) =
+            (Self { matchings: FxHashMap::default(), lease: budget.lease(0)? }, Pulse::new(budget));
+        budget.check()?;
+        for (&key, ways) in &self.matchings {
+            moves(graph, step, key, |key, choices, _| {
+                if u64::from(key.1) >= least && key.1 <= degrees.most {
+                    *next.matchings.entry(key).or_default() += ways * choices;
+                }
+            });
+            let words = ways.bits() as usize / 64 + 1;
+            // A map that is about to double holds both sizes for a moment.
+            next.lease.cover(next.matchings.capacity() * 200 + next.matchings.len() * 8 * words)?;
+            pulse.beat((step.digits.len() + 1) * (20 + words))?;
+        }
+        Ok(next)
+    }
+}
 
 pub(super) fn count(
     graph: &Graph,
@@ -22,46 +86,10 @@ pub(super) fn count(
     budget: &Budget,
     share: &mut Share,
 ) -> Result<Terms> {
-    let heaviest = graph.bundles.iter().flatten().map(|strand| u64::from(strand.power)).max().unwrap_or(0);
-    let mut layer = Layer::from_iter([((0, 0), BigUint::from(1u8))]);
-    let (mut pulse, mut _held) = (Pulse::new(budget), budget.lease(0)?);
+    let mut layer = Layer::first(budget)?;
     for (done, step) in plan.steps.iter().enumerate() {
-        let least = u64::from(degrees.least).saturating_sub(heaviest * step.left as u64);
-        let (mut next, mut lease, mut used) = (Layer::default(), budget.lease(0)?, Vec::new());
-        for ((state, power), ways) in layer {
-            used.clear();
-            used.extend(step.digits.iter().map(|digit| (state / digit.place % digit.radix) as u32));
-            let own = step.digits.iter().zip(&mut used).find(|(digit, used)| digit.is_own && **used > 0);
-            let is_free = own.map(|(_, used)| *used -= 1).is_none();
-            let base: u128 =
-                step.digits.iter().zip(&used).map(|(digit, &used)| u128::from(used) * digit.new_place).sum();
-            let is_wanted = |power: u32| u64::from(power) >= least && power <= degrees.most;
-            let words = ways.bits() as usize / 64 + 1;
-            if is_free {
-                let joins = step
-                    .digits
-                    .iter()
-                    .zip(&used)
-                    .map(|(digit, used)| (digit.label, digit.size - used, digit.new_place));
-                for (label, partners, place) in
-                    joins.chain([(step.loops, 1, 0)]).filter(|&(_, partners, _)| partners > 0)
-                {
-                    for strand in graph.bundle(label).iter().filter(|strand| is_wanted(power + strand.power))
-                    {
-                        *next.entry((base + place, power + strand.power)).or_default() +=
-                            &ways * (u64::from(partners) * u64::from(strand.slots));
-                    }
-                }
-            }
-            if is_wanted(power) {
-                *next.entry((base, power)).or_default() += ways;
-            }
-            // A map that is about to double holds both sizes for a moment.
-            lease.cover(next.capacity() * 200 + next.len() * 8 * words)?;
-            pulse.beat((step.digits.len() + 1) * (20 + words))?;
-        }
-        (layer, _held) = (next, lease);
+        layer = layer.next(graph, step, degrees, budget)?;
         share.reach(done + 1, plan.steps.len());
     }
-    Ok(layer.into_iter().map(|((_, power), ways)| (power, ways)).collect())
+    Ok(layer.matchings.into_iter().map(|((_, power), ways)| (power, ways)).collect())
 }

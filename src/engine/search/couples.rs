@@ -66,7 +66,7 @@ impl Job for Couples<'_> {
         budget: &Budget,
         _: &mut Share,
     ) -> Result<Polynomial> {
-        let (model, classes) = (self.conflicts.model, self.examples.len());
+        let (model, classes) = (&*self.conflicts.model, self.examples.len());
         let class = |slot: Slot| usize::from(self.classes[slot as usize]);
         let (mut empty, mut singles, mut couples) =
             (0u64, vec![0u64; classes], vec![vec![0u64; classes]; classes]);

@@ -39,19 +39,6 @@ struct Stage {
     cover: Cliques,
 }
 
-/// The kinds that have slots, those that bar the most first.
-fn kinds_in_order<'a>(survey: &'a Survey) -> Vec<(Vec<Slot>, &'a Cliques)> {
-    let model = survey.model;
-    let slots_of = |kind: usize| model.slots().filter(|&slot| model.kind(slot) == kind).collect::<Vec<_>>();
-    let mut kinds: Vec<_> =
-        survey.covers.iter().map(|(kind, covers)| (slots_of(*kind), &covers[0])).collect();
-    let mean_reach = |slots: &[Slot]| {
-        16 * slots.iter().map(|&slot| survey.conflicts.reach(slot)).sum::<usize>() / slots.len()
-    };
-    kinds.sort_by_cached_key(|(slots, _)| std::cmp::Reverse(mean_reach(slots)));
-    kinds
-}
-
 pub(super) struct Search {
     /// Numbered by kind, then by the kind's components, then by cliques.
     model: Model,
@@ -67,7 +54,7 @@ impl Search {
         let survey = Survey::of(model);
         let capacities = survey.capacities();
         let (mut order, mut stages, mut last_blocks) = (Vec::new(), Vec::new(), Vec::new());
-        for (slots, cover) in kinds_in_order(&survey) {
+        for (slots, cover) in survey.most_restrictive_first() {
             let (kind, first) = (model.kind(slots[0]), order.len() as Slot);
             let heaviest = slots.iter().map(|&slot| model.power(slot)).max().unwrap_or(0);
             let power = slots.iter().all(|&slot| model.power(slot) == heaviest).then_some(heaviest);

@@ -1,6 +1,6 @@
 //! What a search would cost, from a census of the placements that it visits.
 
-use super::{WORDS, couples, kinds_in_order, tail};
+use super::{WORDS, couples, tail};
 use crate::engine::survey::choose;
 use crate::engine::{Method, Offer, Survey};
 use crate::model::Slot;
@@ -21,7 +21,7 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
             64 * WORDS[WORDS.len() - 1]
         ));
     };
-    let (kinds, capacities) = (kinds_in_order(survey), survey.capacities());
+    let (kinds, capacities) = (survey.most_restrictive_first(), survey.capacities());
     let pieces = |(slots, cover): &(Vec<Slot>, &crate::model::Cliques)| {
         cover.number.min(model.tallies[model.kind(slots[0])].degrees.most as usize)
     };

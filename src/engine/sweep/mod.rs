@@ -5,11 +5,13 @@
 //! add up (`table`): a step compiles to a list of additions, which any table can run, and which is
 //! replayed when the board repeats a row.
 
+mod draw;
 mod frontier;
 mod price;
 mod states;
 mod table;
 
+pub(super) use draw::draw;
 pub(super) use price::offer;
 
 use frontier::Schedule;
@@ -25,6 +27,23 @@ use crate::run::{Budget, Share};
 /// The most slots that may be barred at once. A key keeps one bit spare.
 const WIDEST: usize = 16 * 64 - 1;
 
+/// Evaluates an expression with a constant for the words in a key, for a frontier of this width.
+macro_rules! with_key_words {
+    ($width:expr, $words:ident => $body:expr) => {
+        with_key_words!($width, $words => $body, 1 2 4 16)
+    };
+    ($width:expr, $words:ident => $body:expr, $($size:literal)+) => {
+        match $width / 64 {
+            $(words if words < $size => {
+                const $words: usize = $size;
+                $body
+            })+
+            _ => unreachable!("no sweep is offered past the widest frontier"),
+        }
+    };
+}
+use with_key_words;
+
 pub(super) fn count(model: &Model, order: &[Slot], budget: &Budget, share: &mut Share) -> Result<Polynomial> {
     let survey = Survey::of(model);
     let windows = Windows::of(&survey, order);
@@ -38,12 +57,7 @@ pub(super) fn count(model: &Model, order: &[Slot], budget: &Budget, share: &mut 
         Ok(if may_drop && windows.cut { table.drop_zeros() } else { None })
     };
     let schedule = Schedule::of(&survey.conflicts, order, budget)?;
-    match schedule.width / 64 {
-        0 => walk::<1>(&schedule, budget, &mut add_up),
-        1 => walk::<2>(&schedule, budget, &mut add_up),
-        2..4 => walk::<4>(&schedule, budget, &mut add_up),
-        _ => walk::<16>(&schedule, budget, &mut add_up),
-    }?;
+    with_key_words!(schedule.width, W => walk::<W>(&schedule, budget, &mut add_up))?;
     Ok(table.polynomial())
 }
 

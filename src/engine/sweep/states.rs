@@ -73,6 +73,13 @@ impl<'a, const W: usize> States<'a, W> {
         Ok(Self { keys, program, placed: Vec::new(), spare: Vec::new(), lease: budget.lease(0)?, budget })
     }
 
+    pub fn copy(&self) -> Result<Self> {
+        let mut copy = Self::new(self.budget)?;
+        copy.lease.grow(size_of_val(self.keys()))?;
+        copy.keys = self.keys.clone();
+        Ok(copy)
+    }
+
     pub fn keys(&self) -> &[Key<W>] {
         &self.keys
     }

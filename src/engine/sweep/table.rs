@@ -76,6 +76,21 @@ impl<'a> Table<'a> {
         })
     }
 
+    pub fn copy(&self) -> Result<Self> {
+        let lease = self.budget.lease(size_of_val(&self.words[..]))?;
+        Ok(Self { window: self.window.clone(), words: self.words.clone(), spare: Vec::new(), lease, ..*self })
+    }
+
+    pub fn coefficient(&self, state: usize, powers: &[u32]) -> BigUint {
+        if !Degrees::admit(&self.window, powers) {
+            return BigUint::ZERO;
+        }
+        let nest = |index: usize, (degrees, power): (&Degrees, &u32)| {
+            index * degrees.span() + (power - degrees.least) as usize
+        };
+        number(&self.words[self.window.iter().zip(powers).fold(state, nest) * self.limbs..][..self.limbs])
+    }
+
     /// Runs the step of a slot that adds `power` to the variable of `kind`.
     pub fn run(&mut self, program: &Program, kind: usize, power: u32, window: Vec<Degrees>) -> Result<()> {
         let _runs = self.budget.lease(volume(&window).saturating_mul(2 * size_of::<Run>()))?;
@@ -142,13 +157,14 @@ impl<'a> Table<'a> {
                 *power = degrees.least + (index % degrees.span()) as u32;
                 index /= degrees.span();
             }
-            (
-                powers,
-                BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect()),
-            )
+            (powers, number(limbs))
         };
         self.words.chunks_exact(self.limbs).enumerate().map(term).collect()
     }
+}
+
+fn number(limbs: &[u64]) -> BigUint {
+    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }
 
 /// The additions of one step.

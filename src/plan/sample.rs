@@ -1,0 +1,271 @@
+//! Uniform random placements, by exact counts.
+//!
+//! Each draw first gets its number of pieces of each kind. A model that falls apart shares those
+//! between its halves; a connected one is left to its engine, if that can draw, and otherwise one
+//! clique is decided by counting both ways. A few pieces on a large board need no count at all.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use rand::Rng;
+use rustc_hash::FxHashMap;
+
+use super::{Plan, Planner};
+use crate::algebra::{Degrees, Polynomial, Powers, Random, draw_lots};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::model::{Cliques, Conflicts, Model, Part, Slot};
+use crate::run::{Budget, Pulse};
+
+/// The steps spent on guessing before a problem that no engine takes is refused.
+const GUESSING: f64 = 1e9;
+
+/// One placement in the making: its place in the batch, and the powers that it still needs.
+type Want = (usize, Powers);
+
+/// Some slots of a part, from which these placements are still to be filled.
+struct Task {
+    within: Arc<Part>,
+    slots: Vec<Slot>,
+    wants: Vec<Want>,
+}
+
+/// Draws from the placements of one model.
+pub(crate) struct Sampler {
+    whole: Arc<Part>,
+    plan: Result<Plan>,
+    /// The terms of the model's polynomial, once they are needed.
+    terms: Option<Vec<(Powers, BigUint)>>,
+    engine: Option<Engine>,
+    budget: Budget,
+}
+
+impl Sampler {
+    pub fn new(whole: Part, engine: Option<Engine>, budget: &Budget) -> Self {
+        let plan = Planner::new(budget, engine, false).plan(&whole.model, &[]);
+        Self { whole: Arc::new(whole), plan, terms: None, engine, budget: budget.without_remarks() }
+    }
+
+    /// This many independent draws, in the numbering of the part's origins; none, if there is no
+    /// placement.
+    pub fn draw(&mut self, number: usize, random: &mut Random) -> Result<Vec<Vec<Slot>>> {
+        let patience = self.plan.as_ref().map_or(GUESSING, Plan::cost);
+        let mut placements = if self.terms.is_none() {
+            guess(&self.whole, number, patience, random, &self.budget)?
+        } else {
+            Vec::new()
+        };
+        if placements.len() == number {
+            return Ok(placements);
+        }
+        let terms = match &mut self.terms {
+            Some(terms) => terms,
+            unknown => {
+                let polynomial = self.plan.as_ref().map_err(Clone::clone)?.execute(&self.budget)?;
+                unknown.insert(
+                    polynomial.terms().map(|(powers, ways)| (powers.to_vec(), ways.clone())).collect(),
+                )
+            }
+        };
+        if terms.is_empty() {
+            return Ok(Vec::new());
+        }
+        let wants =
+            (placements.len()..number).map(|index| (index, draw_lots(terms, random).clone())).collect();
+        placements.resize(number, Vec::new());
+        let tasks =
+            vec![Task { within: Arc::clone(&self.whole), slots: self.whole.model.slots().collect(), wants }];
+        let mut batch =
+            Batch { planner: Planner::new(&self.budget, self.engine, false), random, tasks, placements };
+        while let Some(task) = batch.tasks.pop() {
+            batch.fill(task)?;
+        }
+        Ok(batch.placements)
+    }
+}
+
+/// If every kind has an exact number: stands them at random, and keeps the placements that happen
+/// to have no conflict, until there are `number` or the steps are spent.
+fn guess(
+    part: &Part,
+    number: usize,
+    mut steps: f64,
+    random: &mut Random,
+    budget: &Budget,
+) -> Result<Vec<Vec<Slot>>> {
+    let model = &part.model;
+    let mut by_kind = vec![Vec::new(); model.tallies.len()];
+    model.slots().for_each(|slot| by_kind[model.kind(slot)].push(slot));
+    let quotas = || model.tallies.iter().map(|tally| tally.degrees).zip(&by_kind);
+    if quotas().any(|(degrees, slots)| degrees.least != degrees.most || degrees.least as usize > slots.len())
+    {
+        return Ok(Vec::new());
+    }
+    let (conflicts, mut pulse) = (Conflicts::of(model), Pulse::new(budget));
+    let (mut placements, mut placement) = (Vec::new(), Vec::new());
+    while placements.len() < number && steps > 0.0 {
+        placement.clear();
+        let is_peaceful =
+            quotas().flat_map(|(degrees, slots)| (0..degrees.least).map(move |_| slots)).all(|slots| {
+                let slot = slots[random.random_range(0..slots.len() as u32) as usize];
+                let fits = placement.iter().all(|&other| !conflicts.conflict(slot, other));
+                placement.push(slot);
+                fits
+            });
+        let spent = 10 * (1 + placement.len()).pow(2);
+        steps -= spent as f64;
+        pulse.beat(spent)?;
+        if is_peaceful {
+            placements.push(placement.iter().map(|&slot| part.origins[slot as usize]).collect());
+        }
+    }
+    Ok(placements)
+}
+
+struct Batch<'a> {
+    planner: Planner<'a>,
+    random: &'a mut Random,
+    tasks: Vec<Task>,
+    placements: Vec<Vec<Slot>>,
+}
+
+impl Batch<'_> {
+    fn fill(&mut self, Task { within, mut slots, wants }: Task) -> Result<()> {
+        let Some((_, first)) = wants.first() else { return Ok(()) };
+        let hull = |kind: usize| {
+            let powers = || wants.iter().map(|(_, powers)| powers[kind]);
+            Degrees { least: powers().min().unwrap_or(0), most: powers().max().unwrap_or(0) }
+        };
+        let window: Vec<Degrees> = (0..first.len()).map(hull).collect();
+        slots.retain(|&slot| within.model.power(slot) <= window[within.model.kind(slot)].most);
+        let mut part = within.model.keeping(slots);
+        part.origins.iter_mut().for_each(|slot| *slot = within.origins[*slot as usize]);
+        part.model
+            .tallies
+            .iter_mut()
+            .zip(window)
+            .filter(|(tally, _)| tally.counted)
+            .for_each(|(tally, degrees)| tally.degrees = degrees);
+        drop(within);
+
+        let components = part.model.components();
+        if let [only] = part.origins[..] {
+            for (index, powers) in wants {
+                let stands = if part.model.power(0) > 0 {
+                    powers[part.model.kind(0)] > 0
+                } else {
+                    self.random.random()
+                };
+                self.placements[index].extend(stands.then_some(only));
+            }
+        } else if components.len() > 1 {
+            let (left, right) = components.split_at(components.len() / 2);
+            self.share(Arc::new(part), [left.concat(), right.concat()], wants)?;
+        } else if components.len() == 1 {
+            let (offer, _) = self.planner.choose(&part.model, 1)?;
+            let targets: Vec<Powers> = wants.iter().map(|(_, powers)| powers.clone()).collect();
+            let Some(drawn) = offer.method.draw(&part.model, &targets, self.random, self.planner.budget)
+            else {
+                return self.decide_clique(&Arc::new(part), wants);
+            };
+            for ((index, _), slots) in wants.iter().zip(drawn?) {
+                self.placements[*index].extend(slots.into_iter().map(|slot| part.origins[slot as usize]));
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&self, model: &Model) -> Result<Polynomial> {
+        self.planner.plan(model, &[])?.execute(self.planner.budget)
+    }
+
+    /// Shares the pieces of each placement between two sets of slots that no conflict joins.
+    fn share(&mut self, part: Arc<Part>, halves: [Vec<Slot>; 2], wants: Vec<Want>) -> Result<()> {
+        let count = |slots: &Vec<Slot>| {
+            if part.model.tallies.iter().all(|tally| !tally.counted) {
+                return Ok(Polynomial::monomial(part.model.powers(&[]), 1u8));
+            }
+            let mut half = part.model.keeping(slots.clone()).model;
+            half.tallies.iter_mut().for_each(|tally| tally.degrees.least = 0);
+            self.count(&half)
+        };
+        let (left, right) = (count(&halves[0])?, count(&halves[1])?);
+        let mut shares = FxHashMap::default();
+        let mut shared = [Vec::new(), Vec::new()];
+        for (index, powers) in wants {
+            let share = |(taken, ways): (&[u32], &BigUint)| {
+                let rest: Powers = powers
+                    .iter()
+                    .zip(taken)
+                    .map(|(power, taken)| power.checked_sub(*taken))
+                    .collect::<Option<_>>()?;
+                let ways = ways * right.coefficient(&rest);
+                Some(([taken.to_vec(), rest], ways))
+            };
+            let choices: &Vec<_> =
+                shares.entry(powers.clone()).or_insert_with(|| left.terms().filter_map(share).collect());
+            shared
+                .iter_mut()
+                .zip(draw_lots(choices, self.random))
+                .for_each(|(wants, powers)| wants.push((index, powers.clone())));
+        }
+        self.tasks.extend(halves.into_iter().zip(shared).map(|(slots, wants)| Task {
+            within: Arc::clone(&part),
+            slots,
+            wants,
+        }));
+        Ok(())
+    }
+
+    /// Decides which slot of a small clique stands, if any, by halving it.
+    fn decide_clique(&mut self, part: &Arc<Part>, wants: Vec<Want>) -> Result<()> {
+        let (model, conflicts) = (&part.model, Conflicts::of(&part.model));
+        let cliques = Cliques::tightest(&conflicts, model.kind(0))[0].members();
+        let clique = cliques.into_iter().min_by_key(Vec::len).unwrap_or_default();
+        let outside = |barred: &[Slot]| {
+            model.slots().filter(|slot| barred.binary_search(slot).is_err()).collect::<Vec<_>>()
+        };
+        // The choice after the clique's slots is that none stands. Entry i of `from` counts the
+        // placements that make one of the choices from i on.
+        let mut from = FxHashMap::default();
+        let mut narrowing = vec![(0..clique.len() + 1, wants)];
+        while let Some((choices, wants)) = narrowing.pop() {
+            if wants.is_empty() {
+                continue;
+            }
+            if choices.len() == 1 {
+                let chosen = clique.get(choices.start).copied();
+                let mut barred: Vec<Slot> = chosen
+                    .iter()
+                    .flat_map(|&slot| conflicts.neighbours(slot))
+                    .chain(clique.iter().copied())
+                    .collect();
+                barred.sort_unstable();
+                let place = |(index, mut powers): Want| {
+                    if let Some(slot) = chosen {
+                        powers[model.kind(slot)] -= model.power(slot);
+                        self.placements[index].push(part.origins[slot as usize]);
+                    }
+                    (index, powers)
+                };
+                let wants = wants.into_iter().map(place).collect();
+                self.tasks.push(Task { within: Arc::clone(part), slots: outside(&barred), wants });
+                continue;
+            }
+            let cuts = [choices.start, choices.start + choices.len() / 2, choices.end];
+            for cut in cuts {
+                if let Entry::Vacant(entry) = from.entry(cut) {
+                    let count = |barred| self.count(&model.keeping(outside(barred)).model);
+                    entry.insert(clique.get(..cut).map_or(Ok(Polynomial::ZERO), count)?);
+                }
+            }
+            let (lower, upper) = wants.into_iter().partition(|(_, powers)| {
+                let [start, middle, end] = cuts.map(|cut| from[&cut].coefficient(powers));
+                *draw_lots(&[(true, start - &middle), (false, middle - end)], self.random)
+            });
+            narrowing.extend([(cuts[0]..cuts[1], lower), (cuts[1]..cuts[2], upper)]);
+        }
+        Ok(())
+    }
+}

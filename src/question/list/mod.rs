@@ -1,0 +1,115 @@
+//! The placements themselves: all of them in a repeatable order, or drawn uniformly at random.
+
+mod every;
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use every::Every;
+use samples::Samples;
+
+use super::{Chequering, Options, Placement};
+use crate::algebra::Subgroup;
+use crate::error::Result;
+use crate::problem::{Man, Problem, Symmetry, SymmetryGroup};
+
+/// Placements, each found when it is asked for. An error is the last item.
+pub struct Placements {
+    source: Option<Box<dyn Source>>,
+}
+
+trait Source: Send {
+    fn next(&mut self) -> Result<Option<Placement>>;
+}
+
+impl Iterator for Placements {
+    type Item = Result<Placement>;
+
+    fn next(&mut self) -> Option<Result<Placement>> {
+        let next = self.source.as_mut()?.next().transpose();
+        if !matches!(next, Some(Ok(_))) {
+            self.source = None;
+        }
+        next
+    }
+}
+
+impl std::fmt::Debug for Placements {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Placements").finish_non_exhaustive()
+    }
+}
+
+/// Every placement once, or for a [`Problem::distinct`] one of each class. The order is the same on
+/// every run, and memory does not grow with their number. Of the options, only the budget applies.
+///
+/// ```
+/// use bezzel::{Options, Problem, list};
+///
+/// let queens = Problem::parse("8x8", "8 queens")?.distinct();
+/// let classes = list(&queens, &Options::default())?.collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(classes.len(), 12);
+/// assert_eq!(classes.iter().filter(|class| class.symmetry() == Some("half turn")).count(), 1);
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// The problem is past a limit, or the budget is spent.
+pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
+    Ok(Placements { source: Some(Box::new(Every::new(Classes::of(problem), &options.budget)?)) })
+}
+
+/// Independent draws, each uniform over the placements, or for a [`Problem::distinct`] over their
+/// classes. They never end, unless there is no placement. [`Options::verify`] does not apply.
+///
+/// ```
+/// use bezzel::{Options, Problem, sample};
+///
+/// let rooks = Problem::parse("30x30", "30 rooks")?;
+/// for placement in sample(&rooks, 7, &Options::default())?.take(3) {
+///     assert_eq!(placement?.pieces().len(), 30);
+/// }
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`list`].
+pub fn sample(problem: &Problem, seed: u64, options: &Options) -> Result<Placements> {
+    Ok(Placements { source: Some(Box::new(Samples::new(Classes::of(problem), seed, options)?)) })
+}
+
+/// A problem with the group that makes its placements the same.
+struct Classes {
+    problem: Arc<Problem>,
+    group: SymmetryGroup,
+}
+
+impl Classes {
+    fn of(problem: &Problem) -> Self {
+        Self { problem: Arc::new(problem.clone()), group: problem.identifying_group() }
+    }
+
+    fn chequerings(&self) -> &'static [Chequering] {
+        &[Chequering::DarkA1, Chequering::LightA1][..self.problem.chequerings()]
+    }
+
+    /// What a symmetry makes of a colouring.
+    fn image(&self, symmetry: &Symmetry, chequering: Chequering) -> Chequering {
+        let other =
+            self.chequerings().iter().find(|&&other| other != chequering && !symmetry.keeps_colours());
+        other.copied().unwrap_or(chequering)
+    }
+
+    fn placement(&self, mut men: Vec<Man>, chequering: Chequering, stabiliser: &Subgroup) -> Placement {
+        let sameness = &self.problem.sameness;
+        men.sort_unstable();
+        Placement {
+            problem: Arc::clone(&self.problem),
+            men,
+            symmetry: sameness.distinct.then(|| self.group.kind(stabiliser)),
+            chequering: sameness.chequered.then_some(chequering),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Uniform draws. To draw classes uniformly, a placement is kept with a chance of one in the size
+//! of its orbit, and stands for the least member.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+
+use super::{Classes, Source};
+use crate::algebra::{Random, Subgroup};
+use crate::error::Result;
+use crate::model::{Compiled, Counted, Slot, compile};
+use crate::plan::Sampler;
+use crate::problem::Man;
+use crate::question::{Options, Placement};
+use crate::run::Lease;
+
+/// Batches grow fourfold, since each has a fixed cost, until they span this many slots in all.
+const BATCH_SLOTS: usize = 1 << 20;
+
+pub(super) struct Samples {
+    classes: Classes,
+    /// Nothing, if the given pieces rule out every placement.
+    sampler: Option<Sampler>,
+    men: Vec<Man>,
+    drawn: std::vec::IntoIter<Vec<Slot>>,
+    batch: usize,
+    random: Random,
+    _lease: Lease,
+}
+
+impl Samples {
+    pub fn new(classes: Classes, seed: u64, options: &Options) -> Result<Self> {
+        let Options { budget, engine, .. } = options;
+        let Compiled { model, slots, given, lease } =
+            compile(&classes.problem, Counted::WhereNeeded, budget)?;
+        let (sampler, men) =
+            (model.placing(&given).map(|rest| Sampler::new(rest, *engine, budget)), slots.men);
+        let batch = classes.group.symmetries.len();
+        Ok(Self {
+            classes,
+            sampler,
+            men,
+            drawn: Vec::new().into_iter(),
+            batch,
+            random: Random::seed_from_u64(seed),
+            _lease: lease,
+        })
+    }
+}
+
+impl Source for Samples {
+    fn next(&mut self) -> Result<Option<Placement>> {
+        let Self { classes, sampler: Some(sampler), random, .. } = self else { return Ok(None) };
+        loop {
+            if self.drawn.len() == 0 {
+                self.drawn = sampler.draw(self.batch, random)?.into_iter();
+                self.batch = (4 * self.batch).min(BATCH_SLOTS / (self.men.len() + 64)).max(1);
+            }
+            let Some(slots) = self.drawn.next() else { return Ok(None) };
+            let men: Vec<Man> = slots
+                .iter()
+                .map(|&slot| self.men[slot as usize])
+                .chain(classes.problem.given.iter().copied())
+                .collect();
+            let chequering = *classes.chequerings().choose(random).expect("a board has a colouring");
+            let images = |men: &[Man], chequering| -> Vec<_> {
+                let image =
+                    |symmetry| (classes.problem.image(symmetry, men), classes.image(symmetry, chequering));
+                classes.group.symmetries.iter().map(image).collect()
+            };
+            let least = images(&men, chequering).into_iter().min().expect("a group has its identity");
+            let orbit = images(&least.0, least.1);
+            let stabiliser: Subgroup = (0..orbit.len()).filter(|&element| orbit[element] == least).collect();
+            if random.random_ratio(stabiliser.len() as u32, orbit.len() as u32) {
+                return Ok(Some(classes.placement(least.0, least.1, &stabiliser)));
+            }
+        }
+    }
+}

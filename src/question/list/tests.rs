@@ -1,0 +1,129 @@
+//! Lists against the reference engine and Burnside's table, and samples against lists.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::{Engine, reference};
+use crate::problem::random;
+use crate::run::Budget;
+
+type Position = (Vec<Man>, Option<Chequering>);
+
+fn listed(problem: &Problem) -> Vec<Placement> {
+    list(problem, &Options::default()).unwrap().map(Result::unwrap).collect()
+}
+
+/// The same for all the placements of a class.
+fn canonical(placement: &Placement) -> Position {
+    let classes = Classes::of(&placement.problem);
+    let image = |symmetry| {
+        (
+            placement.problem.image(symmetry, &placement.men),
+            placement.chequering.map(|colours| classes.image(symmetry, colours)),
+        )
+    };
+    classes.group.symmetries.iter().map(image).min().unwrap()
+}
+
+/// Whether the reference engine finds the placement, when all its pieces are given.
+fn is_placement(placement: &Placement) -> bool {
+    let mut problem = Problem { given: placement.men.clone(), ..Problem::clone(&placement.problem) };
+    problem.board =
+        problem.board.remarked(|mark| if mark.is_closed() { mark } else { crate::problem::Mark::Closed });
+    reference::polynomial(&problem, &Budget::default()).unwrap().total() == 1u8.into()
+}
+
+/// Pearson's test on 40 draws for each placement, at five standard deviations.
+fn samples_are_uniform(problem: &Problem, engine: Option<Engine>) {
+    let mut tally: BTreeMap<Position, f64> =
+        listed(problem).iter().map(|placement| (canonical(placement), 0.0)).collect();
+    let cells = tally.len() as f64;
+    let options = Options { engine, ..Options::default() };
+    let mut draws = sample(problem, 1, &options).unwrap();
+    for placement in draws.by_ref().take(40 * tally.len()) {
+        *tally.get_mut(&canonical(&placement.unwrap())).expect("a sample is a placement") += 1.0;
+    }
+    assert_eq!(draws.next().is_none(), tally.is_empty());
+    let chi_squared: f64 = tally.values().map(|seen| (seen - 40.0).powi(2) / 40.0).sum();
+    assert!(
+        chi_squared <= cells + 5.0 * (2.0 * cells).sqrt() + 10.0,
+        "{problem}, {engine:?}: {chi_squared} for {cells} placements"
+    );
+}
+
+proptest! {
+    #![proptest_config(random::config(150))]
+
+    #[test]
+    fn a_list_has_every_placement_once(problem in random::problem(4, 2, random::piece())) {
+        let mut expected = Vec::new();
+        reference::visit(&problem, &Budget::default(), &mut |men| expected.push(BTreeSet::from_iter(men.to_vec()))).unwrap();
+        let mut found: Vec<_> = listed(&problem).into_iter().map(|placement| BTreeSet::from_iter(placement.men)).collect();
+        expected.sort();
+        found.sort();
+        prop_assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn a_distinct_list_has_every_class_once(problem in random::problem(4, 2, random::piece()), chequered: bool) {
+        let problem = if chequered { problem.distinct().chequered() } else { problem.distinct() };
+        let (classes, table) = (listed(&problem), crate::symmetry(&problem, &Options::default()).unwrap());
+        prop_assert_eq!(classes.iter().map(canonical).collect::<BTreeSet<_>>().len(), classes.len());
+        prop_assert_eq!(BigUint::from(classes.len()), table.distinct);
+        for orbits in table.orbits {
+            prop_assert_eq!(BigUint::from(classes.iter().filter(|class| class.symmetry == Some(orbits.kind)).count()), orbits.number);
+        }
+    }
+
+    #[test]
+    fn samples_of_any_army_are_uniform(problem in random::problem(3, 2, random::piece()), distinct: bool, chequered: bool) {
+        let problem = if distinct { problem.distinct() } else { problem };
+        if listed(&problem).len() < 200 {
+            samples_are_uniform(&if chequered { problem.chequered() } else { problem }, None);
+        }
+    }
+}
+
+#[test]
+fn every_engine_draws_uniformly() {
+    let cases = [
+        ("4x4", "kings", Engine::Sweep),
+        ("3x4", "1..2 knights 1 king", Engine::Sweep),
+        ("4x4", "rooks", Engine::Lines),
+        ("4x4", "3..5 bishops", Engine::Lines),
+        (".#../..#./#.../...#", "2..4 rooks", Engine::Lines),
+        ("5x5", "3..5 queens", Engine::Rows),
+        ("3x3", "rooks bishops", Engine::Search),
+    ];
+    for (board, army, engine) in cases {
+        samples_are_uniform(&Problem::parse(board, army).unwrap(), Some(engine));
+    }
+}
+
+#[test]
+fn huge_numbers_of_placements_are_sampled() {
+    for (board, army) in
+        [("16x16", "kings"), ("40x40", "40 rooks"), ("30x30", "58 bishops"), ("50x50", "9 queens")]
+    {
+        let draws = |seed| {
+            sample(&Problem::parse(board, army).unwrap(), seed, &Options::default())
+                .unwrap()
+                .take(3)
+                .map(Result::unwrap)
+                .collect::<Vec<_>>()
+        };
+        assert!(draws(1).iter().all(is_placement), "{board} {army}");
+        assert!(draws(1) == draws(1) && draws(1) != draws(2), "{board} {army}");
+    }
+}
+
+#[test]
+fn restarts_find_fifty_queens_and_keep_the_list_whole() {
+    let queens = Problem::parse("50x50", "50 queens").unwrap().distinct();
+    let first: Vec<_> = list(&queens, &Options::default()).unwrap().take(20).map(Result::unwrap).collect();
+    assert!(first.iter().all(is_placement));
+    assert_eq!(first.iter().map(canonical).collect::<BTreeSet<_>>().len(), 20);
+}
