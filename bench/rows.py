@@ -43,7 +43,8 @@ ROWS = [
         same_question=False,
     ),
     Row(Bezzel(QUEENS_18, threads=2), Bezzel(QUEENS_18), 1.8, clock="wall"),
-    Row(Bezzel(QUEENS_17, simd="avx512"), TEXTBOOK_17, cpu_flag="avx512f"),
+    Row(Bezzel(f"{QUEENS_17} --distinct"), Bezzel(QUEENS_17), 0.83, same_question=False),
+    Row(Bezzel(QUEENS_17, simd="avx512"), TEXTBOOK_17, cpu_flag="avx512_vbmi2"),
     Row(Bezzel(QUEENS_17, simd="avx2"), TEXTBOOK_17, cpu_flag="avx2"),
     Row(Bezzel(QUEENS_17, simd="portable"), TEXTBOOK_17),
 ]

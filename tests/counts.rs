@@ -99,6 +99,20 @@ fn two_knights_on_a_large_board_follow_their_formula() {
 }
 
 #[test]
+fn free_numbers_on_long_strips_are_bounded_by_the_lines() {
+    assert_eq!(count("1x30000", "queens rooks"), 60001u32.into());
+    assert_eq!(count("3x500", "queens"), count("3x500", "0..3 queens"));
+    assert_eq!(count("2x100", "rooks bishops"), count("100x2", "rooks bishops"));
+    assert_eq!(count("3x30", "rooks kings"), count("30x3", "rooks kings"));
+}
+
+#[test]
+fn a_third_coordinate_is_not_the_number_of_the_next_kind() {
+    assert!(matches!(Problem::parse("4x4", "leaper:1,2,3 rooks"), Err(Error::Input(_))));
+    assert_eq!(count("4x4", "leaper:1,2, 3 rooks"), count("4x4", "knights 3 rooks"));
+}
+
+#[test]
 fn verifying_names_two_methods_or_says_that_there_is_one() {
     let mut options = Options::default();
     options.verify = true;

@@ -40,6 +40,14 @@ impl<'a> Survey<'a> {
         capacities
     }
 
+    /// A bound on how many slots stand at once.
+    pub(super) fn most_pieces(&self) -> usize {
+        let most = |(kind, covers): &(usize, Vec<Cliques>)| {
+            covers[0].number.min(self.model.tallies[*kind].degrees.most as usize)
+        };
+        self.covers.iter().map(most).sum()
+    }
+
     /// The slots and the tightest cover of each kind that has slots, those that bar the most first.
     pub(super) fn most_restrictive_first(&self) -> Vec<(Vec<Slot>, &Cliques)> {
         let slots_of = |kind: usize| {

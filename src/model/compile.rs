@@ -13,6 +13,9 @@ const MOST_SLOTS: usize = 1 << 22;
 /// Slots times the moves that may reach them.
 const MOST_BULK: usize = 1 << 27;
 
+/// Beside its slots: its copies, and a vertex and a step if the lines engine looks at it.
+const BYTES_A_LINE: usize = 800;
+
 /// Which kinds keep their variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Counted {
@@ -33,7 +36,7 @@ pub(crate) struct Compiled<'a> {
 }
 
 pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {
-    let lease = budget.lease(footprint(problem)?)?;
+    let mut lease = budget.lease(footprint(problem)?)?;
     let slots = Slots::of(problem);
     let tally = |quota: Quota| Tally {
         // No model has u32::MAX pieces, so saturating changes no answer.
@@ -66,6 +69,7 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
         riders: slots.on(cell).collect(),
         bystanders: vec![],
     }));
+    lease.grow(BYTES_A_LINE * model.lines.len())?;
     model.tidy_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
     Ok(Compiled { model, slots, given, lease })

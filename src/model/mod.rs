@@ -7,6 +7,7 @@ mod bitset;
 mod cliques;
 mod compile;
 mod conflicts;
+mod frontier;
 mod parts;
 mod quotient;
 
@@ -14,6 +15,7 @@ pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use compile::{Compiled, Counted, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
+pub(crate) use frontier::Frontier;
 pub(crate) use parts::Part;
 
 use crate::algebra::{Degrees, Powers};

@@ -106,6 +106,17 @@ fn component(scanner: &mut Scanner) -> Result<(String, Vec<Part>)> {
             let complaint = scanner.blame_word(start, format!("a {} needs two whole numbers", way.0));
             complaint.mend(format!("write `{}:1,2` for one square right and two up", way.0))
         })?;
+        if scanner
+            .rest()
+            .strip_prefix(',')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+        {
+            let complaint =
+                scanner.blame_since(start, format!("a third number follows the move of this {}", way.0));
+            return Err(complaint
+                .mend("a move has two; put a space before the number of the next kind")
+                .into());
+        }
         (way, step)
     };
     match step.x.unsigned_abs().max(step.y.unsigned_abs()) {

@@ -17,6 +17,8 @@ impl Plan {
     pub fn execute_all(plans: &[Self], budget: &Budget) -> Result<Vec<Polynomial>> {
         let leaves: Vec<&Leaf> = plans.iter().flat_map(Self::leaves).collect();
         let mut counted = count_leaves(&leaves, budget)?.into_iter();
+        // Products are usually instant. A long one must not stand behind a full bar.
+        budget.restart_progress();
         plans.iter().map(|plan| plan.evaluate(&mut counted, budget)).collect()
     }
 

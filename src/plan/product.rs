@@ -103,7 +103,7 @@ impl Product<'_> {
                 break;
             }
             if Degrees::admit(window, &powers) {
-                lease.grow(term_bytes(term.bits()))?;
+                lease.grow(term_bytes(term.bits(), window.len()))?;
                 sum.add_term(powers, term.clone());
             }
             pulse.beat(20 + term.bits() as usize / 16)?;
@@ -125,7 +125,9 @@ impl Product<'_> {
                 if Degrees::admit(&window, &powers) {
                     let terms = product.terms().len();
                     product.add_term(powers.clone(), a * b);
-                    lease.grow((product.terms().len() - terms) * term_bytes(a.bits() + b.bits()))?;
+                    lease.grow(
+                        (product.terms().len() - terms) * term_bytes(a.bits() + b.bits(), window.len()),
+                    )?;
                     pulse.beat(30 + (a.bits() / 64 * (b.bits() / 64)) as usize)?;
                 }
             }
@@ -135,6 +137,6 @@ impl Product<'_> {
 }
 
 /// With room for its copy in the next product, or in decimal.
-fn term_bytes(bits: u64) -> usize {
-    150 + bits as usize / 2
+fn term_bytes(bits: u64, variables: usize) -> usize {
+    300 + 12 * variables + bits as usize / 2
 }

@@ -172,7 +172,7 @@ impl<I: Isa, const W: usize> Walk<'_, I, W> {
         self.isa.run(
             #[inline(always)]
             || {
-                let degrees = self.search.stages[self.search.stages.len() - 1].degrees;
+                let Stage { degrees, horizon, .. } = self.search.stages[self.search.stages.len() - 1];
                 let next = have + power;
                 if next >= degrees.least {
                     self.sums.add(row + (next - degrees.least) as usize, number.into(), self.ways);
@@ -190,7 +190,7 @@ impl<I: Isa, const W: usize> Walk<'_, I, W> {
                         }
                         rest[word] &= rest[word] - 1;
                         let spared = self.spare(&rest, slot, &mut child);
-                        if goes_on && spared > 1 {
+                        if goes_on && spared > 1 && slot < horizon {
                             self.chain(&child, spared, next, power, row)?;
                         } else {
                             couples += u64::from(spared);

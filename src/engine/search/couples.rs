@@ -9,15 +9,9 @@ use crate::run::{Budget, Pulse, Share};
 
 const SLOTS_A_UNIT: usize = 1024;
 
-/// How many pieces may stand, if every kind that has slots is counted.
-fn most_pieces(model: &Model) -> u64 {
-    let most = |kind: usize| u64::from(model.tallies[kind].degrees.most);
-    model.kinds().into_iter().map(most).sum()
-}
-
 pub(super) fn offer(survey: &Survey) -> Option<Offer> {
     let model = survey.model;
-    let most = Some(most_pieces(model)).filter(|&most| most <= 2)?;
+    let most = Some(survey.most_pieces()).filter(|&most| most <= 2)?;
     let visits: usize =
         model.slots().map(|slot| if most == 2 { 1 + survey.conflicts.reach(slot) } else { 1 }).sum();
     let reason = "at most two pieces, so the conflicts are subtracted from all the pairs".into();
@@ -71,8 +65,9 @@ impl Job for Couples<'_> {
         let (mut empty, mut singles, mut couples) =
             (0u64, vec![0u64; classes], vec![vec![0u64; classes]; classes]);
         let (mut pulse, mut lease) = (Pulse::new(budget), budget.lease(0)?);
-        let (mut last_barred_by, wants_couples) =
-            (lease.table(model.len(), Slot::MAX)?, most_pieces(model) == 2);
+        let room: u64 =
+            model.kinds().into_iter().map(|kind| u64::from(model.tallies[kind].degrees.most)).sum();
+        let (mut last_barred_by, wants_couples) = (lease.table(model.len(), Slot::MAX)?, room >= 2);
         for unit in units {
             empty += u64::from(unit == 0);
             let mut ahead = self.ahead[unit].clone();

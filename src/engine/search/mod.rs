@@ -36,6 +36,8 @@ struct Stage {
     /// The power of each slot, if they all have the same.
     power: Option<u32>,
     heaviest: u32,
+    /// The slots from here on lie in the last two cliques, so at most two of them stand.
+    horizon: usize,
     cover: Cliques,
 }
 
@@ -60,6 +62,8 @@ impl Search {
             let power = slots.iter().all(|&slot| model.power(slot) == heaviest).then_some(heaviest);
             last_blocks = tail::blocks(model, slots, cover);
             order.extend(last_blocks.iter().flatten().flatten());
+            let horizon =
+                order.len() - last_blocks.iter().flatten().rev().take(2).map(Vec::len).sum::<usize>();
             let degrees = Degrees { most: capacities[kind], ..model.tallies[kind].degrees };
             stages.push(Stage {
                 kind,
@@ -67,6 +71,7 @@ impl Search {
                 degrees,
                 power,
                 heaviest,
+                horizon,
                 cover: cover.clone(),
             });
         }

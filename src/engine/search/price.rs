@@ -22,10 +22,7 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
         ));
     };
     let (kinds, capacities) = (survey.most_restrictive_first(), survey.capacities());
-    let pieces = |(slots, cover): &(Vec<Slot>, &crate::model::Cliques)| {
-        cover.number.min(model.tallies[model.kind(slots[0])].degrees.most as usize)
-    };
-    if kinds.iter().map(pieces).sum::<usize>() * (32 * frame + 512) > MOST_STACK {
+    if survey.most_pieces() * (32 * frame + 512) > MOST_STACK {
         return Err("too many pieces may stand at once".into());
     }
     if capacities.iter().try_fold(1u64, |terms, &most| terms.checked_mul(u64::from(most) + 1)).is_none() {
@@ -56,7 +53,7 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
             census.iter().enumerate().map(|(placed, number)| number * (node + 25.0 * look_ups(placed))).sum();
         (work, "kind by kind, with the last kind's polynomials remembered")
     } else {
-        let (most, census) = (kinds.iter().map(pieces).sum(), survey.census());
+        let (most, census) = (survey.most_pieces(), survey.census());
         // With a lower quota, the first k pieces must leave cliques enough for the others.
         let least = model.tallies[model.kind(last[0])].degrees.least * cover.number as u32 / cover.capacity;
         let visited = |k: usize| match cover.number.checked_sub(least as usize) {

@@ -8,18 +8,24 @@ use rustc_hash::FxHashMap;
 
 use super::Stage;
 use crate::error::Result;
-use crate::model::{Adjacency, Cliques, Model, Slot};
+use crate::model::{Adjacency, Cliques, Frontier, Model, Slot};
 use crate::run::{Budget, Lease, Pulse};
 
 /// The components of one kind, each as its cliques.
 pub(super) type Blocks = Vec<Vec<Vec<Slot>>>;
 
+/// The cliques come in the order with the shortest frontier, which leaves the fewest sets to remember.
 pub(super) fn blocks(model: &Model, slots: Vec<Slot>, cover: &Cliques) -> Blocks {
     let part = model.keeping(slots);
-    let cliques = |component: Vec<Slot>| {
-        let mut slots: Vec<Slot> = component.into_iter().map(|slot| part.origins[slot as usize]).collect();
-        slots.sort_by_key(|&slot| cover.of(slot));
-        slots.chunk_by(|&a, &b| cover.of(a) == cover.of(b)).map(<[Slot]>::to_vec).collect()
+    let narrowest =
+        part.model.orders.iter().map(|order| Frontier::of(&part.model, order)).min_by_key(Frontier::width);
+    let turns = narrowest.map(|frontier| frontier.turns).unwrap_or_default();
+    let cliques = |mut component: Vec<Slot>| {
+        let clique = |&slot: &Slot| cover.of(part.origins[slot as usize]);
+        component.sort_by_key(clique);
+        let mut cliques: Vec<&[Slot]> = component.chunk_by(|a, b| clique(a) == clique(b)).collect();
+        cliques.sort_by_cached_key(|slots| slots.iter().map(|&slot| turns[slot as usize]).min());
+        cliques.iter().map(|slots| slots.iter().map(|&slot| part.origins[slot as usize]).collect()).collect()
     };
     part.model.components().into_iter().map(cliques).collect()
 }

@@ -2,7 +2,7 @@
 //! proportion to what it added. Only every √N-th layer is kept, and the stretch after it is swept
 //! again when the walk gets there.
 
-use super::frontier::Schedule;
+use super::schedule::Schedule;
 use super::states::{Addition, States};
 use super::table::Table;
 use super::{Windows, with_key_words};

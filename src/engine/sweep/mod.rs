@@ -6,15 +6,15 @@
 //! replayed when the board repeats a row.
 
 mod draw;
-mod frontier;
 mod price;
+mod schedule;
 mod states;
 mod table;
 
 pub(super) use draw::draw;
 pub(super) use price::offer;
 
-use frontier::Schedule;
+use schedule::Schedule;
 use states::{Program, States};
 use table::Table;
 

@@ -1,48 +1,41 @@
 //! What a sweep would cost in each order, from its states at a few cuts.
 
-use super::frontier::{reaches, turns};
 use super::table::volume;
 use super::{WIDEST, Windows};
 use crate::engine::{Method, Offer, Survey};
-use crate::model::{Line, Slot};
+use crate::model::{Frontier, Line, Slot};
 
 const CUTS: usize = 4;
 
-/// An order of the slots, with where each one's conflicts begin and end.
+/// The estimates are loose, so a much wider order must promise this many times fewer steps.
+const WIDE_HANDICAP: f64 = 30.0;
+
+/// One of the model's orders.
 struct Pass {
     order: usize,
-    turns: Vec<u32>,
-    reaches: Vec<[u32; 2]>,
-    /// The frontier before each turn.
-    widths: Vec<usize>,
+    frontier: Frontier,
     width: usize,
 }
 
 pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
-    let passes: Vec<Pass> = (0..survey.model.orders.len()).map(|order| Pass::of(survey, order)).collect();
+    let pass = |(order, slots): (usize, &Vec<Slot>)| {
+        let frontier = Frontier::of(survey.model, slots);
+        Pass { order, width: frontier.width(), frontier }
+    };
+    let passes: Vec<Pass> = survey.model.orders.iter().enumerate().map(pass).collect();
     let narrowest = passes.iter().map(|pass| pass.width).min().unwrap_or(0);
-    let promising = passes.iter().filter(|pass| pass.width <= (narrowest + narrowest / 4).min(WIDEST));
-    let cheapest = promising.map(|pass| pass.offer(survey)).min_by(|a, b| a.cost.total_cmp(&b.cost));
+    // Without lines, the states follow the width.
+    let is_near = |pass: &Pass| pass.width <= narrowest + narrowest / 4;
+    let promising = passes
+        .iter()
+        .filter(|pass| pass.width <= WIDEST && (is_near(pass) || !survey.model.lines.is_empty()));
+    let offers = promising.map(|pass| (pass.offer(survey), if is_near(pass) { 1.0 } else { WIDE_HANDICAP }));
+    let cheapest =
+        offers.min_by(|a, b| (a.0.cost * a.1).total_cmp(&(b.0.cost * b.1))).map(|(offer, _)| offer);
     cheapest.ok_or_else(|| format!("its frontier would hold {narrowest} slots, and the limit is {WIDEST}"))
 }
 
 impl Pass {
-    fn of(survey: &Survey, order: usize) -> Self {
-        let turns = turns(&survey.model.orders[order]);
-        let reaches = reaches(survey.model, &turns);
-        let mut changes = vec![0isize; turns.len() + 1];
-        for (&turn, &[first, _]) in turns.iter().zip(&reaches) {
-            changes[first as usize + 1] += 1;
-            changes[turn as usize + 1] -= 1;
-        }
-        let running = |width: &mut isize, change: &isize| {
-            *width += change;
-            Some(*width as usize)
-        };
-        let widths: Vec<usize> = changes.iter().scan(0, running).collect();
-        Self { order, turns, reaches, width: widths.iter().copied().max().unwrap_or(0), widths }
-    }
-
     fn offer(&self, survey: &Survey) -> Offer {
         let order = &survey.model.orders[self.order];
         let windows = Windows::of(survey, order);
@@ -61,10 +54,10 @@ impl Pass {
     /// A state is a subset of the frontier. It is also fixed by the pieces that reach across the
     /// cut, and by what the constraints across the cut have met.
     fn states(&self, survey: &Survey, cut: u32) -> f64 {
-        let model = survey.model;
-        let is_behind = |slot: Slot| self.turns[slot as usize] < cut;
+        let (model, Frontier { turns, reaches, widths }) = (survey.model, &self.frontier);
+        let is_behind = |slot: Slot| turns[slot as usize] < cut;
         let reaching: Vec<Slot> =
-            model.slots().filter(|&slot| is_behind(slot) && self.reaches[slot as usize][1] >= cut).collect();
+            model.slots().filter(|&slot| is_behind(slot) && reaches[slot as usize][1] >= cut).collect();
         let leaping = reaching
             .iter()
             .filter(|&&slot| !survey.conflicts.partners(slot).iter().all(|&other| is_behind(other)));
@@ -75,7 +68,7 @@ impl Pass {
             .filter(crosses)
             .map(|line| if line.bystanders.is_empty() { 1.0 } else { 1.6 })
             .sum();
-        let bits = (crossing + leaping.count() as f64).min(self.widths[cut as usize] as f64);
+        let bits = (crossing + leaping.count() as f64).min(widths[cut as usize] as f64);
         if bits < 8.0 { bits.exp2() } else { bits.exp2().min(survey.census_of(&reaching).iter().sum()) }
     }
 }

@@ -4,7 +4,7 @@
 //! the next slot are the upper part of the list. Setting a bit keeps the order among the keys that
 //! had it and among those that did not, so one merge restores it.
 
-use super::frontier::Step;
+use super::schedule::Step;
 use crate::error::{Complaint, Result};
 use crate::run::{Budget, Lease};
 

@@ -1,4 +1,4 @@
-//! The frontier: the later slots that an earlier one may have barred, ranked by their turn.
+//! The steps of a sweep, in terms of the frontier's slots ranked by their turn.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::model::{Conflicts, Model, Slot};
+use crate::model::{Conflicts, Frontier, Slot};
 use crate::run::{Budget, Lease, Pulse};
 
 /// What deciding one slot does to the frontier. It speaks only of ranks, so the steps of one row
@@ -29,36 +29,9 @@ pub(super) struct Schedule {
     _lease: Lease,
 }
 
-pub(super) fn turns(order: &[Slot]) -> Vec<u32> {
-    let mut turns = vec![0; order.len()];
-    (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
-    turns
-}
-
-/// For each slot, the first and the last turn among itself and its neighbours. One pass over the
-/// model, however long its lines.
-pub(super) fn reaches(model: &Model, turns: &[u32]) -> Vec<[u32; 2]> {
-    let mut reaches: Vec<[u32; 2]> = turns.iter().map(|&turn| [turn; 2]).collect();
-    let mut widen = |slots: &[Slot], by: &[Slot]| {
-        let by = || by.iter().map(|&slot| turns[slot as usize]);
-        let (first, last) = (by().min().unwrap_or(u32::MAX), by().max().unwrap_or(0));
-        for &slot in slots {
-            let reach = &mut reaches[slot as usize];
-            *reach = [reach[0].min(first), reach[1].max(last)];
-        }
-    };
-    for line in &model.lines {
-        widen(&line.riders, &line.riders);
-        widen(&line.riders, &line.bystanders);
-        widen(&line.bystanders, &line.riders);
-    }
-    model.pairs.iter().for_each(|pair| widen(pair, pair));
-    reaches
-}
-
 impl Schedule {
     pub fn of(conflicts: &Conflicts, order: &[Slot], budget: &Budget) -> Result<Self> {
-        let turns = turns(order);
+        let turns = Frontier::of(&conflicts.model, order).turns;
         let (mut lease, mut pulse) = (budget.lease(0)?, Pulse::new(budget));
         let (mut numbers, mut distinct, mut sequence) = (FxHashMap::default(), Vec::new(), Vec::new());
         let (mut frontier, mut width) = (VecDeque::new(), 0);
