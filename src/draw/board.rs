@@ -9,6 +9,8 @@ use crate::question::{Chequering, Placement};
 
 const LIGHT: Colour = Colour(0xf7f3ea);
 const DARK: Colour = Colour(0xc9c0ad);
+/// Small pieces need a quieter ground.
+const DARK_WHEN_SMALL: Colour = Colour(0xe2dbcb);
 const CLOSED: Colour = Colour(0x8d949c);
 const WALL: Colour = Colour(0x33383f);
 const ACCENT: Colour = Colour(0x1f5fbf);
@@ -123,7 +125,8 @@ impl Diagram {
         match self.chequering {
             Some(chequering) => {
                 canvas.shape(outline.clone(), Paint::fill(LIGHT));
-                canvas.shape(self.dark_cells(chequering, size), Paint::fill(DARK));
+                let dark = if self.side < LABELLED_CELL { DARK_WHEN_SMALL } else { DARK };
+                canvas.shape(self.dark_cells(chequering, size), Paint::fill(dark));
                 self.draw_fills(&mut canvas);
             }
             None => {

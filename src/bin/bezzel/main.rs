@@ -3,9 +3,11 @@
 mod board;
 mod commands;
 mod failure;
+mod output;
 mod problem;
 mod progress;
 mod session;
+mod stream;
 mod terminal;
 mod values;
 mod watchdog;
@@ -25,6 +27,7 @@ Examples:
   bezzel count 8x8 8 queens
   bezzel count nxn n rooks --n 1..10
   bezzel poly ..#/... rooks bishops
+  bezzel list 5x5 5 rooks --distinct -o satins.svg
   bezzel pieces amazon";
 
 fn main() {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bezzel::{Budget, Engine, Options, Problem, Verification};
 use serde::Serialize;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::problem::Problems;
 use crate::progress::Progress;
 use crate::watchdog::Watchdog;
@@ -106,6 +106,10 @@ impl Reply {
     }
 
     pub fn json(&self, answer: &impl Serialize) -> Outcome {
+        terminal::print(self.json_line(answer)?)
+    }
+
+    pub fn json_line(&self, answer: &impl Serialize) -> Result<String, Failure> {
         #[derive(Serialize)]
         struct Numbered<T> {
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -113,7 +117,7 @@ impl Reply {
             #[serde(flatten)]
             answer: T,
         }
-        terminal::print_json(&Numbered { n: self.n, answer })
+        terminal::json(&Numbered { n: self.n, answer })
     }
 
     pub fn verification(&self, verification: &Verification) {

@@ -13,6 +13,11 @@ pub fn is_watched() -> bool {
     io::stderr().is_terminal()
 }
 
+/// Whether the answer may have colours: it goes to a terminal, and `NO_COLOR` is not set.
+pub fn takes_colour() -> bool {
+    anstream::stdout().current_choice() == anstream::ColorChoice::AlwaysAnsi
+}
+
 /// Prints a line of the answer at once.
 pub fn print(line: impl Display) -> Outcome {
     // Formatting may take long, and a run that is stopped meanwhile must leave no half line.
@@ -24,7 +29,11 @@ pub fn print(line: impl Display) -> Outcome {
 }
 
 pub fn print_json(answer: &impl Serialize) -> Outcome {
-    print(serde_json::to_string(answer).map_err(|error| Failure::Write(error.into()))?)
+    print(json(answer)?)
+}
+
+pub fn json(answer: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(answer).map_err(|error| Failure::Write(error.into()))
 }
 
 /// Prints a line on standard error, with colours only where they are wanted.

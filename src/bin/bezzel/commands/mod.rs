@@ -1,6 +1,7 @@
 //! The commands, one a file.
 
 mod count;
+mod list;
 mod pieces;
 mod poly;
 mod symmetry;
@@ -16,6 +17,8 @@ pub enum Command {
     Poly(poly::Arguments),
     /// Count them up to rotation and reflection, with Burnside's table
     Symmetry(symmetry::Arguments),
+    /// List the placements, or draw them
+    List(list::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
 }
@@ -26,6 +29,7 @@ impl Command {
             Self::Count(arguments) => count::run(&arguments, watchdog),
             Self::Poly(arguments) => poly::run(&arguments, watchdog),
             Self::Symmetry(arguments) => symmetry::run(&arguments, watchdog),
+            Self::List(arguments) => list::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
         }
     }
