@@ -7,8 +7,8 @@ use super::path::{Path, Point, Segment, Short};
 use super::{figures, font};
 use crate::error::{Complaint, Result};
 
-/// What TeX's default memory holds.
-const SHAPES: usize = 20_000;
+/// TeX's default memory runs out at about 7,300 figures, which cost the most.
+const SHAPES: usize = 6000;
 /// Points to a unit.
 const SCALE: f64 = 0.6;
 /// In points. TeX's lengths end at 16,383, and PDF's pages at 14,400.
