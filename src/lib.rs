@@ -52,4 +52,5 @@ pub use notation::{Format, Setup, Variables};
 pub use problem::{Family, Group, NamedPiece, Piece, Problem};
 pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sample, symmetry};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
+pub use question::{Explanation, Outline, explain};
 pub use run::Budget;

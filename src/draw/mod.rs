@@ -4,6 +4,7 @@
 
 mod board;
 mod canvas;
+mod explain;
 mod figures;
 mod font;
 mod path;

@@ -73,7 +73,7 @@ fn man(scanner: &mut Scanner, lettered: &[Piece; 6]) -> Result<(Piece, Vector)> 
 }
 
 /// A square that ends its word, as a position from 0 at the bottom left. Coordinates saturate.
-fn square(scanner: &mut Scanner) -> Option<Vector> {
+pub(super) fn square(scanner: &mut Scanner) -> Option<Vector> {
     scanner.attempt(|ahead| {
         let Vector { x, y } = if ahead.eat("(") {
             ahead.skip_spaces();

@@ -39,9 +39,16 @@ struct Record<'a> {
 }
 
 #[derive(Serialize)]
-struct Term<'a> {
+pub(super) struct Term<'a> {
     powers: &'a [u32],
     coefficient: String,
+}
+
+impl<'a> Term<'a> {
+    pub fn all(polynomial: &'a Polynomial, variables: &Variables) -> Result<Vec<Self>> {
+        let terms = polynomial.graded(variables)?.into_iter();
+        Ok(terms.map(|(powers, coefficient)| Self { powers, coefficient: coefficient.to_string() }).collect())
+    }
 }
 
 impl Polynomial {
@@ -61,8 +68,6 @@ impl Polynomial {
     /// # Errors
     /// The variables are not one for each exponent.
     pub fn record<'a>(&'a self, variables: &'a Variables) -> Result<impl Serialize + 'a> {
-        let terms = self.graded(variables)?.into_iter();
-        let terms = terms.map(|(powers, coefficient)| Term { powers, coefficient: coefficient.to_string() });
-        Ok(Record { variables: variables.names(), terms: terms.collect() })
+        Ok(Record { variables: variables.names(), terms: Term::all(self, variables)? })
     }
 }

@@ -5,6 +5,7 @@ mod burnside;
 mod columns;
 mod describe;
 mod drawing;
+mod explain;
 mod expression;
 mod format;
 mod given;
@@ -21,6 +22,7 @@ mod square;
 mod tests;
 mod variables;
 
+pub(crate) use explain::{Narration, Shade, Spot, abridged, wrapped};
 pub use format::Format;
 pub use setup::Setup;
 pub(crate) use square::file_name;

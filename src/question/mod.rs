@@ -1,12 +1,15 @@
 //! The questions that can be asked of a problem, and their answers.
 
 mod count;
+mod explain;
 mod list;
 mod placement;
 mod solve;
 mod symmetry;
 
 pub use count::{ChessPolynomial, Count, count, polynomial};
+pub(crate) use explain::{Branch, Mention, Node, Step};
+pub use explain::{Explanation, Outline, explain};
 pub use list::{Placements, list, sample};
 pub use placement::{Chequering, Placement};
 pub use symmetry::{Burnside, Orbits, symmetry};

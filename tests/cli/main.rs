@@ -1,6 +1,7 @@
 //! The command as a user meets it.
 
 mod errors;
+mod explain;
 mod list;
 mod manners;
 

@@ -1,6 +1,7 @@
 //! The commands, one a file.
 
 mod count;
+mod explain;
 mod list;
 mod pieces;
 mod poly;
@@ -19,6 +20,8 @@ pub enum Command {
     Symmetry(symmetry::Arguments),
     /// List the placements, or draw them
     List(list::Arguments),
+    /// Work out the chess polynomial by cell decomposition, step by step
+    Explain(explain::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
 }
@@ -30,6 +33,7 @@ impl Command {
             Self::Poly(arguments) => poly::run(&arguments, watchdog),
             Self::Symmetry(arguments) => symmetry::run(&arguments, watchdog),
             Self::List(arguments) => list::run(&arguments, watchdog),
+            Self::Explain(arguments) => explain::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
         }
     }

@@ -1,0 +1,111 @@
+//! A cell decomposition for the terminal: the legend, the tree, and the sums.
+
+use crate::draw::tokens::Token;
+use crate::error::Result;
+use crate::notation::{Narration, Spot, Variables, wrapped};
+use crate::problem::{Cell, Geometry};
+use crate::question::{Explanation, Step};
+
+const WIDTH: usize = 100;
+
+impl Explanation {
+    /// The legend, the tree of boards, and the sums worked back. With `colour`, ANSI codes paint
+    /// the cells.
+    ///
+    /// # Errors
+    /// The variables are not one for each kind.
+    pub fn write(&self, variables: &Variables, colour: bool) -> Result<String> {
+        let narration = Narration::new(self, variables)?;
+        let mut page = Page { narration: &narration, colour, lines: Vec::new() };
+        page.legend();
+        page.lines.push(String::new());
+        page.board(0, String::new(), "");
+        for &index in &self.sums {
+            page.lines.push(String::new());
+            let (left, sides) = narration.equation(index);
+            let blank = " ".repeat(left.len());
+            for (place, side) in sides.iter().enumerate() {
+                page.formula("", if place == 0 { &left } else { &blank }, side);
+            }
+        }
+        Ok(page.lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+struct Page<'a> {
+    narration: &'a Narration<'a>,
+    colour: bool,
+    lines: Vec<String>,
+}
+
+impl Page<'_> {
+    fn paint(&self, text: String, [red, green, blue]: [u8; 3]) -> String {
+        if !self.colour {
+            return text;
+        }
+        // The nearest of the 256 colours that every terminal has.
+        let level = |part: u8| part.saturating_sub(35) / 40;
+        let ink = if red.max(green).max(blue) < 100 { 250 } else { 16 };
+        format!(
+            "\x1b[38;5;{ink};48;5;{}m{text}\x1b[0m",
+            16 + 36 * level(red) + 6 * level(green) + level(blue)
+        )
+    }
+
+    fn legend(&mut self) {
+        for shade in self.narration.legend.shades() {
+            let swatch = self.paint(format!(" {} ", shade.mark), shade.colour);
+            self.lines.push(format!("{swatch} {}", shade.meaning));
+        }
+        self.lines.extend(self.narration.notes());
+    }
+
+    fn formula(&mut self, margin: &str, left: &str, right: &str) {
+        let room = WIDTH.saturating_sub(margin.chars().count() + left.len() + 3).max(WIDTH / 2);
+        for (index, line) in wrapped(right, |line| line.chars().count() <= room).into_iter().enumerate() {
+            let lead = if index == 0 { format!("{left} =") } else { " ".repeat(left.len() + 2) };
+            self.lines.push(format!("{margin}{lead} {line}"));
+        }
+    }
+
+    /// A board under its heading, and below it the boards that it leads to.
+    fn board(&mut self, index: usize, lead: String, margin: &str) {
+        let narration = self.narration;
+        let (node, name) = (&narration.explanation.nodes[index], Narration::name(index));
+        let wanted = narration.wanted(node).map(|wanted| format!(" with {wanted}")).unwrap_or_default();
+        self.lines.push(format!("{lead}{name}{wanted}, {}", narration.step(node)));
+        let inner = format!("{margin}{}", if node.branches.is_empty() { "  " } else { "│ " });
+        self.diagram(index, &inner);
+        self.formula(&format!("{inner} "), &format!("C({name})"), &narration.polynomial(index));
+        for (place, branch) in node.branches.iter().enumerate() {
+            let (fork, rail) =
+                if place + 1 == node.branches.len() { ("└─", "   ") } else { ("├─", "│  ") };
+            let lead = format!("{margin}{fork} {}: ", narration.edge(node, branch));
+            self.lines.push(format!("{margin}│"));
+            match Narration::mention(branch) {
+                Some(again) => self.lines.push(format!("{lead}{}, {again}", Narration::name(branch.node))),
+                None => self.board(branch.node, lead, &format!("{margin}{rail}")),
+            }
+        }
+    }
+
+    fn diagram(&mut self, index: usize, margin: &str) {
+        let Explanation { problem, nodes, .. } = self.narration.explanation;
+        let Geometry::Rectangle { columns, .. } = problem.board.geometry;
+        let spots = self.narration.legend.spots(&nodes[index]);
+        let tokens = Token::of(problem);
+        let width = spots.iter().map(|spot| spot.shade.mark.len()).max().unwrap_or(1);
+        let cell = |(cell, Spot { shade, piece }): (usize, &Spot)| {
+            let letter = |kind: usize| match tokens[kind] {
+                Token::Figure(piece) => piece.letter(),
+                Token::Disc(letter) => letter,
+            };
+            let mark = piece.map_or(shade.mark.clone(), |kind| letter(kind).into());
+            let [open, close] =
+                if nodes[index].step == Step::Split(Cell(cell)) { ['[', ']'] } else { [' '; 2] };
+            self.paint(format!("{open}{mark:width$}{close}"), shade.colour)
+        };
+        let cells: Vec<String> = spots.iter().enumerate().map(cell).collect();
+        self.lines.extend(cells.chunks(columns.max(1)).map(|row| format!("{margin}{}", row.concat())));
+    }
+}

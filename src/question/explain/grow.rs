@@ -1,0 +1,214 @@
+//! Grows the tree of boards, without their polynomials. It grows level by level, so a board that
+//! comes twice is shown at its least depth.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, conflict_alike};
+use super::{Branch, Mention, Node, Outline, Step};
+use crate::algebra::Polynomial;
+use crate::error::{Complaint, Error, Result};
+use crate::model::{Compiled, Slot};
+use crate::problem::{Cell, Man, Mark, Problem, Vector};
+use crate::run::Budget;
+
+const MOST_BOARDS: usize = 500;
+
+/// Unless a depth is asked for, a whole tree keeps within so many boards. One that is cut anyway
+/// keeps within half as many, and within so many cells in all.
+const READABLE_BOARDS: usize = 32;
+const READABLE_CELLS: usize = 800;
+
+#[derive(Default)]
+pub(super) struct Tree {
+    pub nodes: Vec<Node>,
+    /// The slots of each node, in the problem's model.
+    pub slots: Vec<Vec<Slot>>,
+    /// The nodes that have branches, each after those that it needs.
+    pub sums: Vec<usize>,
+    pub cut: Option<u32>,
+}
+
+pub(super) fn tree(
+    problem: &Problem,
+    compiled: &Compiled,
+    outline: &Outline,
+    budget: &Budget,
+) -> Result<Tree> {
+    let Compiled { model, slots, given, .. } = compiled;
+    let whole = Board { model: model.clone(), origins: model.slots().collect(), men: slots.men.clone() };
+    let rest = whole.placing(given);
+    let first = outline.cell.as_ref().map(|cell| first_cell(problem, rest.as_ref(), cell)).transpose()?;
+    if first.is_some() && outline.depth == Some(0) {
+        let complaint = Complaint::new("a first cell is named, but at depth 0 no board is split");
+        return Err(complaint.mend("allow a depth of 1 or more").into());
+    }
+    let grow = |bound, most_boards| {
+        let (tree, seen, waiting) = Default::default();
+        Grower { problem, whole: &whole, budget, bound, most_boards, tree, seen, waiting }
+            .grow(rest.clone(), first)
+    };
+    if let Some(depth) = outline.depth {
+        return grow(depth, MOST_BOARDS);
+    }
+    let within = |bound, most_boards| match grow(bound, most_boards) {
+        Err(Error::Limit(_)) => Ok(None),
+        tree => tree.map(Some),
+    };
+    if let Some(tree) = within(u32::MAX, READABLE_BOARDS)? {
+        return Ok(tree);
+    }
+    let most_boards = (READABLE_BOARDS / 2).min(READABLE_CELLS / problem.board.geometry.size().max(1));
+    let mut tree = grow(1, MOST_BOARDS)?;
+    while let Some(depth) = tree.cut
+        && let Some(deeper) = within(depth + 1, most_boards)?
+    {
+        tree = deeper;
+    }
+    Ok(tree)
+}
+
+fn first_cell(problem: &Problem, rest: Option<&Board>, (position, name): &(Vector, String)) -> Result<Cell> {
+    let fault = match (problem.board.geometry.cell_at(*position), rest) {
+        (None, _) => "is off the board",
+        (Some(cell), Some(rest)) if rest.men.iter().any(|man| man.cell == cell) => return Ok(cell),
+        (Some(cell), _) if problem.board.mark(cell) == Mark::Wall => "is a wall",
+        (Some(cell), _) if problem.board.mark(cell) == Mark::Closed => "is closed",
+        (Some(cell), _) if problem.given.iter().any(|man| man.cell == cell) => "holds a given piece",
+        (_, None) => "is barred: the given pieces conflict, or are too many",
+        (Some(cell), Some(rest)) => {
+            let is_wanted = |kind: usize| rest.model.tallies[kind].degrees.most > 0;
+            if (0..problem.army.len()).any(|kind| is_wanted(kind) && problem.admits(Man { cell, kind })) {
+                "is barred: a piece there would attack a given piece, or be attacked"
+            } else {
+                "is barred: the army has no piece left for it"
+            }
+        }
+    };
+    let complaint = Complaint::new(format!("the cell {name} {fault}")).at(name, 0..name.len());
+    Err(complaint.mend("name a cell where a piece may stand, or leave `--cell` out").into())
+}
+
+/// Where each kind may stand, seen from the first slot, and the quotas.
+type Shape = (Vec<(i64, i64, usize)>, Vec<[u32; 2]>);
+
+struct Grower<'a> {
+    problem: &'a Problem,
+    whole: &'a Board,
+    budget: &'a Budget,
+    bound: u32,
+    most_boards: usize,
+    tree: Tree,
+    /// Walls can give boards of one shape different conflicts.
+    seen: FxHashMap<Shape, Vec<usize>>,
+    /// The nodes that have no step yet, with their boards and depths.
+    waiting: VecDeque<(usize, Board, u32)>,
+}
+
+impl Grower<'_> {
+    fn grow(mut self, rest: Option<Board>, mut first: Option<Cell>) -> Result<Tree> {
+        let given = &self.problem.given;
+        match rest {
+            None => drop(self.add(self.whole, given)?),
+            Some(rest) if given.is_empty() => drop(self.branch(rest, given, 0)?),
+            Some(rest) => {
+                let root = self.add(self.whole, given)?;
+                self.tree.nodes[root].branches = vec![self.branch(rest, given, 0)?];
+                self.tree.nodes[root].step = Step::Given;
+            }
+        }
+        while let Some((node, board, depth)) = self.waiting.pop_front() {
+            let (step, blocks) = self.decide(&board, depth, first.take());
+            let mut branches = Vec::<Branch>::new();
+            if let Step::Split(cell) = step {
+                for (man, case) in board.cases(cell) {
+                    branches.push(self.branch(case, man.as_slice(), depth + 1)?);
+                }
+            }
+            for block in blocks {
+                let branch = self.branch(block, &[], depth + 1)?;
+                match branches.iter_mut().find(|other| other.node == branch.node) {
+                    Some(other) => other.copies += 1,
+                    None => branches.push(branch),
+                }
+            }
+            if step == Step::Computed {
+                self.tree.cut = Some(self.bound);
+            }
+            (self.tree.nodes[node].step, self.tree.nodes[node].branches) = (step, branches);
+        }
+        self.order_sums(0);
+        Ok(self.tree)
+    }
+
+    fn order_sums(&mut self, node: usize) {
+        let needed: Vec<_> = self.tree.nodes[node].branches.iter().map(|branch| branch.node).collect();
+        if !needed.is_empty() && !self.tree.sums.contains(&node) {
+            needed.into_iter().for_each(|other| self.order_sums(other));
+            self.tree.sums.push(node);
+        }
+    }
+
+    /// The branch to a board, which is new unless one like it has come before.
+    fn branch(&mut self, board: Board, placed: &[Man], depth: u32) -> Result<Branch> {
+        self.budget.check()?;
+        let branch = |node, mention| Branch { node, placed: placed.to_vec(), copies: 1, mention };
+        let shape = self.shape(&board);
+        let is_alike = |&&node: &&usize| {
+            conflict_alike(&self.whole.model.keeping(self.tree.slots[node].clone()).model, &board.model)
+        };
+        if let Some(&node) = self.seen.get(&shape).and_then(|nodes| nodes.iter().find(is_alike)) {
+            let is_in_place = self.tree.slots[node] == board.origins;
+            return Ok(branch(node, if is_in_place { Mention::Again } else { Mention::Shifted }));
+        }
+        let node = self.add(&board, placed)?;
+        self.seen.entry(shape).or_default().push(node);
+        self.waiting.push_back((node, board, depth));
+        Ok(branch(node, Mention::First))
+    }
+
+    /// What a student would do with a board, and its blocks if it is factored.
+    fn decide(&self, board: &Board, depth: u32, cell: Option<Cell>) -> (Step, Vec<Board>) {
+        let step = match cell {
+            Some(cell) => Step::Split(cell),
+            None if board.is_too_small() => Step::Impossible,
+            None if board.is_simple() => Step::ReadOff,
+            None if depth >= self.bound => Step::Computed,
+            None => match board.blocks() {
+                Some(blocks) => return (Step::Blocks, blocks),
+                None => board.best_cell().map_or(Step::ReadOff, Step::Split),
+            },
+        };
+        (step, Vec::new())
+    }
+
+    /// A new node, whose polynomial is 0 until it is given a step.
+    fn add(&mut self, board: &Board, placed: &[Man]) -> Result<usize> {
+        if self.tree.nodes.len() >= self.most_boards {
+            let cause = format!("the tree is too large: the limit is {} boards", self.most_boards);
+            return Err(Complaint::new(cause)
+                .mend("ask for a smaller `--depth`, or leave it out")
+                .past_limit());
+        }
+        self.tree.slots.push(board.origins.clone());
+        self.tree.nodes.push(Node {
+            free: board.men.clone(),
+            placed: placed.to_vec(),
+            wanted: board.model.window(),
+            step: Step::Impossible,
+            branches: Vec::new(),
+            polynomial: Polynomial::ZERO,
+        });
+        Ok(self.tree.nodes.len() - 1)
+    }
+
+    fn shape(&self, board: &Board) -> Shape {
+        let position = |man: &Man| self.problem.board.geometry.position(man.cell);
+        let seen_from_first = |man: &Man| {
+            let (at, first) = (position(man), position(&board.men[0]));
+            (at.x - first.x, at.y - first.y, man.kind)
+        };
+        (board.men.iter().map(seen_from_first).collect(), board.reachable_window())
+    }
+}

@@ -1,0 +1,66 @@
+//! Gives each board of the tree its polynomial: the leaves first, then the sums and products.
+
+use super::board::holds_one_piece;
+use super::grow::Tree;
+use super::{Branch, Node, Step};
+use crate::algebra::{Degrees, Polynomial};
+use crate::error::Result;
+use crate::model::{Conflicts, Model, Slot};
+use crate::plan::{Plan, Planner};
+use crate::run::Budget;
+
+pub(super) fn work_back(tree: Tree, model: &Model, budget: &Budget) -> Result<Vec<Node>> {
+    let Tree { mut nodes, slots, sums, .. } = tree;
+    let planner = Planner::new(budget, None, false);
+    for (node, slots) in nodes.iter_mut().zip(slots) {
+        if matches!(node.step, Step::ReadOff | Step::Computed) {
+            budget.check()?;
+            let mut part = model.keeping(slots).model;
+            part.tallies.iter_mut().zip(&node.wanted).for_each(|(tally, &wanted)| tally.degrees = wanted);
+            node.polynomial = match node.step {
+                Step::ReadOff => read_off(&part),
+                _ => planner.plan(&part, &[])?.execute(budget)?,
+            };
+        }
+    }
+    for index in sums {
+        let Node { step, branches, wanted, .. } = &nodes[index];
+        let factors = |branch: &Branch| {
+            let mut powers = vec![0; wanted.len()];
+            branch.placed.iter().for_each(|man| powers[man.kind] += 1);
+            let board = nodes[branch.node].polynomial.clone();
+            [(Plan::Constant(Polynomial::monomial(powers, 1u8)), 1), (Plan::Constant(board), branch.copies)]
+        };
+        // A sum has a product for each branch; blocks make one product together.
+        let mut sum = Polynomial::ZERO;
+        for term in branches.chunks(if *step == Step::Blocks { branches.len() } else { 1 }) {
+            let factors = term.iter().flat_map(factors).collect();
+            sum.add(Plan::Product { factors, window: wanted.clone() }.execute(budget)?);
+        }
+        nodes[index].polynomial = sum;
+    }
+    Ok(nodes)
+}
+
+/// Visits the placements of a simple board.
+fn read_off(model: &Model) -> Polynomial {
+    let (conflicts, window) = (Conflicts::of(model), model.window());
+    let most_pieces = if holds_one_piece(model) { 1 } else { usize::MAX };
+    let mut sum = Polynomial::ZERO;
+    let mut open: Vec<(Vec<Slot>, Vec<Slot>)> = vec![(Vec::new(), model.slots().collect())];
+    while let Some((standing, free)) = open.pop() {
+        let powers = model.powers(&standing);
+        if Degrees::admit(&window, &powers) {
+            sum.add_term(powers, 1u8.into());
+        }
+        for (index, &slot) in free.iter().enumerate() {
+            let mut later = Vec::new();
+            if standing.len() + 1 < most_pieces {
+                later.extend(&free[index + 1..]);
+                conflicts.neighbours(slot).for_each(|barred| later.retain(|&other| other != barred));
+            }
+            open.push(([&standing[..], &[slot]].concat(), later));
+        }
+    }
+    sum
+}
