@@ -7,6 +7,10 @@ def count(reply: Any) -> int:
     return int(reply["count"])
 
 
+def types(reply: Any) -> int:
+    return int(reply["types"])
+
+
 def total(reply: Any) -> int:
     """The sum of a polynomial's coefficients."""
     return sum(int(term["coefficient"]) for term in reply["terms"])

@@ -1,6 +1,6 @@
 """The rows of the benchmark. Equal programs are measured once."""
 
-from answers import coefficients, total
+from answers import coefficients, total, types
 from boards import half_open
 from model import Bezzel, Peer, Row
 
@@ -11,6 +11,7 @@ QUEENS_18 = "count 18x18 18 queens"
 TEXTBOOK_17 = Peer("textbook search", "textbook.c", "17")
 GANAK_BISHOPS = Peer("Ganak, 18×18 bishops", "ganak.py", "18 bishops")
 GANAK_MIXED = Peer("Ganak, 8×8 total", "ganak.py", "8 rooks bishops")
+SAGE_TYPES = Peer("SageMath, 4 riders", "sage_types.py", "4")
 
 ROWS = [
     Row(Bezzel(QUEENS_17), TEXTBOOK_17, 20, 45),
@@ -34,6 +35,9 @@ ROWS = [
         200,
         1000,
     ),
+    Row(Bezzel("types queen --riders 4", types), SAGE_TYPES),
+    Row(Bezzel("types queen --riders 7", types), SAGE_TYPES, 0.65, 3, same_question=False),
+    Row(Bezzel("types generic:6 --riders 6", types), most_megabytes=1000),
     Row(Bezzel("count 24x24 kings"), most_megabytes=100),
     Row(
         Bezzel("count 8x8 8 queens", threads=None),

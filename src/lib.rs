@@ -34,6 +34,8 @@ mod model;
 
 mod engine;
 
+mod riders;
+
 mod plan;
 
 mod question;
@@ -42,7 +44,8 @@ mod notation;
 
 mod draw;
 
-pub use num_bigint::BigUint;
+pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::{BigRational, Rational64};
 
 pub use algebra::Polynomial;
 pub use draw::Picture;
@@ -50,6 +53,7 @@ pub use engine::Engine;
 pub use error::{Complaint, Error, Excerpt, Result};
 pub use notation::{Format, Setup, Variables};
 pub use problem::{Family, Group, NamedPiece, Piece, Problem};
+pub use question::types;
 pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sample, symmetry};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use question::{Explanation, Outline, explain};

@@ -1,10 +1,14 @@
 //! Exact arithmetic. Knows no chess.
 
+mod cone;
+mod domain;
 mod group;
 mod lots;
 mod polynomial;
 mod residue;
 
+pub(crate) use cone::{Form, Vertex};
+pub(crate) use domain::{Domain, Residue, Whole};
 pub(crate) use group::{Group, Subgroup};
 pub(crate) use lots::{Random, draw_lots};
 pub use polynomial::Polynomial;

@@ -11,6 +11,7 @@ mod path;
 mod picture;
 #[cfg(feature = "png")]
 mod png;
+mod riders;
 mod sheet;
 mod svg;
 mod terminal;

@@ -8,7 +8,7 @@ use crate::error::{Complaint, Error, Result};
 use crate::problem::{Geometry, Mark, Orthodox, Problem};
 use crate::question::Placement;
 
-const BOARDS: usize = 1000;
+pub(super) const BOARDS: usize = 1000;
 const CELLS: usize = 250_000;
 const MARGIN: f64 = 14.0;
 const GAP: f64 = 18.0;
@@ -62,10 +62,7 @@ fn overfull(room: usize) -> Error {
 
 fn lay_out(placements: &[Placement]) -> Canvas {
     if placements.is_empty() {
-        const NOTHING: &str = "no placement";
-        let mut canvas = Canvas::new(LEGEND.width(NOTHING) + 2.0 * MARGIN, LINE + 2.0 * MARGIN);
-        canvas.text(NOTHING, [MARGIN, MARGIN + LEGEND.size], LEGEND);
-        return canvas;
+        return say("no placement");
     }
     let is_alone = placements.len() == 1;
     let longest = placements.iter().fold(1, |longest, placement| {
@@ -77,12 +74,24 @@ fn lay_out(placements: &[Placement]) -> Canvas {
         .zip(placements)
         .map(|(number, placement)| panel(placement, side, (!is_alone).then_some(number)))
         .collect();
+    grid(panels, |width| legend(placements, width))
+}
+
+/// A sheet with nothing on it but these words.
+pub(super) fn say(words: &str) -> Canvas {
+    let mut canvas = Canvas::new(LEGEND.width(words) + 2.0 * MARGIN, LINE + 2.0 * MARGIN);
+    canvas.text(words, [MARGIN, MARGIN + LEGEND.size], LEGEND);
+    canvas
+}
+
+/// One or more panels in rows, over a legend that is made for their width.
+pub(super) fn grid(panels: Vec<Canvas>, legend: impl FnOnce(f64) -> Canvas) -> Canvas {
     let step = panels.iter().fold([0.0f64; 2], |[width, height], panel| {
         [width.max(panel.width.ceil() + GAP), height.max(panel.height.ceil() + GAP)]
     });
     let columns = columns(panels.len(), step);
     let grid = [columns as f64 * step[0] - GAP, panels.len().div_ceil(columns) as f64 * step[1] - GAP];
-    let legend = legend(placements, grid[0]);
+    let legend = legend(grid[0]);
     let mut canvas =
         Canvas::new(grid[0].max(legend.width) + 2.0 * MARGIN, grid[1] + legend.height + 2.0 * MARGIN);
     for (index, panel) in panels.into_iter().enumerate() {

@@ -115,7 +115,7 @@ impl Parser<'_, '_> {
         choices.into_iter().find(|(sign, _)| self.scanner.eat_spaced(sign)).map(|(_, operator)| operator)
     }
 
-    fn ambiguous(&self, examples: &str) -> crate::Error {
+    fn ambiguous(&self, examples: &str) -> crate::error::Error {
         let complaint = self.scanner.blame_next("this product can be read in two ways");
         complaint.mend(format!("use brackets or `*`, as in {examples}")).into()
     }

@@ -14,12 +14,14 @@ mod limits;
 mod moves;
 mod piece;
 mod placement;
+mod riders;
 mod scanner;
 mod setup;
 mod size;
 mod square;
 #[cfg(test)]
 mod tests;
+mod types;
 mod variables;
 
 pub(crate) use explain::{Narration, Shade, Spot, abridged, wrapped};

@@ -147,7 +147,10 @@ fn unknown(scanner: &Scanner, start: usize) -> Complaint {
             refuse(&format!("`{lower}` as a number is not supported"), "write a number or a range")
         }
         "betza" => refuse("Betza notation is not supported", MOVES),
-        "generic" => refuse("generic lines are not supported", "name each line, as in `line:1,0+line:1,2`"),
+        "generic" => refuse(
+            "generic lines are for `types` alone, and join no compound",
+            "name each line, as in `line:1,0+line:1,2`",
+        ),
         "grasshopper" | "grasshoppers" | "blocker" | "blockers" => {
             refuse(&format!("{}s are not supported", lower.trim_end_matches('s')), LIST)
         }

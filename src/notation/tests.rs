@@ -96,7 +96,7 @@ fn armies_read_in_every_spelling() {
         ("n nightriders 2knights", "5 nightriders, 2 knights"),
         ("(n+1)/2 superqueens", "3 amazons"),
         ("3 (1,2)-riders (1,3)-leaper", "3 rider:1,2, any number of leaper:1,3"),
-        ("1 line:1,-2,2 step:0,1", "1 line:1,-2, 2 step:0,1"),
+        ("1 line:1,-2, 2 step:0,1", "1 line:1,-2, 2 step:0,1"),
         ("2 rook + kings", "2 rook+king"),
     ] {
         let described = Family::parse("1x1", army).unwrap().at(5).unwrap().to_string();

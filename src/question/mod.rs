@@ -6,6 +6,7 @@ mod list;
 mod placement;
 mod solve;
 mod symmetry;
+pub mod types;
 
 pub use count::{ChessPolynomial, Count, count, polynomial};
 pub(crate) use explain::{Branch, Mention, Node, Step};

@@ -118,6 +118,11 @@ impl Budget {
         Self { abandoned: Arc::default(), ..self.clone() }
     }
 
+    /// The same budget for one unit of a team's work: on this thread, with progress of its own.
+    pub(crate) fn for_part(&self) -> Self {
+        Self { threads: NonZeroUsize::new(1), progress: Arc::default(), ..self.clone() }
+    }
+
     pub(crate) fn abandon(&self) {
         self.abandoned.store(true, Relaxed);
     }

@@ -1,7 +1,5 @@
 //! `bezzel explain`.
 
-use std::fs;
-
 use super::{bezzel, finish, run};
 
 #[test]
@@ -56,14 +54,4 @@ fn cells_are_coloured_only_where_colour_is_wanted() {
     let coloured = finish(forced.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"), b"");
     assert!(coloured.stdout.contains("48;5;231m . \x1b[0m"), "{}", coloured.stdout);
     assert!(!run("explain 2x3 rooks bishops").stdout.contains('\x1b'));
-}
-
-#[test]
-fn the_picture_in_the_docs_is_what_the_command_draws() {
-    let folder = tempfile::tempdir().unwrap();
-    let ending =
-        finish(bezzel("explain 2x3 rooks bishops --cell a1 -o explain.svg").current_dir(&folder), b"");
-    assert_eq!(ending.stdout, "1 + 6r + 6b + 6r^2 + 4rb + 11b^2 + 6b^3 + b^4\n");
-    let drawn = fs::read_to_string(folder.path().join("explain.svg")).unwrap();
-    assert!(drawn == include_str!("../../docs/images/explain.svg"), "draw it again, as docs/explain.md says");
 }

@@ -134,23 +134,3 @@ fn a_link_is_written_through() {
     assert_eq!(run_in(folder.path(), "list 1x1 1 rook -o link.svg").code, 0);
     assert!(fs::read_to_string(folder.path().join("real")).unwrap().starts_with("<svg"));
 }
-
-/// `BEZZEL_REDRAW=1` writes them anew.
-#[test]
-fn the_pictures_in_the_docs_are_current() {
-    let scratch = tempfile::tempdir().unwrap();
-    let images = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/images");
-    let folder = if std::env::var_os("BEZZEL_REDRAW").is_some() { &images } else { scratch.path() };
-    let page = include_str!("../../docs/diagrams.md");
-    let commands = page.lines().filter_map(|line| line.strip_prefix("bezzel "));
-    let mut drawn = Vec::new();
-    for (command, name) in commands.filter_map(|command| Some((command, command.split_once(" -o ")?.1))) {
-        assert_eq!(run_in(folder, &command.replace('\'', "")).code, 0, "{command}");
-        let [now, kept] = [folder, &images].map(|folder| fs::read_to_string(folder.join(name)).unwrap());
-        assert!(now == kept, "docs/images/{name} is out of date");
-        drawn.push(now);
-    }
-    let [satins, queens, _] = &drawn[..] else { panic!("{} pictures", drawn.len()) };
-    assert_eq!(satins.matches("\"#R\"").count(), 23 * 5);
-    assert_eq!((queens.matches("\"#Q\"").count(), queens.matches(" · ").count()), (12 * 8, 1));
-}

@@ -4,6 +4,7 @@ mod errors;
 mod explain;
 mod list;
 mod manners;
+mod pictures;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -21,6 +21,12 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<Complaint> for Failure {
+    fn from(complaint: Complaint) -> Self {
+        Self::Library(complaint.into())
+    }
+}
+
 impl Failure {
     pub fn exit_code(&self) -> i32 {
         match self {

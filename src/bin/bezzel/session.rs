@@ -70,6 +70,13 @@ impl SessionArguments {
 }
 
 impl Session {
+    /// Says something to a person who is watching, or who asked for more.
+    pub fn describe(&self, remark: impl Display) {
+        if self.verbose || terminal::is_watched() {
+            terminal::remark(remark);
+        }
+    }
+
     /// Calls `answer` for each value of n, in order, under a progress bar.
     pub fn answer_each(
         &self,
@@ -77,12 +84,12 @@ impl Session {
         mut answer: impl FnMut(&Problem, &Reply) -> Outcome,
     ) -> Outcome {
         let progress = Progress::show(&self.options.budget);
-        let mut describes = self.verbose || terminal::is_watched();
+        let mut is_first = true;
         for (n, problem) in problems.each() {
             let problem = problem?;
             self.options.budget.check()?;
-            if std::mem::take(&mut describes) {
-                terminal::remark(&problems.family);
+            if std::mem::take(&mut is_first) {
+                self.describe(&problems.family);
             }
             progress.turn_to(n);
             answer(&problem, &Reply { n })?;
@@ -102,6 +109,15 @@ impl Reply {
         match self.n {
             Some(n) => terminal::print(format_args!("{n} {value}")),
             None => terminal::print(value),
+        }
+    }
+
+    /// An answer of several lines, which under `--n` gets a title; or its JSON.
+    pub fn page(&self, session: &Session, answer: &(impl Display + Serialize)) -> Outcome {
+        match self.n {
+            _ if session.json => self.json(answer),
+            Some(n) => terminal::print(format_args!("n = {n}\n{answer}\n")),
+            None => terminal::print(answer),
         }
     }
 

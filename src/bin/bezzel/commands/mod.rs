@@ -6,6 +6,7 @@ mod list;
 mod pieces;
 mod poly;
 mod symmetry;
+mod types;
 
 use crate::failure::Outcome;
 use crate::watchdog::Watchdog;
@@ -22,6 +23,8 @@ pub enum Command {
     List(list::Arguments),
     /// Work out the chess polynomial by cell decomposition, step by step
     Explain(explain::Arguments),
+    /// Count, list and draw the combinatorial types of non-attacking riders
+    Types(types::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
 }
@@ -34,6 +37,7 @@ impl Command {
             Self::Symmetry(arguments) => symmetry::run(&arguments, watchdog),
             Self::List(arguments) => list::run(&arguments, watchdog),
             Self::Explain(arguments) => explain::run(&arguments, watchdog),
+            Self::Types(arguments) => types::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
         }
     }

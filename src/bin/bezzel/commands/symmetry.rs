@@ -3,7 +3,6 @@
 use crate::failure::Outcome;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
-use crate::terminal;
 use crate::watchdog::Watchdog;
 
 #[derive(clap::Args)]
@@ -19,11 +18,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let problems = arguments.problem.read_with_classes()?;
     session.answer_each(&problems, |problem, reply| {
         let answer = bezzel::symmetry(problem, &session.options)?;
-        match reply.n {
-            _ if session.json => reply.json(&answer),
-            Some(n) => terminal::print(format_args!("n = {n}\n{answer}\n")),
-            None => terminal::print(&answer),
-        }?;
+        reply.page(&session, &answer)?;
         reply.verification(&answer.verification);
         Ok(())
     })

@@ -1,0 +1,89 @@
+//! How many types there are.
+
+use num_bigint::{BigInt, BigUint};
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
+use super::drawings::lines_of;
+use crate::error::{Error, Result};
+use crate::question::{Options, Verification};
+use crate::riders::{self, Rider, Slopes};
+
+/// Listing this many types takes minutes: in words, and in integers of any size.
+const MOST_VERIFIED: [f64; 2] = [3e7, 1e6];
+
+/// The answer of [`count`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Types {
+    /// The number of types.
+    pub types: BigUint,
+    /// The number of recordings of labelled riders: q! for each type.
+    pub regions: BigUint,
+    /// The characteristic polynomial of the arrangement in 2q dimensions, lowest power first.
+    pub characteristic: Vec<BigInt>,
+    /// The lower bound of "Bounds for Combinatorial Types of Non-Attacking Riders".
+    pub lower: BigRational,
+    /// Its upper bound.
+    pub upper: BigRational,
+    /// Whether the count is exact. If not, it is for lines in general position, and two draws of
+    /// random slopes agree on it.
+    pub proved: bool,
+    /// Whether a second method confirmed it.
+    pub verification: Verification,
+}
+
+/// Counts the types of so many riders. [`Options::engine`] does not apply.
+///
+/// # Errors
+/// There are too many riders, the budget is spent, or verifying gives another answer.
+pub fn count(rider: &Rider, riders: usize, options: &Options) -> Result<Types> {
+    let budget = &options.budget;
+    budget.remark(|| {
+        format!("{riders} riders of {} lines: a sum over the flats of their arrangement", rider.lines())
+    });
+    let characteristic = match &rider.0 {
+        Slopes::Exact(lines) => riders::characteristic(lines, riders, budget),
+        Slopes::Generic(lines) => riders::generic_characteristic(*lines, riders, budget),
+    }?;
+    let regions = riders::regions(&characteristic);
+    let types = &regions / riders::factorial(riders);
+    let verification =
+        if options.verify { verify(rider, riders, &types, options)? } else { Verification::NotAsked };
+    let [lower, upper] = riders::bounds(riders, rider.lines());
+    let proved = !depends_on_slopes(rider.lines(), riders) || rider.steps().is_some();
+    Ok(Types { types, regions, characteristic, lower, upper, proved, verification })
+}
+
+/// Any three lines are alike, and the bounds meet for three riders.
+pub(super) fn depends_on_slopes(lines: usize, riders: usize) -> bool {
+    lines > 3 && riders > 3
+}
+
+fn verify(rider: &Rider, riders: usize, types: &BigUint, options: &Options) -> Result<Verification> {
+    let expected = types.to_f64().unwrap_or(f64::INFINITY);
+    let lines = (expected <= MOST_VERIFIED[0] && riders <= riders::MOST_DRAWN)
+        .then(|| lines_of(rider, riders, options));
+    let Some(lines) =
+        lines.transpose()?.filter(|lines| expected <= MOST_VERIFIED[1] || riders::fits_words(lines, riders))
+    else {
+        return Ok(Verification::Unavailable("there are too many types or riders to list".into()));
+    };
+    let listed = riders::number_of_types(&lines, riders, expected, &options.budget)?;
+    let (first, second) = ("the sum over flats".to_owned(), "listing by linear programs".to_owned());
+    if listed != *types {
+        return Err(Error::Disagreement(format!("{first} gives {types} types, and {second} gives {listed}")));
+    }
+    Ok(Verification::Agreed { first, second })
+}
+
+/// s(q, r): the spaces that the lines of so many riders cut the plane into, if no three lines meet
+/// away from a rider.
+///
+/// ```
+/// assert_eq!(bezzel::types::spaces(&"semiqueen".parse()?, 3), 34u32.into());
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+pub fn spaces(rider: &Rider, riders: usize) -> BigUint {
+    riders::spaces(riders, rider.lines())
+}

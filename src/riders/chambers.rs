@@ -1,0 +1,252 @@
+//! The regions of the arrangement, one by one. The hyperplanes are inserted in the order of a
+//! recording. Each region keeps a point, and an exact linear program decides the side that the
+//! point misses. This shares nothing with the characteristic polynomial, so each checks the other.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::lines::offset;
+use super::recording::{pairs, place};
+use super::{Configuration, Lines, Recording};
+use crate::algebra::{Form, Vertex, Whole};
+use crate::error::{Complaint, Result};
+use crate::problem::Vector;
+use crate::run::Budget;
+
+/// A linear program's cost grows with about the fifth power of the riders.
+pub(crate) const MOST_DRAWN: usize = 24;
+
+pub(crate) type Types = Box<dyn Iterator<Item = Result<Configuration>> + Send>;
+
+/// Every type once, by its canonical recording.
+pub(crate) fn types(lines: &Lines, riders: usize, budget: &Budget) -> Result<Types> {
+    fn drawn<T: Whole>(mut chambers: Chambers<T>) -> Types {
+        Box::new(std::iter::from_fn(move || {
+            chambers.next().transpose().map(|vertex| chambers.configuration(&vertex?))
+        }))
+    }
+    Ok(if fits_words(lines, riders) {
+        drawn(Chambers::<i64>::ordered(lines, riders, budget)?)
+    } else {
+        drawn(Chambers::<BigInt>::ordered(lines, riders, budget)?)
+    })
+}
+
+/// The number of [`types`], of which there should be about `expected`.
+pub(crate) fn number_of_types(
+    lines: &Lines,
+    riders: usize,
+    expected: f64,
+    budget: &Budget,
+) -> Result<BigUint> {
+    fn count<T: Whole>(mut chambers: Chambers<T>, share: f64) -> Result<BigUint> {
+        let mut number = 0u64;
+        while chambers.next()?.is_some() {
+            number += 1;
+            chambers.budget.advance(share);
+        }
+        Ok(number.into())
+    }
+    budget.restart_progress();
+    if fits_words(lines, riders) {
+        count(Chambers::<i64>::ordered(lines, riders, budget)?, 1.0 / expected)
+    } else {
+        count(Chambers::<BigInt>::ordered(lines, riders, budget)?, 1.0 / expected)
+    }
+}
+
+/// Whether the linear programs fit words: a value is a sum of at most 2q minors, and a form adds up
+/// four of those.
+pub(crate) fn fits_words(lines: &Lines, riders: usize) -> bool {
+    let longest =
+        lines.0.iter().map(|step| step.x.unsigned_abs().max(step.y.unsigned_abs())).max().unwrap_or(1);
+    riders <= MOST_DRAWN
+        && lines.squared_minors(riders) * BigUint::from(16 * riders as u64 * longest).pow(2)
+            < BigUint::from(i64::MAX as u64).pow(2)
+}
+
+/// Positions with this recording, if there are any.
+pub(crate) fn realise(
+    lines: &Lines,
+    recording: &Recording,
+    budget: &Budget,
+) -> Result<Option<Configuration>> {
+    let mut chambers = Chambers::<BigInt>::extending(lines, recording, recording.riders(), budget)?;
+    chambers.next()?.map(|vertex| chambers.configuration(&vertex)).transpose()
+}
+
+/// The ways to add a rider that only some drawings of a recording allow, each with such a drawing.
+///
+/// A further rider's space is an intersection of half planes. By Helly's theorem it is empty only
+/// if three of them have nothing in common, which is one linear inequality on the drawing.
+pub(crate) fn problem_spaces(
+    lines: &Lines,
+    recording: &Recording,
+    budget: &Budget,
+) -> Result<Vec<Configuration>> {
+    let riders = recording.riders();
+    let mut drawings = Chambers::<BigInt>::extending(lines, recording, riders, budget)?;
+    let Some(drawing) = drawings.next()? else { return Ok(Vec::new()) };
+    let mut verdicts = BTreeMap::new();
+    let mut may_be_positive = |form: Form<BigInt>| {
+        *verdicts.entry(form).or_insert_with_key(|form| {
+            drawing.clone().satisfy(&[&drawings.forms[..], std::slice::from_ref(form)].concat())
+        })
+    };
+    let (mut extensions, mut found) =
+        (Chambers::<BigInt>::extending(lines, recording, riders + 1, budget)?, Vec::new());
+    while let Some(vertex) = extensions.next()? {
+        // The nearest rider on one side of the space, across a line.
+        let nearest = |line: usize, is_clockwise: bool| {
+            let on_side = (0..riders).filter(|&rider| extensions.side(riders, rider, line) == is_clockwise);
+            on_side.reduce(
+                |best, rider| if extensions.side(rider, best, line) == is_clockwise { rider } else { best },
+            )
+        };
+        let triples = pairs(lines.len())
+            .flat_map(|(middle, first)| (middle + 1..lines.len()).map(move |last| [first, middle, last]));
+        let mut closings = triples.flat_map(|triple| [true, false].map(|side| (triple, side))).filter_map(
+            |(triple, side)| {
+                // The three offsets of any point, with these weights, add up to zero.
+                let [a, b, c] = triple.map(|line| lines.0[line]);
+                let weights = [offset(b, c), -offset(a, c), offset(a, b)]
+                    .map(|weight| if side { weight } else { -weight });
+                let terms = triple.into_iter().zip(weights).map(|(line, weight)| {
+                    Some(offset_form(lines.0[line], nearest(line, weight > 0)?, &BigInt::from(weight)))
+                });
+                Some(terms.collect::<Option<Vec<_>>>()?.concat())
+            },
+        );
+        if closings.any(&mut may_be_positive) {
+            found.push(extensions.configuration(&vertex)?);
+        }
+    }
+    found.sort_by_cached_key(Configuration::recording);
+    Ok(found)
+}
+
+/// A multiple of a rider's [`offset`] across a line.
+fn offset_form<T: Whole>(step: Vector, rider: usize, factor: &T) -> [(usize, T); 2] {
+    [(2 * rider, T::from(step.y) * factor.clone()), (2 * rider + 1, T::from(-step.x) * factor.clone())]
+}
+
+/// A side of a hyperplane that is still to be tried.
+struct Branch<T> {
+    vertex: Vertex<T>,
+    /// How many sides were decided before, and how many forms they took.
+    decided: usize,
+    forms: usize,
+    side: Option<bool>,
+}
+
+struct Chambers<T> {
+    lines: Lines,
+    pairs: Vec<(usize, usize)>,
+    /// The sides that are prescribed, by hyperplane.
+    prescribed: Vec<Option<bool>>,
+    /// For each pair and each line, whether the later rider is clockwise of the earlier.
+    sides: Vec<bool>,
+    /// The inequalities of those sides that the earlier ones do not plainly imply.
+    forms: Vec<Form<T>>,
+    branches: Vec<Branch<T>>,
+    budget: Budget,
+}
+
+impl<T: Whole> Chambers<T> {
+    fn new(
+        lines: &Lines,
+        riders: usize,
+        prescribed: impl Fn(usize) -> Option<bool>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        if riders > MOST_DRAWN {
+            return Err(
+                Complaint::new(format!("too many riders to draw: the limit is {MOST_DRAWN}")).past_limit()
+            );
+        }
+        let pairs: Vec<_> = pairs(riders).collect();
+        Ok(Self {
+            lines: lines.clone(),
+            prescribed: (0..pairs.len() * lines.len()).map(prescribed).collect(),
+            pairs,
+            sides: Vec::new(),
+            forms: Vec::new(),
+            branches: vec![Branch { vertex: Vertex::origin(2 * riders), decided: 0, forms: 0, side: None }],
+            budget: budget.clone(),
+        })
+    }
+
+    /// With the riders in order across the first line, each type is one region.
+    fn ordered(lines: &Lines, riders: usize, budget: &Budget) -> Result<Self> {
+        Self::new(lines, riders, |plane| (plane % lines.len() == 0).then_some(true), budget)
+    }
+
+    fn extending(lines: &Lines, recording: &Recording, riders: usize, budget: &Budget) -> Result<Self> {
+        let sides = recording.sides(lines)?;
+        Self::new(lines, riders, |plane| sides.get(plane).copied(), budget)
+    }
+
+    /// Whether one rider is clockwise of another's line.
+    fn side(&self, rider: usize, other: usize, line: usize) -> bool {
+        self.sides[place(rider.max(other), rider.min(other)) * self.lines.len() + line] == (rider > other)
+    }
+
+    /// The side of the next hyperplane, if it follows from the order of the lines around a rider, or
+    /// from the order of the riders across a line.
+    fn implied(&self) -> Option<bool> {
+        let ((later, earlier), line) =
+            (self.pairs[self.sides.len() / self.lines.len()], self.sides.len() % self.lines.len());
+        if line > 1 && self.side(later, earlier, line - 1) != self.side(later, earlier, 0) {
+            return Some(self.side(later, earlier, line - 1));
+        }
+        let between =
+            (0..earlier).find(|&third| self.side(later, third, line) != self.side(earlier, third, line));
+        between.map(|third| self.side(later, third, line))
+    }
+
+    /// A point of the next region, whose sides are then in `sides`.
+    fn next(&mut self) -> Result<Option<Vertex<T>>> {
+        'branches: while let Some(Branch { mut vertex, decided, forms, mut side }) = self.branches.pop() {
+            self.sides.truncate(decided);
+            self.forms.truncate(forms);
+            while let Some(&prescribed) = self.prescribed.get(self.sides.len()) {
+                if let Some(implied) = self.implied() {
+                    if prescribed == Some(!implied) {
+                        continue 'branches;
+                    }
+                    self.sides.push(implied);
+                    continue;
+                }
+                let side = side.take().or(prescribed).unwrap_or_else(|| {
+                    let (decided, forms) = (self.sides.len(), self.forms.len());
+                    self.branches.push(Branch { vertex: vertex.clone(), decided, forms, side: Some(true) });
+                    false
+                });
+                let ((later, earlier), step) = (
+                    self.pairs[self.sides.len() / self.lines.len()],
+                    self.lines.0[self.sides.len() % self.lines.len()],
+                );
+                let sign = T::from(if side { 1 } else { -1 });
+                self.forms
+                    .push([offset_form(step, later, &sign), offset_form(step, earlier, &-sign)].concat());
+                self.sides.push(side);
+                self.budget.check().inspect_err(|_| self.branches.clear())?;
+                if !vertex.satisfy(&self.forms) {
+                    continue 'branches;
+                }
+            }
+            return Ok(Some(vertex));
+        }
+        Ok(None)
+    }
+
+    fn configuration(&self, vertex: &Vertex<T>) -> Result<Configuration> {
+        let point: Vec<f64> = vertex.point().map(|at| at.to_f64().unwrap_or(f64::NAN)).collect();
+        Configuration::rounded(
+            &self.lines,
+            point.as_chunks().0,
+            &Recording::from_sides(&self.lines, &self.sides),
+        )
+    }
+}

@@ -1,0 +1,222 @@
+//! The sum over flats, one line at a time and up to relabelling the riders.
+//!
+//! The hyperplanes of one line form a braid arrangement, whose flats are set partitions: which
+//! riders share such a line. So χ = Σ μ(π) · χ(the other lines' hyperplanes, on the flat of π), and
+//! partitions that a relabelling maps to each other give equal terms. Once little symmetry is left,
+//! deletion and restriction finishes the sum.
+
+use super::arrangement::{Deletion, Forms};
+use crate::algebra::Domain;
+use crate::error::{Complaint, Result};
+use crate::run::{Budget, Pulse};
+
+/// Four bits name a rider.
+pub(super) const MOST_RIDERS: usize = 12;
+
+/// For each rider, four bits: its image under a relabelling, or its block in a partition.
+type Nibbles = u64;
+
+fn nibble(nibbles: Nibbles, rider: usize) -> usize {
+    (nibbles >> (4 * rider) & 15) as usize
+}
+
+/// A flat that partitions of the first lines cut out.
+pub(super) struct Flat<T> {
+    /// For each line still to come and each rider, which parallel of that line the rider is on.
+    forms: Forms<T>,
+    lines_done: usize,
+    /// The Möbius values, times the size of the flat's orbit.
+    weight: i128,
+    /// The relabellings that keep it.
+    stabiliser: Vec<Nibbles>,
+}
+
+/// The riders' arrangement, with the first rider at the origin.
+pub(super) struct Arrangement {
+    pub riders: usize,
+    pub lines: usize,
+}
+
+impl Arrangement {
+    pub fn dimension(&self) -> usize {
+        2 * (self.riders - 1)
+    }
+
+    /// The whole space, for lines with these steps. It takes 8·q! bytes.
+    pub fn whole<T: Domain>(&self, steps: &[[i64; 2]], budget: &Budget) -> Result<Flat<T>> {
+        let mut entries = Vec::new();
+        for (&[x, y], rider) in steps.iter().flat_map(|step| (0..self.riders).map(move |rider| (step, rider)))
+        {
+            entries.extend(
+                (1..self.riders).flat_map(|other| if other == rider { [y, -x] } else { [0, 0] }).map(T::from),
+            );
+        }
+        // Each rider joins every order of those before it, by taking a place and pushing its holder last.
+        let mut relabellings = vec![0];
+        for rider in 1..self.riders {
+            budget.check()?;
+            let join = |order: Nibbles, place: usize| {
+                let holder = if place == rider { rider } else { nibble(order, place) } as Nibbles;
+                (order | holder << (4 * rider)) ^ (holder ^ rider as Nibbles) << (4 * place)
+            };
+            let mut longer = Vec::with_capacity(relabellings.len() * (rider + 1));
+            (0..=rider).for_each(|place| longer.extend(relabellings.iter().map(|&order| join(order, place))));
+            relabellings = longer;
+        }
+        let forms = Forms { entries, dimension: self.dimension(), divisor: 1.into() };
+        Ok(Flat { forms, lines_done: 0, weight: 1, stabiliser: relabellings })
+    }
+
+    /// Shows `visit` one flat for each orbit of partitions of the next line, but for those on which
+    /// two riders always attack along a later line.
+    pub fn split<T: Domain>(&self, flat: &Flat<T>, pulse: &mut Pulse, visit: &mut Visit<T>) -> Result<()> {
+        let mut partitions =
+            Partitions { riders: self.riders, flat, visit, leaders: Vec::new(), sizes: Vec::new() };
+        partitions.extend(0, 0, &flat.forms, (self.lines - flat.lines_done) * self.riders, flat.weight, pulse)
+    }
+
+    /// Adds the flat's terms to a polynomial, lowest power first.
+    pub fn add_terms<T: Domain>(
+        &self,
+        flat: &Flat<T>,
+        sum: &mut [i128],
+        deletion: &mut Deletion<T>,
+        pulse: &mut Pulse,
+    ) -> Result<()> {
+        /// Partitions repay on the first lines, and later while they save this factor.
+        const FIRST_LINES: usize = 3;
+        const LEAST_SYMMETRY: usize = 6;
+        let (forms, left) = (&flat.forms, self.lines - flat.lines_done);
+        if left == 0 {
+            return add(&mut sum[forms.dimension], flat.weight, 1);
+        }
+        if flat.lines_done < FIRST_LINES || flat.stabiliser.len() >= LEAST_SYMMETRY {
+            return self.split(flat, pulse, &mut |next, pulse| self.add_terms(&next, sum, deletion, pulse));
+        }
+        let normals = &mut deletion.depths[0];
+        (normals.dimension, normals.divisor) = (forms.dimension, forms.divisor.clone());
+        normals.entries.clear();
+        for (row, earlier) in pairs(self.riders, 0..left) {
+            normals.entries.extend(forms.row(row).iter().zip(forms.row(earlier)).map(|(a, b)| a.minus(b)));
+        }
+        deletion.count(left * self.riders * (self.riders - 1) / 2, pulse)?;
+        let mut terms =
+            sum[..=forms.dimension].iter_mut().rev().zip(&deletion.whitney).zip([1, -1].iter().cycle());
+        terms.try_for_each(|((sum, &size), sign)| add(sum, flat.weight, sign * i128::from(size)))
+    }
+}
+
+type Visit<'a, T> = dyn FnMut(Flat<T>, &mut Pulse) -> Result<()> + 'a;
+
+/// The rows of each two riders, on each of these lines.
+fn pairs(riders: usize, lines: std::ops::Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+    (lines.start * riders..lines.end * riders)
+        .flat_map(move |row| (row - row % riders..row).map(move |earlier| (row, earlier)))
+}
+
+fn add(sum: &mut i128, weight: i128, factor: i128) -> Result<()> {
+    *sum = times(weight, factor)?.checked_add(*sum).ok_or_else(too_large)?;
+    Ok(())
+}
+
+fn times(weight: i128, factor: i128) -> Result<i128> {
+    weight.checked_mul(factor).ok_or_else(too_large)
+}
+
+fn too_large() -> crate::error::Error {
+    Complaint::new("the problem is too large: its sums are limited to 127 bits").past_limit()
+}
+
+/// Builds the partitions of one line, a rider at a time.
+struct Partitions<'a, 'b, T> {
+    riders: usize,
+    flat: &'a Flat<T>,
+    visit: &'a mut Visit<'b, T>,
+    /// The first rider of each block, and its size.
+    leaders: Vec<usize>,
+    sizes: Vec<i128>,
+}
+
+impl<T: Domain> Partitions<'_, '_, T> {
+    fn extend(
+        &mut self,
+        rider: usize,
+        blocks: Nibbles,
+        forms: &Forms<T>,
+        rows: usize,
+        weight: i128,
+        pulse: &mut Pulse,
+    ) -> Result<()> {
+        if rider == self.riders {
+            let Some(stabiliser) = self.stabiliser_if_least(blocks, pulse)? else { return Ok(()) };
+            let weight = times(weight, (self.flat.stabiliser.len() / stabiliser.len()) as i128)?;
+            let forms = Forms {
+                entries: forms.entries[self.riders * forms.dimension..].to_vec(),
+                divisor: forms.divisor.clone(),
+                ..*forms
+            };
+            return (self.visit)(
+                Flat { forms, lines_done: self.flat.lines_done + 1, weight, stabiliser },
+                pulse,
+            );
+        }
+        let (mut normal, mut restricted) = (Vec::new(), Forms::empty());
+        for block in 0..self.leaders.len() {
+            pulse.beat(rows * (forms.dimension + self.riders))?;
+            normal.clear();
+            normal
+                .extend(forms.row(rider).iter().zip(forms.row(self.leaders[block])).map(|(a, b)| a.minus(b)));
+            let is_implied = normal.iter().all(T::vanishes);
+            if !is_implied {
+                restricted.restrict(forms, 0..rows, &normal);
+                if pairs(self.riders, 1..rows / self.riders)
+                    .any(|(a, b)| restricted.row(a) == restricted.row(b))
+                {
+                    continue;
+                }
+            }
+            // The Möbius value of a block of s riders is (−1)^(s−1) (s−1)!.
+            let weight = times(weight, -self.sizes[block])?;
+            self.sizes[block] += 1;
+            self.extend(
+                rider + 1,
+                blocks | (block as Nibbles) << (4 * rider),
+                if is_implied { forms } else { &restricted },
+                rows,
+                weight,
+                pulse,
+            )?;
+            self.sizes[block] -= 1;
+        }
+        let blocks = blocks | (self.leaders.len() as Nibbles) << (4 * rider);
+        self.leaders.push(rider);
+        self.sizes.push(1);
+        self.extend(rider + 1, blocks, forms, rows, weight, pulse)?;
+        self.leaders.pop();
+        self.sizes.pop();
+        Ok(())
+    }
+
+    /// The relabellings that keep a partition, if none makes it less. Blocks are numbered as they
+    /// first appear, and partitions compare by the first rider whose numbers differ.
+    fn stabiliser_if_least(&self, blocks: Nibbles, pulse: &mut Pulse) -> Result<Option<Vec<Nibbles>>> {
+        let mut stabiliser = Vec::new();
+        for &relabelling in &self.flat.stabiliser {
+            pulse.beat(self.riders)?;
+            let (mut numbers, mut seen) = ([usize::MAX; 16], 0);
+            let mut differences = (0..self.riders).map(|rider| {
+                let number = &mut numbers[nibble(blocks, nibble(relabelling, rider))];
+                if *number == usize::MAX {
+                    (*number, seen) = (seen, seen + 1);
+                }
+                (*number).cmp(&nibble(blocks, rider))
+            });
+            match differences.find(|order| order.is_ne()) {
+                Some(order) if order.is_lt() => return Ok(None),
+                Some(_) => {}
+                None => stabiliser.push(relabelling),
+            }
+        }
+        Ok(Some(stabiliser))
+    }
+}

@@ -1,0 +1,153 @@
+//! The sum over flats, the list of regions and the plane's geometry, each against the others.
+
+use std::collections::BTreeSet;
+
+use num_bigint::{BigInt, BigUint};
+use num_rational::BigRational;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use rand::{Rng, SeedableRng};
+
+use super::*;
+use crate::algebra::{Random, Residue};
+use crate::problem::{Vector, random};
+use crate::run::Budget;
+
+fn some_lines(most: usize) -> impl Strategy<Value = Lines> {
+    let step = (-3..=3i64, 1..=3i64, any::<bool>())
+        .prop_map(|(x, y, turned)| if turned { Vector { x: y, y: x } } else { Vector { x, y } });
+    vec(step, 1..=most).prop_map(Lines::of)
+}
+
+fn count(lines: &Lines, riders: usize) -> BigUint {
+    regions(&characteristic(lines, riders, &Budget::default()).unwrap()) / factorial(riders)
+}
+
+fn listed(lines: &Lines, riders: usize) -> Vec<Configuration> {
+    types(lines, riders, &Budget::default()).unwrap().map(Result::unwrap).collect()
+}
+
+proptest! {
+    #![proptest_config(random::config(40))]
+
+    #[test]
+    fn a_linear_change_of_coordinates_keeps_the_polynomial(
+        lines in some_lines(6),
+        riders in 0..=4usize,
+        matrix in prop::array::uniform4(prop_oneof![-5..=5i64, -100_000_000..=100_000_000i64]),
+    ) {
+        let [a, b, c, d] = matrix;
+        prop_assume!(a * d != b * c);
+        let changed = Lines::of(lines.0.iter().map(|step| Vector { x: a * step.x + b * step.y, y: c * step.x + d * step.y }));
+        let budget = Budget::default();
+        prop_assert_eq!(characteristic(&changed, riders, &budget), characteristic(&lines, riders, &budget));
+    }
+
+    #[test]
+    fn the_count_lies_within_the_bounds(lines in some_lines(6), riders in 0..=5usize) {
+        let ([lower, upper], types) = (bounds(riders, lines.len()), BigRational::from(BigInt::from(count(&lines, riders))));
+        prop_assert!(lower <= types && types <= upper);
+        prop_assert!(riders > 3 && lines.len() > 2 || lower == upper);
+    }
+
+    #[test]
+    fn the_list_has_each_type_once_at_positions_that_record_it(lines in some_lines(5), riders in 0..=4usize) {
+        let list = listed(&lines, riders);
+        prop_assert_eq!(BigUint::from(list.len()), count(&lines, riders));
+        prop_assert!(list.is_sorted_by(|a, b| a.recording() < b.recording()));
+        for drawn in list {
+            prop_assert_eq!(Configuration::new(lines.clone(), &drawn.positions()).unwrap().canonical(), drawn.recording());
+        }
+    }
+
+    #[test]
+    fn recordings_are_realised_and_spaces_extend_them(lines in some_lines(5), points in vec([-9..=9i64, -9..=9i64], 1..=4)) {
+        let (budget, riders) = (Budget::default(), points.len());
+        let Ok(drawn) = Configuration::new(lines.clone(), &points) else { return Ok(()) };
+        let relabellings = drawn.relabellings().unwrap();
+        prop_assert_eq!(BigUint::from(relabellings.iter().map(|(_, recording)| recording).collect::<BTreeSet<_>>().len()), factorial(riders));
+        for (_, recording) in relabellings.into_iter().take(3) {
+            let again = realise(&lines, &recording, &budget).unwrap().unwrap();
+            prop_assert_eq!((again.recording(), again.canonical()), (recording, drawn.canonical()));
+        }
+        let found: BTreeSet<_> = drawn.spaces(&budget).unwrap().into_iter().collect();
+        prop_assert!(BigUint::from(found.len()) <= spaces(riders, lines.len()));
+        prop_assert!(riders > 2 || BigUint::from(found.len()) == spaces(riders, lines.len()));
+        let finer: Vec<_> = points.iter().map(|point| point.map(|at| 7 * at)).collect();
+        for further in (0..3000).map(|index| [index % 55 * 3 - 80, index / 55 * 3 - 80]) {
+            if let Ok(extended) = Configuration::new(lines.clone(), &[&finer[..], &[further]].concat()) {
+                prop_assert!(found.contains(&extended.recording()));
+            }
+        }
+        for space in found.iter().step_by(9) {
+            prop_assert!(realise(&lines, space, &budget).unwrap().is_some());
+        }
+    }
+}
+
+fn queen() -> Lines {
+    Lines::of([[0, 1], [1, 1], [1, 0], [1, -1]].map(|[x, y]| Vector { x, y }))
+}
+
+#[test]
+fn residues_and_integers_agree_on_one_thread_and_on_two() {
+    let steps = [[0, 1], [1, 0], [1, 1], [1, 3], [2, -1]];
+    let on = |threads: usize| Budget::default().with_threads(threads.try_into().unwrap());
+    assert_eq!(
+        characteristic::over::<Residue>(&steps, 5, &on(1)),
+        characteristic::over::<BigInt>(&steps, 5, &on(2))
+    );
+}
+
+/// Modulo 2^61 − 1 these lines would be harmonic, like the queen's.
+#[test]
+fn a_minor_that_the_prime_divides_is_not_taken_for_zero() {
+    let prime = Residue::PRIME as i64;
+    let lines = Lines::of([[0, 1], [1, 0], [1 << 29, 1], [-1, 1 << 32]].map(|[x, y]| Vector { x, y }));
+    let steps: Vec<_> = lines.0.iter().map(|step| [step.x, step.y]).collect();
+    assert_eq!((1i64 << 29 << 32) % prime, 1);
+    assert_eq!(
+        regions(&characteristic::over::<Residue>(&steps, 4, &Budget::default()).unwrap()),
+        (574u32 * 24).into()
+    );
+    assert_eq!(count(&lines, 4), 576u32.into());
+}
+
+#[test]
+fn exactly_the_regions_of_three_riders_are_realised() {
+    let recordings =
+        (0..8u16.pow(3)).map(|index| Recording(vec![index / 64 + 1, index / 8 % 8 + 1, index % 8 + 1]));
+    assert_eq!(
+        recordings
+            .filter(|recording| realise(&queen(), recording, &Budget::default()).unwrap().is_some())
+            .count(),
+        6 * 36
+    );
+}
+
+/// Many random drawings of a type show which spaces come and go.
+#[test]
+fn problem_spaces_are_those_that_some_drawings_lack() {
+    let (budget, mut random) = (Budget::default(), Random::seed_from_u64(3));
+    let mut seen = std::collections::BTreeMap::<Recording, [BTreeSet<Recording>; 2]>::new();
+    for _ in 0..4000 {
+        let mut points: Vec<_> =
+            (0..3).map(|_| [random.random_range(0..1000), random.random_range(0..1000)]).collect();
+        points.sort_unstable();
+        if let Ok(drawn) = Configuration::new(queen(), &points) {
+            let spaces: BTreeSet<_> = drawn.spaces(&budget).unwrap().into_iter().collect();
+            let [some, all] =
+                seen.entry(drawn.recording()).or_insert_with(|| [spaces.clone(), spaces.clone()]);
+            (*some, *all) = (&*some | &spaces, &*all & &spaces);
+        }
+    }
+    assert_eq!(seen.len(), 36);
+    for (recording, [some, all]) in seen {
+        let found: BTreeSet<_> = problem_spaces(&queen(), &recording, &budget)
+            .unwrap()
+            .iter()
+            .map(Configuration::recording)
+            .collect();
+        assert_eq!(found, &some - &all, "{recording:?}");
+    }
+}
