@@ -50,6 +50,7 @@ impl Engine {
     /// The ways in which the engine can count a connected model, or why there is none.
     pub(crate) fn offers(self, survey: &Survey) -> Result<Vec<Offer>, String> {
         match self {
+            _ if !survey.model.has_only_conflicts() => Err("the rules ask for covers".into()),
             Self::Reference => Err("it works from the problem, not from a model".into()),
             Self::Sweep => sweep::offer(survey).map(|offer| vec![offer]),
             Self::Lines => lines::offers(survey),

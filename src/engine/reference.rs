@@ -3,7 +3,7 @@
 
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Man, Mark, Problem, Rule, Symmetry};
+use crate::problem::{Cell, Man, Mark, Orthodox, Problem, Rule, Symmetry};
 use crate::run::{Budget, Pulse};
 
 /// Bounds the depth of the recursion; time runs out long before.
@@ -44,6 +44,9 @@ pub(crate) fn visit(problem: &Problem, budget: &Budget, visitor: &mut dyn FnMut(
     if !takes(problem) {
         let cause = format!("the reference engine takes at most {MOST_CELLS} cells");
         return Err(Complaint::new(cause).mend("leave the choice of engine to the planner").past_limit());
+    }
+    if problem.rules.opposite_bishops {
+        problem.opposite_kind()?;
     }
     let mut walk = Walk { problem, men: problem.given.clone(), pulse: Pulse::new(budget), visitor };
     walk.extend(0)
@@ -90,7 +93,9 @@ impl Walk<'_> {
             return Ok(());
         }
         let army = &self.problem.army;
-        if (0..army.len()).all(|kind| army[kind].quota.contains(number_of(&self.men, kind))) {
+        if (0..army.len()).all(|kind| army[kind].quota.contains(number_of(&self.men, kind)))
+            && is_complete(self.problem, &self.men)
+        {
             (self.visitor)(&self.men);
         }
         for cell in self.problem.board.geometry.cells().skip(first) {
@@ -109,10 +114,46 @@ impl Walk<'_> {
     /// Whether a rule is broken, and stays broken whatever is added.
     fn is_beyond_repair(&self) -> bool {
         let (problem, men) = (self.problem, &self.men);
-        let broken = |rule: &Rule| match rule {
-            Rule::Peace => men.iter().rev().any(|&a| men.iter().any(|b| attacks(problem, men, a, b.cell))),
+        let is_bishop = |man: &&Man| problem.army[man.kind].piece.orthodox() == Some(Orthodox::Bishop);
+        let on_colour = |dark| {
+            men.iter()
+                .filter(is_bishop)
+                .filter(|man| problem.board.geometry.is_dark(man.cell) == dark)
+                .count()
         };
         problem.army.iter().enumerate().any(|(index, kind)| number_of(men, index) > kind.quota.most)
-            || problem.rules.iter().any(broken)
+            || problem.rules.want_peace() && !is_peaceful(problem, men)
+            || problem.rules.opposite_bishops && on_colour(true).max(on_colour(false)) > 1
     }
+}
+
+fn is_peaceful(problem: &Problem, men: &[Man]) -> bool {
+    !men.iter().rev().any(|&a| men.iter().any(|b| attacks(problem, men, a, b.cell)))
+}
+
+/// Whether the rules hold that more pieces might mend.
+fn is_complete(problem: &Problem, men: &[Man]) -> bool {
+    let is_taken = |cell: Cell| men.iter().any(|man| man.cell == cell);
+    let covered = |occupied: bool| {
+        problem.targets().filter(move |&cell| {
+            occupied && is_taken(cell) || men.iter().any(|&man| attacks(problem, men, man, cell))
+        })
+    };
+    let fits = |man: Man| {
+        problem.admits(man) && !is_taken(man.cell) && is_peaceful(problem, &[men, &[man]].concat())
+    };
+    let holds = |rule: &Rule| match rule {
+        Rule::Peace | Rule::Any => true,
+        Rule::Cover | Rule::Guard => covered(*rule == Rule::Cover).eq(problem.targets()),
+        Rule::Maximal => !problem
+            .board
+            .geometry
+            .cells()
+            .any(|cell| (0..problem.army.len()).any(|kind| fits(Man { cell, kind }))),
+    };
+    problem.rules.list.iter().all(holds)
+        && problem
+            .rules
+            .score
+            .is_none_or(|score| score.squares.contains(covered(score.occupied).count() as u64))
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Line, Model, Slot, Tally, Weight};
+use super::slots::Slots;
+use super::{Line, Model, Score, Slot, Tally, Weight};
 use crate::algebra::Degrees;
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Man, Mark, Problem, Quota, Rule, Symmetry, Vector};
+use crate::problem::{Problem, Quota, Rule, Vector};
 use crate::run::{Budget, Lease};
 
 const MOST_CELLS: usize = 1 << 20;
@@ -38,12 +39,13 @@ pub(crate) struct Compiled<'a> {
 pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {
     let mut lease = budget.lease(footprint(problem)?)?;
     let slots = Slots::of(problem);
-    let tally = |quota: Quota| Tally {
-        // No model has u32::MAX pieces, so saturating changes no answer.
-        degrees: Degrees {
-            least: quota.least.try_into().unwrap_or(u32::MAX),
-            most: quota.most.try_into().unwrap_or(u32::MAX),
-        },
+    // No model has u32::MAX pieces or squares, so saturating changes no answer.
+    let degrees = |Quota { least, most }| Degrees {
+        least: least.try_into().unwrap_or(u32::MAX),
+        most: most.try_into().unwrap_or(u32::MAX),
+    };
+    let tally = |quota| Tally {
+        degrees: degrees(quota),
         counted: counted == Counted::EveryKind || quota != Quota::ANY,
     };
     let mut model = Model {
@@ -54,13 +56,9 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
         ..Model::default()
     };
     budget.check()?;
-    for rule in &problem.rules {
-        match rule {
-            Rule::Peace => {
-                model.lines = slots.lines();
-                model.pairs = slots.leaps();
-            }
-        }
+    let rules = &problem.rules;
+    if rules.want_peace() {
+        (model.lines, model.pairs) = (slots.lines(), slots.leaps());
     }
     let family = model.lines.last().map_or(0, |line| line.family + 1);
     let shared_cells = problem.board.geometry.cells().filter(|&cell| slots.on(cell).len() > 1);
@@ -69,6 +67,19 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
         riders: slots.on(cell).collect(),
         bystanders: vec![],
     }));
+    if rules.has(Rule::Maximal) {
+        model.covers = slots.barriers(&model);
+    }
+    if rules.has(Rule::Cover) || rules.has(Rule::Guard) {
+        model.covers.extend(slots.covers(!rules.has(Rule::Guard), budget)?);
+    }
+    if let Some(score) = rules.score {
+        model.score =
+            Some(Score { covers: slots.covers(score.occupied, budget)?, degrees: degrees(score.squares) });
+    }
+    if rules.opposite_bishops {
+        model.lines.extend(slots.bishops_by_colour(family + 1)?);
+    }
     lease.grow(BYTES_A_LINE * model.lines.len())?;
     model.tidy_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
@@ -87,92 +98,15 @@ fn footprint(problem: &Problem) -> Result<usize> {
     let moves = problem.army.iter().map(|kind| kind.piece.moves());
     let moves: usize = moves.map(|moves| moves.leaps.len() + moves.rides.len() / 2).sum();
     let bulk = refuse("conflicts (slots times moves)", slots.saturating_mul(moves), MOST_BULK)?;
-    Ok(4 * cells + 200 * slots + 24 * bulk)
-}
-
-/// The slots of a problem, numbered by cell and then by kind.
-pub(crate) struct Slots<'a> {
-    problem: &'a Problem,
-    /// The piece that each slot stands for, ascending.
-    pub men: Vec<Man>,
-    /// The first slot of each cell, and the number of slots.
-    firsts: Vec<Slot>,
-}
-
-impl<'a> Slots<'a> {
-    fn of(problem: &'a Problem) -> Self {
-        let (mut men, mut firsts) = (Vec::new(), vec![0]);
-        for cell in problem.board.geometry.cells() {
-            men.extend(
-                (0..problem.army.len()).map(|kind| Man { cell, kind }).filter(|&man| problem.admits(man)),
-            );
-            firsts.push(men.len() as Slot);
-        }
-        Self { problem, men, firsts }
-    }
-
-    fn on(&self, cell: Cell) -> std::ops::Range<Slot> {
-        self.firsts[cell.0]..self.firsts[cell.0 + 1]
-    }
-
-    fn slot(&self, man: Man) -> Slot {
-        self.on(man.cell).find(|&slot| self.men[slot as usize] == man).expect("the board admits this piece")
-    }
-
-    fn orders(&self) -> Vec<Vec<Slot>> {
-        let sorted = |turn: Box<dyn Fn(Cell) -> usize>| {
-            let mut order: Vec<Slot> = (0..self.men.len() as Slot).collect();
-            order.sort_by_cached_key(|&slot| turn(self.men[slot as usize].cell));
-            order
-        };
-        self.problem.board.geometry.orders().into_iter().map(sorted).collect()
-    }
-
-    /// Where one of the problem's symmetries takes each slot.
-    pub fn permutation(&self, symmetry: &Symmetry) -> Vec<Slot> {
-        let image =
-            |cell| self.problem.board.geometry.image(symmetry, cell).expect("open cells lie in the frame");
-        self.men.iter().map(|man| self.slot(Man { cell: image(man.cell), ..*man })).collect()
-    }
-
-    /// Under peace a blocker is itself attacked, so a ride bars its whole stretch between walls.
-    fn lines(&self) -> Vec<Line> {
-        let Problem { board, army, .. } = self.problem;
-        let steps: BTreeSet<Vector> = army.iter().flat_map(|kind| kind.piece.moves().lines()).collect();
-        let mut lines = Vec::new();
-        for (family, step) in (0..).zip(steps) {
-            let rides: Vec<bool> = army.iter().map(|kind| kind.piece.moves().rides.contains(&step)).collect();
-            let mut seen = vec![false; board.geometry.size()];
-            for start in board.geometry.cells().filter(|&cell| board.mark(cell) != Mark::Wall) {
-                if seen[start.0] {
-                    continue;
-                }
-                let stretch: BTreeSet<Cell> =
-                    board.ray(start, step).chain(board.ray(start, -step)).chain([start]).collect();
-                stretch.iter().for_each(|cell| seen[cell.0] = true);
-                let slots = stretch.into_iter().flat_map(|cell| self.on(cell));
-                let (riders, bystanders) = slots.partition(|&slot| rides[self.men[slot as usize].kind]);
-                lines.extend(Some(Line { family, riders, bystanders }).filter(Line::constrains));
-            }
-        }
-        lines
-    }
-
-    fn leaps(&self) -> Vec<[Slot; 2]> {
-        let Problem { board, army, .. } = self.problem;
-        let mut pairs = Vec::new();
-        for (slot, man) in (0..).zip(&self.men) {
-            let targets = army[man.kind]
-                .piece
-                .moves()
-                .leaps
-                .iter()
-                .filter_map(|&leap| board.geometry.step(man.cell, leap));
-            let victims = targets.filter(|&cell| cell != man.cell).flat_map(|cell| self.on(cell));
-            pairs.extend(victims.map(|victim| [victim.min(slot), victim.max(slot)]));
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        pairs
-    }
+    // A cover lists all that reaches a square, or a slot, so whole lines count.
+    let ridden = |step| problem.board.geometry.longest_line(step) * problem.army.len();
+    let lines: BTreeSet<Vector> = problem.army.iter().flat_map(|kind| kind.piece.moves().lines()).collect();
+    let reach = lines.into_iter().map(ridden).sum::<usize>() + moves + 2 * problem.army.len();
+    let covers = if problem.rules.has(Rule::Maximal) {
+        slots + open
+    } else {
+        open * usize::from(problem.rules.want_covers())
+    };
+    let guards = refuse("guards (squares times what reaches them)", covers.saturating_mul(reach), MOST_BULK)?;
+    Ok(4 * cells + 200 * (slots + covers) + 24 * (bulk + guards))
 }

@@ -7,14 +7,17 @@ mod bitset;
 mod cliques;
 mod compile;
 mod conflicts;
+mod covers;
 mod frontier;
 mod parts;
 mod quotient;
+mod slots;
 
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use compile::{Compiled, Counted, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
+pub(crate) use covers::{Cover, Post, Ray, Score};
 pub(crate) use frontier::Frontier;
 pub(crate) use parts::Part;
 
@@ -73,6 +76,8 @@ pub(crate) struct Model {
     pub lines: Vec<Line>,
     /// Conflicts that leaps make, each with the lower slot first.
     pub pairs: Vec<[Slot; 2]>,
+    pub covers: Vec<Cover>,
+    pub score: Option<Score>,
     /// Orders of all the slots that may keep a frontier short.
     pub orders: Vec<Vec<Slot>>,
     /// Permutations of the slots that keep weights and constraints. With the identity, which is
@@ -125,6 +130,7 @@ impl Model {
     /// The length of all constraints together: the cost of one pass over the model.
     pub fn bulk(&self) -> usize {
         let on_lines: usize = self.lines.iter().map(|line| line.riders.len() + line.bystanders.len()).sum();
-        self.len() + on_lines + 2 * self.pairs.len()
+        let on_covers: usize = self.all_covers().map(|cover| cover.slots().count()).sum();
+        self.len() + on_lines + 2 * self.pairs.len() + on_covers
     }
 }

@@ -1,6 +1,7 @@
 //! Smaller models from a model: by placing pieces, by dropping slots, and by components.
 
-use super::{Conflicts, Line, Model, Slot};
+use super::covers::Fate;
+use super::{Bitset, Conflicts, Line, Model, Slot};
 
 /// A model made of some of another's slots.
 #[derive(Clone, Debug, Default)]
@@ -28,17 +29,23 @@ impl Model {
             }
         }
         let fits = |slot: Slot| self.power(slot) <= tallies[self.kind(slot)].degrees.most;
-        let mut rest = self.keeping(self.slots().filter(|&slot| free[slot as usize] && fits(slot)).collect());
+        let mut rest =
+            self.around(slots, self.slots().filter(|&slot| free[slot as usize] && fits(slot)).collect());
         rest.model.tallies = tallies;
         Some(rest)
     }
 
     /// The model on these slots alone, numbered in this order.
     pub fn keeping(&self, slots: Vec<Slot>) -> Part {
-        self.split(vec![slots]).pop().expect("one set gives one part")
+        self.around(&[], slots)
     }
 
-    /// The sets of slots that no conflict joins, each ascending. Only quotas tie them together.
+    /// As [`Self::keeping`], while some other slots stand. The quotas stay as they are.
+    pub fn around(&self, standing: &[Slot], slots: Vec<Slot>) -> Part {
+        self.split(standing, vec![slots]).pop().expect("one set gives one part")
+    }
+
+    /// The sets of slots that no conflict, cover or score joins, each ascending. Only quotas tie them together.
     pub fn components(&self) -> Vec<Vec<Slot>> {
         fn root(parents: &mut [Slot], mut slot: Slot) -> Slot {
             while parents[slot as usize] != slot {
@@ -49,7 +56,12 @@ impl Model {
         }
         let mut parents: Vec<Slot> = self.slots().collect();
         let on_lines = self.lines.iter().flat_map(|line| line.slots().map(|slot| [line.riders[0], slot]));
-        for [a, b] in on_lines.chain(self.pairs.iter().copied()) {
+        let on_covers = self
+            .covers
+            .iter()
+            .flat_map(|cover| cover.slots().zip(cover.slots().skip(1)).map(<[Slot; 2]>::from));
+        let scored = self.slots().filter(|_| self.score.is_some()).map(|slot| [0, slot]);
+        for [a, b] in on_lines.chain(self.pairs.iter().copied()).chain(on_covers).chain(scored) {
             let (a, b) = (root(&mut parents, a), root(&mut parents, b));
             parents[a.max(b) as usize] = a.min(b);
         }
@@ -66,14 +78,15 @@ impl Model {
         components
     }
 
-    /// The model on each of some disjoint sets of slots, in one pass. No conflict may join two of
+    /// The model on each of some disjoint sets of slots, in one pass. No constraint may join two of
     /// the sets. A part keeps the symmetries that map it to itself.
-    pub fn split(&self, sets: Vec<Vec<Slot>>) -> Vec<Part> {
+    pub fn split(&self, standing: &[Slot], sets: Vec<Vec<Slot>>) -> Vec<Part> {
         let mut homes: Vec<Option<(u32, Slot)>> = vec![None; self.len()];
         for (part, set) in (0..).zip(&sets) {
             (0..).zip(set).for_each(|(new, &old)| homes[old as usize] = Some((part, new)));
         }
         let home = |slot: Slot| homes[slot as usize].map(|(part, new)| (part as usize, new));
+        let stands = Bitset::of(self.len(), standing.iter().copied());
         let mut parts: Vec<Part> =
             sets.into_iter().map(|origins| Part { origins, ..Part::default() }).collect();
         for (index, Part { model, origins }) in parts.iter_mut().enumerate() {
@@ -83,7 +96,9 @@ impl Model {
             let within = |slot: Slot| home(slot).filter(|&(part, _)| part == index).map(|(_, new)| new);
             let restricted =
                 |images: &Vec<Slot>| origins.iter().map(|&slot| within(images[slot as usize])).collect();
-            model.symmetries = self.symmetries.iter().filter_map(restricted).collect();
+            let keeps_standing =
+                |images: &&Vec<Slot>| standing.iter().all(|&slot| stands.contains(images[slot as usize]));
+            model.symmetries = self.symmetries.iter().filter(keeps_standing).filter_map(restricted).collect();
             model.tidy_symmetries();
         }
         let renumbered = |slots: &[Slot]| {
@@ -105,6 +120,21 @@ impl Model {
             if let (Some((part, a)), Some((_, b))) = (home(a), home(b)) {
                 parts[part].model.pairs.push([a.min(b), a.max(b)]);
             }
+        }
+        let fate = |slot| {
+            home(slot).map_or(if stands.contains(slot) { Fate::Stands } else { Fate::Empty }, |(_, new)| {
+                Fate::Becomes(new)
+            })
+        };
+        for cover in &self.covers {
+            // The first part is told of a cover that nothing can meet.
+            let part = cover.slots().find_map(home).map_or(0, |(part, _)| part);
+            if let Some(part) = parts.get_mut(part) {
+                part.model.covers.extend(cover.mapped(fate));
+            }
+        }
+        if let [only] = &mut parts[..] {
+            only.model.score = self.score.as_ref().map(|score| score.mapped(fate));
         }
         for (index, order) in self.orders.iter().enumerate() {
             order

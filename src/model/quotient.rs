@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::covers::Fate;
 use super::{Line, Model, Slot, Weight};
 
 impl Model {
@@ -66,7 +67,16 @@ impl Model {
             let survives = self.slots().all(|slot| image(slot) == image(leaders[slot as usize]));
             survives.then(|| kept.iter().map(|&leader| orbit(image(leader))).collect())?
         };
+        let fate = |slot| orbit(slot).map_or(Fate::Empty, Fate::Becomes);
+        let mut met = FxHashSet::default();
+        let covers = self
+            .covers
+            .iter()
+            .filter_map(|cover| cover.mapped(fate))
+            .filter(|cover| met.insert(cover.clone()));
         let mut quotient = Self {
+            covers: covers.collect(),
+            score: self.score.as_ref().map(|score| score.mapped(fate)),
             weights: kept
                 .iter()
                 .map(|&leader| Weight { size: sizes[leader as usize], ..self.weights[leader as usize] })

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::problem::{
-    Board, Family, Geometry, Group, Mark, Orthodox, Piece, Problem, Quantity, Quota, Rule, Sameness, Shape,
+    Board, Family, Geometry, Group, Mark, Orthodox, Piece, Problem, Quantity, Quota, Rule, Rules, Sameness,
+    Shape,
 };
 
 impl fmt::Display for Problem {
@@ -45,14 +46,18 @@ fn write_line(
     board: &str,
     army: impl Iterator<Item = String>,
     given: usize,
-    rules: &[Rule],
+    rules: &Rules,
 ) -> fmt::Result {
     write!(f, "{board}; {}", army.collect::<Vec<_>>().join(", "))?;
     if given > 0 {
         write!(f, ", {given} of them given")?;
     }
-    rules.iter().try_for_each(|rule| match rule {
+    rules.list.iter().try_for_each(|rule| match rule {
         Rule::Peace => f.write_str("; no attacks"),
+        Rule::Cover => f.write_str("; every square occupied or attacked"),
+        Rule::Guard => f.write_str("; every square attacked"),
+        Rule::Maximal => f.write_str("; no attacks, and no room for another piece"),
+        Rule::Any => f.write_str("; any attacks"),
     })
 }
 

@@ -4,7 +4,7 @@ use super::drawing::{self, Drawing, Need};
 use super::scanner::{blame, quote};
 use super::{army, given, limits, size};
 use crate::error::Result;
-use crate::problem::{Cell, Family, Man, Mark, Orthodox, Problem, Rule, Sameness, Shape};
+use crate::problem::{Cell, Family, Man, Mark, Orthodox, Problem, Rule, Rules, Sameness, Shape};
 
 const UNSUPPORTED: [&str; 6] = ["torus", "cylinder", "ferrers", "staircase", "triangle", "hexagon"];
 
@@ -131,7 +131,14 @@ impl Setup {
         if let Shape::Drawn(board) = &mut shape {
             *board = board.opened(drawn.iter().map(|man| man.cell));
         }
-        Ok(Family { shape, army, drawn, given, rules: vec![Rule::Peace], sameness: Sameness::default() })
+        Ok(Family {
+            shape,
+            army,
+            drawn,
+            given,
+            rules: Rules::by_default(Rule::Peace),
+            sameness: Sameness::default(),
+        })
     }
 
     fn new(shape: Shape) -> Self {

@@ -1,6 +1,6 @@
 //! A problem for each value of n.
 
-use super::{Board, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rule, Sameness, Vector};
+use super::{Board, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rules, Sameness, Vector};
 use crate::error::{Complaint, Result};
 
 /// A board whose size may depend on n.
@@ -49,7 +49,7 @@ impl Number {
         Self { least: Some(quantity.clone()), most: Some(quantity) }
     }
 
-    fn at(&self, n: u64) -> Result<Quota> {
+    pub(super) fn at(&self, n: u64, _k: u64) -> Result<Quota> {
         let value = |end: &Quantity| end.value(n, "the number of pieces", Self::LIMIT);
         let least = self.least.as_ref().map_or(Ok(Quota::ANY.least), value)?;
         let most = self.most.as_ref().map_or(Ok(Quota::ANY.most), value)?;
@@ -103,7 +103,7 @@ pub struct Family {
     pub(crate) drawn: Vec<Man>,
     /// On distinct squares.
     pub(crate) given: Vec<Given>,
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) rules: Rules,
     pub(crate) sameness: Sameness,
 }
 
@@ -124,13 +124,15 @@ impl Family {
     /// A side or a number is negative or too large, or a given piece cannot stand on its square.
     pub fn at(&self, n: u64) -> Result<Problem> {
         let board = self.shape.at(n)?;
-        let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.at(n)? });
+        let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.at(n, 0)? });
         let army = self.army.iter().map(kind).collect::<Result<_>>()?;
         let mut problem = Problem {
             board,
             army,
             given: self.drawn.clone(),
             rules: self.rules.clone(),
+            targets: None,
+            unknown: None,
             sameness: self.sameness.clone(),
         };
         let men = self.given.iter().map(|given| given.stand_in(&problem)).collect::<Result<Vec<_>>>()?;

@@ -60,6 +60,20 @@ impl Geometry {
         self.cell_at(Vector { x: from.x + step.x, y: from.y + step.y })
     }
 
+    /// As in chess, where a1 is dark.
+    pub fn is_dark(&self, cell: Cell) -> bool {
+        (self.position(cell).x + self.position(cell).y) % 2 == 0
+    }
+
+    /// The most cells on a line with this step.
+    pub fn longest_line(&self, step: Vector) -> usize {
+        let Self::Rectangle { rows, columns } = *self;
+        let along = |side: usize, step: i64| {
+            if step == 0 { usize::MAX } else { side.div_ceil(step.unsigned_abs() as usize) }
+        };
+        along(columns, step.x).min(along(rows, step.y))
+    }
+
     /// Ways to pass over the board with a short frontier: each gives a cell's turn.
     pub fn orders(&self) -> Vec<Box<dyn Fn(Cell) -> usize>> {
         let Self::Rectangle { rows, columns } = *self;

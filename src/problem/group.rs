@@ -1,6 +1,6 @@
 //! The symmetries of a problem, and which placements count as the same.
 
-use super::{Family, Man, Problem, Symmetry};
+use super::{Cell, Family, Man, Problem, Symmetry};
 use crate::algebra::{self, Subgroup};
 
 /// Which symmetries make two placements the same.
@@ -97,7 +97,7 @@ impl SymmetryGroup {
 }
 
 impl Problem {
-    /// The rotations and reflections that keep the marks, the given pieces and every piece's moves.
+    /// The rotations and reflections that keep the marks, the given pieces, the targets and all moves.
     /// Closed cells that only pad the board do not count. The identity comes first.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let (board, geometry) = (&self.board, &self.board.geometry);
@@ -106,7 +106,14 @@ impl Problem {
             let keeps_mark = |cell| {
                 geometry.image(symmetry, cell).is_none_or(|image| board.mark(image) == board.mark(cell))
             };
+            let keeps = |cells: &[Cell], cell| {
+                geometry.image(symmetry, cell).is_some_and(|image| cells.binary_search(&image).is_ok())
+            };
             self.army.iter().all(|kind| kind.piece.moves().are_kept_by(symmetry))
+                && self
+                    .targets
+                    .as_ref()
+                    .is_none_or(|targets| targets.iter().all(|&cell| keeps(targets, cell)))
                 && self.image(symmetry, &self.given) == self.given
                 && (board.is_uniform() || geometry.cells().all(keeps_mark))
         });

@@ -10,6 +10,8 @@ mod group;
 mod piece;
 #[cfg(test)]
 pub(crate) mod random;
+mod rule;
+mod unknown;
 
 pub(crate) use army::{Kind, Quota};
 pub(crate) use board::{Board, Mark};
@@ -22,13 +24,9 @@ pub use group::Group;
 pub(crate) use group::{Sameness, SymmetryGroup};
 pub use piece::Piece;
 pub(crate) use piece::{Orthodox, Part};
-
-/// What a placement must obey.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
-    /// No piece attacks another.
-    Peace,
-}
+pub use rule::Rule;
+pub(crate) use rule::{Rules, Score};
+pub(crate) use unknown::{Extreme, Unknown};
 
 /// A piece on a cell: the cell, and the kind's place in the army.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,7 +43,11 @@ pub struct Problem {
     pub(crate) army: Vec<Kind>,
     /// Sorted, on distinct cells that admit them. They count in the army's numbers.
     pub(crate) given: Vec<Man>,
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) rules: Rules,
+    /// If set, only these need covering. Sorted, distinct, and not closed.
+    pub(crate) targets: Option<Vec<Cell>>,
+    /// If set, a quota that uses k is [`Quota::ANY`] until [`Self::with_k`] gives it a value.
+    pub(crate) unknown: Option<Unknown>,
     pub(crate) sameness: Sameness,
 }
 

@@ -5,7 +5,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Board, Cell, Geometry, Kind, Man, Mark, Orthodox, Part, Piece, Problem, Quota, Rule, Vector};
+use super::{
+    Board, Cell, Geometry, Kind, Man, Mark, Orthodox, Part, Piece, Problem, Quota, Rule, Rules, Vector,
+};
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer or another run.
 pub(crate) fn config(cases: u32) -> ProptestConfig {
@@ -81,7 +83,9 @@ pub(crate) fn problem(
             board,
             army: Vec::new(),
             given: Vec::new(),
-            rules: vec![Rule::Peace],
+            rules: Rules::by_default(Rule::Peace),
+            targets: None,
+            unknown: None,
             sameness: Default::default(),
         };
         for (piece, quota) in kinds {

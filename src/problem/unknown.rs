@@ -1,0 +1,39 @@
+//! Armies whose numbers depend on k, which an optimum fixes.
+
+use super::{Number, Problem};
+
+/// Which end of a range is the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extreme {
+    Max,
+    Min,
+}
+
+/// The army's numbers as they were written, when some use k.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Unknown {
+    /// One for each kind.
+    pub numbers: Vec<Number>,
+    pub n: u64,
+    /// Set if k was written `max` or `min`, so that any question may put the optimum in its place.
+    pub extreme: Option<Extreme>,
+}
+
+impl Problem {
+    /// The problem for one value of k. Nothing, if a number is then negative, or has no value.
+    pub(crate) fn with_k(&self, k: u64) -> Option<Self> {
+        let mut problem = Self { unknown: None, ..self.clone() };
+        problem
+            .army
+            .iter_mut()
+            .zip(self.unknown.as_ref()?.quotas(k)?)
+            .for_each(|(kind, quota)| kind.quota = quota);
+        Some(problem)
+    }
+}
+
+impl Unknown {
+    pub fn quotas(&self, k: u64) -> Option<Vec<super::Quota>> {
+        self.numbers.iter().map(|number| number.at(self.n, k).ok()).collect()
+    }
+}
