@@ -7,7 +7,7 @@ use super::limits::{KINDS, exceeded};
 use super::piece::{bracketed_comes_next, piece};
 use super::scanner::{Scanner, is_separator, quote};
 use crate::error::{Complaint, Result};
-use crate::problem::{Levy, Number, Orthodox, Quantity};
+use crate::problem::{Expression, Extreme, Levy, Number, Orthodox, Quantity};
 
 const OFFICERS: &str = "KQRRBBNN";
 
@@ -58,6 +58,13 @@ pub(super) fn parse(text: &str) -> Result<Vec<Levy>> {
                     format!("{name} moves as {twin} does, so the army names one kind twice")
                 };
                 return Err(scanner.blame(span, cause).mend("name it once, with the whole number").into());
+            }
+            if let Some(rival) = army.iter().find(|other| other.number.uses_k() && levy.number.uses_k())
+                && (rival.number.extreme().is_some() || levy.number.extreme().is_some())
+            {
+                let cause = "`max` or `min` must be the only unknown number in the army";
+                let mend = "write k for each, and ask with the command, as in `max 8x8 k queens k knights`";
+                return Err(scanner.blame(span, cause).mend(mend).into());
             }
             if army.len() == KINDS {
                 return Err(exceeded(scanner.blame(span, "the army has too many kinds"), KINDS, "kinds"));
@@ -113,8 +120,21 @@ fn starts_number(scanner: &Scanner) -> bool {
     expression::comes_next(scanner) && !bracketed_comes_next(*scanner)
 }
 
-/// A number or a range, either end of which may be open.
+/// The word `max` or `min`.
+fn optimum(scanner: &mut Scanner) -> Option<Quantity> {
+    scanner.attempt(|ahead| {
+        let word = ahead.take_while(|c| !is_separator(c));
+        let words = [("max", Extreme::Max), ("min", Extreme::Min)];
+        let (text, extreme) = words.into_iter().find(|(text, _)| text.eq_ignore_ascii_case(word))?;
+        Some(Quantity { expression: Expression::Optimum(extreme), text: text.to_owned() })
+    })
+}
+
+/// A number, an optimum, or a range, either end of which may be open.
 fn number(scanner: &mut Scanner) -> Result<Option<Number>> {
+    if let Some(optimum) = optimum(scanner) {
+        return Ok(Some(Number::exactly(optimum)));
+    }
     let end = |scanner: &mut Scanner| starts_number(scanner).then(|| quantity(scanner)).transpose();
     let least = end(scanner)?;
     if !scanner.eat_spaced("..") {

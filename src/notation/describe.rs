@@ -3,18 +3,23 @@
 use std::fmt;
 
 use crate::problem::{
-    Board, Family, Geometry, Group, Mark, Orthodox, Piece, Problem, Quantity, Quota, Rule, Rules, Sameness,
-    Shape,
+    Board, Extreme, Family, Geometry, Group, Mark, Number, Orthodox, Piece, Problem, Quantity, Quota, Rule,
+    Rules, Sameness, Shape,
 };
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let army = self.army.iter().map(|kind| {
+        let army = self.army.iter().enumerate().map(|(index, kind)| {
+            let written = self.unknown.as_ref().map(|unknown| &unknown.numbers[index]);
+            if let Some(number) = written.filter(|number| number.uses_k()) {
+                return number_words(&kind.piece, number);
+            }
             let Quota { least, most } = kind.quota;
             let end = |end: u64, open| (end != open || least == most).then(|| end.to_string());
             kind_words(&kind.piece, end(least, Quota::ANY.least), end(most, Quota::ANY.most))
         });
-        write_line(f, &board_words(&self.board), army, self.given.len(), &self.rules)?;
+        write_line(f, &board_words(&self.board), army, self.given.len())?;
+        write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
         write_sameness(f, &self.sameness)
     }
 }
@@ -32,11 +37,9 @@ impl fmt::Display for Family {
                 format!("{}×{}{marks}", side(rows), side(columns))
             }
         };
-        let army = self.army.iter().map(|levy| {
-            let end = |end: &Option<Quantity>| end.as_ref().map(|end| end.text.clone());
-            kind_words(&levy.piece, end(&levy.number.least), end(&levy.number.most))
-        });
-        write_line(f, &board, army, self.drawn.len() + self.given.len(), &self.rules)?;
+        let army = self.army.iter().map(|levy| number_words(&levy.piece, &levy.number));
+        write_line(f, &board, army, self.drawn.len() + self.given.len())?;
+        write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
         write_sameness(f, &self.sameness)
     }
 }
@@ -46,16 +49,29 @@ fn write_line(
     board: &str,
     army: impl Iterator<Item = String>,
     given: usize,
-    rules: &Rules,
 ) -> fmt::Result {
     write!(f, "{board}; {}", army.collect::<Vec<_>>().join(", "))?;
     if given > 0 {
         write!(f, ", {given} of them given")?;
     }
+    Ok(())
+}
+
+fn write_rules(f: &mut fmt::Formatter<'_>, rules: &Rules, targets: Option<usize>) -> fmt::Result {
+    let square = match targets {
+        None => "square",
+        Some(targets) => {
+            write!(f, "; {targets} target{}", if targets == 1 { "" } else { "s" })?;
+            "target"
+        }
+    };
+    if rules.opposite_bishops {
+        f.write_str("; bishops on opposite colours")?;
+    }
     rules.list.iter().try_for_each(|rule| match rule {
         Rule::Peace => f.write_str("; no attacks"),
-        Rule::Cover => f.write_str("; every square occupied or attacked"),
-        Rule::Guard => f.write_str("; every square attacked"),
+        Rule::Cover => write!(f, "; every {square} occupied or attacked"),
+        Rule::Guard => write!(f, "; every {square} attacked"),
         Rule::Maximal => f.write_str("; no attacks, and no room for another piece"),
         Rule::Any => f.write_str("; any attacks"),
     })
@@ -86,6 +102,15 @@ fn board_words(board: &Board) -> String {
         mention(Mark::Only(piece), "cell", &format!(" for {} alone", piece.piece().plural()));
     }
     words
+}
+
+fn number_words(piece: &Piece, number: &Number) -> String {
+    let end = |end: &Option<Quantity>| end.as_ref().map(|end| end.text.clone());
+    match number.extreme() {
+        Some(Extreme::Max) => format!("the most {}", piece.plural()),
+        Some(Extreme::Min) => format!("the fewest {}", piece.plural()),
+        None => kind_words(piece, end(&number.least), end(&number.most)),
+    }
 }
 
 fn kind_words(piece: &Piece, least: Option<String>, most: Option<String>) -> String {

@@ -1,4 +1,4 @@
-//! Arithmetic in n, as mathematicians write it: `2n-1`, `n(n+1)/2`, `n^2`.
+//! Arithmetic in n and k, as mathematicians write it: `2n-1`, `n(n+1)/2`, `n^2`.
 
 use super::limits::{EXPRESSION_BYTES, NESTING, exceeded};
 use super::scanner::Scanner;
@@ -100,15 +100,12 @@ impl Parser<'_, '_> {
             }
             return Ok(inner);
         }
-        let (cause, mend) = match variable(self.scanner) {
-            Some('n') => {
-                self.scanner.next_char();
-                return Ok(Expression::N);
-            }
-            Some(_) => ("the unknown `k` is not supported", "write a number, or `n` and give it values"),
-            None => ("a number is missing here", "write a whole number, `n`, or arithmetic such as `2n-1`"),
+        let Some(letter) = variable(self.scanner) else {
+            let complaint = self.scanner.blame_next("a number is missing here");
+            return Err(complaint.mend("write a whole number, `n`, or arithmetic such as `2n-1`").into());
         };
-        Err(self.scanner.blame_next(cause).mend(mend).into())
+        self.scanner.next_char();
+        Ok(if letter == 'n' { Expression::N } else { Expression::K })
     }
 
     fn operator(&mut self, choices: [(&str, Operator); 2]) -> Option<Operator> {
@@ -146,10 +143,11 @@ mod tests {
             ("-n^2+30", 5),
             ("20-n-n", 10),
             ("n/2*2", 4),
+            ("2k+n", 11),
             ("(2-n)/2+2", 0),
         ] {
             let mut scanner = Scanner::new(text);
-            assert_eq!(quantity(&mut scanner).unwrap().value(5, "it", 1000), Ok(value), "{text}");
+            assert_eq!(quantity(&mut scanner).unwrap().value(5, 3, "it", 1000), Ok(value), "{text}");
             assert!(scanner.is_done(), "{text}");
         }
     }

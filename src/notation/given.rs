@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::limits::{CELLS, check_length, exceeded};
 use super::piece::{pair, piece};
 use super::scanner::{Scanner, is_separator, quote};
-use crate::error::Result;
-use crate::problem::{Given, Levy, NamedPiece, Orthodox, Piece, Vector};
+use crate::error::{Complaint, Result};
+use crate::problem::{Given, Levy, NamedPiece, Orthodox, Piece, Target, Vector};
 
 /// Reads a list of pieces of the army, on distinct squares.
 pub(super) fn parse(text: &str, army: &[Levy]) -> Result<Vec<Given>> {
@@ -37,6 +37,38 @@ pub(super) fn parse(text: &str, army: &[Levy]) -> Result<Vec<Given>> {
         }
         given.push(Given { position, kind, text: scanner.since(start).split_whitespace().collect() });
     }
+}
+
+/// Reads a list of distinct squares, at least one.
+pub(super) fn targets(text: &str) -> Result<Vec<Target>> {
+    const FORMS: &str = "write squares, as in `a1,b2` or `(1,1),(2,2)`";
+    check_length(text)?;
+    let mut scanner = Scanner::new(text);
+    let (mut targets, mut named) = (Vec::new(), HashSet::new());
+    loop {
+        scanner.take_while(is_separator);
+        if scanner.is_done() {
+            break;
+        }
+        let start = scanner.at();
+        let Some(position) = square(&mut scanner) else {
+            return Err(scanner.blame_word(start, "this target is not a square").mend(FORMS).into());
+        };
+        let refuse = |fault: &str| {
+            scanner.blame_since(start, format!("the target {} {fault}", quote(scanner.since(start))))
+        };
+        if !named.insert(position) {
+            return Err(refuse("is named twice").mend("name each square once").into());
+        }
+        if targets.len() == CELLS {
+            return Err(exceeded(refuse("is one too many"), CELLS, "targets"));
+        }
+        targets.push(Target { position, text: scanner.since(start).split_whitespace().collect() });
+    }
+    if targets.is_empty() {
+        return Err(Complaint::new("the list of targets is empty").mend(FORMS).into());
+    }
+    Ok(targets)
 }
 
 fn man(scanner: &mut Scanner, lettered: &[Piece; 6]) -> Result<(Piece, Vector)> {

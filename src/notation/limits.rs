@@ -4,7 +4,7 @@ use crate::error::{Complaint, Error};
 
 /// Bytes in the text of a board or of the given pieces.
 pub(super) const TEXT_BYTES: usize = 64 << 20;
-/// Cells in a drawing or FEN, and given pieces.
+/// Cells in a drawing or FEN, given pieces, and targets.
 pub(super) const CELLS: usize = 1 << 20;
 /// Kinds in an army.
 pub(super) const KINDS: usize = 32;

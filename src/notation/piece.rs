@@ -143,9 +143,10 @@ fn unknown(scanner: &Scanner, start: usize) -> Complaint {
     match lower.trim_end_matches(['\u{fe0e}', '\u{fe0f}']) {
         "" => scanner.blame_next("a piece is missing here").mend(LIST),
         "white" | "black" | "♟" => refuse("colours are not supported", "name the piece without a colour"),
-        "max" | "min" => {
-            refuse(&format!("`{lower}` as a number is not supported"), "write a number or a range")
-        }
+        "max" | "min" => refuse(
+            &format!("`{lower}` is a number, and a piece is wanted here"),
+            &format!("put it alone before a piece, as in `{lower} knights`"),
+        ),
         "betza" => refuse("Betza notation is not supported", MOVES),
         "generic" => refuse(
             "generic lines are for `types` alone, and join no compound",

@@ -4,7 +4,7 @@ use super::drawing::{self, Drawing, Need};
 use super::scanner::{blame, quote};
 use super::{army, given, limits, size};
 use crate::error::Result;
-use crate::problem::{Cell, Family, Man, Mark, Orthodox, Problem, Rule, Rules, Sameness, Shape};
+use crate::problem::{Cell, Extreme, Family, Man, Mark, Orthodox, Problem, Rule, Rules, Sameness, Shape};
 
 const UNSUPPORTED: [&str; 6] = ["torus", "cylinder", "ferrers", "staircase", "triangle", "hexagon"];
 
@@ -27,6 +27,7 @@ pub struct Setup {
     invert: bool,
     walls: bool,
     given: Vec<String>,
+    targets: Vec<String>,
 }
 
 impl Setup {
@@ -107,10 +108,18 @@ impl Setup {
         self
     }
 
+    /// Names the only squares that need covering, as in `a1,b2` or `(1,1)`.
+    #[must_use]
+    pub fn targets(mut self, squares: &str) -> Self {
+        self.targets.push(squares.to_owned());
+        self
+    }
+
     /// Names the army, as in `8 queens`, `2R 3B` or `n rooks, bishops`, which completes the problem.
     ///
     /// # Errors
-    /// The army or the given pieces cannot be read, or the board shows a kind that the army lacks.
+    /// The army, the given pieces or the targets cannot be read, or the board shows a kind that the
+    /// army lacks.
     pub fn army(self, army: &str) -> Result<Family> {
         limits::check_length(army)?;
         let army = army::parse(army)?;
@@ -122,6 +131,9 @@ impl Setup {
         let drawn: Vec<_> =
             self.men.iter().map(|&(cell, piece)| Man { cell, kind: kinds[piece as usize] }).collect();
         let given = given::parse(&self.given.join(","), &army)?;
+        let targets =
+            (!self.targets.is_empty()).then(|| given::targets(&self.targets.join(","))).transpose()?;
+        let wants_fewest = army.iter().any(|levy| levy.number.extreme() == Some(Extreme::Min));
         let closed = if self.walls { Mark::Wall } else { Mark::Closed };
         let mut shape = self.shape.remarked(|mark| match (mark, self.invert) {
             (Mark::Open, true) | (Mark::Closed, false) => closed,
@@ -136,13 +148,22 @@ impl Setup {
             army,
             drawn,
             given,
-            rules: Rules::by_default(Rule::Peace),
+            rules: Rules::by_default(if wants_fewest { Rule::Cover } else { Rule::Peace }),
+            targets,
             sameness: Sameness::default(),
         })
     }
 
     fn new(shape: Shape) -> Self {
-        Self { shape, men: Vec::new(), needs: Vec::new(), invert: false, walls: false, given: Vec::new() }
+        Self {
+            shape,
+            men: Vec::new(),
+            needs: Vec::new(),
+            invert: false,
+            walls: false,
+            given: Vec::new(),
+            targets: Vec::new(),
+        }
     }
 
     fn drawn(Drawing { board, men, needs }: Drawing) -> Self {

@@ -36,6 +36,10 @@ pub(super) fn parse(text: &str) -> Result<Shape> {
         let complaint = scanner.blame(at..at + 1, "a capital `N` is a knight, not a number");
         return Err(complaint.mend(format!("write {}", quote(&text.replace('N', "n")))).into());
     }
+    if let Some(at) = text.find('k') {
+        let complaint = scanner.blame(at..at + 1, "the unknown `k` counts pieces, and cannot size a board");
+        return Err(complaint.mend("write `n`, and give it values with `--n`").into());
+    }
     let rows = quantity(&mut scanner)?;
     if scanner.is_done() {
         let side = if text.contains(['+', '-']) { format!("({text})") } else { text.to_owned() };

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::{Format, Setup, Variables};
 use crate::algebra::Polynomial;
 use crate::error::Error;
-use crate::problem::{Cell, Family, Mark, Piece, Problem};
+use crate::problem::{Cell, Extreme, Family, Mark, Piece, Problem, Rule};
 
 fn problem(board: &str, army: &str) -> Problem {
     Problem::parse(board, army).unwrap_or_else(|error| panic!("{board} {army}: {error}"))
@@ -105,6 +105,41 @@ fn armies_read_in_every_spelling() {
 }
 
 #[test]
+fn k_stays_unknown_until_it_is_given_a_value() {
+    let problem = Family::parse("2x2", "2k rooks k-1..k+n kings 3 pawns").unwrap().at(5).unwrap();
+    let ends = |problem: &Problem| -> Vec<_> {
+        problem.army.iter().map(|kind| (kind.quota.least, kind.quota.most)).collect()
+    };
+    assert_eq!(problem.to_string(), "2×2; 2k rooks, k-1 to k+n kings, 3 pawns; no attacks");
+    assert_eq!(ends(&problem), [(0, u64::MAX), (0, u64::MAX), (3, 3)]);
+    assert_eq!(ends(&problem.with_k(2).unwrap()), [(4, 4), (1, 7), (3, 3)]);
+    assert_eq!((problem.with_k(0), problem.unknown.unwrap().extreme), (None, None));
+}
+
+#[test]
+fn max_and_min_are_k_with_an_extreme() {
+    for (army, extreme, words) in [
+        ("2 queens max kings", Extreme::Max, "the most kings; no attacks"),
+        ("2Q min K", Extreme::Min, "the fewest kings; every square occupied or attacked"),
+    ] {
+        let problem = problem("2x2", army);
+        assert_eq!(problem.to_string(), format!("2×2; 2 queens, {words}"));
+        assert!(problem.with_k(3).unwrap().to_string().contains("2 queens, 3 kings"));
+        assert_eq!(problem.unknown.unwrap().extreme, Some(extreme));
+    }
+}
+
+#[test]
+fn targets_are_sorted_cells() {
+    let problem = finish(Setup::parse("2x3").unwrap().targets("a1, (3,2)").targets("b2"), "2B");
+    assert_eq!(problem.targets, Some([1, 2, 3].map(Cell).to_vec()));
+    assert_eq!(
+        problem.with_rules(&[Rule::Guard]).opposite_bishops().to_string(),
+        "2×3; 2 bishops; 3 targets; bishops on opposite colours; every target attacked",
+    );
+}
+
+#[test]
 fn limits_are_met_exactly() {
     let is_limit = |board: &str, army: &str| match Problem::parse(board, army) {
         Ok(_) => false,
@@ -195,8 +230,7 @@ fn soup(tokens: &'static str) -> impl Strategy<Value = String> {
 
 const BOARDS: &str =
     "2x2|nxn|x|×|n|(|)|-|^|0|1|3|99999999999999999999|/|../|..|.|#|@|Q|r|p|\n|\r\n| w| |fen:|rows:|\u{feff}";
-const ARMIES: &str =
-    "rooks|2 |n|k|Q|RR|♕| |,|..|+|-|*|/|^|(|)|0|9223372036854775808|leaper:|line:|1,2|(1,2)|rider|:|officers";
+const ARMIES: &str = "rooks|max |min|2 |n|k|Q|RR|♕| |,|..|+|-|*|/|^|(|)|0|9223372036854775808|leaper:|line:|1,2|(1,2)|rider|:|officers";
 const GIVEN: &str = "Q|R|♕|a1|b2|a0|zzzzzzzzzzzzzzzzzzzz|99999999999999999999|(|)|-|1|,|:| |rook|step:|1,2";
 
 /// A refusal points at whole characters of one line.
@@ -233,6 +267,7 @@ proptest! {
             Setup::from_drawing(&board).and_then(|setup| setup.invert().army("queens rooks")),
             Family::parse("2x2", &army),
             Setup::parse("nxn").unwrap().given(&given).army("queens rooks"),
+            Setup::parse("nxn").unwrap().targets(&given).army("queens"),
         ] {
             check_refusal(family.and_then(|family| family.at(n)).err());
         }

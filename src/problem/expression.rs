@@ -1,7 +1,8 @@
-//! Whole numbers that may depend on n.
+//! Whole numbers that may depend on n and k.
 
 use num_integer::Integer;
 
+use super::Extreme;
 use crate::error::{Complaint, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,11 +15,14 @@ pub(crate) enum Operator {
     Power,
 }
 
-/// Arithmetic in n. The notation bounds its depth.
+/// Arithmetic in n and k. The notation bounds its depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expression {
     Constant(i128),
     N,
+    K,
+    /// k, written `max` or `min`. It is never part of a longer expression.
+    Optimum(Extreme),
     Binary(Operator, Box<Self>, Box<Self>),
 }
 
@@ -51,19 +55,19 @@ impl Operator {
 }
 
 impl Expression {
-    fn uses_n(&self) -> bool {
+    fn has_leaf(&self, test: fn(&Self) -> bool) -> bool {
         match self {
-            Self::Constant(_) => false,
-            Self::N => true,
-            Self::Binary(_, left, right) => left.uses_n() || right.uses_n(),
+            Self::Binary(_, left, right) => left.has_leaf(test) || right.has_leaf(test),
+            leaf => test(leaf),
         }
     }
 
-    fn value(&self, n: u64) -> Result<i128, Fault> {
+    fn value(&self, n: u64, k: u64) -> Result<i128, Fault> {
         match self {
             Self::Constant(value) => Ok(*value),
             Self::N => Ok(n.into()),
-            Self::Binary(operator, left, right) => operator.apply(left.value(n)?, right.value(n)?),
+            Self::K | Self::Optimum(_) => Ok(k.into()),
+            Self::Binary(operator, left, right) => operator.apply(left.value(n, k)?, right.value(n, k)?),
         }
     }
 }
@@ -81,11 +85,15 @@ impl Quantity {
     }
 
     pub fn uses_n(&self) -> bool {
-        self.expression.uses_n()
+        self.expression.has_leaf(|leaf| *leaf == Expression::N)
     }
 
-    /// The value at `n`, from 0 to `limit`. A refusal calls the quantity `role`.
-    pub fn value(&self, n: u64, role: &str, limit: u64) -> Result<u64> {
+    pub fn uses_k(&self) -> bool {
+        self.expression.has_leaf(|leaf| matches!(leaf, Expression::K | Expression::Optimum(_)))
+    }
+
+    /// The value at `n` and `k`, from 0 to `limit`. A refusal calls the quantity `role`.
+    pub fn value(&self, n: u64, k: u64, role: &str, limit: u64) -> Result<u64> {
         let complain = |fault: &str| {
             let when = if self.uses_n() { format!(" at n = {n}") } else { String::new() };
             Complaint::new(format!("{role} {fault}{when}")).at(&self.text, 0..self.text.len())
@@ -94,7 +102,7 @@ impl Quantity {
             let mend = if self.uses_n() { "leave this value of n out" } else { mend };
             Err(complain(fault).mend(mend).into())
         };
-        match self.expression.value(n) {
+        match self.expression.value(n, k) {
             Ok(..0) => refuse("is negative", "write 0 or more"),
             Ok(value) if value <= limit.into() => Ok(value as u64),
             Ok(_) | Err(Fault::Overflow) => {

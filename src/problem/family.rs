@@ -1,6 +1,9 @@
 //! A problem for each value of n.
 
-use super::{Board, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rules, Sameness, Vector};
+use super::{
+    Board, Cell, Expression, Extreme, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rule,
+    Rules, Sameness, Unknown, Vector,
+};
 use crate::error::{Complaint, Result};
 
 /// A board whose size may depend on n.
@@ -22,7 +25,7 @@ impl Shape {
         match self {
             Self::Drawn(board) => Ok(board.clone()),
             Self::Rectangle { rows, columns, mark } => {
-                let side = |side: &Quantity, role| side.value(n, role, Geometry::LONGEST_SIDE as u64);
+                let side = |side: &Quantity, role| side.value(n, 0, role, Geometry::LONGEST_SIDE as u64);
                 let rows = side(rows, "the number of rows")? as usize;
                 let columns = side(columns, "the number of columns")? as usize;
                 if rows.checked_mul(columns).is_none() {
@@ -49,8 +52,31 @@ impl Number {
         Self { least: Some(quantity.clone()), most: Some(quantity) }
     }
 
-    pub(super) fn at(&self, n: u64, _k: u64) -> Result<Quota> {
-        let value = |end: &Quantity| end.value(n, "the number of pieces", Self::LIMIT);
+    pub fn uses_k(&self) -> bool {
+        self.ends().any(Quantity::uses_k)
+    }
+
+    /// Set if the number was written `max` or `min`.
+    pub fn extreme(&self) -> Option<Extreme> {
+        match self.least.as_ref()?.expression {
+            Expression::Optimum(extreme) => Some(extreme),
+            _ => None,
+        }
+    }
+
+    fn ends(&self) -> impl Iterator<Item = &Quantity> {
+        self.least.iter().chain(&self.most)
+    }
+
+    /// The quota while k has no value. An end without k must have one all the same.
+    fn before_k(&self, n: u64) -> Result<Quota> {
+        let known = |end: &Option<Quantity>| end.clone().filter(|end| !end.uses_k());
+        let quota = Self { least: known(&self.least), most: known(&self.most) }.at(n, 0)?;
+        Ok(if self.uses_k() { Quota::ANY } else { quota })
+    }
+
+    pub(super) fn at(&self, n: u64, k: u64) -> Result<Quota> {
+        let value = |end: &Quantity| end.value(n, k, "the number of pieces", Self::LIMIT);
         let least = self.least.as_ref().map_or(Ok(Quota::ANY.least), value)?;
         let most = self.most.as_ref().map_or(Ok(Quota::ANY.most), value)?;
         if let (Some(low), Some(high)) = (&self.least, &self.most)
@@ -84,6 +110,15 @@ pub(crate) struct Given {
     pub text: String,
 }
 
+/// A square that needs covering, which the board may have only for some n.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Target {
+    /// From 0 at the bottom left.
+    pub position: Vector,
+    /// As it was written.
+    pub text: String,
+}
+
 /// A problem whose board and army may depend on a number n.
 ///
 /// ```
@@ -104,6 +139,8 @@ pub struct Family {
     /// On distinct squares.
     pub(crate) given: Vec<Given>,
     pub(crate) rules: Rules,
+    /// If set, only these need covering. On distinct squares.
+    pub(crate) targets: Option<Vec<Target>>,
     pub(crate) sameness: Sameness,
 }
 
@@ -111,6 +148,11 @@ impl Family {
     /// Whether n occurs in the board or the army.
     pub fn uses_n(&self) -> bool {
         self.quantities().any(Quantity::uses_n)
+    }
+
+    /// Whether targets are named, though no rule asks to cover them. They still cut the group.
+    pub fn has_idle_targets(&self) -> bool {
+        self.targets.is_some() && !self.rules.has(Rule::Cover) && !self.rules.has(Rule::Guard)
     }
 
     /// The kinds of piece, in the army's order.
@@ -121,23 +163,34 @@ impl Family {
     /// The problem for one value of n.
     ///
     /// # Errors
-    /// A side or a number is negative or too large, or a given piece cannot stand on its square.
+    /// A side or a number is negative or too large, a given piece cannot stand on its square, a
+    /// target is not an open square, or bishops are to be opposite and the army allows more than two.
     pub fn at(&self, n: u64) -> Result<Problem> {
         let board = self.shape.at(n)?;
-        let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.at(n, 0)? });
+        let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.before_k(n)? });
         let army = self.army.iter().map(kind).collect::<Result<_>>()?;
+        let targets = self.targets.as_ref().map(|targets| Target::cells(targets, &board)).transpose()?;
+        let numbers = || self.army.iter().map(|levy| &levy.number);
+        let unknown = numbers().any(Number::uses_k).then(|| Unknown {
+            numbers: numbers().cloned().collect(),
+            n,
+            extreme: numbers().find_map(Number::extreme),
+        });
         let mut problem = Problem {
             board,
             army,
             given: self.drawn.clone(),
             rules: self.rules.clone(),
-            targets: None,
-            unknown: None,
+            targets,
+            unknown,
             sameness: self.sameness.clone(),
         };
         let men = self.given.iter().map(|given| given.stand_in(&problem)).collect::<Result<Vec<_>>>()?;
         problem.given.extend(men);
         problem.given.sort_unstable();
+        if problem.rules.opposite_bishops {
+            problem.opposite_kind()?;
+        }
         Ok(problem)
     }
 
@@ -160,8 +213,32 @@ impl Family {
             Shape::Rectangle { rows, columns, .. } => vec![rows, columns],
             Shape::Drawn(_) => Vec::new(),
         };
-        let numbers = self.army.iter().flat_map(|levy| levy.number.least.iter().chain(&levy.number.most));
+        let numbers = self.army.iter().flat_map(|levy| levy.number.ends());
         sides.into_iter().chain(numbers)
+    }
+}
+
+const SQUARES: &str = "a1 is the bottom left; letters run right and numbers up";
+
+fn is_off(board: &Board) -> String {
+    let Geometry::Rectangle { rows, columns } = board.geometry;
+    format!("is off the {rows}×{columns} board")
+}
+
+impl Target {
+    /// Sorted.
+    fn cells(targets: &[Self], board: &Board) -> Result<Vec<Cell>> {
+        let cell = |Self { position, text }: &Self| {
+            let fault = match board.geometry.cell_at(*position) {
+                Some(cell) if !board.mark(cell).is_closed() => return Ok(cell),
+                Some(_) => "is a closed cell, which needs no guard".to_owned(),
+                None => is_off(board),
+            };
+            Err(Complaint::new(format!("the target `{text}` {fault}")).at(text, 0..text.len()).mend(SQUARES))
+        };
+        let mut cells = targets.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
+        cells.sort_unstable();
+        Ok(cells)
     }
 }
 
@@ -172,9 +249,7 @@ impl Given {
             Err(Complaint::new(cause).at(&self.text, 0..self.text.len()).mend(mend).into())
         };
         let Some(cell) = problem.board.geometry.cell_at(self.position) else {
-            let Geometry::Rectangle { rows, columns } = problem.board.geometry;
-            let fault = format!("is off the {rows}×{columns} board");
-            return refuse(&fault, "a1 is the bottom left; letters run right and numbers up");
+            return refuse(&is_off(&problem.board), SQUARES);
         };
         let man = Man { cell, kind: self.kind };
         if problem.given.binary_search_by_key(&cell, |man| man.cell).is_ok() {

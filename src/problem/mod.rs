@@ -18,7 +18,7 @@ pub(crate) use board::{Board, Mark};
 pub use catalogue::NamedPiece;
 pub(crate) use expression::{Expression, Operator, Quantity};
 pub use family::Family;
-pub(crate) use family::{Given, Levy, Number, Shape};
+pub(crate) use family::{Given, Levy, Number, Shape, Target};
 pub(crate) use geometry::{Cell, Geometry, Symmetry, Vector};
 pub use group::Group;
 pub(crate) use group::{Sameness, SymmetryGroup};

@@ -106,3 +106,22 @@ pub(crate) fn problem(
         problem
     })
 }
+
+/// The same problems under any rules, some with targets and some with opposite bishops.
+pub(crate) fn ruled(problems: impl Strategy<Value = Problem>) -> impl Strategy<Value = Problem> {
+    let targets = prop_oneof![3 => Just(None), 1 => any::<u64>().prop_map(Some)];
+    (problems, vec(select(Rule::ALL), 1..=2), targets, 0..3u8).prop_map(
+        |(problem, rules, targets, bishops)| {
+            let mut problem = problem.with_rules(&rules);
+            let is_named = |bits: u64, cell: &Cell| bits >> (cell.0 % 64) & 1 == 1;
+            problem.targets =
+                targets.map(|bits| problem.targets().filter(|cell| is_named(bits, cell)).collect());
+            let is_bishop = |kind: &&mut Kind| kind.piece.orthodox() == Some(Orthodox::Bishop);
+            if let Some(kind) = problem.army.iter_mut().find(is_bishop).filter(|_| bishops > 0) {
+                kind.quota = Quota { least: kind.quota.least.min(2), most: kind.quota.most.min(2) };
+                problem.rules.opposite_bishops = true;
+            }
+            problem
+        },
+    )
+}

@@ -18,6 +18,7 @@ fn boards() {
         "count 8 queens
         count n+1 queens
         count NxN queens
+        count kxk queens
         count 8x queens
         count 8x8) queens
         count 3x3x3 queens
@@ -64,8 +65,10 @@ fn armies() {
         count 2x2 rider:0,0
         count 2x2 rook+
         count 2x2 1 white king
-        count 2x2 k queens
-        count 2x2 max knights
+        count 2x2 max queens min kings
+        count 2x2 k queens max knights
+        count 2x2 2..max knights
+        count 2x2 -1..k knights
         count 2x2 betza:WF
         count 2x2 generic:5
         count 2x2 grasshoppers"
@@ -83,6 +86,14 @@ fn flags() {
         count ../#. queens --given Qa1
         count ../Q. queens --given Qa1
         count ../r. queens rooks --given Qa1
+        count 2x2 rooks --rule peace,attacks=1
+        count 2x2 rooks --rule war
+        count 2x2 bishops --opposite-bishops
+        count 2x2 rooks --targets a1,c1
+        count ../#. rooks --targets a1
+        count 2x2 rooks --targets a1,(1,1)
+        count 2x2 rooks --targets Ra1
+        count 2x2 rooks --targets ,
         count 2x2 rooks --n 3
         count nxn rooks --n 5..2
         count 2x2 rooks --memory lots

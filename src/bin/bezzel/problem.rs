@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use bezzel::{Complaint, Family, Group, Problem, Result};
+use bezzel::{Complaint, Family, Group, Problem, Result, Rule};
 
 use crate::{board, terminal, values};
 
@@ -27,9 +27,15 @@ pub struct ProblemArguments {
     /// Make closed cells stop riders
     #[arg(long, help_heading = "Problem")]
     walls: bool,
-    /// What a placement must obey; under peace, no piece attacks another
-    #[arg(long, value_delimiter = ',', default_value = "peace", help_heading = "Problem")]
+    /// What must hold, instead of the default: any of peace, cover, guard, maximal, any
+    #[arg(long, value_delimiter = ',', value_parser = values::rule, help_heading = "Problem")]
     rule: Vec<Rule>,
+    /// Let no two bishops stand on one colour
+    #[arg(long, help_heading = "Problem")]
+    opposite_bishops: bool,
+    /// The only squares that need covering: a1,b2
+    #[arg(long, value_name = "SQUARES", help_heading = "Problem")]
+    targets: Vec<String>,
     /// Take placements that a symmetry of the problem makes alike as one
     #[arg(long, help_heading = "Symmetry")]
     distinct: bool,
@@ -40,11 +46,6 @@ pub struct ProblemArguments {
     /// Count the two ways to chequer the board apart
     #[arg(long, alias = "checkered", help_heading = "Symmetry")]
     chequered: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Rule {
-    Peace,
 }
 
 /// A family, with the values of n that are asked for.
@@ -63,6 +64,11 @@ impl ProblemArguments {
 
     /// For a command that counts classes whether or not `--distinct` is given.
     pub fn read_with_classes(&self) -> Result<Problems> {
+        self.read_quietly().inspect(Problems::remark_idle_targets)
+    }
+
+    /// For a command that has a default rule or a use for targets of its own.
+    pub fn read_quietly(&self) -> Result<Problems> {
         let mut setup = board::read(&self.board)?;
         if self.invert {
             setup = setup.invert();
@@ -71,7 +77,14 @@ impl ProblemArguments {
             setup = setup.walls();
         }
         let setup = self.given.iter().fold(setup, |setup, pieces| setup.given(pieces));
+        let setup = self.targets.iter().fold(setup, |setup, squares| setup.targets(squares));
         let mut family = setup.army(&self.army.join(" "))?;
+        if !self.rule.is_empty() {
+            family = family.with_rules(&self.rule);
+        }
+        if self.opposite_bishops {
+            family = family.opposite_bishops();
+        }
         if self.distinct {
             family = family.distinct();
         }
@@ -90,6 +103,12 @@ impl ProblemArguments {
 }
 
 impl Problems {
+    pub fn remark_idle_targets(&self) {
+        if self.family.has_idle_targets() {
+            terminal::remark("no rule here covers the `--targets`, so they only cut the group of symmetries");
+        }
+    }
+
     /// Each problem with its n, made only when its turn comes.
     pub fn each(&self) -> impl Iterator<Item = (Option<u64>, Result<Problem>)> {
         let only = self.values.is_none().then(|| (None, self.family.problem()));

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use bezzel::Rule;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 const MOST_THREADS: usize = 4096;
@@ -17,6 +18,16 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(move |word| {
         all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&word)).ok_or("unknown name")
+    })
+}
+
+pub fn rule(text: &str) -> Result<Rule, String> {
+    let word = text.trim().to_ascii_lowercase();
+    Rule::ALL.iter().copied().find(|rule| rule.name() == word).ok_or_else(|| {
+        let is_known = ["kind-peace", "colour-peace"].contains(&&*word) || word.starts_with("attacks=");
+        let cause = if is_known { "this rule is not supported" } else { "there is no such rule" };
+        let names: Vec<_> = Rule::ALL.iter().map(|rule| rule.name()).collect();
+        format!("{cause}; the rules are {}", names.join(", "))
     })
 }
 
