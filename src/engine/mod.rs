@@ -7,6 +7,7 @@ mod lister;
 mod orbits;
 pub(crate) mod reference;
 mod rows;
+pub(crate) mod sat;
 mod search;
 mod simd;
 mod survey;

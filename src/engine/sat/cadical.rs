@@ -1,0 +1,119 @@
+//! CaDiCaL, under a budget.
+
+use std::cell::RefCell;
+use std::io::Write;
+use std::rc::Rc;
+use std::sync::mpsc;
+use std::thread;
+
+use cadical_sys::{CaDiCal, Learner, Status, Terminator};
+
+use super::lrat::Lrat;
+use super::{Cnf, Found, variable};
+use crate::error::{Complaint, Error, Result};
+use crate::run::{Budget, Lease};
+
+/// The solver's tables, roughly, with the copy that it makes to collect garbage.
+const BYTES_A_VARIABLE: usize = 400;
+const BYTES_A_CLAUSE: usize = 130;
+const BYTES_A_LITERAL: usize = 12;
+/// Of n clauses learnt, it keeps roughly this many times √n.
+const KEPT: usize = 60;
+const STACK_BYTES: usize = 16 << 20;
+
+/// This build has the solver.
+pub(super) fn require() -> Result<()> {
+    Ok(())
+}
+
+pub(super) fn solve(cnf: &Cnf, conflicts: Option<u64>, budget: &Budget) -> Result<Found> {
+    run(CaDiCal::new(), cnf, conflicts, budget)
+}
+
+/// Decides the formula, and writes the steps as LRAT. They are a proof if nothing is found.
+pub(crate) fn prove(cnf: &Cnf, proof: &mut dyn Write, budget: &Budget) -> Result<Found> {
+    // A tracer must own what it writes to, so the solver gets a thread and a channel.
+    let (sender, chunks) = mpsc::sync_channel::<Vec<u8>>(2);
+    let budget = &budget.for_team();
+    let _ids = budget.lease(size_of::<i64>() * cnf.length)?;
+    let work = move || {
+        let lrat = Rc::new(RefCell::new(Lrat::new(cnf.length, sender)));
+        let mut solver = CaDiCal::new();
+        solver.connect_proof_tracer1(Rc::clone(&lrat), true, false);
+        run(solver, cnf, None, budget)
+    };
+    let unwritable = |error| Error::from(Complaint::new(format!("cannot write the proof: {error}")));
+    thread::scope(|scope| {
+        let solver = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let solver = solver.map_err(unwritable)?;
+        let written = chunks.into_iter().try_for_each(|chunk| proof.write_all(&chunk));
+        if written.is_err() {
+            budget.abandon();
+        }
+        let found = solver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        written.and_then(|()| proof.flush()).map_err(unwritable).and(found)
+    })
+}
+
+fn run(mut solver: CaDiCal, cnf: &Cnf, conflicts: Option<u64>, budget: &Budget) -> Result<Found> {
+    budget.check()?;
+    let tables = BYTES_A_VARIABLE * cnf.variables as usize + BYTES_A_CLAUSE * cnf.length;
+    let _tables = budget.lease(tables + BYTES_A_LITERAL * cnf.literals.len())?;
+    let watch =
+        Watch { budget: budget.clone(), lease: budget.lease(0)?, clauses: 0, bytes: 0, failure: None };
+    let watch = Rc::new(RefCell::new(watch));
+    // Most slots are empty.
+    solver.set("phase", 0);
+    // New variables would need proof steps that are not resolutions.
+    solver.set("factor", 0);
+    solver.resize(cnf.variables);
+    for (index, clause) in cnf.clauses().enumerate() {
+        if index % 4096 == 0 {
+            budget.check()?;
+        }
+        solver.clause6(clause);
+    }
+    solver.connect_terminator(Rc::clone(&watch));
+    solver.connect_learner(Rc::clone(&watch));
+    if let Some(conflicts) = conflicts {
+        solver.limit("conflicts", conflicts.try_into().unwrap_or(i32::MAX));
+    }
+    match solver.solve() {
+        Status::SATISFIABLE => {
+            Ok(Found::Placement((0..cnf.slots).filter(|&slot| solver.val(variable(slot)) > 0).collect()))
+        }
+        Status::UNSATISFIABLE => Ok(Found::Nothing),
+        Status::UNKNOWN => watch.borrow_mut().failure.take().map_or(Ok(Found::Undecided), Err),
+    }
+}
+
+/// Stops the solver when the time or the memory is spent.
+struct Watch {
+    budget: Budget,
+    lease: Lease,
+    /// How many clauses have been learnt, and their size together.
+    clauses: u64,
+    bytes: u64,
+    failure: Option<Error>,
+}
+
+impl Learner for Watch {
+    fn learning(&mut self, size: i32) -> bool {
+        self.clauses += 1;
+        self.bytes += (BYTES_A_CLAUSE + BYTES_A_LITERAL * size as usize) as u64;
+        false
+    }
+
+    fn learn(&mut self, _: i32) {}
+}
+
+impl Terminator for Watch {
+    fn terminated(&mut self) -> bool {
+        if self.failure.is_none() {
+            let kept = self.bytes.min(self.bytes / self.clauses.isqrt().max(1) * KEPT as u64);
+            let kept = kept.try_into().unwrap_or(usize::MAX);
+            self.failure = self.budget.check().and_then(|()| self.lease.cover(kept)).err();
+        }
+        self.failure.is_some()
+    }
+}

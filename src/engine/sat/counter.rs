@@ -1,0 +1,78 @@
+//! Bailleux and Boufkhad's totalizer: a tree of sums in unary. Each node keeps only the digits that
+//! the bounds at the root depend on, so a bound near either end of the range is cheap.
+
+use super::cnf::{Builder, FALSE, Literal, TRUE};
+use crate::algebra::Degrees;
+use crate::error::Result;
+
+/// Some digits of a number in unary.
+#[derive(Clone)]
+pub(super) struct Unary {
+    /// The number is never more.
+    capacity: usize,
+    /// The first digit says that the number is at least this.
+    first: usize,
+    digits: Vec<Literal>,
+}
+
+impl Unary {
+    /// The number of digits that hold, where each implies those before it.
+    pub fn new(digits: Vec<Literal>) -> Self {
+        Self { capacity: digits.len(), first: 1, digits }
+    }
+
+    /// The sum of the terms, with enough digits to be held to any of these ranges.
+    pub fn sum(builder: &mut Builder, terms: &[Self], ranges: &[Degrees]) -> Result<Self> {
+        let capacity = capacity(terms);
+        let bounds = ranges.iter().copied().flat_map(bounds).filter(|bound| (1..=capacity).contains(bound));
+        match bounds.clone().min().zip(bounds.max()) {
+            Some((first, last)) => Self::window(builder, terms, first, last),
+            None => Ok(Self { capacity, first: 1, digits: Vec::new() }),
+        }
+    }
+
+    /// Two literals that both hold when the number lies in the range.
+    pub fn within(&self, range: Degrees) -> [Literal; 2] {
+        let [least, past] = bounds(range);
+        [self.at_least(least), -self.at_least(past)]
+    }
+
+    fn at_least(&self, bound: usize) -> Literal {
+        match bound {
+            0 => TRUE,
+            _ if bound > self.capacity => FALSE,
+            _ => self.digits[bound - self.first],
+        }
+    }
+
+    /// The digits of the sum from `first` to `last`, as far as it has them.
+    fn window(builder: &mut Builder, terms: &[Self], first: usize, last: usize) -> Result<Self> {
+        if let [only] = terms {
+            return Ok(only.clone());
+        }
+        let (left, right) = terms.split_at(terms.len() / 2);
+        let a = Self::window(builder, left, first.saturating_sub(capacity(right)).max(1), last)?;
+        let b = Self::window(builder, right, first.saturating_sub(a.capacity).max(1), last)?;
+        let capacity = a.capacity + b.capacity;
+        let digit = |sum: usize| {
+            let digit = builder.fresh();
+            for part in sum.saturating_sub(b.capacity)..=sum.min(a.capacity) {
+                builder.clause(&[-a.at_least(part), -b.at_least(sum - part), digit])?;
+            }
+            for part in sum.saturating_sub(b.capacity).max(1)..=sum.min(a.capacity + 1) {
+                builder.clause(&[a.at_least(part), b.at_least(sum + 1 - part), -digit])?;
+            }
+            Ok(digit)
+        };
+        Ok(Self { capacity, first, digits: (first..=last.min(capacity)).map(digit).collect::<Result<_>>()? })
+    }
+}
+
+fn capacity(terms: &[Unary]) -> usize {
+    terms.iter().map(|term| term.capacity).sum()
+}
+
+/// The least number in a range, and the least past it.
+fn bounds(range: Degrees) -> [usize; 2] {
+    [range.least as usize, (range.most as usize).saturating_add(1)]
+}

@@ -1,0 +1,139 @@
+//! A model as clauses. On the slots' variables, their solutions are exactly its placements.
+
+use super::cnf::{Builder, Cnf, FALSE, Literal, TRUE, variable};
+use super::counter::Unary;
+use crate::algebra::Degrees;
+use crate::error::Result;
+use crate::model::{Cliques, Conflicts, Cover, Model, Ray, Slot};
+use crate::run::Budget;
+
+/// The numbers that a placement must have. They take the place of the model's own.
+pub(crate) struct Demand {
+    /// One for each kind.
+    pub quotas: Vec<Degrees>,
+    /// Means nothing if the model has no score.
+    pub score: Degrees,
+}
+
+impl Demand {
+    pub const ANY_SCORE: Degrees = Degrees { least: 0, most: u32::MAX };
+
+    pub fn of(model: &Model) -> Self {
+        Self {
+            quotas: model.window(),
+            score: model.score.as_ref().map_or(Self::ANY_SCORE, |score| score.degrees),
+        }
+    }
+}
+
+/// The placements that hold the given slots and meet one of the demands. With one demand, each has
+/// exactly one solution. With several, the variables after the slots select among them, in order.
+pub(crate) fn encode(model: &Model, given: &[Slot], demands: &[Demand], budget: &Budget) -> Result<Cnf> {
+    let mut formula = Builder::new(model.len(), model.bulk() + demands.len(), budget)?;
+    let builder = &mut formula;
+    let selectors: Vec<Literal> =
+        if demands.len() == 1 { vec![TRUE] } else { demands.iter().map(|_| builder.fresh()).collect() };
+    builder.clause(&selectors)?;
+    given.iter().try_for_each(|&slot| builder.clause(&[variable(slot)]))?;
+    for line in &model.lines {
+        let commanders = builder.at_most_one(variables(&line.riders))?;
+        if !line.bystanders.is_empty() {
+            let ridden = builder.any(commanders)?;
+            line.bystanders.iter().try_for_each(|&slot| builder.clause(&[-ridden, -variable(slot)]))?;
+        }
+    }
+    model.pairs.iter().try_for_each(|pair| builder.clause(&pair.map(|slot| -variable(slot))))?;
+    for cover in &model.covers {
+        let ways = ways_to_meet(builder, cover)?;
+        builder.clause(&ways)?;
+    }
+    if let Some(score) = &model.score {
+        let met = |cover| {
+            let ways = ways_to_meet(builder, cover)?;
+            Ok(Unary::new(vec![builder.any(ways)?]))
+        };
+        let terms = score.covers.iter().map(met).collect::<Result<Vec<_>>>()?;
+        let ranges: Vec<Degrees> = demands.iter().map(|demand| demand.score).collect();
+        bound_sum(builder, &terms, &ranges, &selectors)?;
+    }
+    let conflicts = Conflicts::of(model);
+    for kind in 0..model.tallies.len() {
+        budget.check()?;
+        let ranges: Vec<Degrees> = demands.iter().map(|demand| demand.quotas[kind]).collect();
+        quota(builder, &conflicts, kind, &ranges, &selectors)?;
+    }
+    Ok(formula.finish())
+}
+
+fn variables(slots: &[Slot]) -> Vec<Literal> {
+    slots.iter().copied().map(variable).collect()
+}
+
+fn ways_to_meet(builder: &mut Builder, cover: &Cover) -> Result<Vec<Literal>> {
+    let guards = cover.guards.iter().map(|&slot| Ok(variable(slot)));
+    guards.chain(cover.rays.iter().map(|ray| attacks(builder, ray))).collect()
+}
+
+/// Built from the far end, so that the squares of a line share their gates.
+fn attacks(builder: &mut Builder, ray: &Ray) -> Result<Literal> {
+    ray.posts.iter().try_rfold(if ray.is_lit { TRUE } else { FALSE }, |beyond, post| {
+        let sign = if post.attacks { 1 } else { -1 };
+        Ok(sign * builder.either([variable(post.slot), sign * beyond])?)
+    })
+}
+
+/// Each selector holds the sum to its range.
+fn bound_sum(
+    builder: &mut Builder,
+    terms: &[Unary],
+    ranges: &[Degrees],
+    selectors: &[Literal],
+) -> Result<()> {
+    let sum = Unary::sum(builder, terms, ranges)?;
+    for (&range, &selector) in ranges.iter().zip(selectors) {
+        sum.within(range).into_iter().try_for_each(|bound| builder.clause(&[-selector, bound]))?;
+    }
+    Ok(())
+}
+
+/// Counts a kind by cliques and not by slots, which spares the solver a pigeonhole argument.
+fn quota(
+    builder: &mut Builder,
+    conflicts: &Conflicts,
+    kind: usize,
+    ranges: &[Degrees],
+    selectors: &[Literal],
+) -> Result<()> {
+    let model = &*conflicts.model;
+    let slots = model.slots().filter(|&slot| model.kind(slot) == kind);
+    let total: u64 = slots.map(|slot| u64::from(model.power(slot))).sum();
+    if ranges.iter().all(|range| range.least == 0 && u64::from(range.most) >= total) {
+        return Ok(());
+    }
+    let heaviest = |clique: &[Slot]| clique.iter().map(|&slot| model.power(slot)).max().unwrap_or(0);
+    let partitions: Vec<_> = Cliques::tightest(conflicts, kind).iter().map(Cliques::members).collect();
+    let mut terms = Vec::new();
+    for clique in partitions.first().into_iter().flatten() {
+        let digit = |power| {
+            let heavy = clique.iter().copied().filter(|&slot| model.power(slot) >= power);
+            builder.any(heavy.map(variable).collect())
+        };
+        terms.push(Unary::new((1..=heaviest(clique)).map(digit).collect::<Result<_>>()?));
+    }
+    bound_sum(builder, &terms, ranges, selectors)?;
+
+    // Redundant: a clique holds a piece if the others cannot fill the quota.
+    for cliques in &partitions {
+        let capacity: u32 = cliques.iter().map(|clique| heaviest(clique)).sum();
+        let widest = cliques.iter().map(|clique| heaviest(clique)).max().unwrap_or(0);
+        for (range, &selector) in ranges.iter().zip(selectors) {
+            let Some(spare) = capacity.checked_sub(range.least).filter(|&spare| spare < widest) else {
+                continue;
+            };
+            for clique in cliques.iter().filter(|clique| heaviest(clique) > spare) {
+                builder.clause(&[variables(clique), vec![-selector]].concat())?;
+            }
+        }
+    }
+    Ok(())
+}

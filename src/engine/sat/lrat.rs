@@ -1,0 +1,102 @@
+//! The solver's steps as text in LRAT.
+//!
+//! The solver numbers clauses as they come, and derives some before it has read the rest. A checker
+//! numbers the formula's clauses first, so the steps are renumbered.
+
+use std::io::Write;
+use std::sync::mpsc::SyncSender;
+
+use cadical_sys::ProofTracer;
+
+const CHUNK_BYTES: usize = 1 << 16;
+
+/// Sends the proof in chunks, the last when it is dropped.
+pub(super) struct Lrat {
+    /// The number of clauses in the formula.
+    length: i64,
+    /// The solver's numbers for those that it has read, ascending.
+    originals: Vec<i64>,
+    /// The number of the last step.
+    latest: i64,
+    /// Deletions wait for the next step, so that the proof ends in the empty clause.
+    deleted: Vec<i64>,
+    is_complete: bool,
+    text: Vec<u8>,
+    chunks: SyncSender<Vec<u8>>,
+}
+
+impl Lrat {
+    pub fn new(length: usize, chunks: SyncSender<Vec<u8>>) -> Self {
+        let (originals, length) = (Vec::with_capacity(length), length as i64);
+        Self { length, originals, latest: length, deleted: vec![], is_complete: false, text: vec![], chunks }
+    }
+
+    fn renumbered(&self, id: i64) -> i64 {
+        let search = match self.originals.last() {
+            Some(&last) if id > last => Err(self.originals.len()),
+            _ => self.originals.binary_search(&id),
+        };
+        search.map_or_else(|earlier| self.length + id - earlier as i64, |index| index as i64 + 1)
+    }
+
+    fn send(&mut self) {
+        // The reader leaves only when it cannot write, which it reports.
+        let _ = self.chunks.send(std::mem::take(&mut self.text));
+    }
+}
+
+/// Numbers, each after a space, and then a zero. Writing to memory cannot fail.
+fn list(text: &mut Vec<u8>, numbers: impl Iterator<Item = i64>) {
+    numbers.chain([0]).for_each(|number| drop(write!(text, " {number}")));
+}
+
+impl Drop for Lrat {
+    fn drop(&mut self) {
+        self.send();
+    }
+}
+
+impl ProofTracer for Lrat {
+    fn add_original_clause(&mut self, id: i64, _: bool, _: &[i32], restored: bool) {
+        if !restored {
+            self.originals.push(id);
+        }
+    }
+
+    fn add_derived_clause(&mut self, id: i64, _: bool, _: i32, clause: &[i32], antecedents: &[i64]) {
+        if self.is_complete {
+            return;
+        }
+        let mut text = std::mem::take(&mut self.text);
+        if !self.deleted.is_empty() {
+            let _ = write!(text, "{} d", self.latest);
+            list(&mut text, self.deleted.drain(..));
+            text.push(b'\n');
+        }
+        self.latest = self.renumbered(id);
+        let _ = write!(text, "{}", self.latest);
+        list(&mut text, clause.iter().map(|&literal| literal.into()));
+        list(&mut text, antecedents.iter().map(|&id| self.renumbered(id)));
+        text.push(b'\n');
+        (self.text, self.is_complete) = (text, clause.is_empty());
+        if self.text.len() >= CHUNK_BYTES {
+            self.send();
+        }
+    }
+
+    fn delete_clause(&mut self, id: i64, _: bool, _: &[i32]) {
+        self.deleted.push(self.renumbered(id));
+    }
+
+    // LRAT has no place for the rest.
+    fn weaken_minus(&mut self, _: i64, _: &[i32]) {}
+    fn strengthen(&mut self, _: i64) {}
+    fn finalize_clause(&mut self, _: i64, _: &[i32]) {}
+    fn add_assumption(&mut self, _: i32) {}
+    fn add_constraint(&mut self, _: &[i32]) {}
+    fn reset_assumptions(&mut self) {}
+    fn add_assumption_clause(&mut self, _: i64, _: &[i32], _: &[i64]) {}
+    fn conclude_sat(&mut self, _: i32, _: &[i32]) {}
+    fn conclude_unsat(&mut self, _: i32, _: &[i64]) {}
+    fn conclude_unknown(&mut self, _: &[i32]) {}
+}
