@@ -7,6 +7,10 @@ def count(reply: Any) -> int:
     return int(reply["count"])
 
 
+def optimum(reply: Any) -> int:
+    return int(reply["optimum"])
+
+
 def types(reply: Any) -> int:
     return int(reply["types"])
 

@@ -1,6 +1,6 @@
 """The rows of the benchmark. Equal programs are measured once."""
 
-from answers import coefficients, total, types
+from answers import coefficients, optimum, total, types
 from boards import half_open
 from model import Bezzel, Peer, Row
 
@@ -12,6 +12,7 @@ TEXTBOOK_17 = Peer("textbook search", "textbook.c", "17")
 GANAK_BISHOPS = Peer("Ganak, 18×18 bishops", "ganak.py", "18 bishops")
 GANAK_MIXED = Peer("Ganak, 8×8 total", "ganak.py", "8 rooks bishops")
 SAGE_TYPES = Peer("SageMath, 4 riders", "sage_types.py", "4")
+CP_SAT_QUEENS = Peer("CP-SAT, 12×12 queens", "cp_sat.py", "12 queens")
 
 ROWS = [
     Row(Bezzel(QUEENS_17), TEXTBOOK_17, 20, 45),
@@ -38,6 +39,19 @@ ROWS = [
     Row(Bezzel("types queen --riders 4", types), SAGE_TYPES),
     Row(Bezzel("types queen --riders 7", types), SAGE_TYPES, 0.65, 3, same_question=False),
     Row(Bezzel("types generic:6 --riders 6", types), most_megabytes=1000),
+    Row(Bezzel("min 12x12 queens --no-count", optimum), CP_SAT_QUEENS, 10, 50),
+    Row(
+        Bezzel("min 14x14 knights --no-count", optimum),
+        Peer("CP-SAT", "cp_sat.py", "14 knights"),
+        later=3,
+    ),
+    Row(
+        Bezzel("coverage 8x8 officers --opposite-bishops", optimum),
+        CP_SAT_QUEENS,
+        4,
+        20,
+        same_question=False,
+    ),
     Row(Bezzel("count 24x24 kings"), most_megabytes=100),
     Row(
         Bezzel("count 8x8 8 queens", threads=None),
