@@ -57,4 +57,5 @@ pub use question::types;
 pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sample, symmetry};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use question::{Explanation, Outline, explain};
+pub use question::{Export, ExportFormat, export};
 pub use run::Budget;

@@ -6,6 +6,7 @@ mod columns;
 mod describe;
 mod drawing;
 mod explain;
+mod export;
 mod expression;
 mod format;
 mod given;

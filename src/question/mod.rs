@@ -2,8 +2,10 @@
 
 mod count;
 mod explain;
+mod export;
 mod list;
 mod placement;
+mod proof;
 mod solve;
 mod symmetry;
 pub mod types;
@@ -11,8 +13,11 @@ pub mod types;
 pub use count::{ChessPolynomial, Count, count, polynomial};
 pub(crate) use explain::{Branch, Mention, Node, Step};
 pub use explain::{Explanation, Outline, explain};
+pub(crate) use export::Body;
+pub use export::{Export, ExportFormat, export};
 pub use list::{Placements, list, sample};
 pub use placement::{Chequering, Placement};
+pub(crate) use proof::Claim;
 pub use symmetry::{Burnside, Orbits, symmetry};
 
 use crate::engine::Engine;

@@ -2,6 +2,7 @@
 
 mod errors;
 mod explain;
+mod export;
 mod list;
 mod manners;
 mod pictures;

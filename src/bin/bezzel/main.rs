@@ -3,9 +3,11 @@
 mod board;
 mod commands;
 mod failure;
+mod file;
 mod output;
 mod problem;
 mod progress;
+mod proof;
 mod session;
 mod stream;
 mod terminal;

@@ -8,7 +8,7 @@ use std::{process, thread};
 use bezzel::{Budget, Error};
 
 use crate::failure::{Failure, Outcome};
-use crate::{output, progress, terminal};
+use crate::{file, progress, terminal};
 
 /// The engines recurse. Only the pages that they touch take memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -49,7 +49,7 @@ pub fn supervise(work: impl FnOnce(&Watchdog) -> Outcome + Send + 'static) -> ! 
         Ok(_) => wait(&events),
         Err(error) => Failure::Start(error),
     };
-    output::abandon();
+    file::abandon();
     report(&failure);
     process::exit(failure.exit_code())
 }

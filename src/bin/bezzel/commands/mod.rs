@@ -2,6 +2,7 @@
 
 mod count;
 mod explain;
+mod export;
 mod list;
 mod pieces;
 mod poly;
@@ -25,6 +26,8 @@ pub enum Command {
     Explain(explain::Arguments),
     /// Count, list and draw the combinatorial types of non-attacking riders
     Types(types::Arguments),
+    /// Write a problem for other programs: as DIMACS CNF, or as a graph
+    Export(export::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
 }
@@ -38,6 +41,7 @@ impl Command {
             Self::List(arguments) => list::run(&arguments, watchdog),
             Self::Explain(arguments) => explain::run(&arguments, watchdog),
             Self::Types(arguments) => types::run(&arguments, watchdog),
+            Self::Export(arguments) => export::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
         }
     }

@@ -1,0 +1,119 @@
+//! Formulas and graphs as text: DIMACS CNF, DIMACS edges, and DOT.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::file_name;
+use crate::engine::sat::{Cnf, variable};
+use crate::model::Slot;
+use crate::problem::{Cell, Man, Problem, Quota};
+use crate::question::{Body, Claim, Export};
+
+const INDEPENDENT: &str = "Placements are independent sets. The army's numbers are not in the graph.";
+
+impl Display for Export {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { problem, men, .. } = self;
+        let mark = if matches!(self.body, Body::Dot(_)) { "//" } else { "c" };
+        comment(f, mark, statement(problem))?;
+        if !matches!(self.body, Body::Cnf(_)) {
+            comment(f, mark, INDEPENDENT)?;
+            if !problem.given.is_empty() {
+                comment(f, mark, "Nor are the given pieces: a placement holds each vertex marked as given.")?;
+            }
+        }
+        match &self.body {
+            Body::Cnf(cnf) => {
+                comment(f, "c", "There is one solution for each placement.")?;
+                legend(f, problem, men)?;
+                formula(f, cnf)
+            }
+            Body::Graph(edges) => {
+                legend(f, problem, men)?;
+                writeln!(f, "p edge {} {}", men.len(), edges.len())?;
+                edges.iter().try_for_each(|&[a, b]| writeln!(f, "e {} {}", variable(a), variable(b)))
+            }
+            Body::Dot(edges) => {
+                writeln!(f, "graph conflicts {{")?;
+                for (slot, &man) in (0..).zip(men) {
+                    let label = one_line(name(problem, man)).replace('\\', r"\\").replace('"', "\\\"");
+                    writeln!(f, "  {} [label=\"{label}\"];", variable(slot))?;
+                }
+                edges.iter().try_for_each(|&[a, b]| writeln!(f, "  {} -- {};", variable(a), variable(b)))?;
+                writeln!(f, "}}")
+            }
+        }
+    }
+}
+
+impl Display for Claim<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.better {
+            [] => {
+                comment(f, "c", statement(self.shape))?;
+                comment(f, "c", "No number would be better, so this formula is a plain contradiction.")?;
+            }
+            [only] => {
+                comment(f, "c", "This formula is satisfiable exactly if this problem has a placement:")?;
+                comment(f, "c", statement(only))?;
+            }
+            several => {
+                comment(
+                    f,
+                    "c",
+                    "This formula is satisfiable exactly if one of these problems has a placement.",
+                )?;
+                comment(f, "c", "Each follows the variable that selects it.")?;
+                for (selector, problem) in (variable(self.cnf.slots)..).zip(several) {
+                    comment(f, "c", format_args!("{selector} {}", statement(problem)))?;
+                }
+            }
+        }
+        legend(f, self.shape, &self.men)?;
+        formula(f, &self.cnf)
+    }
+}
+
+/// The problem in words, with its score.
+fn statement(problem: &Problem) -> String {
+    let Some(score) = problem.rules.score else { return problem.to_string() };
+    let number = match score.squares {
+        Quota { least, most } if least == most => least.to_string(),
+        Quota { least, most: u64::MAX } => format!("at least {least}"),
+        Quota { least, most } => format!("{least} to {most}"),
+    };
+    format!("{problem}; {number} squares {}attacked", if score.occupied { "occupied or " } else { "" })
+}
+
+fn one_line(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
+}
+
+fn comment(f: &mut Formatter<'_>, mark: &str, text: impl Display) -> fmt::Result {
+    writeln!(f, "{mark} {}", one_line(text))
+}
+
+fn square(problem: &Problem, cell: Cell) -> String {
+    let position = problem.board.geometry.position(cell);
+    format!("{}{}", file_name(position.x as u64 + 1), position.y + 1)
+}
+
+fn name(problem: &Problem, man: Man) -> String {
+    let given = if problem.given.binary_search(&man).is_ok() { ", given" } else { "" };
+    format!("{} on {}{given}", problem.army[man.kind].piece.name(), square(problem, man.cell))
+}
+
+/// A comment for each slot, with its number.
+fn legend(f: &mut Formatter<'_>, problem: &Problem, men: &[Man]) -> fmt::Result {
+    let line =
+        |(slot, &man): (Slot, _)| comment(f, "c", format_args!("{} {}", variable(slot), name(problem, man)));
+    (0..).zip(men).try_for_each(line)
+}
+
+fn formula(f: &mut Formatter<'_>, cnf: &Cnf) -> fmt::Result {
+    write!(f, "p cnf {} {}\nc p show ", cnf.variables, cnf.length)?;
+    (0..cnf.slots).try_for_each(|slot| write!(f, "{} ", variable(slot)))?;
+    writeln!(f, "0")?;
+    cnf.clauses().try_for_each(|clause| {
+        clause.iter().try_for_each(|literal| write!(f, "{literal} ")).and_then(|()| writeln!(f, "0"))
+    })
+}

@@ -1,0 +1,110 @@
+//! A problem in the formats of other programs.
+
+use crate::engine::sat::{self, Cnf, Demand};
+use crate::error::{Complaint, Result};
+use crate::model::{Conflicts, Counted, Model, Slot, compile};
+use crate::problem::{Man, Problem, Sameness};
+use crate::run::{Budget, Lease};
+
+const MOST_EDGES: usize = 1 << 24;
+
+/// What [`export`] writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// A formula in DIMACS CNF, with one solution for each placement.
+    Cnf,
+    /// The conflict graph in DIMACS edge format. It leaves out the army's numbers.
+    Graph,
+    /// The conflict graph in Graphviz's DOT.
+    Dot,
+}
+
+impl ExportFormat {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Cnf, Self::Graph, Self::Dot];
+
+    /// The name that `--format` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cnf => "cnf",
+            Self::Graph => "graph",
+            Self::Dot => "dot",
+        }
+    }
+}
+
+/// A problem for another program. It displays as the whole file.
+pub struct Export {
+    pub(crate) problem: Problem,
+    /// The piece that each slot stands for.
+    pub(crate) men: Vec<Man>,
+    pub(crate) body: Body,
+    _lease: Lease,
+}
+
+/// Edges are ascending, each with the lower slot first.
+pub(crate) enum Body {
+    Cnf(Cnf),
+    Graph(Vec<[Slot; 2]>),
+    Dot(Vec<[Slot; 2]>),
+}
+
+impl std::fmt::Debug for Export {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Export").field("problem", &self.problem).finish_non_exhaustive()
+    }
+}
+
+/// The problem as a formula or as a graph, with a variable or a vertex for each piece on each cell.
+///
+/// ```
+/// use bezzel::{Budget, ExportFormat, Problem};
+///
+/// let graph = bezzel::export(&Problem::parse("3x3", "knights")?, ExportFormat::Graph, &Budget::default())?;
+/// assert!(graph.to_string().contains("p edge 9 8"));
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// The army's numbers are not fixed, symmetric placements are to count as one, a graph cannot hold
+/// the rules, the file would be past the limit, or the budget is spent.
+pub fn export(problem: &Problem, format: ExportFormat, budget: &Budget) -> Result<Export> {
+    let refuse = |cause: &str, mend: &str| Err(Complaint::new(cause).mend(mend).into());
+    if problem.unknown.is_some() {
+        return refuse("an export cannot hold k, `max` or `min`", "write a number in its place");
+    }
+    if problem.sameness != Sameness::default() {
+        return refuse("an export has every placement, not their classes", "leave out the symmetry options");
+    }
+    if format != ExportFormat::Cnf && problem.rules.want_covers() {
+        let cause = "a graph holds only conflicts, but these rules also ask for squares to be covered";
+        return refuse(cause, "export the format `cnf`");
+    }
+    let compiled = compile(problem, Counted::WhereNeeded, budget)?;
+    let (model, mut lease) = (&compiled.model, compiled.lease);
+    let body = match format {
+        ExportFormat::Cnf => Body::Cnf(sat::encode(model, &compiled.given, &[Demand::of(model)], budget)?),
+        ExportFormat::Graph => Body::Graph(edges(model, &mut lease, budget)?),
+        ExportFormat::Dot => Body::Dot(edges(model, &mut lease, budget)?),
+    };
+    Ok(Export { problem: problem.clone(), men: compiled.slots.men, body, _lease: lease })
+}
+
+fn edges(model: &Model, lease: &mut Lease, budget: &Budget) -> Result<Vec<[Slot; 2]>> {
+    let conflicts = Conflicts::of(model);
+    let mut edges = Vec::new();
+    for slot in model.slots() {
+        budget.check()?;
+        let mut later: Vec<Slot> = conflicts.neighbours(slot).filter(|&other| other > slot).collect();
+        later.sort_unstable();
+        later.dedup();
+        if edges.len() + later.len() > MOST_EDGES {
+            let cause = format!("the graph is too large: the limit is {MOST_EDGES} edges");
+            return Err(Complaint::new(cause).mend("export the format `cnf`").past_limit());
+        }
+        lease.grow(2 * size_of::<[Slot; 2]>() * later.len())?;
+        edges.extend(later.into_iter().map(|other| [slot, other]));
+    }
+    Ok(edges)
+}

@@ -1,0 +1,68 @@
+//! Proofs that no placement is better, for an outside checker.
+
+use std::io::{BufWriter, Write};
+
+use crate::algebra::Degrees;
+use crate::engine::sat::{self, Cnf, Demand, Found};
+use crate::error::{Complaint, Error, Result};
+use crate::model::{Counted, compile};
+use crate::problem::{Man, Problem, Quota};
+use crate::run::Budget;
+
+#[cfg(all(test, feature = "sat"))]
+mod tests;
+
+/// The formula which says that one of some problems has a placement. It displays as DIMACS.
+pub(crate) struct Claim<'a> {
+    pub shape: &'a Problem,
+    pub better: &'a [Problem],
+    /// The piece that each slot stands for.
+    pub men: Vec<Man>,
+    pub cnf: Cnf,
+}
+
+impl<'a> Claim<'a> {
+    fn new(shape: &'a Problem, better: &'a [Problem], budget: &Budget) -> Result<Self> {
+        let scores = || better.iter().filter_map(|problem| problem.rules.score);
+        let mut scored = shape.clone();
+        scored.rules.score = scores().next();
+        if scores().zip(scores().skip(1)).any(|(a, b)| a.occupied != b.occupied) {
+            return Err(Complaint::new("one formula cannot score squares in two ways").into());
+        }
+        let compiled = compile(&scored, Counted::EveryKind, budget)?;
+        // No model has u32::MAX pieces or squares, so saturating changes no answer.
+        let end = |end: u64| end.try_into().unwrap_or(u32::MAX);
+        let degrees = |Quota { least, most }| Degrees { least: end(least), most: end(most) };
+        let demand = |problem: &Problem| Demand {
+            quotas: problem.army.iter().map(|kind| degrees(kind.quota)).collect(),
+            score: problem.rules.score.map_or(Demand::ANY_SCORE, |score| degrees(score.squares)),
+        };
+        let demands: Vec<Demand> = better.iter().map(demand).collect();
+        let cnf = sat::encode(&compiled.model, &compiled.given, &demands, budget)?;
+        Ok(Self { shape, better, men: compiled.slots.men, cnf })
+    }
+}
+
+/// Writes a `formula` in DIMACS which says that one of the `better` problems has a placement, and a
+/// `proof` in LRAT that refutes it. They differ from `shape` only in their quotas and score.
+///
+/// Neither writer needs a buffer. After an error, what they hold is worthless.
+pub(crate) fn refute(
+    shape: &Problem,
+    better: &[Problem],
+    formula: &mut dyn Write,
+    proof: &mut dyn Write,
+    budget: &Budget,
+) -> Result<()> {
+    let claim = Claim::new(shape, better, budget)?;
+    let mut formula = BufWriter::new(formula);
+    write!(formula, "{claim}")
+        .and_then(|()| formula.flush())
+        .map_err(|error| Complaint::new(format!("cannot write the formula: {error}")))?;
+    match sat::prove(&claim.cnf, proof, budget)? {
+        Found::Nothing => Ok(()),
+        Found::Placement(_) => Err(Error::Disagreement("the SAT solver finds a better placement".into())),
+        // With no limit on conflicts, only being stopped leaves a formula undecided.
+        Found::Undecided => Err(Error::Interrupted),
+    }
+}
