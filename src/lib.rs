@@ -54,6 +54,7 @@ pub use error::{Complaint, Error, Excerpt, Result};
 pub use notation::{Format, Setup, Variables};
 pub use problem::{Family, Group, NamedPiece, Piece, Problem, Rule};
 pub use question::types;
+pub use question::{Breach, Verdict, check};
 pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sample, symmetry};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use question::{Explanation, Outline, explain};

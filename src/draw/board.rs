@@ -14,6 +14,8 @@ const DARK_WHEN_SMALL: Colour = Colour(0xe2dbcb);
 const CLOSED: Colour = Colour(0x8d949c);
 const WALL: Colour = Colour(0x33383f);
 const ACCENT: Colour = Colour(0x1f5fbf);
+const ALARM: Colour = Colour(0xc62828);
+const ALARM_GROUND: Colour = Colour(0xf9c9c0);
 /// On smaller cells only every fifth file and rank has a label.
 const LABELLED_CELL: f64 = 20.0;
 
@@ -35,12 +37,21 @@ pub(crate) enum Sign {
     Letter(char, Colour),
 }
 
+/// How a checked position leaves a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Watch {
+    Attacked,
+    Unguarded,
+}
+
 /// What one cell shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Square {
     pub fill: Fill,
     pub token: Option<Token>,
     pub sign: Option<Sign>,
+    /// It lies under the sign.
+    pub watch: Option<Watch>,
 }
 
 impl Square {
@@ -57,7 +68,7 @@ impl Square {
                 (Fill::Chequered, Some(Sign::Letter(piece.letter().to_ascii_lowercase(), ACCENT)))
             }
         };
-        Self { fill, token: None, sign }
+        Self { fill, sign, ..Self::default() }
     }
 }
 
@@ -137,6 +148,9 @@ impl Diagram {
         }
         for (index, square) in self.squares.iter().enumerate() {
             let corner = self.corner(Cell(index));
+            if let Some(watch) = square.watch {
+                self.draw_watch(&mut canvas, watch, corner);
+            }
             if let Some(sign) = square.sign {
                 self.draw_sign(&mut canvas, sign, corner);
             }
@@ -179,6 +193,16 @@ impl Diagram {
                 cell += run.len();
             }
         }
+    }
+
+    fn draw_watch(&self, canvas: &mut Canvas, watch: Watch, corner: Point) {
+        let (radius, paint) = match watch {
+            Watch::Attacked => (0.07, Paint::fill(Colour::GREY)),
+            Watch::Unguarded => {
+                (0.45, Paint { fill: Some(ALARM_GROUND), stroke: Some((ALARM, 0.04 * self.side)) })
+            }
+        };
+        canvas.shape(Path::circle(corner.map(|edge| edge + self.side / 2.0), radius * self.side), paint);
     }
 
     fn draw_sign(&self, canvas: &mut Canvas, sign: Sign, [x, y]: Point) {

@@ -19,5 +19,6 @@ mod terminal;
 mod tests;
 mod tikz;
 mod tokens;
+mod verdict;
 
 pub use picture::Picture;

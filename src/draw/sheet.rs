@@ -1,12 +1,13 @@
 //! Many placements on one sheet: a grid of boards with captions, over a legend.
 
-use super::board::{Diagram, Square};
+use super::board::{Diagram, Square, Watch};
 use super::canvas::{Anchor, Canvas, Lettering};
 use super::picture::Picture;
 use super::tokens::Token;
+use super::verdict::{draw_arrows, draw_attacks};
 use crate::error::{Complaint, Error, Result};
-use crate::problem::{Geometry, Mark, Orthodox, Problem};
-use crate::question::Placement;
+use crate::problem::{Cell, Geometry, Mark, Orthodox, Problem};
+use crate::question::{Placement, Verdict};
 
 pub(super) const BOARDS: usize = 1000;
 const CELLS: usize = 250_000;
@@ -15,6 +16,21 @@ const GAP: f64 = 18.0;
 const CAPTION: Lettering = Lettering::new(14.0, Anchor::Middle);
 const LEGEND: Lettering = Lettering::new(14.0, Anchor::Start);
 const LINE: f64 = 20.0;
+
+/// What one board of a sheet shows.
+pub(super) struct Subject<'a> {
+    pub placement: &'a Placement,
+    /// If set, it marks the squares.
+    pub verdict: Option<&'a Verdict>,
+    pub arrows: &'a [[Cell; 2]],
+}
+
+/// What an entry of the legend shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Swatch {
+    Square(Square),
+    Arrow,
+}
 
 impl Picture {
     /// Draws placements in a grid. When there are several they are numbered, and one that stands for
@@ -31,7 +47,8 @@ impl Picture {
             }
             taken.push(placement);
         }
-        Ok(Self(lay_out(&taken)))
+        let subjects = taken.iter().map(|placement| Subject { placement, verdict: None, arrows: &[] });
+        Ok(Self(lay_out(&subjects.collect::<Vec<_>>())))
     }
 
     /// Whether a sheet holds this many boards of a problem, to ask before looking for placements.
@@ -60,21 +77,21 @@ fn overfull(room: usize) -> Error {
     complaint.past_limit()
 }
 
-fn lay_out(placements: &[Placement]) -> Canvas {
-    if placements.is_empty() {
+pub(super) fn lay_out(subjects: &[Subject]) -> Canvas {
+    if subjects.is_empty() {
         return say("no placement");
     }
-    let is_alone = placements.len() == 1;
-    let longest = placements.iter().fold(1, |longest, placement| {
+    let is_alone = subjects.len() == 1;
+    let longest = subjects.iter().fold(1, |longest, Subject { placement, .. }| {
         let Geometry::Rectangle { rows, columns } = placement.problem().board.geometry;
         longest.max(rows).max(columns)
     });
     let side = (if is_alone { 640 } else { 320 } / longest).clamp(12, if is_alone { 48 } else { 28 }) as f64;
     let panels: Vec<_> = (1..)
-        .zip(placements)
-        .map(|(number, placement)| panel(placement, side, (!is_alone).then_some(number)))
+        .zip(subjects)
+        .map(|(number, subject)| panel(subject, side, (!is_alone).then_some(number)))
         .collect();
-    grid(panels, |width| legend(placements, width))
+    grid(panels, |width| legend(subjects, width))
 }
 
 /// A sheet with nothing on it but these words.
@@ -114,11 +131,15 @@ fn columns(panels: usize, [width, height]: [f64; 2]) -> usize {
 }
 
 /// A board over its caption.
-fn panel(placement: &Placement, side: f64, number: Option<usize>) -> Canvas {
-    let diagram = Diagram::of(placement, side);
+fn panel(&Subject { placement, verdict, arrows }: &Subject, side: f64, number: Option<usize>) -> Canvas {
+    let mut diagram = Diagram::of(placement, side);
+    for (index, square) in diagram.squares.iter_mut().enumerate() {
+        square.watch = verdict.and_then(|verdict| verdict.watch(Cell(index)));
+    }
     let symmetry = placement.symmetry().filter(|&kind| kind != "none");
     let words: Vec<_> = number.map(|n| n.to_string()).into_iter().chain(symmetry.map(String::from)).collect();
-    let (caption, board) = (words.join(" · "), diagram.draw());
+    let (caption, mut board) = (words.join(" · "), diagram.draw());
+    draw_attacks(&mut board, &diagram, arrows);
     // The caption is centred under the cells, and may stick out on both sides.
     let middle = (diagram.margin() + board.width) / 2.0;
     let half = CAPTION.width(&caption) / 2.0;
@@ -132,8 +153,9 @@ fn panel(placement: &Placement, side: f64, number: Option<usize>) -> Canvas {
     canvas
 }
 
-/// What needs explaining in a problem's diagrams.
-fn keys(problem: &Problem) -> Vec<(Square, String)> {
+/// What needs explaining in a diagram.
+fn keys(subject: &Subject) -> Vec<(Swatch, String)> {
+    let problem = subject.placement.problem();
     let pieces = Token::of(problem).into_iter().zip(problem.pieces());
     let fairies = pieces
         .filter(|(token, _)| matches!(token, Token::Disc(_)))
@@ -145,16 +167,25 @@ fn keys(problem: &Problem) -> Vec<(Square, String)> {
         .chain(reserved)
         .filter(|&(mark, _)| problem.board.tally(|other| other == mark) > 0)
         .map(|(mark, words)| (Square::marked(mark), words));
-    fairies.chain((!problem.given.is_empty()).then_some(given)).chain(marks).collect()
+    let shows = |watch, verdict: &Verdict| {
+        problem.board.geometry.cells().any(|cell| verdict.watch(cell) == Some(watch))
+    };
+    let watches = [(Watch::Attacked, "attacked"), (Watch::Unguarded, "unguarded")]
+        .into_iter()
+        .filter(|&(watch, _)| subject.verdict.is_some_and(|verdict| shows(watch, verdict)))
+        .map(|(watch, words)| (Square { watch: Some(watch), ..Square::default() }, words.to_owned()));
+    let squares = fairies.chain((!problem.given.is_empty()).then_some(given)).chain(marks).chain(watches);
+    let arrow = (!subject.arrows.is_empty()).then(|| (Swatch::Arrow, "attacks".to_owned()));
+    squares.map(|(square, words)| (Swatch::Square(square), words)).chain(arrow).collect()
 }
 
 /// The keys in lines of this width, as far as they fit.
-fn legend(placements: &[Placement], width: f64) -> Canvas {
+fn legend(subjects: &[Subject], width: f64) -> Canvas {
     const SWATCH: f64 = 24.0;
     let mut seen = Vec::new();
     let mut canvas = Canvas::new(0.0, 0.0);
     let [mut x, mut y] = [0.0, 12.0];
-    for key in placements.iter().flat_map(|placement| keys(placement.problem())) {
+    for key in subjects.iter().flat_map(keys) {
         if seen.contains(&key) {
             continue;
         }
@@ -162,12 +193,19 @@ fn legend(placements: &[Placement], width: f64) -> Canvas {
         if x > 0.0 && x + length > width {
             [x, y] = [0.0, y + SWATCH + 6.0];
         }
-        if let Some(token) = key.0.token {
-            token.draw(&mut canvas, [x - 2.0, y - 2.0], SWATCH + 4.0);
-        } else {
-            let mut swatch = Diagram::new(&Geometry::Rectangle { rows: 1, columns: 1 }, SWATCH);
-            swatch.squares[0] = key.0;
-            canvas.place(swatch.draw(), [x, y], 1.0);
+        match key.0 {
+            Swatch::Square(Square { token: Some(token), .. }) => {
+                token.draw(&mut canvas, [x - 2.0, y - 2.0], SWATCH + 4.0)
+            }
+            Swatch::Square(square) => {
+                let mut swatch = Diagram::new(&Geometry::Rectangle { rows: 1, columns: 1 }, SWATCH);
+                swatch.squares[0] = square;
+                canvas.place(swatch.draw(), [x, y], 1.0);
+            }
+            Swatch::Arrow => {
+                let ends = [x, x + SWATCH].map(|x| [x, y + SWATCH / 2.0]);
+                draw_arrows(&mut canvas, [ends].into_iter(), 0.0, 2.0 * SWATCH);
+            }
         }
         canvas.text(&key.1, [x + SWATCH + 6.0, y + SWATCH / 2.0 + 0.3 * LEGEND.size], LEGEND);
         (canvas.width, canvas.height) = (canvas.width.max(x + length), y + SWATCH);

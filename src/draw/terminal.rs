@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::board::Watch;
 use super::tokens::Token;
 use crate::notation::file_name;
 use crate::problem::{Cell, Geometry, Mark, Vector};
@@ -12,6 +13,7 @@ const LIGHT: u8 = 230;
 const DARK: u8 = 180;
 const CLOSED: u8 = 246;
 const WALL: u8 = 237;
+const ALARM: u8 = 210;
 const INK: u8 = 16;
 const PALE: u8 = 231;
 const ACCENT: u8 = 26;
@@ -38,6 +40,10 @@ impl Placement {
     /// The board for a terminal: glyphs on cells in ANSI colours, with the files and ranks named.
     /// Given pieces are blue and in brackets.
     pub fn coloured_diagram(&self) -> String {
+        self.coloured_with(|_| None)
+    }
+
+    pub(super) fn coloured_with(&self, watch: impl Fn(Cell) -> Option<Watch>) -> String {
         let board = &self.problem.board;
         let Geometry::Rectangle { rows, columns } = board.geometry;
         if board.geometry.size() == 0 {
@@ -52,12 +58,19 @@ impl Placement {
             }
             let is_dark = ((x + y) % 2 == 0) != (self.chequering == Some(Chequering::LightA1));
             let is_given = self.problem.given.binary_search_by_key(&cell, |man| man.cell).is_ok();
+            let is_unguarded = watch(cell) == Some(Watch::Unguarded);
             let (ink, ground) = match mark {
                 Mark::Closed => (PALE, CLOSED),
                 Mark::Wall => (PALE, WALL),
                 _ => (
                     if token.is_none() || is_given { ACCENT } else { INK },
-                    if is_dark { DARK } else { LIGHT },
+                    if is_unguarded {
+                        ALARM
+                    } else if is_dark {
+                        DARK
+                    } else {
+                        LIGHT
+                    },
                 ),
             };
             let glyph = match (token, mark) {
@@ -66,17 +79,23 @@ impl Placement {
                     ["♚", "♛", "♜", "♝", "♞", "♟\u{fe0e}"][piece as usize].into()
                 }
                 (Some(Token::Disc(letter)), _) => letter.to_string(),
+                (None, Mark::Open) if watch(cell) == Some(Watch::Attacked) => "+".to_owned(),
                 (None, Mark::Open) => " ".to_owned(),
                 (None, mark) => symbol(mark).to_string(),
             };
-            let [open, close] = if is_given { ['[', ']'] } else { [' '; 2] };
+            let [open, close] = if is_unguarded {
+                ['(', ')']
+            } else if is_given {
+                ['[', ']']
+            } else {
+                [' '; 2]
+            };
             let _ = write!(text, "\x1b[38;5;{ink};48;5;{ground}m{open}{glyph}{close}");
             if x as usize + 1 == columns {
                 text += "\x1b[0m\n";
             }
         }
-        let files: String = (1..=columns as u64).map(|file| format!("{:^3}", file_name(file))).collect();
-        let _ = write!(text, "{:margin$} {}", "", files.trim_end());
+        let _ = write!(text, "{:margin$} {}", "", files(columns));
         text
     }
 
@@ -91,14 +110,20 @@ impl Placement {
     }
 
     /// Each cell with what stands on it.
-    fn tokens(&self) -> impl Iterator<Item = (Cell, Option<Token>)> {
+    pub(super) fn tokens(&self) -> impl Iterator<Item = (Cell, Option<Token>)> {
         let (tokens, mut men) = (Token::of(&self.problem), self.men.iter().peekable());
         let cells = self.problem.board.geometry.cells();
         cells.map(move |cell| (cell, men.next_if(|man| man.cell == cell).map(|man| tokens[man.kind])))
     }
 }
 
-fn symbol(mark: Mark) -> char {
+/// The names of the files, under cells three characters wide.
+pub(super) fn files(columns: usize) -> String {
+    let files: String = (1..=columns as u64).map(|file| format!("{:^3}", file_name(file))).collect();
+    files.trim_end().to_owned()
+}
+
+pub(super) fn symbol(mark: Mark) -> char {
     match mark {
         Mark::Open => '.',
         Mark::Closed => '#',

@@ -52,6 +52,27 @@ pub(crate) fn visit(problem: &Problem, budget: &Budget, visitor: &mut dyn FnMut(
     walk.extend(0)
 }
 
+/// For sorted `men`: whether they are a placement, their attacks on each other, and the targets that
+/// they do not attack.
+pub(crate) fn judge(
+    problem: &Problem,
+    men: &[Man],
+    budget: &Budget,
+) -> Result<(bool, Vec<[Cell; 2]>, Vec<Cell>)> {
+    let (mut pairs, mut unguarded) = (Vec::new(), problem.targets().collect::<Vec<_>>());
+    for &man in men {
+        budget.check()?;
+        let victims = men.iter().filter(|other| attacks(problem, men, man, other.cell));
+        pairs.extend(victims.map(|victim| [man.cell, victim.cell]));
+        unguarded.retain(|&cell| !attacks(problem, men, man, cell));
+    }
+    let walk = Walk { problem, men: men.to_vec(), pulse: Pulse::new(budget), visitor: &mut |_| {} };
+    let holds = !walk.is_beyond_repair()
+        && problem.army.iter().enumerate().all(|(index, kind)| kind.quota.contains(number_of(men, index)))
+        && is_complete(problem, men);
+    Ok((holds, pairs, unguarded))
+}
+
 fn number_of(men: &[Man], kind: usize) -> u64 {
     men.iter().filter(|man| man.kind == kind).count() as u64
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::problem::{
-    Board, Extreme, Family, Geometry, Group, Mark, Number, Orthodox, Piece, Problem, Quantity, Quota, Rule,
-    Rules, Sameness, Shape,
+    Board, Extreme, Family, Geometry, Group, Kind, Mark, Number, Orthodox, Piece, Problem, Quantity, Quota,
+    Rule, Rules, Sameness, Shape,
 };
 
 impl fmt::Display for Problem {
@@ -14,9 +14,7 @@ impl fmt::Display for Problem {
             if let Some(number) = written.filter(|number| number.uses_k()) {
                 return number_words(&kind.piece, number);
             }
-            let Quota { least, most } = kind.quota;
-            let end = |end: u64, open| (end != open || least == most).then(|| end.to_string());
-            kind_words(&kind.piece, end(least, Quota::ANY.least), end(most, Quota::ANY.most))
+            quota_words(kind)
         });
         write_line(f, &board_words(&self.board), army, self.given.len())?;
         write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
@@ -50,7 +48,8 @@ fn write_line(
     army: impl Iterator<Item = String>,
     given: usize,
 ) -> fmt::Result {
-    write!(f, "{board}; {}", army.collect::<Vec<_>>().join(", "))?;
+    let army = army.collect::<Vec<_>>().join(", ");
+    write!(f, "{board}; {}", if army.is_empty() { "no pieces" } else { &army })?;
     if given > 0 {
         write!(f, ", {given} of them given")?;
     }
@@ -102,6 +101,12 @@ fn board_words(board: &Board) -> String {
         mention(Mark::Only(piece), "cell", &format!(" for {} alone", piece.piece().plural()));
     }
     words
+}
+
+pub(super) fn quota_words(kind: &Kind) -> String {
+    let Quota { least, most } = kind.quota;
+    let end = |end: u64, open| (end != open || least == most).then(|| end.to_string());
+    kind_words(&kind.piece, end(least, Quota::ANY.least), end(most, Quota::ANY.most))
 }
 
 fn number_words(piece: &Piece, number: &Number) -> String {

@@ -21,6 +21,8 @@ pub(super) struct Drawing {
 pub(super) struct Need {
     pub piece: Orthodox,
     pub otherwise: Complaint,
+    /// The refusal in a position to check, if the letter marks a cell for one kind.
+    pub in_position: Option<Complaint>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -188,11 +190,13 @@ impl Reader {
                     format!("write `{capital}` for a piece that stands there, or put `fen:` before a FEN");
                 (format!("is a cell for {many} alone"), mend)
             };
-            let cause = format!("`{letter}` {} {meaning}, but the army has no {many}", self.place());
-            self.needs.push((
-                letter,
-                Need { piece, otherwise: scanner.blame_next(cause).on_line(self.row).mend(mend) },
-            ));
+            let refuse = |fault: &str| {
+                let cause = format!("`{letter}` {} {meaning}, but {fault}", self.place());
+                scanner.blame_next(cause).on_line(self.row).mend(&mend)
+            };
+            let otherwise = refuse(&format!("the army has no {many}"));
+            let in_position = (!stands).then(|| refuse("a position to check has no such cells"));
+            self.needs.push((letter, Need { piece, otherwise, in_position }));
         }
         if !stands {
             return Mark::Only(piece);

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::limits::{CELLS, check_length, exceeded};
+use super::limits::{CELLS, KINDS, check_length, exceeded};
 use super::piece::{pair, piece};
 use super::scanner::{Scanner, is_separator, quote};
 use crate::error::{Complaint, Result};
-use crate::problem::{Given, Levy, NamedPiece, Orthodox, Piece, Target, Vector};
+use crate::problem::{Given, Levy, NamedPiece, Number, Orthodox, Piece, Target, Vector};
 
 /// Reads a list of pieces of the army, on distinct squares.
 pub(super) fn parse(text: &str, army: &[Levy]) -> Result<Vec<Given>> {
@@ -36,6 +36,31 @@ pub(super) fn parse(text: &str, army: &[Levy]) -> Result<Vec<Given>> {
             return Err(exceeded(refuse("is one too many"), CELLS, "given pieces"));
         }
         given.push(Given { position, kind, text: scanner.since(start).split_whitespace().collect() });
+    }
+}
+
+/// Adds to the army any number of each kind in the list that it lacks.
+pub(super) fn recruit(text: &str, army: &mut Vec<Levy>) -> Result<()> {
+    check_length(text)?;
+    let mut scanner = Scanner::new(text);
+    let lettered = Orthodox::ALL.map(Orthodox::piece);
+    loop {
+        scanner.take_while(is_separator);
+        if scanner.is_done() {
+            return Ok(());
+        }
+        let start = scanner.at();
+        let (piece, _) = man(&mut scanner, &lettered)?;
+        if army.iter().all(|levy| levy.piece.moves() != piece.moves()) {
+            if army.len() == KINDS {
+                return Err(exceeded(
+                    scanner.blame_since(start, "the position has too many kinds"),
+                    KINDS,
+                    "kinds",
+                ));
+            }
+            army.push(Levy { piece, number: Number::default() });
+        }
     }
 }
 

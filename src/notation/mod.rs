@@ -24,6 +24,7 @@ mod square;
 mod tests;
 mod types;
 mod variables;
+mod verdict;
 
 pub(crate) use explain::{Narration, Shade, Spot, abridged, wrapped};
 pub use format::Format;

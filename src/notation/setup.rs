@@ -4,7 +4,9 @@ use super::drawing::{self, Drawing, Need};
 use super::scanner::{blame, quote};
 use super::{army, given, limits, size};
 use crate::error::Result;
-use crate::problem::{Cell, Extreme, Family, Man, Mark, Orthodox, Problem, Rule, Rules, Sameness, Shape};
+use crate::problem::{
+    Cell, Extreme, Family, Levy, Man, Mark, Number, Orthodox, Problem, Rule, Rules, Sameness, Shape,
+};
 
 const UNSUPPORTED: [&str; 6] = ["torus", "cylinder", "ferrers", "staircase", "triangle", "hexagon"];
 
@@ -122,9 +124,36 @@ impl Setup {
     /// army lacks.
     pub fn army(self, army: &str) -> Result<Family> {
         limits::check_length(army)?;
-        let army = army::parse(army)?;
+        self.complete(army::parse(army)?)
+    }
+
+    /// Takes the drawn and given pieces as a position for [`check`](crate::check). With no army
+    /// named, it is any number of each kind that stands.
+    ///
+    /// # Errors
+    /// The board has a cell for one kind, which was probably meant as a piece; or as for [`Self::army`].
+    pub fn position(self, army: Option<&str>) -> Result<Family> {
+        if let Some(complaint) = self.needs.iter().find_map(|need| need.in_position.clone()) {
+            return Err(complaint.into());
+        }
+        let family = match army {
+            Some(army) => self.army(army),
+            None => {
+                let drawn = Orthodox::ALL
+                    .into_iter()
+                    .filter(|&piece| self.needs.iter().any(|need| need.piece == piece));
+                let mut army =
+                    drawn.map(|piece| Levy { piece: piece.piece(), number: Number::default() }).collect();
+                given::recruit(&self.given.join(","), &mut army)?;
+                self.complete(army)
+            }
+        };
+        Ok(Family { is_position: true, ..family? })
+    }
+
+    fn complete(self, army: Vec<Levy>) -> Result<Family> {
         let mut kinds = [0; Orthodox::ALL.len()];
-        for Need { piece, otherwise } in self.needs {
+        for Need { piece, otherwise, .. } in self.needs {
             let kind = army.iter().position(|levy| levy.piece.orthodox() == Some(piece));
             kinds[piece as usize] = kind.ok_or(otherwise)?;
         }
@@ -151,6 +180,7 @@ impl Setup {
             rules: Rules::by_default(if wants_fewest { Rule::Cover } else { Rule::Peace }),
             targets,
             sameness: Sameness::default(),
+            is_position: false,
         })
     }
 

@@ -142,6 +142,8 @@ pub struct Family {
     /// If set, only these need covering. On distinct squares.
     pub(crate) targets: Option<Vec<Target>>,
     pub(crate) sameness: Sameness,
+    /// Whether it is a position to check, where a third bishop is a breach and not bad input.
+    pub(crate) is_position: bool,
 }
 
 impl Family {
@@ -188,7 +190,7 @@ impl Family {
         let men = self.given.iter().map(|given| given.stand_in(&problem)).collect::<Result<Vec<_>>>()?;
         problem.given.extend(men);
         problem.given.sort_unstable();
-        if problem.rules.opposite_bishops {
+        if problem.rules.opposite_bishops && !self.is_position {
             problem.opposite_kind()?;
         }
         Ok(problem)

@@ -1,5 +1,6 @@
 //! The questions that can be asked of a problem, and their answers.
 
+mod check;
 mod count;
 mod explain;
 mod export;
@@ -10,6 +11,7 @@ mod solve;
 mod symmetry;
 pub mod types;
 
+pub use check::{Breach, Verdict, check};
 pub use count::{ChessPolynomial, Count, count, polynomial};
 pub(crate) use explain::{Branch, Mention, Node, Step};
 pub use explain::{Explanation, Outline, explain};

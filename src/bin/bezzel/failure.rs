@@ -9,6 +9,8 @@ pub type Outcome = Result<(), Failure>;
 
 pub enum Failure {
     Library(Error),
+    /// A position breaks the rules. The answer has said how.
+    Breach,
     /// Standard output takes no more.
     Write(io::Error),
     /// The system gives no thread to work on.
@@ -31,7 +33,7 @@ impl Failure {
     pub fn exit_code(&self) -> i32 {
         match self {
             _ if self.is_closed_pipe() => 0,
-            Self::Library(Error::Disagreement(_)) => 1,
+            Self::Library(Error::Disagreement(_)) | Self::Breach => 1,
             Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_)) | Self::Start(_) => 3,
             Self::Library(Error::Interrupted) => 130,
             Self::Library(_) | Self::Write(_) => 2,
@@ -42,6 +44,7 @@ impl Failure {
     pub fn message(&self) -> Option<String> {
         let complaint = match self {
             _ if self.is_closed_pipe() => return None,
+            Self::Breach => return None,
             Self::Library(Error::Interrupted) => return Some("interrupted".to_owned()),
             Self::Library(Error::Input(complaint) | Error::Limit(complaint)) => (**complaint).clone(),
             Self::Library(error @ Error::OutOfTime(_)) => Complaint::new(error.to_string())

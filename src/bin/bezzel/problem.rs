@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use bezzel::{Complaint, Family, Group, Problem, Result, Rule};
+use bezzel::{Complaint, Family, Group, Problem, Result, Rule, Setup};
 
 use crate::{board, terminal, values};
 
@@ -69,6 +69,19 @@ impl ProblemArguments {
 
     /// For a command that has a default rule or a use for targets of its own.
     pub fn read_quietly(&self) -> Result<Problems> {
+        self.read_as(|setup| setup.army(&self.army.join(" ")))
+    }
+
+    /// For a command that takes the pieces as they stand, with or without an army.
+    pub fn read_position(&self) -> Result<Problems> {
+        if self.distinct || self.chequered || !self.group.is_empty() {
+            let complaint = Complaint::new("one position has no classes to count");
+            return Err(complaint.mend("leave out `--distinct`, `--group` and `--chequered`").into());
+        }
+        self.read_as(|setup| setup.position((!self.army.is_empty()).then(|| self.army.join(" ")).as_deref()))
+    }
+
+    fn read_as(&self, complete: impl FnOnce(Setup) -> Result<Family>) -> Result<Problems> {
         let mut setup = board::read(&self.board)?;
         if self.invert {
             setup = setup.invert();
@@ -78,7 +91,7 @@ impl ProblemArguments {
         }
         let setup = self.given.iter().fold(setup, |setup, pieces| setup.given(pieces));
         let setup = self.targets.iter().fold(setup, |setup, squares| setup.targets(squares));
-        let mut family = setup.army(&self.army.join(" "))?;
+        let mut family = complete(setup)?;
         if !self.rule.is_empty() {
             family = family.with_rules(&self.rule);
         }

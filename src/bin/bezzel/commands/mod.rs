@@ -1,5 +1,6 @@
 //! The commands, one a file.
 
+mod check;
 mod count;
 mod explain;
 mod export;
@@ -22,6 +23,8 @@ pub enum Command {
     Symmetry(symmetry::Arguments),
     /// List the placements, or draw them
     List(list::Arguments),
+    /// Say whether a position obeys the rules, with its attacks and unguarded squares
+    Check(check::Arguments),
     /// Work out the chess polynomial by cell decomposition, step by step
     Explain(explain::Arguments),
     /// Count, list and draw the combinatorial types of non-attacking riders
@@ -39,6 +42,7 @@ impl Command {
             Self::Poly(arguments) => poly::run(&arguments, watchdog),
             Self::Symmetry(arguments) => symmetry::run(&arguments, watchdog),
             Self::List(arguments) => list::run(&arguments, watchdog),
+            Self::Check(arguments) => check::run(&arguments, watchdog),
             Self::Explain(arguments) => explain::run(&arguments, watchdog),
             Self::Types(arguments) => types::run(&arguments, watchdog),
             Self::Export(arguments) => export::run(&arguments, watchdog),

@@ -1,0 +1,127 @@
+//! A checked position, with its attacked and unguarded squares marked, and arrows for its attacks.
+
+use std::fmt::Write;
+
+use super::board::{Diagram, Watch};
+use super::canvas::{Canvas, Colour, Paint};
+use super::path::{Path, Point};
+use super::picture::Picture;
+use super::sheet::{Subject, lay_out};
+use super::terminal::{files, symbol};
+use super::tokens::Token;
+use crate::error::{Complaint, Result};
+use crate::problem::{Cell, Geometry, Mark};
+use crate::question::Verdict;
+
+const ARROWS: usize = 100_000;
+const ARROW: Colour = Colour(0x1f5fbf);
+/// A terminal shows no more cells a side.
+const LONGEST_SIDE: usize = 100;
+
+impl Verdict {
+    /// The board in ASCII, with files and ranks named, over a line that explains it: `+` is an empty
+    /// square that is attacked, and round brackets enclose an unguarded one. Nothing, if the board
+    /// has no cells, or more than 100 on a side.
+    pub fn diagram(&self) -> Option<String> {
+        let board = &self.placement.problem.board;
+        let Geometry::Rectangle { rows, columns } = board.geometry;
+        let (key, margin) = (self.key()?, rows.to_string().len());
+        let (mut text, mut cells) = (String::new(), self.placement.tokens());
+        for rank in (1..=rows).rev() {
+            let mut line = format!("{rank:>margin$} ");
+            for (cell, token) in cells.by_ref().take(columns) {
+                let watch = self.watch(cell);
+                let letter = match (token, board.mark(cell)) {
+                    (Some(Token::Figure(piece)), _) => piece.letter(),
+                    (Some(Token::Disc(letter)), _) => letter,
+                    (None, Mark::Open) if watch == Some(Watch::Attacked) => '+',
+                    (None, mark) => symbol(mark),
+                };
+                line.extend(if watch == Some(Watch::Unguarded) {
+                    ['(', letter, ')']
+                } else {
+                    [' ', letter, ' ']
+                });
+            }
+            let _ = writeln!(text, "{}", line.trim_end());
+        }
+        Some(format!("{text}{:margin$} {}\n{key}", "", files(columns)))
+    }
+
+    /// The same for a terminal, with glyphs and ANSI colours. Unguarded squares are red.
+    pub fn coloured_diagram(&self) -> Option<String> {
+        let key = self.key()?;
+        Some(format!("{}\n{key}", self.placement.coloured_with(|cell| self.watch(cell))))
+    }
+
+    /// The line under a diagram, if the board suits a terminal.
+    fn key(&self) -> Option<String> {
+        let Geometry::Rectangle { rows, columns } = self.placement.problem.board.geometry;
+        let fairies = self.placement.legend().map(|legend| format!(", {legend}")).unwrap_or_default();
+        let fits = [rows, columns].iter().all(|side| (1..=LONGEST_SIDE).contains(side));
+        fits.then(|| format!("+ attacked, ( ) unguarded{fairies}"))
+    }
+
+    /// The mark of a cell. An attacked piece has none, nor has a square that needs no guard and has none.
+    pub(super) fn watch(&self, cell: Cell) -> Option<Watch> {
+        let problem = &self.placement.problem;
+        if problem.board.mark(cell).is_closed() {
+            None
+        } else if self.is_attacked[cell.0] {
+            self.man_on(cell).is_none().then_some(Watch::Attacked)
+        } else {
+            let is_target =
+                problem.targets.as_ref().is_none_or(|targets| targets.binary_search(&cell).is_ok());
+            is_target.then_some(Watch::Unguarded)
+        }
+    }
+}
+
+impl Picture {
+    /// Draws checked positions as [`Self::sheet`] does, with attacked and unguarded squares marked,
+    /// and with `arrows` an arrow for each attack.
+    ///
+    /// # Errors
+    /// The sheet is past the limits of [`Self::admits`], or would have more than 100,000 arrows.
+    pub fn verdicts(verdicts: &[Verdict], arrows: bool) -> Result<Self> {
+        verdicts
+            .iter()
+            .try_for_each(|verdict| Self::admits(verdict.placement().problem(), verdicts.len()))?;
+        if arrows && verdicts.iter().map(|verdict| verdict.attacks.len()).sum::<usize>() > ARROWS {
+            let complaint = Complaint::new("there are too many attacks to draw");
+            return Err(complaint.mend(format!("the limit is {ARROWS} arrows")).past_limit());
+        }
+        let subjects = verdicts.iter().map(|verdict| Subject {
+            placement: verdict.placement(),
+            verdict: Some(verdict),
+            arrows: if arrows { &verdict.attacks } else { &[] },
+        });
+        Ok(Self(lay_out(&subjects.collect::<Vec<_>>())))
+    }
+}
+
+/// Draws an arrow from each first cell to its second, clear of the pieces on both.
+pub(super) fn draw_attacks(canvas: &mut Canvas, diagram: &Diagram, attacks: &[[Cell; 2]]) {
+    let side = diagram.side;
+    let ends =
+        attacks.iter().map(|cells| cells.map(|cell| diagram.corner(cell).map(|edge| edge + side / 2.0)));
+    draw_arrows(canvas, ends, 0.3 * side, side);
+}
+
+/// Arrows that stop `gap` short of both ends, as thick as suits cells of this side.
+pub(super) fn draw_arrows(canvas: &mut Canvas, ends: impl Iterator<Item = [Point; 2]>, gap: f64, side: f64) {
+    let arrow = |[from, to]: [Point; 2]| {
+        let length = (to[0] - from[0]).hypot(to[1] - from[1]);
+        let [x, y] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
+        let at =
+            |along: f64, across: f64| [from[0] + x * along - y * across, from[1] + y * along + x * across];
+        let (tip, barb) = (at(length - gap, 0.0), length - gap - 0.15 * side);
+        [
+            Path::polyline(&[at(gap, 0.0), tip]),
+            Path::polyline(&[at(barb, 0.09 * side), tip, at(barb, -0.09 * side)]),
+        ]
+    };
+    let path: Path = ends.flat_map(arrow).collect();
+    canvas.shape(path.clone(), Paint::stroke(Colour::WHITE, 0.09 * side));
+    canvas.shape(path, Paint::stroke(ARROW, 0.045 * side));
+}
