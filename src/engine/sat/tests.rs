@@ -97,7 +97,7 @@ proptest! {
         let budget = Budget::default();
         let Compiled { model, slots, given, .. } = compile(&problem, Counted::EveryKind, &budget).unwrap();
         let symmetries = problem.symmetries();
-        let symmetry = symmetries[symmetry % symmetries.len()].clone();
+        let symmetry = symmetries[symmetry % symmetries.len()];
         let step = slots.permutation(&symmetry);
         let turn = |images: &Vec<Slot>| Some(images.iter().map(|&slot| step[slot as usize]).collect());
         let subgroup: Vec<_> = std::iter::successors(Some(step.clone()), turn).take(4).collect();

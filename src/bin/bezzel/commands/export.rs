@@ -13,7 +13,7 @@ use crate::watchdog::Watchdog;
 // The shared flags that mean nothing here are left out of the help.
 #[derive(clap::Args)]
 #[command(mut_args = |flag| match flag.get_id().as_str() {
-    "distinct" | "group" | "chequered" | "json" | "engine" | "verify" | "threads" => flag.hide(true),
+    "distinct" | "group" | "chequered" | "json" | "engine" | "verify" => flag.hide(true),
     _ => flag,
 })]
 pub struct Arguments {
