@@ -68,7 +68,7 @@ fn armies() {
         count 2x2 max queens min kings
         count 2x2 k queens max knights
         count 2x2 2..max knights
-        count 2x2 -1..k knights
+        count 2x2 1/0..k knights
         count 2x2 betza:WF
         count 2x2 generic:5
         count 2x2 grasshoppers"
@@ -103,5 +103,19 @@ fn flags() {
         poly 2x2 rooks bishops --variables x,x
         poly 2x2 rooks --variables 2x
         poly 2x2 rooks --variables I --format pari"
+    ));
+}
+
+#[test]
+fn positions() {
+    insta::assert_snapshot!(refusals(
+        "check ../.q
+        check ../.q queens
+        check ../.Q rooks
+        check ../.Q k queens
+        check ../.Q --distinct
+        check ../.Q --engine sweep
+        check 5000x5000
+        check 1000x1000 -o huge.svg"
     ));
 }

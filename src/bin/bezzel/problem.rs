@@ -27,7 +27,7 @@ pub struct ProblemArguments {
     /// Make closed cells stop riders
     #[arg(long, help_heading = "Problem")]
     walls: bool,
-    /// What must hold, instead of the default: any of peace, cover, guard, maximal, any
+    /// What must hold, instead of the default: a list of peace, cover, guard, maximal, any
     #[arg(long, value_delimiter = ',', value_parser = values::rule, help_heading = "Problem")]
     rule: Vec<Rule>,
     /// Let no two bishops stand on one colour
