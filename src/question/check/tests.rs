@@ -34,7 +34,7 @@ proptest! {
     ) {
         problem.rules.score = score;
         let (budget, mut expected) = (Budget::default(), BTreeSet::new());
-        reference::visit(&problem, &budget, &mut |men| drop(expected.insert(placement(&problem, men.to_vec()).men))).unwrap();
+        reference::visit(&problem, &budget, &mut |men| expected.extend([placement(&problem, men.to_vec()).men])).unwrap();
         let mut positions = vec![problem.given.clone()];
         for cell in problem.board.geometry.cells().filter(|&cell| problem.given.iter().all(|man| man.cell != cell)) {
             let men = (0..problem.army.len()).map(|kind| Man { cell, kind }).filter(|&man| problem.admits(man));
