@@ -59,4 +59,5 @@ pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sa
 pub use question::{ChessPolynomial, Count, Options, Verification, count, polynomial};
 pub use question::{Explanation, Outline, explain};
 pub use question::{Export, ExportFormat, export};
+pub use question::{Goal, Optima, Optimum, optimum};
 pub use run::Budget;

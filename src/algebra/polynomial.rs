@@ -9,29 +9,6 @@ use num_traits::Zero;
 /// The exponents of a monomial, one for each variable.
 pub(crate) type Powers = Vec<u32>;
 
-/// The exponents of one variable that are wanted, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Degrees {
-    pub least: u32,
-    pub most: u32,
-}
-
-impl Degrees {
-    pub fn contains(self, power: u32) -> bool {
-        (self.least..=self.most).contains(&power)
-    }
-
-    /// How many exponents there are.
-    pub fn span(self) -> usize {
-        (self.most as usize + 1).saturating_sub(self.least as usize)
-    }
-
-    /// Whether every exponent lies in its variable's range.
-    pub fn admit(window: &[Self], powers: &[u32]) -> bool {
-        window.iter().zip(powers).all(|(degrees, &power)| degrees.contains(power))
-    }
-}
-
 /// A polynomial in several variables whose coefficients are natural numbers of any size.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Polynomial {

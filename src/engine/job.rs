@@ -1,6 +1,6 @@
 //! What engines and the planner say to each other.
 
-use super::{Engine, lines, rows, search, sweep};
+use super::{Engine, bound, lines, rows, search, sweep};
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
 use crate::model::{Model, Slot};
@@ -36,12 +36,19 @@ pub(crate) enum Method {
     },
     /// A search for at most two pieces, which needs no bitsets.
     Couples,
+    /// A sweep over the covers, by inclusion and exclusion.
+    Sieve,
+    /// Splits into about this many units.
+    Bound {
+        units: usize,
+    },
 }
 
 impl Method {
     pub fn engine(&self) -> Engine {
         match self {
-            Self::Sweep { .. } => Engine::Sweep,
+            Self::Sweep { .. } | Self::Sieve => Engine::Sweep,
+            Self::Bound { .. } => Engine::Bound,
             Self::Lines(_) => Engine::Lines,
             Self::Rows { .. } => Engine::Rows,
             Self::Search { .. } | Self::Couples => Engine::Search,
@@ -52,13 +59,14 @@ impl Method {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Lines(way) => way.name(),
+            Self::Sieve => "sweep (inclusion and exclusion)",
             _ => self.engine().name(),
         }
     }
 
     /// Whether the job is one unit, which one thread must do.
     pub fn is_indivisible(&self) -> bool {
-        matches!(self, Self::Sweep { .. } | Self::Lines(_))
+        matches!(self, Self::Sweep { .. } | Self::Sieve | Self::Lines(_))
     }
 
     /// For each of these monomials, which must have placements, one of them uniformly. Nothing, if
@@ -89,6 +97,10 @@ impl Method {
             }
             Self::Rows { units } => Box::new(rows::Rows::new(model, units, budget)?),
             Self::Search { units } => Box::new(search::Search::new(model, units, budget)?),
+            Self::Sieve => {
+                Box::new(Whole(|budget: &Budget, share: &mut Share| sweep::sift(model, budget, share)))
+            }
+            Self::Bound { units } => Box::new(bound::Bound::new(model, units, budget)?),
             Self::Couples => Box::new(search::Couples::new(model)),
         })
     }

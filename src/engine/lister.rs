@@ -11,6 +11,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 use super::Survey;
+use super::bound::Walk;
 use crate::algebra::Random;
 use crate::error::Result;
 use crate::model::{Cliques, Conflicts, Model, Slot};
@@ -20,9 +21,42 @@ use crate::run::{Budget, Pulse};
 #[derive(PartialEq, Eq)]
 pub(crate) enum Listed {
     Placement,
-    /// The search has restarted; ask again.
+    /// The search has paused or restarted; ask again.
     NotYet,
     NoMore,
+}
+
+/// A search that lists placements.
+pub(crate) trait Lists: Send {
+    fn advance(&mut self, budget: &Budget) -> Result<Listed>;
+    fn model(&self) -> &Model;
+    /// The placement that was found last.
+    fn standing(&self) -> &[Slot];
+    /// Where that placement's preimage under a symmetry comes in the list, against the placement.
+    fn compare_image(&self, images: &[Slot]) -> Ordering;
+    /// Hints at a placement, for a search that has found none.
+    fn prefer(&mut self, _placement: &[Slot]) {}
+}
+
+/// The search that suits a model whose kinds are all counted.
+pub(crate) fn lister(model: Model, given: &[Slot], budget: &Budget) -> Result<Box<dyn Lists>> {
+    Ok(if model.has_only_conflicts() {
+        Box::new(Lister::new(model, given))
+    } else {
+        Box::new(Walk::listing(model, given, budget)?)
+    })
+}
+
+/// Two placements share a path down a search tree until a decision tells them apart. Each decision
+/// has its candidates and the choice made; the other placement takes the first that stands in it.
+pub(super) fn compare_paths<'a>(
+    decisions: impl Iterator<Item = (&'a [Slot], usize)>,
+    stands: impl Fn(Slot) -> bool,
+) -> Ordering {
+    let mut orders = decisions.map(|(candidates, choice)| {
+        candidates.iter().position(|&slot| stands(slot)).unwrap_or(candidates.len()).cmp(&choice)
+    });
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
 /// A clique cover of one kind, with what is left of it.
@@ -71,6 +105,9 @@ pub(crate) struct Lister {
     /// The steps before the next restart. Nothing, once a placement is found.
     patience: Option<usize>,
     restarts: u32,
+    steps: usize,
+    /// Ascending.
+    preferred: Vec<Slot>,
     random: Random,
 }
 
@@ -98,6 +135,8 @@ impl Lister {
             is_fresh: true,
             patience: Some(3_000_000 + 4 * model.bulk()),
             restarts: 0,
+            steps: 0,
+            preferred: Vec::new(),
             random: Random::seed_from_u64(0),
             conflicts: Conflicts::owning(model),
         };
@@ -108,31 +147,32 @@ impl Lister {
         lister
     }
 
-    pub fn model(&self) -> &Model {
+    /// The steps made so far.
+    pub fn steps(&self) -> usize {
+        self.steps
+    }
+}
+
+impl Lists for Lister {
+    fn model(&self) -> &Model {
         &self.conflicts.model
     }
 
-    /// The placement that was found last.
-    pub fn standing(&self) -> &[Slot] {
+    fn standing(&self) -> &[Slot] {
         &self.standing
     }
 
-    pub fn restarts(&self) -> u32 {
-        self.restarts
+    fn compare_image(&self, images: &[Slot]) -> Ordering {
+        let decisions = self.frames.iter().map(|frame| (&frame.candidates[..], frame.tried - 1));
+        compare_paths(decisions, |slot| self.stands[images[slot as usize] as usize])
     }
 
-    /// Where the placement's preimage under a symmetry comes in the list, against the placement.
-    /// The two share a path down the search tree until a clique tells them apart.
-    pub fn compare_image(&self, images: &[Slot]) -> Ordering {
-        let compare = |frame: &Frame| {
-            let in_image =
-                frame.candidates.iter().position(|&slot| self.stands[images[slot as usize] as usize]);
-            in_image.unwrap_or(frame.candidates.len()).cmp(&(frame.tried - 1))
-        };
-        self.frames.iter().map(compare).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    fn prefer(&mut self, placement: &[Slot]) {
+        self.preferred = placement.to_vec();
+        self.preferred.sort_unstable();
     }
 
-    pub fn advance(&mut self, budget: &Budget) -> Result<Listed> {
+    fn advance(&mut self, budget: &Budget) -> Result<Listed> {
         let mut pulse = Pulse::new(budget);
         loop {
             if std::mem::take(&mut self.is_fresh) && self.may_meet_quotas() {
@@ -152,6 +192,7 @@ impl Lister {
             let steps = 10 + frame.chosen().map_or(0, |slot| self.place(slot));
             self.frames.push(frame);
             self.is_fresh = true;
+            self.steps += steps;
             pulse.beat(steps)?;
             match self.patience.map(|patience| patience.checked_sub(steps)) {
                 Some(None) => return Ok(self.restart()),
@@ -159,7 +200,9 @@ impl Lister {
             }
         }
     }
+}
 
+impl Lister {
     fn restart(&mut self) -> Listed {
         while let Some(frame) = self.frames.pop() {
             self.undo(&frame);
@@ -201,6 +244,7 @@ impl Lister {
             cover.members[clique].iter().copied().filter(|&slot| self.is_free[slot as usize]).collect();
         if self.restarts > 0 {
             candidates.shuffle(&mut self.random);
+            candidates.sort_by_key(|slot| self.preferred.binary_search(slot).is_err());
         }
         Some(Frame { candidates, tried: 0, trail: self.trail.len(), kind, clique })
     }

@@ -152,14 +152,17 @@ fn is_peaceful(problem: &Problem, men: &[Man]) -> bool {
     !men.iter().rev().any(|&a| men.iter().any(|b| attacks(problem, men, a, b.cell)))
 }
 
+/// The targets that are attacked, or `occupied` if that counts.
+pub(crate) fn covered(problem: &Problem, men: &[Man], occupied: bool) -> impl Iterator<Item = Cell> {
+    problem.targets().filter(move |&cell| {
+        men.iter().any(|&man| occupied && man.cell == cell || attacks(problem, men, man, cell))
+    })
+}
+
 /// Whether the rules hold that more pieces might mend.
 fn is_complete(problem: &Problem, men: &[Man]) -> bool {
     let is_taken = |cell: Cell| men.iter().any(|man| man.cell == cell);
-    let covered = |occupied: bool| {
-        problem.targets().filter(move |&cell| {
-            occupied && is_taken(cell) || men.iter().any(|&man| attacks(problem, men, man, cell))
-        })
-    };
+    let covered = |occupied: bool| covered(problem, men, occupied);
     let fits = |man: Man| {
         problem.admits(man) && !is_taken(man.cell) && is_peaceful(problem, &[men, &[man]].concat())
     };
@@ -172,7 +175,11 @@ fn is_complete(problem: &Problem, men: &[Man]) -> bool {
             .cells()
             .any(|cell| (0..problem.army.len()).any(|kind| fits(Man { cell, kind }))),
     };
-    problem.rules.list.iter().all(holds)
+    problem
+        .rules
+        .pool
+        .is_none_or(|pool| pool.contains(problem.pooled().map(|kind| number_of(men, kind)).sum()))
+        && problem.rules.list.iter().all(holds)
         && problem
             .rules
             .score

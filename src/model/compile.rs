@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use super::slots::Slots;
 use super::{Line, Model, Score, Slot, Tally, Weight};
-use crate::algebra::Degrees;
 use crate::error::{Complaint, Result};
 use crate::problem::{Problem, Quota, Rule, Vector};
 use crate::run::{Budget, Lease};
 
-const MOST_CELLS: usize = 1 << 20;
+pub(crate) const MOST_CELLS: usize = 1 << 20;
 const MOST_SLOTS: usize = 1 << 22;
 /// Slots times the moves that may reach them.
 const MOST_BULK: usize = 1 << 27;
@@ -39,18 +38,16 @@ pub(crate) struct Compiled<'a> {
 pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {
     let mut lease = budget.lease(footprint(problem)?)?;
     let slots = Slots::of(problem);
-    // No model has u32::MAX pieces or squares, so saturating changes no answer.
-    let degrees = |Quota { least, most }| Degrees {
-        least: least.try_into().unwrap_or(u32::MAX),
-        most: most.try_into().unwrap_or(u32::MAX),
-    };
-    let tally = |quota| Tally {
-        degrees: degrees(quota),
+    let tally = |quota: Quota| Tally {
+        degrees: quota.degrees(),
         counted: counted == Counted::EveryKind || quota != Quota::ANY,
     };
+    // Kinds that are counted together become the first of them.
+    let pooled: Vec<usize> = problem.pooled().collect();
+    let variable = |kind: usize| if pooled.contains(&kind) { pooled[0] } else { kind };
     let mut model = Model {
-        weights: slots.men.iter().map(|man| Weight { kind: man.kind as u16, size: 1 }).collect(),
-        tallies: problem.army.iter().map(|kind| tally(kind.quota)).collect(),
+        weights: slots.men.iter().map(|man| Weight { kind: variable(man.kind) as u16, size: 1 }).collect(),
+        tallies: problem.quotas().map(tally).collect(),
         orders: slots.orders(),
         symmetries: problem.symmetries().iter().skip(1).map(|symmetry| slots.permutation(symmetry)).collect(),
         ..Model::default()
@@ -75,7 +72,7 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
     }
     if let Some(score) = rules.score {
         model.score =
-            Some(Score { covers: slots.covers(score.occupied, budget)?, degrees: degrees(score.squares) });
+            Some(Score { covers: slots.covers(score.occupied, budget)?, degrees: score.squares.degrees() });
     }
     if rules.opposite_bishops {
         model.lines.extend(slots.bishops_by_colour(family + 1)?);

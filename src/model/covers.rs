@@ -112,8 +112,7 @@ impl Cover {
 impl Score {
     pub(super) fn mapped(&self, fate: impl Fn(Slot) -> Fate) -> Self {
         let covers: Vec<Cover> = self.covers.iter().filter_map(|cover| cover.mapped(&fate)).collect();
-        let (met, Degrees { least, most }) = ((self.covers.len() - covers.len()) as u32, self.degrees);
-        let left = most.checked_sub(met).map(|most| Degrees { least: least.saturating_sub(met), most });
+        let left = self.degrees.after((self.covers.len() - covers.len()) as u32);
         Self { covers, degrees: left.unwrap_or(Degrees { least: 1, most: 0 }) }
     }
 }

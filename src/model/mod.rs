@@ -15,7 +15,7 @@ mod slots;
 
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
-pub(crate) use compile::{Compiled, Counted, compile};
+pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
 pub(crate) use covers::{Cover, Post, Ray, Score};
 pub(crate) use frontier::Frontier;

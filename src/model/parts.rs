@@ -17,8 +17,7 @@ impl Model {
     pub fn placing(&self, slots: &[Slot]) -> Option<Part> {
         let mut tallies = self.tallies.clone();
         for (tally, power) in tallies.iter_mut().zip(self.powers(slots)) {
-            tally.degrees.most = tally.degrees.most.checked_sub(power)?;
-            tally.degrees.least = tally.degrees.least.saturating_sub(power);
+            tally.degrees = tally.degrees.after(power)?;
         }
         let mut free = vec![true; self.len()];
         if !slots.is_empty() {

@@ -13,6 +13,7 @@ mod given;
 mod json;
 mod limits;
 mod moves;
+mod optimum;
 mod piece;
 mod placement;
 mod riders;

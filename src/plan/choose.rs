@@ -9,7 +9,8 @@ use crate::model::Model;
 use crate::run::Budget;
 
 /// Quickest to price first.
-const ENGINES: [Engine; 4] = [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep];
+const ENGINES: [Engine; 6] =
+    [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep, Engine::Bound, Engine::Sat];
 
 /// Steps that would take hours. Estimates of memory are loose, so a method that may not fit is
 /// still tried before one that costs this much.
@@ -20,13 +21,18 @@ const MOST_REMARKS: usize = 24;
 pub(crate) struct Planner<'a> {
     pub(super) budget: &'a Budget,
     forced: Option<Engine>,
+    barred: Option<Engine>,
     keeps_runner_up: bool,
     remarks: Cell<usize>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(budget: &'a Budget, forced: Option<Engine>, keeps_runner_up: bool) -> Self {
-        Self { budget, forced, keeps_runner_up, remarks: Cell::new(0) }
+        Self { budget, forced, barred: None, keeps_runner_up, remarks: Cell::new(0) }
+    }
+
+    pub(super) fn without(self, engine: Engine) -> Self {
+        Self { barred: Some(engine), ..self }
     }
 
     /// The leaf for a connected model, of which the problem has `copies`.
@@ -42,14 +48,15 @@ impl<'a> Planner<'a> {
         let (mut offers, mut refusals) = (Vec::<Offer>::new(), Vec::new());
         for engine in ENGINES.into_iter().filter(|&engine| survey.thorough || self.allows(engine)) {
             self.budget.check()?;
-            if !survey.thorough && offers.iter().any(|offer| offer.cost < 100.0 * model.bulk() as f64) {
+            if !survey.thorough && offers.iter().any(|offer| offer.cost < engine.pricing(model)) {
                 break;
             }
-            match engine.offers(&survey) {
+            match engine.offers(&survey, self.budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((engine, reason)),
             }
         }
+        self.budget.check()?;
         let handicap = |offer: &Offer| {
             if self.budget.has_room(offer.memory) { offer.cost } else { offer.cost + WEARISOME }
         };
@@ -70,7 +77,7 @@ impl<'a> Planner<'a> {
     }
 
     fn allows(&self, engine: Engine) -> bool {
-        self.forced.is_none_or(|forced| forced == engine)
+        self.forced.map_or(engine != Engine::Sat && Some(engine) != self.barred, |forced| forced == engine)
     }
 
     fn refusal(&self, refusals: &[(Engine, String)]) -> crate::error::Error {

@@ -8,7 +8,7 @@ use super::{Plan, Planner};
 use crate::algebra::{Degrees, Polynomial};
 use crate::engine::Survey;
 use crate::error::Result;
-use crate::model::{Model, Slot};
+use crate::model::{Bitset, Cover, Model, Slot};
 
 impl Planner<'_> {
     /// The plan for the placements in which the `given` slots stand.
@@ -18,6 +18,10 @@ impl Planner<'_> {
             return Ok(Plan::ZERO);
         };
         let rest = rest.model;
+        if rest.is_hopeless() || rest.len() == 0 && !rest.is_covered(|_| false) {
+            self.remark(|| "no engine is needed: nothing can meet the covers".into());
+            return Ok(Plan::ZERO);
+        }
         let (loners, mut components) = self.components(&rest)?;
         let mut factors = vec![(Plan::Constant(Polynomial::monomial(model.powers(given), 1u8)), 1)];
         let mut capacities = vec![0u64; rest.tallies.len()];
@@ -63,8 +67,12 @@ impl Planner<'_> {
         let mut loners = BTreeMap::new();
         let (mut sets, mut images) = (Vec::new(), Vec::new());
         let mut is_image = vec![false; model.len()];
+        let is_wanted = Bitset::of(model.len(), model.covers.iter().flat_map(Cover::slots));
         for set in model.components() {
-            if let [slot] = set[..] {
+            if let [slot] = set[..]
+                && !is_wanted.contains(slot)
+                && model.score.is_none()
+            {
                 loners.entry(model.weights[slot as usize]).or_insert((slot, 0)).1 += 1;
             } else if !is_image[set[0] as usize] {
                 // Components are told apart by their least slots.

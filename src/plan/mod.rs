@@ -4,15 +4,20 @@
 //! counts steps and never reads a clock, so the same problem always gets the same plan.
 
 mod choose;
+mod climb;
 mod components;
+mod decide;
 mod execute;
 mod fixed;
+mod ladder;
 mod product;
 mod sample;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use choose::Planner;
+pub(crate) use climb::summit;
+pub(crate) use ladder::Objective;
 pub(crate) use sample::Sampler;
 
 use crate::algebra::{Degrees, Polynomial};

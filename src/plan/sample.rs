@@ -28,6 +28,8 @@ type Want = (usize, Powers);
 struct Task {
     within: Arc<Part>,
     slots: Vec<Slot>,
+    /// A slot of the part that has just been placed in them all.
+    placed: Option<Slot>,
     wants: Vec<Want>,
 }
 
@@ -74,8 +76,12 @@ impl Sampler {
         let wants =
             (placements.len()..number).map(|index| (index, draw_lots(terms, random).clone())).collect();
         placements.resize(number, Vec::new());
-        let tasks =
-            vec![Task { within: Arc::clone(&self.whole), slots: self.whole.model.slots().collect(), wants }];
+        let tasks = vec![Task {
+            within: Arc::clone(&self.whole),
+            slots: self.whole.model.slots().collect(),
+            placed: None,
+            wants,
+        }];
         let mut batch =
             Batch { planner: Planner::new(&self.budget, self.engine, false), random, tasks, placements };
         while let Some(task) = batch.tasks.pop() {
@@ -103,6 +109,8 @@ fn guess(
         return Ok(Vec::new());
     }
     let (conflicts, mut pulse) = (Conflicts::of(model), Pulse::new(budget));
+    let checking = model.all_covers().map(|cover| cover.slots().count()).sum::<usize>()
+        / if model.score.is_some() { 1 } else { model.covers.len().max(1) };
     let (mut placements, mut placement) = (Vec::new(), Vec::new());
     while placements.len() < number && steps > 0.0 {
         placement.clear();
@@ -113,10 +121,10 @@ fn guess(
                 placement.push(slot);
                 fits
             });
-        let spent = 10 * (1 + placement.len()).pow(2);
+        let spent = (1 + placement.len()) * (10 * placement.len() + 10 + checking);
         steps -= spent as f64;
         pulse.beat(spent)?;
-        if is_peaceful {
+        if is_peaceful && model.is_covered(|slot| placement.contains(&slot)) {
             placements.push(placement.iter().map(|&slot| part.origins[slot as usize]).collect());
         }
     }
@@ -131,7 +139,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn fill(&mut self, Task { within, mut slots, wants }: Task) -> Result<()> {
+    fn fill(&mut self, Task { within, mut slots, placed, wants }: Task) -> Result<()> {
         let Some((_, first)) = wants.first() else { return Ok(()) };
         let hull = |kind: usize| {
             let powers = || wants.iter().map(|(_, powers)| powers[kind]);
@@ -139,7 +147,7 @@ impl Batch<'_> {
         };
         let window: Vec<Degrees> = (0..first.len()).map(hull).collect();
         slots.retain(|&slot| within.model.power(slot) <= window[within.model.kind(slot)].most);
-        let mut part = within.model.keeping(slots);
+        let mut part = within.model.around(placed.as_slice(), slots);
         part.origins.iter_mut().for_each(|slot| *slot = within.origins[*slot as usize]);
         part.model
             .tallies
@@ -150,7 +158,9 @@ impl Batch<'_> {
         drop(within);
 
         let components = part.model.components();
-        if let [only] = part.origins[..] {
+        if let [only] = part.origins[..]
+            && part.model.has_only_conflicts()
+        {
             for (index, powers) in wants {
                 let stands = if part.model.power(0) > 0 {
                     powers[part.model.kind(0)] > 0
@@ -213,6 +223,7 @@ impl Batch<'_> {
         self.tasks.extend(halves.into_iter().zip(shared).map(|(slots, wants)| Task {
             within: Arc::clone(&part),
             slots,
+            placed: None,
             wants,
         }));
         Ok(())
@@ -250,7 +261,12 @@ impl Batch<'_> {
                     (index, powers)
                 };
                 let wants = wants.into_iter().map(place).collect();
-                self.tasks.push(Task { within: Arc::clone(part), slots: outside(&barred), wants });
+                self.tasks.push(Task {
+                    within: Arc::clone(part),
+                    slots: outside(&barred),
+                    placed: chosen,
+                    wants,
+                });
                 continue;
             }
             let cuts = [choices.start, choices.start + choices.len() / 2, choices.end];

@@ -12,7 +12,8 @@ use crate::run::Budget;
 fn offers(model: &Model) -> Vec<Offer> {
     let mut survey = Survey::of(model);
     survey.thorough = true;
-    let offers = Engine::ALL.iter().flat_map(|engine| engine.offers(&survey).unwrap_or_default());
+    let offers =
+        Engine::ALL.iter().flat_map(|engine| engine.offers(&survey, &Budget::default()).unwrap_or_default());
     let variants = |offer: Offer| {
         let methods = match offer.method {
             Method::Sweep { .. } => (0..model.orders.len()).map(|order| Method::Sweep { order }).collect(),
@@ -20,7 +21,8 @@ fn offers(model: &Model) -> Vec<Offer> {
             Method::Search { .. } | Method::Couples => {
                 [1, 2, 60].map(|units| Method::Search { units }).to_vec()
             }
-            Method::Lines(_) => Vec::new(),
+            Method::Bound { .. } => [1, 2, 60].map(|units| Method::Bound { units }).to_vec(),
+            Method::Lines(_) | Method::Sieve => Vec::new(),
         };
         let variants: Vec<_> = methods.into_iter().map(|method| Offer { method, ..offer.clone() }).collect();
         variants.into_iter().chain([offer])
@@ -66,6 +68,16 @@ proptest! {
     #[test]
     fn any_army(problem in random::problem(4, 3, random::piece())) {
         agrees_with_the_reference(&problem);
+    }
+
+    #[test]
+    fn any_rules(problem in random::ruled(random::problem(3, 2, random::piece()))) {
+        agrees_with_the_reference(&problem);
+    }
+
+    #[test]
+    fn few_pieces_under_any_rules(problem in random::ruled(random::problem(4, 3, random::piece()))) {
+        agrees_with_the_reference(&random::thinned(problem, 4));
     }
 
     #[test]

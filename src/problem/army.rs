@@ -1,6 +1,7 @@
 //! The kinds of piece in an army, and how many of each stand.
 
 use super::Piece;
+use crate::algebra::Degrees;
 
 /// How many pieces of a kind stand, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,12 @@ pub(crate) struct Quota {
 
 impl Quota {
     pub const ANY: Self = Self { least: 0, most: u64::MAX };
+
+    /// No model has `u32::MAX` pieces or squares, so saturating changes no answer.
+    pub fn degrees(self) -> Degrees {
+        let [least, most] = [self.least, self.most].map(|end| end.try_into().unwrap_or(u32::MAX));
+        Degrees { least, most }
+    }
 
     pub fn contains(self, number: u64) -> bool {
         (self.least..=self.most).contains(&number)

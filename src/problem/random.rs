@@ -125,3 +125,13 @@ pub(crate) fn ruled(problems: impl Strategy<Value = Problem>) -> impl Strategy<V
         },
     )
 }
+
+/// The problem with at most so many pieces in all, so that loose rules leave few placements.
+pub(crate) fn thinned(mut problem: Problem, pieces: u64) -> Problem {
+    let kinds = problem.army.len() as u64;
+    for (kind, index) in problem.army.iter_mut().zip(0..) {
+        let most = kind.quota.most.min((pieces + kinds - 1 - index) / kinds);
+        kind.quota = Quota { least: kind.quota.least.min(most), most };
+    }
+    problem
+}

@@ -53,11 +53,13 @@ pub(crate) struct Rules {
     pub opposite_bishops: bool,
     /// Only `coverage` sets this, to ask for its optima.
     pub score: Option<Score>,
+    /// How many pieces the kinds with no number have together. Only `max` and `min` set this.
+    pub pool: Option<Quota>,
 }
 
 impl Rules {
     pub fn by_default(rule: Rule) -> Self {
-        Self { list: vec![rule], is_chosen: false, opposite_bishops: false, score: None }
+        Self { list: vec![rule], is_chosen: false, opposite_bishops: false, score: None, pool: None }
     }
 
     pub fn has(&self, rule: Rule) -> bool {
@@ -117,6 +119,20 @@ impl Problem {
                 .mend("write `2 bishops`")
                 .into()
         })
+    }
+
+    /// The kinds that [`Rules::pool`] counts.
+    pub(crate) fn pooled(&self) -> impl Iterator<Item = usize> {
+        (0..self.army.len()).filter(|&kind| self.rules.pool.is_some() && self.army[kind].quota == Quota::ANY)
+    }
+
+    /// The quota of each kind, where the first of the pooled kinds stands for them all.
+    pub(crate) fn quotas(&self) -> impl Iterator<Item = Quota> {
+        let mut pool = self.rules.pool;
+        let pooled = |pool: &mut Quota| std::mem::replace(pool, Quota { least: 0, most: 0 });
+        self.army
+            .iter()
+            .map(move |kind| pool.as_mut().filter(|_| kind.quota == Quota::ANY).map_or(kind.quota, pooled))
     }
 
     /// The squares that need covering, ascending: those named, or else all that are not closed.

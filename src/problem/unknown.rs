@@ -1,12 +1,24 @@
 //! Armies whose numbers depend on k, which an optimum fixes.
 
 use super::{Number, Problem};
+use crate::algebra::Degrees;
 
 /// Which end of a range is the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extreme {
     Max,
     Min,
+}
+
+impl Extreme {
+    /// This value, and all that are better.
+    pub fn from(self, value: u32) -> Degrees {
+        if self == Self::Max {
+            Degrees { least: value, most: u32::MAX }
+        } else {
+            Degrees { least: 0, most: value }
+        }
+    }
 }
 
 /// The army's numbers as they were written, when some use k.

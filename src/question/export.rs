@@ -1,5 +1,7 @@
 //! A problem in the formats of other programs.
 
+use super::Options;
+use super::optimum::settled;
 use crate::engine::sat::{self, Cnf, Demand};
 use crate::error::{Complaint, Result};
 use crate::model::{Conflicts, Counted, Model, Slot, compile};
@@ -71,9 +73,7 @@ impl std::fmt::Debug for Export {
 /// the rules, the file would be past the limit, or the budget is spent.
 pub fn export(problem: &Problem, format: ExportFormat, budget: &Budget) -> Result<Export> {
     let refuse = |cause: &str, mend: &str| Err(Complaint::new(cause).mend(mend).into());
-    if problem.unknown.is_some() {
-        return refuse("an export cannot hold k, `max` or `min`", "write a number in its place");
-    }
+    let problem = &*settled(problem, &Options { budget: budget.clone(), ..Options::default() })?;
     if problem.sameness != Sameness::default() {
         return refuse("an export has every placement, not their classes", "leave out the symmetry options");
     }

@@ -2,7 +2,6 @@
 
 use std::io::{BufWriter, Write};
 
-use crate::algebra::Degrees;
 use crate::engine::sat::{self, Cnf, Demand, Found};
 use crate::error::{Complaint, Error, Result};
 use crate::model::{Counted, compile};
@@ -30,12 +29,9 @@ impl<'a> Claim<'a> {
             return Err(Complaint::new("one formula cannot score squares in two ways").into());
         }
         let compiled = compile(&scored, Counted::EveryKind, budget)?;
-        // No model has u32::MAX pieces or squares, so saturating changes no answer.
-        let end = |end: u64| end.try_into().unwrap_or(u32::MAX);
-        let degrees = |Quota { least, most }| Degrees { least: end(least), most: end(most) };
         let demand = |problem: &Problem| Demand {
-            quotas: problem.army.iter().map(|kind| degrees(kind.quota)).collect(),
-            score: problem.rules.score.map_or(Demand::ANY_SCORE, |score| degrees(score.squares)),
+            quotas: problem.quotas().map(Quota::degrees).collect(),
+            score: problem.rules.score.map_or(Demand::ANY_SCORE, |score| score.squares.degrees()),
         };
         let demands: Vec<Demand> = better.iter().map(demand).collect();
         let cnf = sat::encode(&compiled.model, &compiled.given, &demands, budget)?;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::memory::{Lease, Ledger};
@@ -24,6 +24,7 @@ pub struct Budget {
     cancelled: Arc<AtomicBool>,
     /// The bits of an `f64` from 0 to 1.
     progress: Arc<AtomicU64>,
+    headline: Arc<Mutex<String>>,
     /// Set when one thread of a team fails, to stop the others.
     abandoned: Arc<AtomicBool>,
 }
@@ -66,6 +67,19 @@ impl Budget {
     /// from 0 with each computation.
     pub fn progress(&self) -> f64 {
         f64::from_bits(self.progress.load(Relaxed))
+    }
+
+    /// What a search for an optimum knows so far, in a few words; otherwise empty.
+    pub fn headline(&self) -> String {
+        self.headline.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn announce(&self, headline: String) {
+        let mut old = self.headline.lock().unwrap_or_else(PoisonError::into_inner);
+        if *old != headline && !headline.is_empty() {
+            self.remark(|| headline.clone());
+        }
+        *old = headline;
     }
 
     /// Whether work may go on.

@@ -11,6 +11,8 @@ pub enum Failure {
     Library(Error),
     /// A position breaks the rules. The answer has said how.
     Breach,
+    /// The best placement has been printed, and no method can prove it the best.
+    Unproved(Box<Complaint>),
     /// Standard output takes no more.
     Write(io::Error),
     /// The system gives no thread to work on.
@@ -34,7 +36,9 @@ impl Failure {
         match self {
             _ if self.is_closed_pipe() => 0,
             Self::Library(Error::Disagreement(_)) | Self::Breach => 1,
-            Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_)) | Self::Start(_) => 3,
+            Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_))
+            | Self::Start(_)
+            | Self::Unproved(_) => 3,
             Self::Library(Error::Interrupted) => 130,
             Self::Library(_) | Self::Write(_) => 2,
         }
@@ -52,6 +56,7 @@ impl Failure {
             Self::Library(error @ Error::OutOfMemory(_)) => Complaint::new(error.to_string())
                 .mend("allow more with `--memory`, or ask a smaller question"),
             Self::Library(error) => Complaint::new(error.to_string()),
+            Self::Unproved(complaint) => Complaint::new(format!("too large to prove: {}", complaint.cause)),
             Self::Write(error) => Complaint::new(format!("cannot write the answer: {error}")),
             Self::Start(error) => Complaint::new(format!("cannot start a thread: {error}")),
         };

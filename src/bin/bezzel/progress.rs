@@ -44,7 +44,8 @@ impl Meter {
         });
         bar.set_prefix(self.n.map(|n| format!("n = {n} ")).unwrap_or_default());
         bar.set_position((share * STEPS as f64) as u64);
-        bar.set_message(estimate(self.began.elapsed(), share));
+        let headline = self.budget.headline();
+        bar.set_message(if headline.is_empty() { estimate(self.began.elapsed(), share) } else { headline });
     }
 }
 

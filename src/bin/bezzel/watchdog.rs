@@ -13,8 +13,10 @@ use crate::{file, progress, terminal};
 /// The engines recurse. Only the pages that they touch take memory.
 const STACK_BYTES: usize = 256 << 20;
 const TICK: Duration = Duration::from_millis(50);
-/// How long stopped work has to end by itself, and then how long the last message has to get out.
-const GRACE: Duration = Duration::from_millis(250);
+/// How long stopped work has to end by itself, and to print its best answer so far.
+const GRACE: Duration = Duration::from_millis(650);
+/// How long the last message then has to get out.
+const LAST_WORD: Duration = Duration::from_millis(150);
 /// Rust's own exit code for a panic.
 const PANICKED: i32 = 101;
 
@@ -95,7 +97,7 @@ fn report(failure: &Failure) {
             let _ = said.send(());
         });
         if speaker.is_ok() {
-            let _ = heard.recv_timeout(GRACE);
+            let _ = heard.recv_timeout(LAST_WORD);
             return;
         }
     }

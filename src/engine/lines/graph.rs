@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::algebra::{Neighbours, sides};
 use crate::model::Conflicts;
 
 pub(super) type Vertex = u32;
@@ -78,24 +79,6 @@ impl Graph {
         edges.binary_search_by_key(&v, |edge| edge.0).map_or(0, |index| edges[index].1)
     }
 
-    /// The side of each vertex, if the edges leave the graph bipartite.
-    pub fn sides(&self) -> Option<Vec<bool>> {
-        let mut sides = vec![None; self.len()];
-        for root in 0..self.len() {
-            let mut stack = if sides[root].is_none() { vec![(root, false)] } else { continue };
-            while let Some((vertex, side)) = stack.pop() {
-                match sides[vertex].replace(side) {
-                    None => {
-                        stack.extend(self.edges[vertex].iter().map(|&(other, _)| (other as usize, !side)))
-                    }
-                    Some(known) if known != side => return None,
-                    Some(_) => {}
-                }
-            }
-        }
-        sides.into_iter().collect()
-    }
-
     /// Orders in which to eliminate the vertices. Short lines first makes twins of nested lines, as
     /// on Ferrers and bishop boards; the last order keeps a sparse graph's frontier short.
     pub fn orders(&self) -> Vec<Vec<Vertex>> {
@@ -107,7 +90,7 @@ impl Graph {
         let mut by_length: Vec<Vertex> = (0..self.len() as Vertex).collect();
         by_length.sort_by_cached_key(length);
         let mut orders = Vec::new();
-        if let Some(sides) = self.sides() {
+        if let Some(sides) = sides(self) {
             for last in [true, false] {
                 let mut order = by_length.clone();
                 order.sort_by_key(|&vertex| sides[vertex as usize] == last);
@@ -143,6 +126,16 @@ impl Graph {
     }
 }
 
+impl Neighbours for Graph {
+    fn vertices(&self) -> usize {
+        self.len()
+    }
+
+    fn around(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.edges[vertex].iter().map(|edge| edge.0 as usize)
+    }
+}
+
 /// A bipartite graph whose slots all have one power. There are no more columns than rows.
 pub(super) struct Bipartite {
     /// For each row, its columns, each with the number of slots there.
@@ -156,7 +149,7 @@ impl Bipartite {
     pub fn of(graph: &Graph) -> Option<Self> {
         let power = graph.bundles.last()?.first()?.power;
         let mut sides =
-            graph.bundles.iter().flatten().all(|strand| strand.power == power).then(|| graph.sides())??;
+            graph.bundles.iter().flatten().all(|strand| strand.power == power).then(|| sides(graph))??;
         let mut edges = Vec::new();
         for (u, neighbours) in graph.edges.iter().enumerate() {
             edges.extend(

@@ -46,7 +46,7 @@ impl Way {
 
 pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     let model = survey.model;
-    if survey.covers.len() > 1 {
+    if survey.covers.len() > 1 || model.lines.iter().any(|line| !line.bystanders.is_empty()) {
         return Err("the pieces are of several kinds".into());
     }
     if !model.pairs.is_empty() {

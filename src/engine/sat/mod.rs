@@ -25,13 +25,12 @@ use crate::run::Budget;
 
 /// What a search for one placement comes to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "sat"), allow(dead_code))]
 pub(crate) enum Found {
-    /// Ascending, with the given slots.
+    /// With the given slots.
     Placement(Vec<Slot>),
     /// There is none.
     Nothing,
-    /// The conflicts that were allowed are spent.
+    /// The work that was allowed is spent.
     Undecided,
 }
 

@@ -1,5 +1,6 @@
 //! Frontier dynamic programming: decide the slots in order, and merge the partial placements that
-//! bar the same later slots.
+//! bar the same later slots. A cover is on the frontier from its first guard to its last, and then
+//! only the states that have met it go on.
 //!
 //! Each slot costs one pass over the states. The states (`states`) are kept apart from what they
 //! add up (`table`): a step compiles to a list of additions, which any table can run, and which is
@@ -8,17 +9,18 @@
 mod draw;
 mod price;
 mod schedule;
+mod sieve;
 mod states;
 mod table;
 
 pub(super) use draw::draw;
-pub(super) use price::offer;
+pub(super) use sieve::sift;
 
 use schedule::Schedule;
 use states::{Program, States};
 use table::Table;
 
-use super::Survey;
+use super::{Offer, Survey};
 use crate::algebra::{Degrees, Polynomial};
 use crate::error::Result;
 use crate::model::{Model, Slot};
@@ -43,6 +45,16 @@ macro_rules! with_key_words {
     };
 }
 use with_key_words;
+
+pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
+    if survey.model.score.is_some() || survey.model.has_rays() {
+        return Err("pieces block each other, or the attacked squares are counted".into());
+    }
+    match (price::offer(survey), sieve::offer(survey)) {
+        (Err(reason), None) => Err(reason),
+        (frontier, sieve) => Ok(frontier.into_iter().chain(sieve).collect()),
+    }
+}
 
 pub(super) fn count(model: &Model, order: &[Slot], budget: &Budget, share: &mut Share) -> Result<Polynomial> {
     let survey = Survey::of(model);

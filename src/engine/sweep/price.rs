@@ -54,7 +54,7 @@ impl Pass {
     /// A state is a subset of the frontier. It is also fixed by the pieces that reach across the
     /// cut, and by what the constraints across the cut have met.
     fn states(&self, survey: &Survey, cut: u32) -> f64 {
-        let (model, Frontier { turns, reaches, widths }) = (survey.model, &self.frontier);
+        let (model, Frontier { turns, reaches, widths, covers }) = (survey.model, &self.frontier);
         let is_behind = |slot: Slot| turns[slot as usize] < cut;
         let reaching: Vec<Slot> =
             model.slots().filter(|&slot| is_behind(slot) && reaches[slot as usize][1] >= cut).collect();
@@ -69,6 +69,8 @@ impl Pass {
             .map(|line| if line.bystanders.is_empty() { 1.0 } else { 1.6 })
             .sum();
         let bits = (crossing + leaping.count() as f64).min(widths[cut as usize] as f64);
+        // Neighbouring covers are mostly met together.
+        let bits = bits + 0.7 * covers[cut as usize] as f64;
         if bits < 8.0 { bits.exp2() } else { bits.exp2().min(survey.census_of(&reaching).iter().sum()) }
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct Step {
     pub joining: Vec<u16>,
     /// The ranks that the slot bars if it stands.
     pub bars: Vec<u16>,
+    /// The covers whose last guard this is. They are then the first ranks, which must be set, and leave.
+    pub closes: u16,
 }
 
 /// The steps of a sweep.
@@ -34,21 +36,27 @@ impl Schedule {
         let turns = Frontier::of(&conflicts.model, order).turns;
         let (mut lease, mut pulse) = (budget.lease(0)?, Pulse::new(budget));
         let (mut numbers, mut distinct, mut sequence) = (FxHashMap::default(), Vec::new(), Vec::new());
+        // A slot is known by its turn, and a cover by the turn of its last guard and a number from 1.
+        let mut guarded = vec![Vec::new(); order.len()];
+        for (number, cover) in (1u32..).zip(&conflicts.model.covers) {
+            let last = cover.guards.iter().map(|&slot| turns[slot as usize]).max().unwrap_or(0);
+            cover.guards.iter().for_each(|&slot| guarded[slot as usize].push((last, number)));
+        }
         let (mut frontier, mut width) = (VecDeque::new(), 0);
         for (turn, &slot) in (0..).zip(order) {
-            let may_be_barred = frontier.front() == Some(&turn);
+            let may_be_barred = frontier.front() == Some(&(turn, 0));
             if may_be_barred {
                 frontier.pop_front();
             }
-            let mut later: Vec<u32> = conflicts
-                .neighbours(slot)
-                .map(|other| turns[other as usize])
-                .filter(|&other| other > turn)
+            let neighbours = conflicts.neighbours(slot).map(|other| (turns[other as usize], 0));
+            let mut later: Vec<_> = neighbours
+                .filter(|other| other.0 > turn)
+                .chain(std::mem::take(&mut guarded[slot as usize]))
                 .collect();
             later.sort_unstable();
             later.dedup();
             pulse.beat(10 * conflicts.reach(slot))?;
-            let mut step = Step { may_be_barred, joining: Vec::new(), bars: Vec::new() };
+            let mut step = Step { may_be_barred, joining: Vec::new(), bars: Vec::new(), closes: 0 };
             for other in later {
                 let rank = frontier.binary_search(&other).unwrap_or_else(|rank| {
                     step.joining.extend((rank < frontier.len()).then_some(rank as u16));
@@ -58,6 +66,10 @@ impl Schedule {
                 step.bars.push(rank as u16);
             }
             width = width.max(frontier.len());
+            while frontier.front().is_some_and(|first| first.0 == turn) {
+                frontier.pop_front();
+                step.closes += 1;
+            }
             if !numbers.contains_key(&step) {
                 lease.grow(2 * size_of::<Step>() + 8 * step.bars.len())?;
                 numbers.insert(step.clone(), distinct.len() as u32);

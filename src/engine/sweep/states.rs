@@ -118,8 +118,12 @@ impl<'a, const W: usize> States<'a, W> {
         self.budget.check()?;
 
         let (skipped, barred) = self.spare.split_at(free + 1);
-        let (mut a, mut b, mut c, mut last) = (0, 0, 0, Self::END.0);
-        for _ in 0..old + free {
+        // The states that meet the closing covers are the upper part of each run.
+        let met = key_of::<W>(0..step.closes);
+        let [mut a, mut b, mut c] =
+            [skipped, barred, &self.placed].map(|run| run.partition_point(|entry| entry.0 < met));
+        let mut last = Self::END.0;
+        for _ in a + b + c..old + free {
             let take_barred = barred[b].0 < skipped[a].0;
             let unplaced = if take_barred { &barred[b] } else { &skipped[a] };
             let take_placed = self.placed[c].0 < unplaced.0;
@@ -133,6 +137,7 @@ impl<'a, const W: usize> States<'a, W> {
             self.program.additions.push(Addition(addition.0 | (u32::from(key != last) * Addition::OPENS)));
             last = key;
         }
+        (0..step.closes).for_each(|_| self.keys.iter_mut().for_each(|key| *key = without_first(key)));
         self.program.states = self.keys.len();
         Ok(&self.program)
     }

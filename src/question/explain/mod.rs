@@ -118,6 +118,7 @@ pub(crate) enum Mention {
 /// [`polynomial`].
 pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Result<Explanation> {
     admit(problem, options)?;
+    let problem = &*super::optimum::settled(problem, options)?;
     let budget = &options.budget;
     let compiled = compile(problem, Counted::EveryKind, budget)?;
     let tree = grow::tree(problem, &compiled, outline, budget)?;
@@ -130,6 +131,12 @@ pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Resul
 }
 
 fn admit(problem: &Problem, options: &Options) -> Result<()> {
+    if problem.rules.want_covers() {
+        let complaint = Complaint::new(
+            "cell decomposition needs rules that only forbid, and these ask for squares to be covered",
+        );
+        return Err(complaint.mend("explain under `peace` or `any`, or use `poly`").into());
+    }
     let Geometry::Rectangle { rows, columns } = problem.board.geometry;
     if problem.sameness.distinct {
         let cause = "`explain` counts every placement, so it cannot take `--distinct`";

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Classes, Source};
 use crate::algebra::Subgroup;
-use crate::engine::{Listed, Lister};
+use crate::engine::{Found, Listed, Lists, lister, sat};
 use crate::error::Result;
 use crate::model::{Compiled, Counted, Slot, compile};
 use crate::plan::Planner;
@@ -12,12 +12,14 @@ use crate::problem::Man;
 use crate::question::{Chequering, Placement};
 use crate::run::{Budget, Lease};
 
-/// After this many restarts, a count of at most so many steps may show that there is nothing to find.
-const DOUBT: (u32, f64) = (20, 1e10);
+/// After this many pauses, a count of at most so many steps may show that there is nothing to find.
+const DOUBT: (u32, f64) = (16, 1e10);
 
 pub(super) struct Every {
     classes: Classes,
-    lister: Lister,
+    lister: Box<dyn Lists>,
+    /// How often the search has paused without a placement; nothing, once it has one.
+    pauses: Option<u32>,
     men: Vec<Man>,
     given: Vec<Slot>,
     /// One for each symmetry but the identity.
@@ -33,10 +35,11 @@ impl Every {
         let Compiled { model, slots, given, lease } = compile(&classes.problem, Counted::EveryKind, budget)?;
         let permutations =
             classes.group.symmetries[1..].iter().map(|symmetry| slots.permutation(symmetry)).collect();
-        let (lister, men) = (Lister::new(model, &given), slots.men);
+        let (lister, men) = (lister(model, &given, budget)?, slots.men);
         Ok(Self {
             classes,
             lister,
+            pauses: Some(0),
             men,
             given,
             permutations,
@@ -61,12 +64,33 @@ impl Every {
         Some(stabiliser)
     }
 
-    /// A search is slow to prove that, where a count may be quick.
-    fn counts_to_zero(&self) -> bool {
-        let plan = Planner::new(&self.budget, None, false).plan(self.lister.model(), &self.given);
-        plan.is_ok_and(|plan| {
-            plan.cost() < DOUBT.1 && plan.execute(&self.budget).is_ok_and(|count| count.terms().len() == 0)
-        })
+    /// A search is slow to prove that, where a count or a SAT solver may be quick. The solver has
+    /// more time whenever the pauses double, and a placement that it finds guides the search.
+    fn has_nothing_to_find(&mut self) -> bool {
+        self.pauses = self.pauses.map(|pauses| pauses + 1);
+        let Some(pauses) = self.pauses.filter(|&pauses| pauses >= DOUBT.0 && pauses.is_power_of_two()) else {
+            return false;
+        };
+        let (model, budget) = (self.lister.model(), &self.budget.without_remarks());
+        let count = || {
+            Planner::new(budget, None, false)
+                .plan(model, &self.given)
+                .ok()
+                .filter(|plan| plan.cost() < DOUBT.1)?
+                .execute(budget)
+                .ok()
+        };
+        if pauses == DOUBT.0 && count().is_some_and(|count| count.terms().len() == 0) {
+            return true;
+        }
+        match sat::find(model, &self.given, Some(u64::from(pauses.min(1 << 12)).pow(4) / 4), budget) {
+            Ok(Found::Placement(placement)) => {
+                self.lister.prefer(&placement);
+                self.pauses = None;
+                false
+            }
+            found => found == Ok(Found::Nothing),
+        }
     }
 }
 
@@ -81,8 +105,8 @@ impl Source for Every {
             }
             self.budget.check()?;
             match self.lister.advance(&self.budget)? {
-                Listed::Placement => self.pending = self.classes.chequerings(),
-                Listed::NotYet if self.lister.restarts() != DOUBT.0 || !self.counts_to_zero() => {}
+                Listed::Placement => (self.pending, self.pauses) = (self.classes.chequerings(), None),
+                Listed::NotYet if !self.has_nothing_to_find() => {}
                 Listed::NotYet | Listed::NoMore => return Ok(None),
             }
         }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use every::Every;
 use samples::Samples;
 
+use super::optimum::settled;
 use super::{Chequering, Options, Placement};
 use crate::algebra::Subgroup;
 use crate::error::Result;
@@ -22,6 +23,27 @@ pub struct Placements {
 
 trait Source: Send {
     fn next(&mut self) -> Result<Option<Placement>>;
+}
+
+impl Placements {
+    /// One list after another.
+    pub(super) fn chained(mut lists: Vec<Self>) -> Self {
+        lists.reverse();
+        Self { source: Some(Box::new(lists)) }
+    }
+}
+
+/// The last list comes first.
+impl Source for Vec<Placements> {
+    fn next(&mut self) -> Result<Option<Placement>> {
+        while let Some(list) = self.last_mut() {
+            match list.next() {
+                None => drop(self.pop()),
+                next => return next.transpose(),
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl Iterator for Placements {
@@ -58,7 +80,9 @@ impl std::fmt::Debug for Placements {
 /// # Errors
 /// The problem is past a limit, or the budget is spent.
 pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
-    Ok(Placements { source: Some(Box::new(Every::new(Classes::of(problem), &options.budget)?)) })
+    Ok(Placements {
+        source: Some(Box::new(Every::new(Classes::of(&*settled(problem, options)?), &options.budget)?)),
+    })
 }
 
 /// Independent draws, each uniform over the placements, or for a [`Problem::distinct`] over their
@@ -77,7 +101,9 @@ pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
 /// # Errors
 /// As for [`list`].
 pub fn sample(problem: &Problem, seed: u64, options: &Options) -> Result<Placements> {
-    Ok(Placements { source: Some(Box::new(Samples::new(Classes::of(problem), seed, options)?)) })
+    Ok(Placements {
+        source: Some(Box::new(Samples::new(Classes::of(&*settled(problem, options)?), seed, options)?)),
+    })
 }
 
 /// A problem with the group that makes its placements the same.

@@ -54,11 +54,15 @@ fn samples_are_uniform(problem: &Problem, engine: Option<Engine>) {
     );
 }
 
+fn some_problem() -> impl Strategy<Value = Problem> {
+    prop_oneof![random::problem(4, 2, random::piece()), random::ruled(random::problem(3, 2, random::piece()))]
+}
+
 proptest! {
     #![proptest_config(random::config(150))]
 
     #[test]
-    fn a_list_has_every_placement_once(problem in random::problem(4, 2, random::piece())) {
+    fn a_list_has_every_placement_once(problem in some_problem()) {
         let mut expected = Vec::new();
         reference::visit(&problem, &Budget::default(), &mut |men| expected.push(BTreeSet::from_iter(men.to_vec()))).unwrap();
         let mut found: Vec<_> = listed(&problem).into_iter().map(|placement| BTreeSet::from_iter(placement.men)).collect();
@@ -68,7 +72,7 @@ proptest! {
     }
 
     #[test]
-    fn a_distinct_list_has_every_class_once(problem in random::problem(4, 2, random::piece()), chequered: bool) {
+    fn a_distinct_list_has_every_class_once(problem in some_problem(), chequered: bool) {
         let problem = if chequered { problem.distinct().chequered() } else { problem.distinct() };
         let (classes, table) = (listed(&problem), crate::symmetry(&problem, &Options::default()).unwrap());
         prop_assert_eq!(classes.iter().map(canonical).collect::<BTreeSet<_>>().len(), classes.len());
@@ -79,7 +83,7 @@ proptest! {
     }
 
     #[test]
-    fn samples_of_any_army_are_uniform(problem in random::problem(3, 2, random::piece()), distinct: bool, chequered: bool) {
+    fn samples_of_any_army_are_uniform(problem in random::ruled(random::problem(3, 2, random::piece())), distinct: bool, chequered: bool) {
         let problem = if distinct { problem.distinct() } else { problem };
         if listed(&problem).len() < 200 {
             samples_are_uniform(&if chequered { problem.chequered() } else { problem }, None);

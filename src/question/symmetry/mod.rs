@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::optimum::settled;
 use super::solve::solve;
 use super::{Options, Verification};
 use crate::algebra::{Polynomial, Subgroup};
@@ -63,6 +64,7 @@ impl Burnside {
 /// # Errors
 /// As for [`count`](super::count).
 pub fn symmetry(problem: &Problem, options: &Options) -> Result<Burnside> {
+    let problem = &*settled(problem, options)?;
     let group = problem.group();
     let subgroups = group.table.subgroups();
     let (fixed, verification) = fixed_by(problem, &group, &subgroups, Counted::WhereNeeded, options)?;
@@ -103,13 +105,33 @@ pub(super) fn tally(
     counted: Counted,
     options: &Options,
 ) -> Result<(Polynomial, Verification)> {
-    let group = problem.identifying_group();
+    let problem = &*settled(problem, options)?;
+    burnside(problem, &problem.identifying_group(), counted, options)
+        .map(|(_, classes, verification)| (classes, verification))
+}
+
+/// The number of placements, and of their classes.
+pub(super) fn count_and_distinct(
+    problem: &Problem,
+    options: &Options,
+) -> Result<(BigUint, BigUint, Verification)> {
+    let (all, classes, verification) = burnside(problem, &problem.group(), Counted::WhereNeeded, options)?;
+    Ok((all, classes.total(), verification))
+}
+
+/// The number of placements, and the polynomial of their orbits under a group.
+fn burnside(
+    problem: &Problem,
+    group: &SymmetryGroup,
+    counted: Counted,
+    options: &Options,
+) -> Result<(BigUint, Polynomial, Verification)> {
     let cycles: Vec<Subgroup> =
         (0..group.table.order()).map(|element| group.table.generated_by(&[element])).collect();
-    let (fixed, verification) = fixed_by(problem, &group, &cycles, counted, options)?;
-    let mut sum = Polynomial::ZERO;
+    let (fixed, verification) = fixed_by(problem, group, &cycles, counted, options)?;
+    let (all, mut sum) = (fixed[0].total(), Polynomial::ZERO);
     fixed.into_iter().for_each(|fixed| sum.add(fixed));
-    Ok((sum.scaled(1, cycles.len()), verification))
+    Ok((all, sum.scaled(1, cycles.len()), verification))
 }
 
 /// The placements that each subgroup fixes. Conjugate subgroups fix equally many, so one is counted.

@@ -85,6 +85,11 @@ proptest! {
     }
 
     #[test]
+    fn quotients_under_any_rules(problem in random::ruled(random::problem(3, 2, random::piece())), is_total: bool) {
+        engines_agree_on_quotients(&problem, if is_total { Counted::WhereNeeded } else { Counted::EveryKind });
+    }
+
+    #[test]
     fn quotients_of_riders(problem in random::problem(6, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Queen])), is_total: bool) {
         engines_agree_on_quotients(&problem, if is_total { Counted::WhereNeeded } else { Counted::EveryKind });
     }

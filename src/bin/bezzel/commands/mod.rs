@@ -5,10 +5,13 @@ mod count;
 mod explain;
 mod export;
 mod list;
+mod optimum;
 mod pieces;
 mod poly;
 mod symmetry;
 mod types;
+
+use bezzel::Goal;
 
 use crate::failure::Outcome;
 use crate::watchdog::Watchdog;
@@ -23,6 +26,12 @@ pub enum Command {
     Symmetry(symmetry::Arguments),
     /// List the placements, or draw them
     List(list::Arguments),
+    /// Find the most pieces that fit, or with k in the army the largest k
+    Max(optimum::Arguments),
+    /// Find the fewest pieces that cover the board, or the least k
+    Min(optimum::Arguments),
+    /// Find the most squares that an army attacks
+    Coverage(optimum::CoverageArguments),
     /// Say whether a position obeys the rules, with its attacks and unguarded squares
     Check(check::Arguments),
     /// Work out the chess polynomial by cell decomposition, step by step
@@ -42,6 +51,9 @@ impl Command {
             Self::Poly(arguments) => poly::run(&arguments, watchdog),
             Self::Symmetry(arguments) => symmetry::run(&arguments, watchdog),
             Self::List(arguments) => list::run(&arguments, watchdog),
+            Self::Max(arguments) => optimum::run(&arguments, Goal::Max, watchdog),
+            Self::Min(arguments) => optimum::run(&arguments, Goal::Min, watchdog),
+            Self::Coverage(arguments) => optimum::run_coverage(&arguments, watchdog),
             Self::Check(arguments) => check::run(&arguments, watchdog),
             Self::Explain(arguments) => explain::run(&arguments, watchdog),
             Self::Types(arguments) => types::run(&arguments, watchdog),

@@ -1,0 +1,95 @@
+//! Branch and bound, for any model: it counts, lists, or hunts for one placement.
+//!
+//! A node branches on the unmet cover with the fewest attackers, on where the strongest kind
+//! stands, or on the slots that a clique cover leaves over, whichever is narrowest. It dies when the
+//! pieces that are left cannot reach enough covers (`gains`), even under the weights of a linear
+//! program (`relaxation`), or do not fit (`branch`). Where pieces block, it bounds by the attacks
+//! that nothing blocks yet, and checks each leaf exactly.
+
+mod branch;
+mod gains;
+mod hunt;
+mod matching;
+mod relaxation;
+mod tables;
+mod walk;
+mod wander;
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+
+pub(crate) use hunt::Hunt;
+pub(crate) use matching::most_by_matching;
+use tables::Tables;
+pub(super) use walk::Walk;
+pub(crate) use wander::Wanderer;
+
+use super::orbits::{self, Starts};
+use super::{Job, Listed, Method, Offer, Survey};
+use crate::algebra::{Polynomial, Powers, Random};
+use crate::error::Result;
+use crate::model::{Bitset, Model, Slot};
+use crate::run::{Budget, Share};
+
+pub(super) fn offer(survey: &Survey, budget: &Budget) -> Result<Offer, String> {
+    /// Probes of a lopsided tree mostly miss its bulk.
+    const PESSIMISM: f64 = 5.0;
+    let tables = Arc::new(Tables::of(survey.model.clone(), budget).map_err(|error| error.to_string())?);
+    let probe =
+        || Walk::new(Arc::clone(&tables), &[], budget)?.estimate(&mut Random::seed_from_u64(0), budget);
+    let work = PESSIMISM * probe().map_err(|error| error.to_string())? / survey.symmetry_gain();
+    Ok(Offer {
+        method: Method::Bound { units: (work / 1e6).clamp(1.0, 2000.0) as usize },
+        cost: work + tables.bytes as f64,
+        memory: tables.bytes as f64,
+        reason: format!("branch and bound over {} slots and {} covers", survey.model.len(), tables.covers),
+    })
+}
+
+/// The search split up to symmetry, on the slots that the first branches would take.
+fn starts(tables: &Tables, units: usize, budget: &Budget) -> Result<Starts> {
+    let first = tables.first_slots();
+    let choose = |free: &Bitset, orbit: &dyn Fn(&[Slot]) -> Vec<Slot>| {
+        first.iter().find(|&&slot| free.contains(slot)).map_or_else(Vec::new, |&slot| orbit(&[slot]))
+    };
+    orbits::starts(&Survey::of(&tables.model), &tables.adjacency, units, &choose, budget)
+}
+
+pub(super) struct Bound {
+    tables: Arc<Tables>,
+    starts: Starts,
+}
+
+impl Bound {
+    pub fn new(model: &Model, units: usize, budget: &Budget) -> Result<Self> {
+        let tables = Arc::new(Tables::of(model.clone(), budget)?);
+        Ok(Self { starts: starts(&tables, units, budget)?, tables })
+    }
+}
+
+impl Job for Bound {
+    fn units(&self) -> usize {
+        self.starts.list.len()
+    }
+
+    fn sum(
+        &self,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        _: &mut Share,
+    ) -> Result<Polynomial> {
+        let mut walk = Walk::new(Arc::clone(&self.tables), &[], budget)?;
+        let mut sums = rustc_hash::FxHashMap::<Powers, u128>::default();
+        for start in units.map(|unit| &self.starts.list[unit]) {
+            walk.begin(&start.placed, start.free(&self.tables.model, &self.tables.adjacency));
+            while walk.advance(usize::MAX, budget)? == Listed::Placement {
+                match sums.get_mut(walk.powers()) {
+                    Some(sum) => *sum += u128::from(start.ways),
+                    None => sums.extend([(walk.powers().to_vec(), start.ways.into())]),
+                }
+            }
+        }
+        Ok(sums.into_iter().map(|(powers, sum)| (powers, sum.into())).collect())
+    }
+}

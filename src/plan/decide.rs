@@ -1,0 +1,108 @@
+//! Whether a model has a placement, a stretch of work at a time.
+
+use rand::SeedableRng;
+
+use super::{Plan, Planner, Sampler};
+use crate::algebra::Random;
+use crate::engine::{Engine, Found, Hunt, Listed, Lister, Lists, sat};
+use crate::error::{Error, Result};
+use crate::model::{Model, Part};
+use crate::run::Budget;
+
+/// Estimates of counts run high, so one is tried when it costs this many stretches.
+const COUNTING: f64 = 10.0;
+const STEPS_A_CONFLICT: usize = 2000;
+
+/// Unless an engine is forced: branch and bound, a count when that is no dearer, and for conflicts
+/// alone a search with restarts.
+pub(super) struct Decider {
+    part: Part,
+    engine: Option<Engine>,
+    hunt: Option<Result<Hunt>>,
+    plan: Option<Result<Plan>>,
+    lister: Option<Lister>,
+}
+
+/// Keeps a refusal of a model as too large, which leaves it to the other methods.
+fn unless_stopped<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error @ (Error::Interrupted | Error::OutOfTime(_) | Error::Input(_))) => Err(error),
+        other => Ok(other),
+    }
+}
+
+impl Decider {
+    pub fn new(part: Part, engine: Option<Engine>) -> Self {
+        Self { part, engine, hunt: None, plan: None, lister: None }
+    }
+
+    /// A placement is in the numbering of the part's origins.
+    pub fn pursue(&mut self, patience: usize, budget: &Budget) -> Result<Found> {
+        let model = &self.part.model;
+        let found = match self.engine {
+            _ if model.is_hopeless() => Found::Nothing,
+            Some(Engine::Sat) => sat::find(model, &[], Some((patience / STEPS_A_CONFLICT) as u64), budget)?,
+            Some(Engine::Bound) => self.hunt(patience, budget)??,
+            Some(_) => self.count(budget)?,
+            None => self.try_all(patience, budget)?,
+        };
+        Ok(match found {
+            Found::Placement(slots) => {
+                Found::Placement(slots.iter().map(|&slot| self.part.origins[slot as usize]).collect())
+            }
+            other => other,
+        })
+    }
+
+    fn try_all(&mut self, patience: usize, budget: &Budget) -> Result<Found> {
+        let hunted = self.hunt(patience, budget)?;
+        if let Ok(found @ (Found::Placement(_) | Found::Nothing)) = hunted {
+            return Ok(found);
+        }
+        let model = &self.part.model;
+        let plan = match &mut self.plan {
+            Some(plan) => plan,
+            none => none.insert(unless_stopped(
+                Planner::new(&budget.without_remarks(), None, false).without(Engine::Bound).plan(model, &[]),
+            )?),
+        };
+        if plan.as_ref().is_ok_and(|plan| plan.cost() <= COUNTING * patience as f64) {
+            match unless_stopped(self.count(budget))? {
+                Ok(found) => return Ok(found),
+                Err(error) => self.plan = Some(Err(error)),
+            }
+        }
+        if !self.part.model.has_only_conflicts() {
+            return hunted;
+        }
+        let lister = self.lister.get_or_insert_with(|| Lister::new(self.part.model.clone(), &[]));
+        while lister.steps() < patience / 8 {
+            match lister.advance(budget)? {
+                Listed::Placement => return Ok(Found::Placement(lister.standing().to_vec())),
+                Listed::NoMore => return Ok(Found::Nothing),
+                Listed::NotYet => {}
+            }
+        }
+        Ok(Found::Undecided)
+    }
+
+    /// The inner error says why branch and bound cannot take the model.
+    fn hunt(&mut self, patience: usize, budget: &Budget) -> Result<Result<Found>> {
+        let hunt = match &mut self.hunt {
+            Some(hunt) => hunt,
+            none => none.insert(unless_stopped(Hunt::new(self.part.model.clone(), budget))?),
+        };
+        hunt.as_mut()
+            .map_or_else(|refusal| Ok(Err(refusal.clone())), |hunt| hunt.pursue(patience, budget).map(Ok))
+    }
+
+    fn count(&self, budget: &Budget) -> Result<Found> {
+        let model: &Model = &self.part.model;
+        let mut sampler = Sampler::new(
+            Part { model: model.clone(), origins: model.slots().collect() },
+            self.engine,
+            &budget.without_remarks(),
+        );
+        Ok(sampler.draw(1, &mut Random::seed_from_u64(0))?.pop().map_or(Found::Nothing, Found::Placement))
+    }
+}

@@ -1,0 +1,195 @@
+//! The most and the fewest pieces, and the most and the fewest squares attacked.
+
+mod answer;
+mod quest;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+pub use answer::{Optima, Optimum};
+use quest::Quest;
+
+use super::{Options, Placement, Verification};
+use crate::engine::{Engine, Found, reference, sat};
+use crate::error::{Complaint, Error, Result};
+use crate::model::{Counted, compile};
+use crate::plan::summit;
+use crate::problem::{Extreme, Man, Problem, Quota, Rule};
+use crate::run::Budget;
+
+/// What [`optimum`] looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The most pieces, or with k in the army the largest k.
+    Max,
+    /// The fewest pieces, or the least k. The default rule is [`Rule::Cover`].
+    Min,
+    /// The most squares attacked. The default rule is [`Rule::Any`].
+    Coverage {
+        /// The fewest instead.
+        least: bool,
+        /// Whether occupied squares count too.
+        occupied: bool,
+    },
+}
+
+impl Goal {
+    /// The rule that holds unless others are chosen.
+    pub fn default_rule(self) -> Option<Rule> {
+        match self {
+            Self::Max => None,
+            Self::Min => Some(Rule::Cover),
+            Self::Coverage { .. } => Some(Rule::Any),
+        }
+    }
+}
+
+/// Finds the optimum and a placement that has it. If the budget runs out first, the answer is the
+/// best placement so far and a bound, and is not [`Optimum::proved`].
+///
+/// ```
+/// use bezzel::{Goal, Options, Problem, optimum};
+///
+/// let options = Options::default();
+/// let fewest = optimum(&Problem::parse("8x8", "queens")?, Goal::Min, &options)?;
+/// assert_eq!((fewest.value, fewest.proved), (Some(5), true));
+/// assert_eq!(fewest.count(&options)?.distinct, 638u32.into());
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// The empty board would win a [`Goal::Min`], the problem is past a limit, a forced engine cannot
+/// serve, or verifying gives another answer.
+pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optimum> {
+    let problem = goal.default_rule().into_iter().fold(problem.clone(), Problem::with_default_rule);
+    let has_plain_k = problem.unknown.as_ref().is_some_and(|unknown| unknown.extreme.is_none());
+    let is_about_k = has_plain_k && matches!(goal, Goal::Max | Goal::Min);
+    seek(
+        Quest::new(if is_about_k { problem } else { settled(&problem, options)?.into_owned() }, goal)?,
+        options,
+    )
+}
+
+/// The problem with the optimum in the place of the word `max` or `min`.
+pub(super) fn settled<'a>(problem: &'a Problem, options: &Options) -> Result<Cow<'a, Problem>> {
+    let Some(unknown) = &problem.unknown else { return Ok(Cow::Borrowed(problem)) };
+    let goal = match unknown.extreme {
+        Some(Extreme::Max) => Goal::Max,
+        Some(Extreme::Min) => Goal::Min,
+        None => Err(Complaint::new("k has no value here")
+            .mend("only `max` and `min` find k; write a number, or `max queens`"))?,
+    };
+    // A forced engine is for the question that was asked.
+    let found = seek(Quest::new(problem.clone(), goal)?, &Options { engine: None, ..options.clone() })?;
+    if let Some(error) = found.stopped {
+        return Err(error);
+    }
+    Ok(Cow::Owned(found.value.and_then(|k| problem.with_k(k)).unwrap_or_else(|| {
+        // With no optimum there is no placement, as with more pieces than cells.
+        let mut hopeless = Problem { unknown: None, ..problem.clone() };
+        let pieces = problem.board.geometry.size() as u64 + 1;
+        let kind = unknown.numbers.iter().position(|number| number.uses_k()).unwrap_or(0);
+        hopeless.army[kind].quota = Quota { least: pieces, most: pieces };
+        hopeless
+    })))
+}
+
+fn seek(quest: Quest, options: &Options) -> Result<Optimum> {
+    let budget = &options.budget;
+    let (best, bound, stopped) = if options.engine == Some(Engine::Reference) {
+        let best = quest.by_reference(budget)?;
+        (best.clone(), best.map(|(value, _)| value), None)
+    } else {
+        budget.remark(|| {
+            format!(
+                "local search, and {} for the proof",
+                options
+                    .engine
+                    .map_or("branch and bound or a count".into(), |engine| format!("the {engine} engine"))
+            )
+        });
+        let compiled = compile(&quest.widest, Counted::EveryKind, budget)?;
+        let summit = summit(
+            &compiled.model,
+            &compiled.given,
+            quest.objective(),
+            quest.extreme,
+            options.engine,
+            budget,
+        );
+        let men = |slots: Vec<u32>| {
+            slots.iter().map(|&slot| compiled.slots.men[slot as usize]).collect::<Vec<Man>>()
+        };
+        (summit.best.map(|(value, slots)| (value, men(slots))), summit.bound, summit.stopped)
+    };
+    if let Some(refusal @ Error::Input(_)) = stopped {
+        return Err(refusal);
+    }
+    let (value, example) = best
+        .map(|(value, men)| Ok((value, checked(&quest, value, men)?)))
+        .transpose()
+        .map_err(|error: Error| error)?
+        .unzip();
+    let verification = if options.verify && stopped.is_none() {
+        verify(&quest, value, options)?
+    } else {
+        Verification::NotAsked
+    };
+    Ok(Optimum { value, proved: stopped.is_none(), bound, example, stopped, verification, quest })
+}
+
+/// The placement, once `check` has confirmed that it obeys the rules and has the value.
+fn checked(quest: &Quest, value: u64, mut men: Vec<Man>) -> Result<Placement> {
+    men.sort_unstable();
+    for problem in quest.with_value(value)? {
+        let placement =
+            Placement { problem: Arc::new(problem), men: men.clone(), symmetry: None, chequering: None };
+        // The budget may be spent by now, and the best placement is still wanted.
+        if placement.check(&Budget::default())?.holds {
+            return Ok(placement);
+        }
+    }
+    Err(Error::Disagreement(format!("a placement with the value {value} does not pass the check")))
+}
+
+/// Confirms that nothing is better: by the reference engine on a few cells, and otherwise by SAT.
+fn verify(quest: &Quest, value: Option<u64>, options: &Options) -> Result<Verification> {
+    const REFERENCE_SLOTS: usize = 16;
+    const CONFLICTS: u64 = 1_000_000;
+    let (budget, problem) = (&options.budget, &quest.widest);
+    let first = options.engine.map_or("branch and bound", Engine::name).to_owned();
+    let is_small = problem.board.geometry.size().saturating_mul(problem.army.len()) <= REFERENCE_SLOTS
+        && reference::takes(problem);
+    let (second, agrees) = match options.engine {
+        Some(Engine::Reference | Engine::Sat) => {
+            let again =
+                seek(quest.clone(), &Options { engine: None, verify: false, budget: budget.clone() })?;
+            ("branch and bound", again.stopped.map_or(Ok(again.value == value), Err)?)
+        }
+        _ if is_small => ("reference", quest.by_reference(budget)?.map(|(value, _)| value) == value),
+        _ if !cfg!(feature = "sat") => {
+            return Ok(Verification::Unavailable("this build has no SAT solver".into()));
+        }
+        _ => {
+            let mut agrees = true;
+            for better in quest.better_than(value)? {
+                let compiled = compile(&better, Counted::WhereNeeded, budget)?;
+                match sat::find(&compiled.model, &compiled.given, Some(CONFLICTS), budget) {
+                    Ok(Found::Undecided) | Err(Error::Limit(_)) => {
+                        return Ok(Verification::Unavailable("the SAT solver does not settle it".into()));
+                    }
+                    found => agrees &= found? == Found::Nothing,
+                }
+            }
+            ("sat", agrees)
+        }
+    };
+    if agrees {
+        Ok(Verification::Agreed { first, second: second.into() })
+    } else {
+        Err(Error::Disagreement(format!("{first} and {second} find different optima")))
+    }
+}

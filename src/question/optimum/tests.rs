@@ -1,0 +1,93 @@
+//! Optima and their counts against every placement, as the reference engine lists them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::problem::{Orthodox, random};
+
+const GOALS: &[Goal] = &[
+    Goal::Max,
+    Goal::Min,
+    Goal::Coverage { least: false, occupied: false },
+    Goal::Coverage { least: false, occupied: true },
+    Goal::Coverage { least: true, occupied: false },
+    Goal::Coverage { least: true, occupied: true },
+];
+
+fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
+    let mut by_value = BTreeMap::<u64, Vec<Vec<Man>>>::new();
+    let mut add = |men: &[Man]| {
+        let value = match goal {
+            Goal::Coverage { occupied, .. } => reference::covered(problem, men, occupied).count(),
+            _ => men.len(),
+        };
+        by_value.entry(value as u64).or_default().push(men.to_vec());
+    };
+    reference::visit(problem, &Budget::default(), &mut add).unwrap();
+    let is_least = matches!(goal, Goal::Min | Goal::Coverage { least: true, .. });
+    let (value, optima) = if is_least { by_value.pop_first() } else { by_value.pop_last() }.unzip();
+    let (optima, group) = (optima.unwrap_or_default(), problem.group());
+    let classes: BTreeSet<_> = optima
+        .iter()
+        .map(|men| group.symmetries.iter().map(|symmetry| problem.image(symmetry, men)).min())
+        .collect();
+
+    let sat = cfg!(feature = "sat").then_some(Some(Engine::Sat));
+    for engine in [None, Some(Engine::Bound), Some(Engine::Reference)].into_iter().chain(sat) {
+        let options = Options { engine, ..Options::default() };
+        let found = match optimum(problem, goal, &options) {
+            Err(Error::Input(_)) if goal == Goal::Min && value == Some(0) => return,
+            found => found.unwrap(),
+        };
+        assert_eq!((found.value, found.bound, found.proved), (value, value, true), "{engine:?}");
+        let counts = found.count(&options).unwrap();
+        assert_eq!(
+            [counts.count, counts.distinct],
+            [optima.len(), classes.len()].map(BigUint::from),
+            "{engine:?}"
+        );
+        if engine.is_none() {
+            assert_eq!(found.list(true, &options).unwrap().map(Result::unwrap).count(), classes.len());
+            #[cfg(feature = "sat")]
+            found.prove(&mut std::io::sink(), &mut std::io::sink(), &options).unwrap();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(random::config(200))]
+
+    #[test]
+    fn any_army_under_any_rules(problem in random::ruled(random::problem(3, 2, random::piece())), goal in select(GOALS)) {
+        agrees_with_every_placement(&problem, goal);
+    }
+
+    #[test]
+    fn few_pieces_that_block_each_other(problem in random::ruled(random::problem(4, 3, random::orthodox(&Orthodox::ALL))), goal in select(GOALS)) {
+        agrees_with_every_placement(&random::thinned(problem, 4), goal);
+    }
+
+    #[test]
+    fn packings(problem in random::problem(5, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Queen, Orthodox::King]))) {
+        agrees_with_every_placement(&problem.with_rules(&[Rule::Peace]), Goal::Max);
+    }
+}
+
+#[test]
+fn k_is_found_where_the_numbers_do_not_all_grow() {
+    for (board, army, goal) in [
+        ("4x4", "k queens k knights", Goal::Max),
+        ("4x4", "k rooks 5-k bishops", Goal::Max),
+        ("3x4", "k kings 2k pawns", Goal::Min),
+        ("4x4", "k/2 queens", Goal::Max),
+    ] {
+        let problem = Problem::parse(board, army).unwrap();
+        let value =
+            |engine| optimum(&problem, goal, &Options { engine, ..Options::default() }).unwrap().value;
+        assert!(value(None).is_some() && value(None) == value(Some(Engine::Reference)), "{army}");
+    }
+}
