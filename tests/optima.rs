@@ -58,11 +58,12 @@ fn the_eight_officers() {
         (Problem::parse("8x8", "officers").unwrap().opposite_bishops(), Options::default());
     let found = bezzel::optimum(&officers, COVERAGE, &options).unwrap();
     let counts = found.count(&options).unwrap();
-    assert_eq!((found.value, counts.to_string().as_str()), (Some(63), "1152 ways, 144 up to symmetry"));
-    let tally = found.on_the_unguarded_square(&counts, &options).unwrap().unwrap();
-    let tally: Vec<_> =
-        tally.into_iter().map(|(piece, classes)| (piece.map_or("", |piece| piece.name()), classes)).collect();
-    assert_eq!(tally, [("", 116), ("king", 0), ("queen", 10), ("rook", 1), ("bishop", 7), ("knight", 10)]);
+    assert_eq!(found.value, Some(63));
+    let tally = "nothing in 116, king in 0, queen in 10, rook in 1, bishop in 7, knight in 10";
+    assert_eq!(
+        counts.to_string(),
+        format!("1152 ways, 144 up to symmetry\non the unguarded square: {tally}")
+    );
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod simd;
 mod survey;
 mod sweep;
 
-pub(crate) use bound::{Hunt, Wanderer, most_by_matching};
+pub(crate) use bound::{Hunt, Wanderer, gather, most_by_matching};
 pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Listed, Lister, Lists, lister};
 pub(crate) use sat::Found;

@@ -11,6 +11,18 @@ pub(crate) struct Part {
     pub origins: Vec<Slot>,
 }
 
+impl Part {
+    /// [`Model::split`], with origins in the model that this is a part of.
+    pub fn split(&self, sets: Vec<Vec<Slot>>) -> Vec<Self> {
+        let mut parts = self.model.split(sets);
+        parts
+            .iter_mut()
+            .flat_map(|part| &mut part.origins)
+            .for_each(|slot| *slot = self.origins[*slot as usize]);
+        parts
+    }
+}
+
 impl Model {
     /// What is left once these slots stand, with the quotas lowered to match. Nothing, if they
     /// conflict or pass a quota. Kinds whose quota is full lose their slots.
@@ -34,14 +46,14 @@ impl Model {
         Some(rest)
     }
 
-    /// The model on these slots alone, numbered in this order.
+    /// The model on these slots, numbered in this order, when no other may stand.
     pub fn keeping(&self, slots: Vec<Slot>) -> Part {
         self.around(&[], slots)
     }
 
     /// As [`Self::keeping`], while some other slots stand. The quotas stay as they are.
     pub fn around(&self, standing: &[Slot], slots: Vec<Slot>) -> Part {
-        self.split(standing, vec![slots]).pop().expect("one set gives one part")
+        self.divide(standing, vec![slots], true).pop().expect("one set gives one part")
     }
 
     /// The sets of slots that no conflict, cover or score joins, each ascending. Only quotas tie them together.
@@ -77,9 +89,15 @@ impl Model {
         components
     }
 
-    /// The model on each of some disjoint sets of slots, in one pass. No constraint may join two of
-    /// the sets. A part keeps the symmetries that map it to itself.
-    pub fn split(&self, standing: &[Slot], sets: Vec<Vec<Slot>>) -> Vec<Part> {
+    /// The model on each of some unions of components, in one pass. What constrains only the other
+    /// components is left out.
+    pub fn split(&self, sets: Vec<Vec<Slot>>) -> Vec<Part> {
+        self.divide(&[], sets, false)
+    }
+
+    /// A part keeps the symmetries that map it to itself. If `is_all_there_is`, the one part also
+    /// keeps the covers that none of its slots can meet.
+    fn divide(&self, standing: &[Slot], sets: Vec<Vec<Slot>>, is_all_there_is: bool) -> Vec<Part> {
         let mut homes: Vec<Option<(u32, Slot)>> = vec![None; self.len()];
         for (part, set) in (0..).zip(&sets) {
             (0..).zip(set).for_each(|(new, &old)| homes[old as usize] = Some((part, new)));
@@ -126,10 +144,10 @@ impl Model {
             })
         };
         for cover in &self.covers {
-            // The first part is told of a cover that nothing can meet.
-            let part = cover.slots().find_map(home).map_or(0, |(part, _)| part);
-            if let Some(part) = parts.get_mut(part) {
-                part.model.covers.extend(cover.mapped(fate));
+            if let Some(part) =
+                cover.slots().find_map(home).map(|(part, _)| part).or(is_all_there_is.then_some(0))
+            {
+                parts[part].model.covers.extend(cover.mapped(fate));
             }
         }
         if let [only] = &mut parts[..] {

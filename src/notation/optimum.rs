@@ -6,6 +6,8 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::json::Entries;
+use super::riders::joined;
+use crate::problem::Piece;
 use crate::question::{Optima, Optimum};
 
 /// The value, and whether it is proved.
@@ -43,12 +45,31 @@ impl Serialize for Optimum {
 impl fmt::Display for Optima {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ways = if self.count == 1u8.into() { "way" } else { "ways" };
-        write!(f, "{} {ways}, {} up to symmetry", self.count, self.distinct)
+        write!(f, "{} {ways}, {} up to symmetry", self.count, self.distinct)?;
+        let Some(tally) = self.tally() else { return Ok(()) };
+        write!(
+            f,
+            "\non the unguarded square: {}",
+            joined(tally.map(|(name, classes)| format!("{name} in {classes}")), ", ")
+        )
+    }
+}
+
+impl Optima {
+    fn tally(&self) -> Option<impl Iterator<Item = (&str, usize)>> {
+        let tally = self.on_unguarded_square.as_ref()?;
+        Some(tally.iter().map(|(piece, classes)| (piece.as_ref().map_or("nothing", Piece::name), *classes)))
     }
 }
 
 impl Serialize for Optima {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Entries::of([("count", &self.count), ("distinct", &self.distinct)]).serialize(serializer)
+        let mut fields = serializer.serialize_struct("Optima", 3)?;
+        fields.serialize_field("count", &self.count.to_string())?;
+        fields.serialize_field("distinct", &self.distinct.to_string())?;
+        if let Some(tally) = self.tally() {
+            fields.serialize_field("on_unguarded_square", &Entries::of(tally))?;
+        }
+        fields.end()
     }
 }

@@ -105,9 +105,7 @@ fn parts(rest: Part, objective: &Objective) -> Vec<Part> {
     if !matches!(objective, Objective::Pieces) || !is_untied || model.is_hopeless() || model.len() == 0 {
         return vec![rest];
     }
-    let mut parts = model.split(&[], model.components());
-    parts.iter_mut().flat_map(|part| &mut part.origins).for_each(|slot| *slot = rest.origins[*slot as usize]);
-    parts
+    rest.split(model.components())
 }
 
 struct Climb {

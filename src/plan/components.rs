@@ -87,7 +87,7 @@ impl Planner<'_> {
         }
         self.budget.check()?;
         let mut sorts = FxHashMap::<Model, (usize, u32)>::default();
-        for (index, (part, copies)) in model.split(&[], sets).into_iter().zip(images).enumerate() {
+        for (index, (part, copies)) in model.split(sets).into_iter().zip(images).enumerate() {
             sorts.entry(part.model).or_insert((index, 0)).1 += copies;
         }
         let mut sorts: Vec<_> = sorts.into_iter().collect();

@@ -4,7 +4,7 @@
 use crate::algebra::Degrees;
 use crate::engine::Survey;
 use crate::error::Result;
-use crate::model::{Model, Slot};
+use crate::model::{Bitset, Cover, Model, Slot};
 use crate::problem::Extreme;
 
 /// What is to be made most or least. Every kind of the model must be counted.
@@ -68,7 +68,7 @@ impl Ladder {
     /// The rung of some slots that have no conflict, if they are a placement.
     pub fn rung_of(&self, slots: &[Slot]) -> Option<usize> {
         let (model, powers) = (&self.model, self.model.powers(slots));
-        let standing = crate::model::Bitset::of(model.len(), slots.iter().copied());
+        let standing = Bitset::of(model.len(), slots.iter().copied());
         let stands = |slot| standing.contains(slot);
         (Degrees::admit(&model.window(), &powers) && model.is_covered(stands)).then_some(())?;
         match &self.objective {
@@ -129,7 +129,7 @@ fn most_to_score(model: &Model, capacities: &[u32]) -> usize {
 }
 
 /// For each slot, a bound on how many of these covers it meets.
-fn reaches<'a>(model: &Model, covers: impl Iterator<Item = &'a crate::model::Cover>) -> Vec<usize> {
+fn reaches<'a>(model: &Model, covers: impl Iterator<Item = &'a Cover>) -> Vec<usize> {
     let mut reaches = vec![0; model.len()];
     covers.flat_map(|cover| cover.attackers()).for_each(|slot| reaches[slot as usize] += 1);
     reaches

@@ -33,6 +33,12 @@ struct Task {
     wants: Vec<Want>,
 }
 
+impl Task {
+    fn all_of(part: Arc<Part>, wants: Vec<Want>) -> Self {
+        Self { slots: part.model.slots().collect(), within: part, placed: None, wants }
+    }
+}
+
 /// Draws from the placements of one model.
 pub(crate) struct Sampler {
     whole: Arc<Part>,
@@ -76,12 +82,7 @@ impl Sampler {
         let wants =
             (placements.len()..number).map(|index| (index, draw_lots(terms, random).clone())).collect();
         placements.resize(number, Vec::new());
-        let tasks = vec![Task {
-            within: Arc::clone(&self.whole),
-            slots: self.whole.model.slots().collect(),
-            placed: None,
-            wants,
-        }];
+        let tasks = vec![Task::all_of(Arc::clone(&self.whole), wants)];
         let mut batch =
             Batch { planner: Planner::new(&self.budget, self.engine, false), random, tasks, placements };
         while let Some(task) = batch.tasks.pop() {
@@ -171,7 +172,7 @@ impl Batch<'_> {
             }
         } else if components.len() > 1 {
             let (left, right) = components.split_at(components.len() / 2);
-            self.share(Arc::new(part), [left.concat(), right.concat()], wants)?;
+            self.share(part.split(vec![left.concat(), right.concat()]), wants)?;
         } else if components.len() == 1 {
             let (offer, _) = self.planner.choose(&part.model, 1)?;
             let targets: Vec<Powers> = wants.iter().map(|(_, powers)| powers.clone()).collect();
@@ -190,13 +191,13 @@ impl Batch<'_> {
         self.planner.plan(model, &[])?.execute(self.planner.budget)
     }
 
-    /// Shares the pieces of each placement between two sets of slots that no conflict joins.
-    fn share(&mut self, part: Arc<Part>, halves: [Vec<Slot>; 2], wants: Vec<Want>) -> Result<()> {
-        let count = |slots: &Vec<Slot>| {
-            if part.model.tallies.iter().all(|tally| !tally.counted) {
-                return Ok(Polynomial::monomial(part.model.powers(&[]), 1u8));
+    /// Shares the pieces of each placement between two parts that no constraint joins.
+    fn share(&mut self, halves: Vec<Part>, wants: Vec<Want>) -> Result<()> {
+        let count = |half: &Part| {
+            if half.model.tallies.iter().all(|tally| !tally.counted) {
+                return Ok(Polynomial::monomial(half.model.powers(&[]), 1u8));
             }
-            let mut half = part.model.keeping(slots.clone()).model;
+            let mut half = half.model.clone();
             half.tallies.iter_mut().for_each(|tally| tally.degrees.least = 0);
             self.count(&half)
         };
@@ -220,12 +221,8 @@ impl Batch<'_> {
                 .zip(draw_lots(choices, self.random))
                 .for_each(|(wants, powers)| wants.push((index, powers.clone())));
         }
-        self.tasks.extend(halves.into_iter().zip(shared).map(|(slots, wants)| Task {
-            within: Arc::clone(&part),
-            slots,
-            placed: None,
-            wants,
-        }));
+        self.tasks
+            .extend(halves.into_iter().zip(shared).map(|(half, wants)| Task::all_of(Arc::new(half), wants)));
         Ok(())
     }
 

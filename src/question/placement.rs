@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::error::{Error, Result};
 use crate::problem::{Man, Piece, Problem};
+use crate::run::Budget;
 
 /// The two ways to chequer a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +26,14 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// This, once it has passed the check.
+    pub(super) fn checked(self, budget: &Budget) -> Result<Self> {
+        let holds = self.check(budget)?.holds;
+        holds
+            .then_some(self)
+            .ok_or_else(|| Error::Disagreement("a placement that was found does not pass the check".into()))
+    }
+
     /// The problem that this is a placement of.
     pub fn problem(&self) -> &Problem {
         &self.problem

@@ -26,7 +26,7 @@ fn what_a_file_cannot_hold_is_refused() {
     for (arguments, cause) in [
         ("8x8 queens --format graph --rule cover", "only conflicts"),
         ("8x8 queens --format dot --rule maximal", "only conflicts"),
-        ("8x8 max queens", "cannot hold k"),
+        ("8x8 k queens", "k has no value"),
         ("8x8 queens --distinct", "classes"),
         ("8x8 queens --chequered", "classes"),
         ("8x8 queens --json", "`--json`"),

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use super::branch::{Node, common, for_common};
 use super::relaxation::Relaxation;
 use super::tables::Tables;
-use crate::model::Slot;
+use crate::model::{Bitset, Slot};
 
 /// An orbit's gain is shared among its pieces, in fractions of this size, rounded up.
 const SHARES: u64 = 48;
@@ -123,7 +123,7 @@ impl Gains {
     fn bound(
         &mut self,
         tables: &Tables,
-        free: &mut crate::model::Bitset,
+        free: &mut Bitset,
         powers: &[u32],
         demand: u64,
         gain: impl Fn(usize) -> u64,

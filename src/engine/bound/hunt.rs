@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Tables, Walk, starts};
+use super::{Tables, UNITS, Walk, starts};
 use crate::engine::orbits::Starts;
 use crate::engine::{Found, Listed, Lists};
 use crate::error::Result;
@@ -12,7 +12,6 @@ use crate::run::Budget;
 
 /// Most hunts end within this many steps, before they are split or use threads.
 const GLANCE: usize = 1_000_000;
-const UNITS: usize = 300;
 
 pub(crate) struct Hunt {
     tables: Arc<Tables>,
@@ -57,7 +56,7 @@ impl Hunt {
             while found.get().is_none() && walk.steps() < end {
                 if !is_busy {
                     let Some(start) = starts.list.get(self.next.fetch_add(1, Relaxed)) else { break };
-                    walk.begin(&start.placed, start.free(&self.tables.model, &self.tables.adjacency));
+                    walk.start(start);
                 }
                 let outcome = walk.advance(GLANCE, budget)?;
                 is_busy = outcome == Listed::NotYet;

@@ -16,6 +16,7 @@ mod walk;
 mod wander;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rand::SeedableRng;
 
@@ -26,11 +27,15 @@ pub(super) use walk::Walk;
 pub(crate) use wander::Wanderer;
 
 use super::orbits::{self, Starts};
-use super::{Job, Listed, Method, Offer, Survey};
+use super::{Job, Listed, Lists, Method, Offer, Survey};
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
 use crate::model::{Bitset, Model, Slot};
 use crate::run::{Budget, Share};
+
+/// Where the cost is not known, a search on more than a few slots is split into so many units.
+const UNITS: usize = 300;
+const FEW_SLOTS: usize = 50;
 
 pub(super) fn offer(survey: &Survey, budget: &Budget) -> Result<Offer, String> {
     /// Probes of a lopsided tree mostly miss its bulk.
@@ -82,7 +87,7 @@ impl Job for Bound {
         let mut walk = Walk::new(Arc::clone(&self.tables), &[], budget)?;
         let mut sums = rustc_hash::FxHashMap::<Powers, u128>::default();
         for start in units.map(|unit| &self.starts.list[unit]) {
-            walk.begin(&start.placed, start.free(&self.tables.model, &self.tables.adjacency));
+            walk.start(start);
             while walk.advance(usize::MAX, budget)? == Listed::Placement {
                 match sums.get_mut(walk.powers()) {
                     Some(sum) => *sum += u128::from(start.ways),
@@ -92,4 +97,28 @@ impl Job for Bound {
         }
         Ok(sums.into_iter().map(|(powers, sum)| (powers, sum.into())).collect())
     }
+}
+
+/// Some placements, among them one of every orbit under the model's symmetries; nothing, if that
+/// takes more than `most`.
+pub(crate) fn gather(model: &Model, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Slot>>>> {
+    let Bound { tables, starts } =
+        Bound::new(model, if model.len() > FEW_SLOTS { UNITS } else { 2 }, budget)?;
+    let number = AtomicUsize::new(0);
+    budget.restart_progress();
+    let found = budget.team(budget.threads(), starts.list.len(), |budget, queue| {
+        let (mut walk, mut found, mut lease) =
+            (Walk::new(Arc::clone(&tables), &[], budget)?, Vec::new(), budget.lease(0)?);
+        for start in queue.map(|unit| &starts.list[unit]) {
+            walk.start(start);
+            while number.load(Relaxed) <= most && walk.advance(usize::MAX, budget)? == Listed::Placement {
+                number.fetch_add(1, Relaxed);
+                lease.grow(400 + 40 * walk.standing().len())?;
+                found.push(walk.standing().to_vec());
+            }
+            budget.advance(1.0 / starts.list.len() as f64);
+        }
+        Ok(found)
+    })?;
+    Ok((number.into_inner() <= most).then(|| found.concat()))
 }

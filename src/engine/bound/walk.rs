@@ -8,9 +8,12 @@ use rand::Rng;
 use super::branch::{Brancher, Node};
 use super::tables::Tables;
 use crate::algebra::Random;
+use crate::engine::lister::compare_paths;
+use crate::engine::orbits::Start;
 use crate::engine::simd::{Isa, with_isa};
+use crate::engine::survey::ASTRONOMICAL;
 use crate::engine::{Listed, Lists};
-use crate::error::Result;
+use crate::error::{Complaint, Error, Result};
 use crate::model::{Bitset, Model, Slot};
 use crate::run::{Budget, Lease, Pulse};
 
@@ -32,7 +35,7 @@ impl Walk {
     /// A walk through all the placements in which the `given` slots stand.
     pub fn listing(model: Model, given: &[Slot], budget: &Budget) -> Result<Self> {
         let tables = Tables::of(model, budget).map_err(|error| match error {
-            crate::error::Error::Limit(complaint) => crate::error::Complaint::new(format!(
+            Error::Limit(complaint) => Complaint::new(format!(
                 "the problem is too large to list under these rules: {}",
                 complaint.cause
             ))
@@ -74,8 +77,12 @@ impl Walk {
         self
     }
 
-    /// Starts again, with these slots standing and those still free.
-    pub(super) fn begin(&mut self, placed: &[Slot], mut free: Bitset) {
+    /// Starts again, on one unit.
+    pub(super) fn start(&mut self, start: &Start) {
+        self.begin(&start.placed, start.free(&self.tables.model, &self.tables.adjacency));
+    }
+
+    fn begin(&mut self, placed: &[Slot], mut free: Bitset) {
         let tables = &*self.tables;
         free.0.resize(tables.adjacency.words, 0);
         let weights = std::mem::take(&mut self.nodes[0].weights);
@@ -176,7 +183,7 @@ impl Walk {
                 let before = self.steps();
                 self.descend()?;
                 self.advance(0, budget)?;
-                alike = (alike * choices as f64).min(crate::engine::survey::ASTRONOMICAL);
+                alike = (alike * choices as f64).min(ASTRONOMICAL);
                 sum += alike * (self.steps() - before) as f64;
             }
             while self.ascend() {}
@@ -201,6 +208,6 @@ impl Lists for Walk {
 
     fn compare_image(&self, images: &[Slot]) -> Ordering {
         let decisions = self.nodes[..self.depth].iter().map(|node| (&node.candidates[..], node.tried - 1));
-        crate::engine::lister::compare_paths(decisions, |slot| self.stands.contains(images[slot as usize]))
+        compare_paths(decisions, |slot| self.stands.contains(images[slot as usize]))
     }
 }

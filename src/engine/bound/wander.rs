@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 
 use crate::algebra::Random;
 use crate::error::Result;
-use crate::model::{Conflicts, Model, Slot};
+use crate::model::{Conflicts, Cover, Model, Slot};
 use crate::run::{Budget, Pulse};
 
 /// A choice among more than this many slots looks at so many of them.
@@ -70,7 +70,7 @@ pub(crate) struct Wanderer {
 
 impl Wanderer {
     pub fn new(model: Model) -> Self {
-        let distinct = |cover: &crate::model::Cover| {
+        let distinct = |cover: &Cover| {
             let mut slots: Vec<Slot> = cover.attackers().filter(|_| !cover.is_lit()).collect();
             slots.sort_unstable();
             slots.dedup();

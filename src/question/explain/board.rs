@@ -47,7 +47,7 @@ impl Board {
     /// The independent blocks, if there are several. Each must hold what the others cannot.
     pub fn blocks(&self) -> Option<Vec<Self>> {
         let sets = Some(self.model.components()).filter(|sets| sets.len() > 1)?;
-        let parts = self.model.split(&[], sets).into_iter();
+        let parts = self.model.split(sets).into_iter();
         let mut blocks: Vec<Self> = parts.map(|part| self.part(part.model, &part.origins)).collect();
         if self.wants_pieces() {
             let rooms: Vec<_> = blocks.iter().map(|block| Survey::of(&block.model).capacities()).collect();

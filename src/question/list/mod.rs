@@ -1,6 +1,7 @@
 //! The placements themselves: all of them in a repeatable order, or drawn uniformly at random.
 
 mod every;
+mod gathered;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 use every::Every;
+pub(super) use gathered::gathered;
 use samples::Samples;
 
 use super::optimum::settled;
@@ -16,33 +18,25 @@ use crate::algebra::Subgroup;
 use crate::error::Result;
 use crate::problem::{Man, Problem, Symmetry, SymmetryGroup};
 
-/// Placements, each found when it is asked for. An error is the last item.
-pub struct Placements {
-    source: Option<Box<dyn Source>>,
-}
+/// Placements, each found when it is asked for, and each passed by [`Placement::check`]. An error is
+/// the last item.
+pub struct Placements(Option<Box<dyn Iterator<Item = Result<Placement>> + Send>>);
 
-trait Source: Send {
+trait Source: Send + 'static {
     fn next(&mut self) -> Result<Option<Placement>>;
 }
 
 impl Placements {
-    /// One list after another.
-    pub(super) fn chained(mut lists: Vec<Self>) -> Self {
-        lists.reverse();
-        Self { source: Some(Box::new(lists)) }
+    pub(super) fn of(placements: impl Iterator<Item = Result<Placement>> + Send + 'static) -> Self {
+        Self(Some(Box::new(placements)))
     }
-}
 
-/// The last list comes first.
-impl Source for Vec<Placements> {
-    fn next(&mut self) -> Result<Option<Placement>> {
-        while let Some(list) = self.last_mut() {
-            match list.next() {
-                None => drop(self.pop()),
-                next => return next.transpose(),
-            }
-        }
-        Ok(None)
+    fn checked(mut source: impl Source, options: &Options) -> Self {
+        let budget = options.budget.clone();
+        Self::of(
+            std::iter::from_fn(move || source.next().transpose())
+                .map(move |placement| placement?.checked(&budget)),
+        )
     }
 }
 
@@ -50,9 +44,9 @@ impl Iterator for Placements {
     type Item = Result<Placement>;
 
     fn next(&mut self) -> Option<Result<Placement>> {
-        let next = self.source.as_mut()?.next().transpose();
+        let next = self.0.as_mut()?.next();
         if !matches!(next, Some(Ok(_))) {
-            self.source = None;
+            self.0 = None;
         }
         next
     }
@@ -80,9 +74,7 @@ impl std::fmt::Debug for Placements {
 /// # Errors
 /// The problem is past a limit, or the budget is spent.
 pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
-    Ok(Placements {
-        source: Some(Box::new(Every::new(Classes::of(&*settled(problem, options)?), &options.budget)?)),
-    })
+    Ok(Placements::checked(Every::new(Classes::of(&*settled(problem, options)?), &options.budget)?, options))
 }
 
 /// Independent draws, each uniform over the placements, or for a [`Problem::distinct`] over their
@@ -101,9 +93,7 @@ pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
 /// # Errors
 /// As for [`list`].
 pub fn sample(problem: &Problem, seed: u64, options: &Options) -> Result<Placements> {
-    Ok(Placements {
-        source: Some(Box::new(Samples::new(Classes::of(&*settled(problem, options)?), seed, options)?)),
-    })
+    Ok(Placements::checked(Samples::new(Classes::of(&*settled(problem, options)?), seed, options)?, options))
 }
 
 /// A problem with the group that makes its placements the same.
@@ -126,6 +116,21 @@ impl Classes {
         let other =
             self.chequerings().iter().find(|&&other| other != chequering && !symmetry.keeps_colours());
         other.copied().unwrap_or(chequering)
+    }
+
+    /// The least member of a placement's class, and its stabiliser.
+    fn least(&self, men: &[Man], chequering: Chequering) -> ((Vec<Man>, Chequering), Subgroup) {
+        let images = |men: &[Man], chequering| -> Vec<_> {
+            let image = |symmetry| (self.problem.image(symmetry, men), self.image(symmetry, chequering));
+            self.group.symmetries.iter().map(image).collect()
+        };
+        let least = images(men, chequering).into_iter().min().expect("a group has its identity");
+        let stabiliser = (0..)
+            .zip(images(&least.0, least.1))
+            .filter(|(_, image)| *image == least)
+            .map(|(element, _)| element)
+            .collect();
+        (least, stabiliser)
     }
 
     fn placement(&self, mut men: Vec<Man>, chequering: Chequering, stabiliser: &Subgroup) -> Placement {

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
 use super::{Classes, Source};
-use crate::algebra::{Random, Subgroup};
+use crate::algebra::Random;
 use crate::error::Result;
 use crate::model::{Compiled, Counted, Slot, compile};
 use crate::plan::Sampler;
@@ -62,16 +62,9 @@ impl Source for Samples {
                 .chain(classes.problem.given.iter().copied())
                 .collect();
             let chequering = *classes.chequerings().choose(random).expect("a board has a colouring");
-            let images = |men: &[Man], chequering| -> Vec<_> {
-                let image =
-                    |symmetry| (classes.problem.image(symmetry, men), classes.image(symmetry, chequering));
-                classes.group.symmetries.iter().map(image).collect()
-            };
-            let least = images(&men, chequering).into_iter().min().expect("a group has its identity");
-            let orbit = images(&least.0, least.1);
-            let stabiliser: Subgroup = (0..orbit.len()).filter(|&element| orbit[element] == least).collect();
-            if random.random_ratio(stabiliser.len() as u32, orbit.len() as u32) {
-                return Ok(Some(classes.placement(least.0, least.1, &stabiliser)));
+            let ((men, chequering), stabiliser) = classes.least(&men, chequering);
+            if random.random_ratio(stabiliser.len() as u32, classes.group.symmetries.len() as u32) {
+                return Ok(Some(classes.placement(men, chequering, &stabiliser)));
             }
         }
     }

@@ -5,14 +5,16 @@ use std::io::Write;
 use num_bigint::BigUint;
 
 use super::quest::Quest;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::problem::{Piece, Problem};
+use crate::question::list::gathered;
 use crate::question::proof::refute;
 use crate::question::symmetry::count_and_distinct;
 use crate::question::{Options, Placement, Placements, Verification, list};
 
-/// Classes of optima that are listed for a tally.
-const MOST_TALLIED: u32 = 100_000;
+/// So many classes of the best coverages are held in memory.
+const MOST_GATHERED: usize = 100_000;
 
 /// The answer of [`optimum`](super::optimum).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +43,10 @@ pub struct Optima {
     pub count: BigUint,
     /// Up to symmetry.
     pub distinct: BigUint,
-    /// Whether a second method confirmed both.
+    /// If a coverage is one square short, in at most about 100,000 classes: for no piece and then for
+    /// each of the army, in how many classes it stands on the unguarded square.
+    pub on_unguarded_square: Option<Vec<(Option<Piece>, usize)>>,
+    /// Whether a second method confirmed the two numbers.
     pub verification: Verification,
 }
 
@@ -66,13 +71,37 @@ impl Optimum {
     /// # Errors
     /// As for [`count`](crate::count).
     pub fn count(&self, options: &Options) -> Result<Optima> {
-        // The SAT solver does not count.
-        let options = Options {
-            engine: options.engine.filter(|&engine| engine != crate::engine::Engine::Sat),
-            ..options.clone()
+        let mut sum = Optima {
+            count: BigUint::ZERO,
+            distinct: BigUint::ZERO,
+            on_unguarded_square: None,
+            verification: Verification::NotAsked,
         };
-        let mut sum =
-            Optima { count: BigUint::ZERO, distinct: BigUint::ZERO, verification: Verification::NotAsked };
+        if self.is_one_short()
+            && let Some(classes) = self.gathered(options)?
+        {
+            let mut tally: Vec<_> = [None]
+                .into_iter()
+                .chain(self.quest.widest.pieces().cloned().map(Some))
+                .map(|piece| (piece, 0))
+                .collect();
+            for (placement, _) in &classes {
+                let verdict = placement.check(&options.budget)?;
+                let standing = verdict.unguarded.first().and_then(|&cell| verdict.man_on(cell));
+                tally[standing.map_or(0, |man| man.kind + 1)].1 += 1;
+            }
+            sum.on_unguarded_square = Some(tally);
+            if !options.verify && options.engine.is_none() {
+                return Ok(Optima {
+                    count: classes.iter().map(|&(_, size)| size).sum(),
+                    distinct: classes.len().into(),
+                    ..sum
+                });
+            }
+        }
+        // The SAT solver does not count.
+        let options =
+            Options { engine: options.engine.filter(|&engine| engine != Engine::Sat), ..options.clone() };
         for problem in self.problems()? {
             let (count, distinct, verification) = count_and_distinct(&problem, &options)?;
             (sum.count, sum.distinct) = (sum.count + count, sum.distinct + distinct);
@@ -83,16 +112,30 @@ impl Optimum {
         Ok(sum)
     }
 
-    /// One placement of each class that has the value, or all of them.
+    fn is_one_short(&self) -> bool {
+        let problem = &self.quest.widest;
+        problem.rules.score.is_some_and(|score| !score.occupied)
+            && self.value.is_some_and(|value| value + 1 == problem.targets().count() as u64)
+    }
+
+    /// The classes of a coverage's optima with their sizes, if they are few.
+    fn gathered(&self, options: &Options) -> Result<Option<Vec<(Placement, usize)>>> {
+        match &self.problems()?[..] {
+            [only] if self.quest.counts_squares() => gathered(only, MOST_GATHERED, &options.budget),
+            _ => Ok(None),
+        }
+    }
+
+    /// One placement of each class that has the value.
     ///
     /// # Errors
     /// As for [`list`].
-    pub fn list(&self, distinct: bool, options: &Options) -> Result<Placements> {
-        let listed = |mut problem: Problem| {
-            problem.sameness.distinct = distinct;
-            list(&problem, options)
-        };
-        Ok(Placements::chained(self.problems()?.into_iter().map(listed).collect::<Result<_>>()?))
+    pub fn classes(&self, options: &Options) -> Result<Placements> {
+        if let Some(classes) = self.gathered(options)? {
+            return Ok(Placements::of(classes.into_iter().map(|(placement, _)| Ok(placement))));
+        }
+        let lists = self.problems()?.into_iter().map(|problem| list(&problem.distinct(), options));
+        Ok(Placements::of(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten()))
     }
 
     /// Writes a `formula` in DIMACS which says that some placement is better, and a `proof` in LRAT
@@ -103,35 +146,5 @@ impl Optimum {
     /// A better placement exists, writing fails, the budget is spent, or the build has no solver.
     pub fn prove(&self, formula: &mut dyn Write, proof: &mut dyn Write, options: &Options) -> Result<()> {
         refute(&self.quest.widest, &self.quest.better_than(self.value)?, formula, proof, &options.budget)
-    }
-
-    /// If the best coverage is one square short: for each piece of the army, and first for no piece,
-    /// in how many classes of optima it stands on the unguarded square. `counts` must be this optimum's;
-    /// with more than 100,000 classes there is no tally.
-    ///
-    /// # Errors
-    /// As for [`list`].
-    #[expect(clippy::type_complexity)]
-    pub fn on_the_unguarded_square(
-        &self,
-        counts: &Optima,
-        options: &Options,
-    ) -> Result<Option<Vec<(Option<&Piece>, u32)>>> {
-        let problem = &self.quest.widest;
-        let counts_attacks = problem.rules.score.is_some_and(|score| !score.occupied);
-        if !counts_attacks
-            || counts.distinct > MOST_TALLIED.into()
-            || self.value.is_none_or(|value| value + 1 != problem.targets().count() as u64)
-        {
-            return Ok(None);
-        }
-        let mut tally: Vec<_> =
-            [None].into_iter().chain(problem.pieces().map(Some)).map(|piece| (piece, 0)).collect();
-        for placement in self.list(true, options)? {
-            let verdict = placement?.check(&options.budget)?;
-            let standing = verdict.unguarded.first().and_then(|&cell| verdict.man_on(cell));
-            tally[standing.map_or(0, |man| man.kind + 1)].1 += 1;
-        }
-        Ok(Some(tally))
     }
 }

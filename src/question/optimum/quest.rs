@@ -4,6 +4,7 @@ use super::Goal;
 use crate::algebra::Degrees;
 use crate::engine::reference;
 use crate::error::{Complaint, Result};
+use crate::model::MOST_CELLS;
 use crate::plan::Objective;
 use crate::problem::{Extreme, Man, Problem, Quota, Score};
 use crate::run::Budget;
@@ -36,8 +37,7 @@ impl Quest {
             }
             (goal, unknown) => {
                 let extreme = if goal == Goal::Min { Extreme::Min } else { Extreme::Max };
-                let cells =
-                    problem.board.tally(|mark| !mark.is_closed()).min(crate::model::MOST_CELLS) as u64;
+                let cells = problem.board.tally(|mark| !mark.is_closed()).min(MOST_CELLS) as u64;
                 (
                     extreme,
                     unknown.map_or(Ok(Measure::Pieces), |unknown| {

@@ -51,7 +51,7 @@ fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
             "{engine:?}"
         );
         if engine.is_none() {
-            assert_eq!(found.list(true, &options).unwrap().map(Result::unwrap).count(), classes.len());
+            assert_eq!(found.classes(&options).unwrap().map(Result::unwrap).count(), classes.len());
             #[cfg(feature = "sat")]
             found.prove(&mut std::io::sink(), &mut std::io::sink(), &options).unwrap();
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bezzel::{Budget, Complaint, Error, Goal, Optima, Optimum, Picture, Piece, Placement, Verdict};
+use bezzel::{Budget, Complaint, Error, Goal, Optima, Optimum, Picture, Placement, Verdict};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
@@ -107,13 +107,11 @@ struct Record<'a> {
     counts: Option<Optima>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shown: Option<Vec<Placement>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    on_unguarded_square: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 impl<'a> Record<'a> {
     fn of(optimum: &'a Optimum) -> Self {
-        Self { optimum, counts: None, shown: None, on_unguarded_square: None }
+        Self { optimum, counts: None, shown: None }
     }
 }
 
@@ -153,7 +151,7 @@ impl Report<'_> {
         }
         if let Some(most) = self.arguments.show {
             self.record.shown = Some(Vec::new());
-            for placement in optimum.list(true, options)?.take(most) {
+            for placement in optimum.classes(options)?.take(most) {
                 let placement = placement?;
                 self.draw(&placement)?;
                 self.record
@@ -178,13 +176,6 @@ impl Report<'_> {
     fn draw(&mut self, placement: &Placement) -> Outcome {
         // The run's own budget may be spent.
         let verdict = placement.check(&Budget::default())?;
-        if !verdict.holds {
-            return Err(Error::Disagreement(format!(
-                "the placement {} does not pass the check",
-                placement.squares()
-            ))
-            .into());
-        }
         if self.is_a_page() {
             let diagram =
                 if terminal::takes_colour() { verdict.coloured_diagram() } else { verdict.diagram() };
@@ -205,16 +196,8 @@ impl Report<'_> {
             self.say(format_args!("\n{counts}"))?;
         }
         self.reply.verification(&counts.verification);
-        let tally = optimum.on_the_unguarded_square(&counts, options)?;
         self.record.counts = Some(counts);
-        let Some(tally) = tally else { return Ok(()) };
-        let name = |piece: Option<&Piece>| piece.map_or("nothing", Piece::name).to_owned();
-        let words: Vec<String> =
-            tally.iter().map(|&(piece, classes)| format!("{} in {classes}", name(piece))).collect();
-        self.record.on_unguarded_square = Some(
-            tally.into_iter().map(|(piece, classes)| (name(piece), classes.to_string().into())).collect(),
-        );
-        self.say(format_args!("on the unguarded square, up to symmetry: {}", words.join(", ")))
+        Ok(())
     }
 }
 
