@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::slots::Slots;
 use super::{Line, Model, Score, Slot, Tally, Weight};
 use crate::error::{Complaint, Result};
-use crate::problem::{Problem, Quota, Rule, Vector};
+use crate::problem::{Cell, Problem, Quota, Rule, Vector};
 use crate::run::{Budget, Lease};
 
 pub(crate) const MOST_CELLS: usize = 1 << 20;
@@ -33,6 +33,15 @@ pub(crate) struct Compiled<'a> {
     pub given: Vec<Slot>,
     /// Covers the model, and the copies that planning makes of it.
     pub lease: Lease,
+}
+
+impl Compiled<'_> {
+    /// The square that each of the model's covers is about: those of `maximal`, then the targets.
+    pub fn covered_squares(&self) -> Vec<Cell> {
+        let problem = self.slots.problem;
+        let barriers = self.slots.men.iter().map(|man| man.cell).filter(|_| problem.rules.has(Rule::Maximal));
+        barriers.chain(problem.targets()).take(self.model.covers.len()).collect()
+    }
 }
 
 pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {

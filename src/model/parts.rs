@@ -9,6 +9,8 @@ pub(crate) struct Part {
     pub model: Model,
     /// For each slot, its number in the other model.
     pub origins: Vec<Slot>,
+    /// For each cover, its number in the model that it was last taken from.
+    pub covers: Vec<usize>,
 }
 
 impl Part {
@@ -106,7 +108,7 @@ impl Model {
         let stands = Bitset::of(self.len(), standing.iter().copied());
         let mut parts: Vec<Part> =
             sets.into_iter().map(|origins| Part { origins, ..Part::default() }).collect();
-        for (index, Part { model, origins }) in parts.iter_mut().enumerate() {
+        for (index, Part { model, origins, .. }) in parts.iter_mut().enumerate() {
             model.weights = origins.iter().map(|&slot| self.weights[slot as usize]).collect();
             model.tallies.clone_from(&self.tallies);
             model.orders = vec![Vec::new(); self.orders.len()];
@@ -143,11 +145,13 @@ impl Model {
                 Fate::Becomes(new)
             })
         };
-        for cover in &self.covers {
+        for (number, cover) in self.covers.iter().enumerate() {
             if let Some(part) =
                 cover.slots().find_map(home).map(|(part, _)| part).or(is_all_there_is.then_some(0))
+                && let Some(cover) = cover.mapped(fate)
             {
-                parts[part].model.covers.extend(cover.mapped(fate));
+                parts[part].model.covers.push(cover);
+                parts[part].covers.push(number);
             }
         }
         if let [only] = &mut parts[..] {

@@ -9,7 +9,7 @@ use crate::run::Budget;
 
 /// The slots of a problem, numbered by cell and then by kind.
 pub(crate) struct Slots<'a> {
-    problem: &'a Problem,
+    pub(super) problem: &'a Problem,
     /// The piece that each slot stands for, ascending.
     pub men: Vec<Man>,
     /// The first slot of each cell, and the number of slots.

@@ -123,7 +123,7 @@ struct Climb {
 
 impl Climb {
     fn new(
-        Part { model, origins }: Part,
+        Part { model, origins, .. }: Part,
         objective: Objective,
         extreme: Extreme,
         engine: Option<Engine>,

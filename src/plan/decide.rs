@@ -98,11 +98,8 @@ impl Decider {
 
     fn count(&self, budget: &Budget) -> Result<Found> {
         let model: &Model = &self.part.model;
-        let mut sampler = Sampler::new(
-            Part { model: model.clone(), origins: model.slots().collect() },
-            self.engine,
-            &budget.without_remarks(),
-        );
+        let mut sampler =
+            Sampler::new(model.keeping(model.slots().collect()), self.engine, &budget.without_remarks());
         Ok(sampler.draw(1, &mut Random::seed_from_u64(0))?.pop().map_or(Found::Nothing, Found::Placement))
     }
 }

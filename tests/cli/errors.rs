@@ -67,7 +67,6 @@ fn armies() {
         count 2x2 1 white king
         count 2x2 k queens
         min 2x2 queens --rule peace
-        explain 2x2 rooks --rule cover
         count 2x2 max queens min kings
         count 2x2 k queens max knights
         count 2x2 2..max knights

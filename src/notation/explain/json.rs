@@ -30,6 +30,8 @@ struct Board<'a> {
     name: String,
     rows: Vec<String>,
     wanted: Vec<(u32, Option<u32>)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    to_cover: Vec<String>,
     step: &'static str,
     cell: Option<String>,
     branches: Vec<Edge>,
@@ -82,6 +84,7 @@ impl Explanation {
                 name: Narration::name(index),
                 rows: marks.chunks(columns.max(1)).map(|row| row.join(" ")).collect(),
                 wanted: wanted.collect(),
+                to_cover: node.needy.iter().map(|&cell| narration.square(cell)).collect(),
                 step,
                 cell,
                 branches: node.branches.iter().map(edge).collect(),

@@ -6,6 +6,7 @@ mod legend;
 pub(crate) use legend::{Legend, Shade, Spot};
 
 use super::given::square;
+use super::riders::joined;
 use super::scanner::{Scanner, quote};
 use super::{Format, Variables, file_name};
 use crate::algebra::{Degrees, Polynomial};
@@ -72,6 +73,7 @@ impl<'a> Narration<'a> {
     /// How a board gets its polynomial.
     pub fn step(&self, node: &Node) -> String {
         match node.step {
+            Step::Impossible if !node.needy.is_empty() => "no placement".to_owned(),
             Step::Impossible => "the pieces do not fit".to_owned(),
             Step::ReadOff => "read off".to_owned(),
             Step::Computed => "computed".to_owned(),
@@ -84,7 +86,7 @@ impl<'a> Narration<'a> {
         }
     }
 
-    /// The numbers of pieces that a board's polynomial is kept to, if it is.
+    /// The numbers of pieces that a board's polynomial is kept to, and the squares still to cover.
     pub fn wanted(&self, node: &Node) -> Option<String> {
         let kinds = node.wanted.iter().zip(&self.explanation.problem.army);
         let words = kinds.filter_map(|(&Degrees { least, most }, kind)| {
@@ -100,7 +102,14 @@ impl<'a> Narration<'a> {
             let is_one = if is_bounded { most } else { least } == 1;
             Some(format!("{number} {}", if is_one { kind.piece.name().into() } else { kind.piece.plural() }))
         });
-        Some(words.collect::<Vec<String>>().join(", ")).filter(|words| !words.is_empty())
+        const MOST_NAMED: usize = 6;
+        let needy = (!node.needy.is_empty()).then(|| match node.needy.len() {
+            ..=MOST_NAMED => {
+                format!("{} to cover", joined(node.needy.iter().map(|&cell| self.square(cell)), " "))
+            }
+            squares => format!("{squares} squares to cover"),
+        });
+        Some(words.chain(needy).collect::<Vec<String>>().join(", ")).filter(|words| !words.is_empty())
     }
 
     /// What leads from a board to one of its branches.

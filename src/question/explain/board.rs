@@ -2,7 +2,7 @@
 
 use crate::algebra::Degrees;
 use crate::engine::Survey;
-use crate::model::{Bitset, Conflicts, Model, Slot};
+use crate::model::{Bitset, Conflicts, Model, Part, Slot};
 use crate::problem::{Cell, Man};
 
 /// The placements on so few cells can be seen at a glance.
@@ -19,16 +19,22 @@ pub(super) struct Board {
     pub origins: Vec<Slot>,
     /// For each slot, its cell and kind. Ascending.
     pub men: Vec<Man>,
+    /// For each cover, the square that it is about.
+    pub needy: Vec<Cell>,
 }
 
 impl Board {
-    fn part(&self, model: Model, slots: &[Slot]) -> Self {
-        let origins = slots.iter().map(|&slot| self.origins[slot as usize]).collect();
-        Self { model, origins, men: slots.iter().map(|&slot| self.men[slot as usize]).collect() }
+    fn part(&self, Part { model, origins: slots, covers }: Part) -> Self {
+        Self {
+            model,
+            origins: slots.iter().map(|&slot| self.origins[slot as usize]).collect(),
+            men: slots.iter().map(|&slot| self.men[slot as usize]).collect(),
+            needy: covers.iter().map(|&cover| self.needy[cover]).collect(),
+        }
     }
 
     pub fn placing(&self, slots: &[Slot]) -> Option<Self> {
-        self.model.placing(slots).map(|rest| self.part(rest.model, &rest.origins))
+        self.model.placing(slots).map(|rest| self.part(rest))
     }
 
     fn cells(&self) -> Vec<Cell> {
@@ -41,14 +47,15 @@ impl Board {
             self.model.slots().partition(|&slot| self.men[slot as usize].cell == cell);
         let black = self.model.keeping(elsewhere);
         let taken = |slot: Slot| Some((Some(self.men[slot as usize]), self.placing(&[slot])?));
-        [(None, self.part(black.model, &black.origins))].into_iter().chain(here.into_iter().filter_map(taken))
+        [(None, self.part(black))].into_iter().chain(here.into_iter().filter_map(taken))
     }
 
     /// The independent blocks, if there are several. Each must hold what the others cannot.
     pub fn blocks(&self) -> Option<Vec<Self>> {
-        let sets = Some(self.model.components()).filter(|sets| sets.len() > 1)?;
+        let sets =
+            Some(self.model.components()).filter(|sets| sets.len() > 1 && !self.model.is_hopeless())?;
         let parts = self.model.split(sets).into_iter();
-        let mut blocks: Vec<Self> = parts.map(|part| self.part(part.model, &part.origins)).collect();
+        let mut blocks: Vec<Self> = parts.map(|part| self.part(part)).collect();
         if self.wants_pieces() {
             let rooms: Vec<_> = blocks.iter().map(|block| Survey::of(&block.model).capacities()).collect();
             for kind in 0..self.model.tallies.len() {
@@ -66,11 +73,13 @@ impl Board {
         self.model.tallies.iter().any(|tally| tally.degrees.least > 0)
     }
 
-    /// Whether more pieces are wanted than there are lines or cells to hold them.
+    /// Whether more pieces are wanted than there are lines or cells to hold them, or a square is out
+    /// of every piece's reach.
     pub fn is_too_small(&self) -> bool {
-        self.wants_pieces()
-            && (self.model.window().iter().zip(Survey::of(&self.model).capacities()))
-                .any(|(wanted, room)| wanted.least > room)
+        self.model.is_hopeless()
+            || self.wants_pieces()
+                && (self.model.window().iter().zip(Survey::of(&self.model).capacities()))
+                    .any(|(wanted, room)| wanted.least > room)
     }
 
     pub fn is_simple(&self) -> bool {
@@ -114,12 +123,12 @@ pub(super) fn holds_one_piece(model: &Model) -> bool {
         || model.slots().all(bars_all)
 }
 
-/// Whether two models of equally many slots have the same lines and pairs.
+/// Whether two models of equally many slots have the same lines, pairs and covers.
 pub(super) fn conflict_alike(a: &Model, b: &Model) -> bool {
     let [a_lines, b_lines] = [a, b].map(|model| {
         let mut lines: Vec<_> = model.lines.iter().map(|line| (&line.riders, &line.bystanders)).collect();
         lines.sort_unstable();
         lines
     });
-    a_lines == b_lines && a.pairs == b.pairs
+    a_lines == b_lines && a.pairs == b.pairs && a.covers == b.covers
 }

@@ -60,6 +60,8 @@ pub(crate) struct Node {
     pub placed: Vec<Man>,
     /// How many of each kind are to stand: the polynomial has these terms alone.
     pub wanted: Vec<Degrees>,
+    /// The squares that the rules still ask to be covered, by file and then by rank.
+    pub needy: Vec<Cell>,
     pub step: Step,
     pub branches: Vec<Branch>,
     pub polynomial: Polynomial,
@@ -131,12 +133,6 @@ pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Resul
 }
 
 fn admit(problem: &Problem, options: &Options) -> Result<()> {
-    if problem.rules.want_covers() {
-        let complaint = Complaint::new(
-            "cell decomposition needs rules that only forbid, and these ask for squares to be covered",
-        );
-        return Err(complaint.mend("explain under `peace` or `any`, or use `poly`").into());
-    }
     let Geometry::Rectangle { rows, columns } = problem.board.geometry;
     if problem.sameness.distinct {
         let cause = "`explain` counts every placement, so it cannot take `--distinct`";

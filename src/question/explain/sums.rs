@@ -9,13 +9,13 @@ use crate::model::{Conflicts, Model, Slot};
 use crate::plan::{Plan, Planner};
 use crate::run::Budget;
 
-pub(super) fn work_back(tree: Tree, model: &Model, budget: &Budget) -> Result<Vec<Node>> {
-    let Tree { mut nodes, slots, sums, .. } = tree;
+pub(super) fn work_back(mut tree: Tree, model: &Model, budget: &Budget) -> Result<Vec<Node>> {
+    let mut nodes = std::mem::take(&mut tree.nodes);
     let planner = Planner::new(budget, None, false);
-    for (node, slots) in nodes.iter_mut().zip(slots) {
+    for (index, node) in nodes.iter_mut().enumerate() {
         if matches!(node.step, Step::ReadOff | Step::Computed) {
             budget.check()?;
-            let mut part = model.keeping(slots).model;
+            let mut part = tree.model(index, model);
             part.tallies.iter_mut().zip(&node.wanted).for_each(|(tally, &wanted)| tally.degrees = wanted);
             node.polynomial = match node.step {
                 Step::ReadOff => read_off(&part),
@@ -23,7 +23,7 @@ pub(super) fn work_back(tree: Tree, model: &Model, budget: &Budget) -> Result<Ve
             };
         }
     }
-    for index in sums {
+    for index in tree.sums {
         let Node { step, branches, wanted, .. } = &nodes[index];
         let factors = |branch: &Branch| {
             let mut powers = vec![0; wanted.len()];
@@ -50,7 +50,7 @@ fn read_off(model: &Model) -> Polynomial {
     let mut open: Vec<(Vec<Slot>, Vec<Slot>)> = vec![(Vec::new(), model.slots().collect())];
     while let Some((standing, free)) = open.pop() {
         let powers = model.powers(&standing);
-        if Degrees::admit(&window, &powers) {
+        if Degrees::admit(&window, &powers) && model.is_covered(|slot| standing.contains(&slot)) {
             sum.add_term(powers, 1u8.into());
         }
         for (index, &slot) in free.iter().enumerate() {

@@ -56,6 +56,12 @@ proptest! {
     }
 
     #[test]
+    fn the_sums_hold_under_any_rules(problem in random::ruled(random::problem(3, 2, random::piece())), depth in 0..=3u32) {
+        let answer = explain(&problem, &Outline::default().with_depth(depth), &Options::default()).unwrap();
+        prop_assert_eq!(answer.polynomial, reference::polynomial(&problem, &Budget::default()).unwrap());
+    }
+
+    #[test]
     fn so_it_is_for_riders_among_walls(
         problem in random::problem(4, 2, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop, Orthodox::Queen])),
         depth in depth(),
