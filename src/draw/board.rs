@@ -90,7 +90,7 @@ pub(crate) struct Diagram {
 impl Diagram {
     /// An empty board, ruled and without labels.
     pub fn new(geometry: &Geometry, side: f64) -> Self {
-        let Geometry::Rectangle { rows, columns } = *geometry;
+        let Geometry::Rectangle { rows, columns, .. } = *geometry;
         let squares = vec![Square::default(); geometry.size()];
         Self { rows, columns, squares, chequering: None, side, labels: false }
     }

@@ -63,7 +63,7 @@ impl Picture {
 
 /// A board without cells still takes room along its other side.
 fn room_for(problem: &Problem) -> usize {
-    let Geometry::Rectangle { rows, columns } = problem.board.geometry;
+    let Geometry::Rectangle { rows, columns, .. } = problem.board.geometry;
     BOARDS.min(CELLS / rows.max(1).saturating_mul(columns.max(1)))
 }
 
@@ -83,7 +83,7 @@ pub(super) fn lay_out(subjects: &[Subject]) -> Canvas {
     }
     let is_alone = subjects.len() == 1;
     let longest = subjects.iter().fold(1, |longest, Subject { placement, .. }| {
-        let Geometry::Rectangle { rows, columns } = placement.problem().board.geometry;
+        let Geometry::Rectangle { rows, columns, .. } = placement.problem().board.geometry;
         longest.max(rows).max(columns)
     });
     let side = (if is_alone { 640 } else { 320 } / longest).clamp(12, if is_alone { 48 } else { 28 }) as f64;
@@ -174,7 +174,14 @@ fn keys(subject: &Subject) -> Vec<(Swatch, String)> {
         .into_iter()
         .filter(|&(watch, _)| subject.verdict.is_some_and(|verdict| shows(watch, verdict)))
         .map(|(watch, words)| (Square { watch: Some(watch), ..Square::default() }, words.to_owned()));
-    let squares = fairies.chain((!problem.given.is_empty()).then_some(given)).chain(marks).chain(watches);
+    let glued = problem
+        .board
+        .geometry
+        .glue()
+        .name()
+        .map(|name| (Square::default(), format!("the board is a {name}")));
+    let squares =
+        fairies.chain((!problem.given.is_empty()).then_some(given)).chain(marks).chain(watches).chain(glued);
     let arrow = (!subject.arrows.is_empty()).then(|| (Swatch::Arrow, "attacks".to_owned()));
     squares.map(|(square, words)| (Swatch::Square(square), words)).chain(arrow).collect()
 }
@@ -198,7 +205,7 @@ fn legend(subjects: &[Subject], width: f64) -> Canvas {
                 token.draw(&mut canvas, [x - 2.0, y - 2.0], SWATCH + 4.0)
             }
             Swatch::Square(square) => {
-                let mut swatch = Diagram::new(&Geometry::Rectangle { rows: 1, columns: 1 }, SWATCH);
+                let mut swatch = Diagram::new(&Geometry::flat(1, 1), SWATCH);
                 swatch.squares[0] = square;
                 canvas.place(swatch.draw(), [x, y], 1.0);
             }

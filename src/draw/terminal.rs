@@ -45,7 +45,7 @@ impl Placement {
 
     pub(super) fn coloured_with(&self, watch: impl Fn(Cell) -> Option<Watch>) -> String {
         let board = &self.problem.board;
-        let Geometry::Rectangle { rows, columns } = board.geometry;
+        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
         if board.geometry.size() == 0 {
             return String::new();
         }

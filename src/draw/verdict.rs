@@ -24,7 +24,7 @@ impl Verdict {
     /// has no cells, or more than 100 on a side.
     pub fn diagram(&self) -> Option<String> {
         let board = &self.placement.problem.board;
-        let Geometry::Rectangle { rows, columns } = board.geometry;
+        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
         let (key, margin) = (self.key()?, rows.to_string().len());
         let (mut text, mut cells) = (String::new(), self.placement.tokens());
         for rank in (1..=rows).rev() {
@@ -56,7 +56,7 @@ impl Verdict {
 
     /// The line under a diagram, if the board suits a terminal.
     fn key(&self) -> Option<String> {
-        let Geometry::Rectangle { rows, columns } = self.placement.problem.board.geometry;
+        let Geometry::Rectangle { rows, columns, .. } = self.placement.problem.board.geometry;
         let fairies = self.placement.legend().map(|legend| format!(", {legend}")).unwrap_or_default();
         let fits = [rows, columns].iter().all(|side| (1..=LONGEST_SIDE).contains(side));
         fits.then(|| format!("+ attacked, ( ) unguarded{fairies}"))

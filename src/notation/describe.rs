@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::problem::{
-    Board, Extreme, Family, Geometry, Group, Kind, Mark, Number, Orthodox, Piece, Problem, Quantity, Quota,
-    Rule, Rules, Sameness, Shape,
+    Board, Extreme, Family, Finish, Geometry, Group, Kind, Mark, Number, Orthodox, Piece, Problem, Quantity,
+    Quota, Rule, Rules, Sameness, Shape,
 };
 
 impl fmt::Display for Problem {
@@ -24,17 +24,9 @@ impl fmt::Display for Problem {
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let board = match &self.shape {
-            Shape::Drawn(board) => board_words(board),
-            Shape::Rectangle { rows, columns, mark } => {
-                let side = |Quantity { text, .. }: &Quantity| {
-                    let is_plain = text.starts_with('(') || text.chars().all(char::is_alphanumeric);
-                    if is_plain { text.clone() } else { format!("({text})") }
-                };
-                let marks = if mark.is_closed() { ", every cell closed" } else { "" };
-                format!("{}×{}{marks}", side(rows), side(columns))
-            }
-        };
+        let fixed =
+            self.board_quantities().all(|quantity| !quantity.uses_n()).then(|| self.board(0).ok()).flatten();
+        let board = fixed.map_or_else(|| shape_words(&self.shape, &self.finish), |board| board_words(&board));
         let army = self.army.iter().map(|levy| number_words(&levy.piece, &levy.number));
         write_line(f, &board, army, self.drawn.len() + self.given.len())?;
         write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
@@ -87,9 +79,27 @@ fn write_sameness(f: &mut fmt::Formatter<'_>, sameness: &Sameness) -> fmt::Resul
     }
 }
 
+/// A board that depends on n.
+fn shape_words(shape: &Shape, Finish { glue, closing, invert, walls }: &Finish) -> String {
+    let side = |Quantity { text, .. }: &Quantity| {
+        let is_plain = text.starts_with('(') || text.chars().all(char::is_alphanumeric);
+        if is_plain { text.clone() } else { format!("({text})") }
+    };
+    let mut words = match shape {
+        Shape::Drawn(board) => board_words(board),
+        Shape::Rectangle { rows, columns } => format!("{}×{}", side(rows), side(columns)),
+    };
+    words.extend(glue.name().map(|name| format!(" {name}")));
+    words.extend(closing.iter().map(|condition| format!(", closed where {}", condition.text)));
+    words.extend(invert.then_some(", open and closed swapped"));
+    words.extend(walls.then_some(", closed cells are walls"));
+    words
+}
+
 fn board_words(board: &Board) -> String {
-    let Geometry::Rectangle { rows, columns } = board.geometry;
+    let Geometry::Rectangle { rows, columns, .. } = board.geometry;
     let mut words = format!("{rows}×{columns}");
+    words.extend(board.geometry.glue().name().map(|name| format!(" {name}")));
     let mut mention = |mark: Mark, noun: &str, rest: &str| match board.tally(|other| other == mark) {
         0 => {}
         1 => words += &format!(", 1 {noun}{rest}"),

@@ -109,7 +109,7 @@ fn read(text: &str, separator: char, script: Script) -> Result<Drawing> {
     }
     let Reader { row: rows, marks, men, needs, .. } = reader;
     let needs = needs.into_iter().map(|(_, need)| need).collect();
-    Ok(Drawing { board: Board::drawn(Geometry::Rectangle { rows, columns }, marks), men, needs })
+    Ok(Drawing { board: Board::drawn(Geometry::flat(rows, columns), marks), men, needs })
 }
 
 struct Reader {

@@ -1,4 +1,5 @@
-//! Arithmetic in n and k, as mathematicians write it: `2n-1`, `n(n+1)/2`, `n^2`.
+//! Arithmetic in n and k, as mathematicians write it: `2n-1`, `n(n+1)/2`, `n^2`. A condition on a
+//! cell adds `row`, `col`, `mod`, `abs`, comparisons, `not`, `and` and `or`.
 
 use super::limits::{EXPRESSION_BYTES, NESTING, exceeded};
 use super::scanner::Scanner;
@@ -8,12 +9,35 @@ use crate::problem::{Expression, Operator, Quantity};
 /// Reads the longest expression that comes next. Spaces may surround an operator.
 pub(super) fn quantity(scanner: &mut Scanner) -> Result<Quantity> {
     let start = scanner.at();
-    let mut parser = Parser { scanner, start, depth: 0 };
+    let mut parser = Parser { scanner, start, depth: 0, is_condition: false };
     let expression = parser.sum()?;
     parser.check_length()?;
     let text = scanner.since(start).split_whitespace().collect();
     Ok(Quantity { expression, text })
 }
+
+pub(super) fn condition(text: &str) -> Result<Quantity> {
+    let scanner = &mut Scanner::new(text.trim());
+    let mut parser = Parser { scanner, start: 0, depth: 0, is_condition: true };
+    let expression = parser.either()?;
+    parser.check_length()?;
+    let condition = Quantity { expression: parser.logical(expression)?, text: text.trim().to_owned() };
+    if !scanner.is_done() {
+        Err(scanner
+            .blame_word(scanner.at(), "this is not part of the condition")
+            .mend("join comparisons with `and` or `or`")
+            .into())
+    } else if condition.uses_k() {
+        Err(scanner
+            .blame_since(0, "the unknown `k` counts pieces, and cannot shape a board")
+            .mend(CONDITIONS)
+            .into())
+    } else {
+        Ok(condition)
+    }
+}
+
+const CONDITIONS: &str = "compare arithmetic in `row`, `col` and `n`, as in `row + 1 = col`";
 
 /// Whether an expression may begin here.
 pub(super) fn comes_next(scanner: &Scanner) -> bool {
@@ -31,9 +55,75 @@ struct Parser<'s, 'a> {
     scanner: &'s mut Scanner<'a>,
     start: usize,
     depth: usize,
+    is_condition: bool,
 }
 
 impl Parser<'_, '_> {
+    fn either(&mut self) -> Result<Expression> {
+        self.joined("or", Operator::Or, |parser| parser.joined("and", Operator::And, Self::comparison))
+    }
+
+    fn joined(
+        &mut self,
+        word: &str,
+        operator: Operator,
+        part: fn(&mut Self) -> Result<Expression>,
+    ) -> Result<Expression> {
+        let mut whole = part(self)?;
+        while self.word(word) {
+            let next = part(self)?;
+            whole = operator.of(self.logical(whole)?, self.logical(next)?);
+        }
+        Ok(whole)
+    }
+
+    fn comparison(&mut self) -> Result<Expression> {
+        use Operator::*;
+        self.check_length()?;
+        if self.word("not") {
+            return self
+                .comparison()
+                .and_then(|denied| self.logical(denied))
+                .map(|denied| Equal.of(denied, Expression::Constant(0)));
+        }
+        let left = self.sum()?;
+        let signs = [
+            ("<=", AtMost),
+            ("≤", AtMost),
+            (">=", AtLeast),
+            ("≥", AtLeast),
+            ("!=", Unequal),
+            ("≠", Unequal),
+            ("==", Equal),
+            ("=", Equal),
+            ("<", Less),
+            (">", Greater),
+        ];
+        Ok(match self.operator(signs) {
+            Some(operator) => operator.of(left, self.sum()?),
+            None => left,
+        })
+    }
+
+    fn logical(&self, expression: Expression) -> Result<Expression> {
+        let refuse = || {
+            self.scanner
+                .blame_since(self.start, "a number stands where a comparison is needed")
+                .mend(CONDITIONS)
+                .into()
+        };
+        Some(expression).filter(Expression::is_condition).ok_or_else(refuse)
+    }
+
+    /// Passes a whole word of a condition, and the spaces around it.
+    fn word(&mut self, word: &str) -> bool {
+        let is_next = |ahead: &mut Scanner| {
+            ahead.skip_spaces();
+            (ahead.take_while(|c| c.is_ascii_alphabetic()) == word).then(|| ahead.skip_spaces())
+        };
+        self.is_condition && self.scanner.attempt(is_next).is_some()
+    }
+
     fn sum(&mut self) -> Result<Expression> {
         let mut sum = self.product()?;
         while let Some(operator) = self.operator([("+", Operator::Add), ("-", Operator::Subtract)]) {
@@ -47,8 +137,11 @@ impl Parser<'_, '_> {
         loop {
             last = match self.operator([("*", Operator::Multiply), ("/", Operator::Divide)]) {
                 Some(operator) => operator,
+                None if self.word("mod") || self.is_condition && self.scanner.eat_spaced("%") => {
+                    Operator::Remainder
+                }
                 None if variable(self.scanner).is_none() && self.scanner.peek() != Some('(') => break,
-                None if last == Operator::Divide => return Err(self.ambiguous("`n/(2n)` or `(n/2)*n`")),
+                None if last != Operator::Multiply => return Err(self.ambiguous("`n/(2n)` or `(n/2)*n`")),
                 None => Operator::Multiply,
             };
             product = last.of(product, self.factor()?);
@@ -90,9 +183,19 @@ impl Parser<'_, '_> {
             let too_large = |_| self.scanner.blame_since(start, "this number is too large").past_limit();
             return i128::try_from(value).map(Expression::Constant).map_err(too_large);
         }
+        if self.word("row") {
+            return Ok(Expression::Row);
+        }
+        if self.word("col") || self.word("column") {
+            return Ok(Expression::Column);
+        }
+        if self.word("abs") {
+            self.check_length()?;
+            return Ok(Operator::Distance.of(self.atom()?, Expression::Constant(0)));
+        }
         if self.scanner.eat("(") {
             self.scanner.skip_spaces();
-            let inner = self.sum()?;
+            let inner = if self.is_condition { self.either() } else { self.sum() }?;
             self.scanner.skip_spaces();
             if !self.scanner.eat(")") {
                 let complaint = self.scanner.blame(start..start + 1, "this bracket is not closed");
@@ -102,13 +205,18 @@ impl Parser<'_, '_> {
         }
         let Some(letter) = variable(self.scanner) else {
             let complaint = self.scanner.blame_next("a number is missing here");
-            return Err(complaint.mend("write a whole number, `n`, or arithmetic such as `2n-1`").into());
+            let mend = if self.is_condition {
+                CONDITIONS
+            } else {
+                "write a whole number, `n`, or arithmetic such as `2n-1`"
+            };
+            return Err(complaint.mend(mend).into());
         };
         self.scanner.next_char();
         Ok(if letter == 'n' { Expression::N } else { Expression::K })
     }
 
-    fn operator(&mut self, choices: [(&str, Operator); 2]) -> Option<Operator> {
+    fn operator<const N: usize>(&mut self, choices: [(&str, Operator); N]) -> Option<Operator> {
         choices.into_iter().find(|(sign, _)| self.scanner.eat_spaced(sign)).map(|(_, operator)| operator)
     }
 

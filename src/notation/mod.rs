@@ -14,6 +14,7 @@ mod json;
 mod limits;
 mod moves;
 mod optimum;
+mod outline;
 mod piece;
 mod placement;
 mod riders;

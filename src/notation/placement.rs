@@ -31,6 +31,7 @@ impl Placement {
 
     /// The ranks of a FEN, in capitals, where a gap may have several digits. `fen:` comes first if
     /// the text would otherwise read as something else: a single rank, or only the digits 0 and 1.
+    /// A glued board has its prefix.
     ///
     /// # Errors
     /// FEN cannot hold the position: the army has a fairy piece, or the board has marks or no cells.
@@ -42,7 +43,7 @@ impl Placement {
         });
         let letters = letters.collect::<Result<Vec<_>, _>>()?;
         let board = &self.problem.board;
-        let Geometry::Rectangle { rows, columns } = board.geometry;
+        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
         if board.geometry.size() == 0 {
             return Err(refuse("a board without cells").into());
         }
@@ -71,6 +72,7 @@ impl Placement {
         if rows == 1 || text.chars().all(|symbol| "01/".contains(symbol)) {
             text.insert_str(0, "fen:");
         }
+        board.geometry.glue().name().inspect(|name| text.insert_str(0, &format!("{name}:")));
         Ok(text)
     }
 

@@ -2,13 +2,14 @@
 
 use super::drawing::{self, Drawing, Need};
 use super::scanner::{blame, quote};
-use super::{army, given, limits, size};
+use super::{army, expression, given, limits, outline, size};
 use crate::error::Result;
 use crate::problem::{
-    Cell, Extreme, Family, Levy, Man, Mark, Number, Orthodox, Problem, Rule, Rules, Sameness, Shape,
+    Cell, Extreme, Family, Finish, Glue, Levy, Man, Number, Orthodox, Problem, Rule, Rules, Sameness, Shape,
 };
 
-const UNSUPPORTED: [&str; 6] = ["torus", "cylinder", "ferrers", "staircase", "triangle", "hexagon"];
+const UNSUPPORTED: [&str; 2] = ["triangle", "hexagon"];
+const PREFIXES: [&str; 6] = ["rows:", "fen:", "torus:", "cylinder:", "ferrers:", "staircase:"];
 
 /// A board that is being set up, before its army is named.
 ///
@@ -26,8 +27,7 @@ pub struct Setup {
     shape: Shape,
     men: Vec<(Cell, Orthodox)>,
     needs: Vec<Need>,
-    invert: bool,
-    walls: bool,
+    finish: Finish,
     given: Vec<String>,
     targets: Vec<String>,
 }
@@ -37,7 +37,8 @@ impl Setup {
     pub const LONGEST_TEXT: usize = limits::TEXT_BYTES;
 
     /// Reads a size (`8x8`, `6x2n`), rows joined by `/` or by line ends, or FEN. The prefixes
-    /// `rows:` and `fen:` force a reading. The text is never taken for the name of a file.
+    /// `rows:` and `fen:` force a reading; `torus:` and `cylinder:` glue any board, and `ferrers:`
+    /// and `staircase:` give outlines. The text is never taken for the name of a file.
     ///
     /// # Errors
     /// The text is no board, or the board is past a limit.
@@ -48,6 +49,28 @@ impl Setup {
         }
         if let Some(fen) = text.strip_prefix("fen:") {
             return drawing::fen(fen).map(Self::drawn);
+        }
+        for glue in [Glue::Cylinder, Glue::Torus] {
+            if let Some(board) = glue.name().and_then(|name| text.strip_prefix(name)?.strip_prefix(':')) {
+                if board.starts_with("torus:") || board.starts_with("cylinder:") {
+                    return Err(blame(text, 0..text.len(), "a board is glued once")
+                        .mend("keep one prefix")
+                        .into());
+                }
+                let mut setup = Self::parse(board)?;
+                setup.finish.glue = glue;
+                return Ok(setup);
+            }
+        }
+        if let Some(heights) = text.strip_prefix("ferrers:") {
+            return outline::ferrers(heights).map(Self::new);
+        }
+        if let Some(side) = text.strip_prefix("staircase:") {
+            let (square, above) = outline::staircase(side)?;
+            return Ok(Self {
+                finish: Finish { closing: vec![above], ..Finish::default() },
+                ..Self::new(square)
+            });
         }
         if let Some(prefix) = unsupported_prefix(text) {
             let complaint = blame(text, 0..prefix.len(), format!("`{prefix}:` boards are not supported"));
@@ -83,23 +106,33 @@ impl Setup {
         let first_word = text.split(' ').next().unwrap_or_default();
         let mut strangers = first_word.chars().filter(|&c| c.is_alphabetic() && !drawing::knows_letter(c));
         let spells_words = strangers.next().is_some_and(|first| strangers.any(|other| other != first));
-        ["rows:", "fen:"].iter().any(|prefix| text.starts_with(prefix))
+        PREFIXES.iter().any(|prefix| text.starts_with(prefix))
             || unsupported_prefix(text).is_some()
             || size::resembles(text.trim())
             || text.contains(['/', '\n']) && !spells_words
     }
 
+    /// Closes the cells where a condition holds, as in `row = col or row + 1 = col`. Rows and columns
+    /// count from 1 at the top left. This comes before any inverting.
+    ///
+    /// # Errors
+    /// The text is not a condition.
+    pub fn close(mut self, condition: &str) -> Result<Self> {
+        self.finish.closing.push(expression::condition(condition)?);
+        Ok(self)
+    }
+
     /// Swaps open and closed cells. Walls, cells for one kind and drawn pieces stay.
     #[must_use]
     pub fn invert(mut self) -> Self {
-        self.invert = !self.invert;
+        self.finish.invert = !self.finish.invert;
         self
     }
 
     /// Makes a wall, which stops riders, of each cell that is closed after any inverting.
     #[must_use]
     pub fn walls(mut self) -> Self {
-        self.walls = true;
+        self.finish.walls = true;
         self
     }
 
@@ -163,17 +196,9 @@ impl Setup {
         let targets =
             (!self.targets.is_empty()).then(|| given::targets(&self.targets.join(","))).transpose()?;
         let wants_fewest = army.iter().any(|levy| levy.number.extreme() == Some(Extreme::Min));
-        let closed = if self.walls { Mark::Wall } else { Mark::Closed };
-        let mut shape = self.shape.remarked(|mark| match (mark, self.invert) {
-            (Mark::Open, true) | (Mark::Closed, false) => closed,
-            (Mark::Closed, true) => Mark::Open,
-            _ => mark,
-        });
-        if let Shape::Drawn(board) = &mut shape {
-            *board = board.opened(drawn.iter().map(|man| man.cell));
-        }
         Ok(Family {
-            shape,
+            shape: self.shape,
+            finish: self.finish,
             army,
             drawn,
             given,
@@ -189,8 +214,7 @@ impl Setup {
             shape,
             men: Vec::new(),
             needs: Vec::new(),
-            invert: false,
-            walls: false,
+            finish: Finish::default(),
             given: Vec::new(),
             targets: Vec::new(),
         }

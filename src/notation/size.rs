@@ -3,7 +3,7 @@
 use super::expression::quantity;
 use super::scanner::{Scanner, quote};
 use crate::error::Result;
-use crate::problem::{Mark, Shape};
+use crate::problem::Shape;
 
 const TIMES: [&str; 3] = ["x", "X", "×"];
 
@@ -67,5 +67,5 @@ pub(super) fn parse(text: &str) -> Result<Shape> {
     if !scanner.is_done() {
         return unexpected(scanner);
     }
-    Ok(Shape::Rectangle { rows, columns, mark: Mark::Open })
+    Ok(Shape::Rectangle { rows, columns })
 }

@@ -1,4 +1,4 @@
-//! Whole numbers that may depend on n and k.
+//! Whole numbers that may depend on n and k, and conditions on a cell, whose value is 0 or 1.
 
 use num_integer::Integer;
 
@@ -13,6 +13,18 @@ pub(crate) enum Operator {
     /// Rounds down.
     Divide,
     Power,
+    /// Has the sign of the divisor.
+    Remainder,
+    /// The size of the difference.
+    Distance,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    And,
+    Or,
 }
 
 /// Arithmetic in n and k. The notation bounds its depth.
@@ -21,9 +33,21 @@ pub(crate) enum Expression {
     Constant(i128),
     N,
     K,
+    /// From 1 at the top left.
+    Row,
+    Column,
     /// k, written `max` or `min`. It is never part of a longer expression.
     Optimum(Extreme),
     Binary(Operator, Box<Self>, Box<Self>),
+}
+
+/// What the variables stand for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Values {
+    pub n: u64,
+    pub k: u64,
+    pub row: u64,
+    pub column: u64,
 }
 
 /// Why an expression has no value.
@@ -44,11 +68,21 @@ impl Operator {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
-            Self::Divide if right == 0 => return Err(Fault::DivisionByZero),
+            Self::Divide | Self::Remainder if right == 0 => return Err(Fault::DivisionByZero),
             Self::Divide => left.checked_div(right).map(|_| Integer::div_floor(&left, &right)),
             Self::Power if right < 0 => return Err(Fault::NegativeExponent),
             // Past 128, a power overflows or depends on the exponent's parity alone.
             Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
+            Self::Remainder => left.checked_rem(right).map(|_| left.mod_floor(&right)),
+            Self::Distance => left.abs_diff(right).try_into().ok(),
+            Self::Equal => Some((left == right).into()),
+            Self::Unequal => Some((left != right).into()),
+            Self::Less => Some((left < right).into()),
+            Self::AtMost => Some((left <= right).into()),
+            Self::Greater => Some((left > right).into()),
+            Self::AtLeast => Some((left >= right).into()),
+            Self::And => Some(left & right),
+            Self::Or => Some(left | right),
         };
         value.ok_or(Fault::Overflow)
     }
@@ -62,17 +96,27 @@ impl Expression {
         }
     }
 
-    fn value(&self, n: u64, k: u64) -> Result<i128, Fault> {
+    pub fn is_condition(&self) -> bool {
+        use Operator::*;
+        matches!(self, Self::Binary(Equal | Unequal | Less | AtMost | Greater | AtLeast | And | Or, ..))
+    }
+
+    fn value(&self, values: Values) -> Result<i128, Fault> {
         match self {
             Self::Constant(value) => Ok(*value),
-            Self::N => Ok(n.into()),
-            Self::K | Self::Optimum(_) => Ok(k.into()),
-            Self::Binary(operator, left, right) => operator.apply(left.value(n, k)?, right.value(n, k)?),
+            Self::N => Ok(values.n.into()),
+            Self::K | Self::Optimum(_) => Ok(values.k.into()),
+            Self::Row => Ok(values.row.into()),
+            Self::Column => Ok(values.column.into()),
+            Self::Binary(operator, left, right) => match (operator, left.value(values)?) {
+                (Operator::And, decided @ 0) | (Operator::Or, decided @ 1) => Ok(decided),
+                (_, left) => operator.apply(left, right.value(values)?),
+            },
         }
     }
 }
 
-/// A side of a board or a number of pieces, with the text that it was written as.
+/// A side of a board, a number of pieces or a condition, with the text that it was written as.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Quantity {
     pub expression: Expression,
@@ -92,6 +136,18 @@ impl Quantity {
         self.expression.has_leaf(|leaf| matches!(leaf, Expression::K | Expression::Optimum(_)))
     }
 
+    /// Whether a condition holds on a cell.
+    pub fn holds(&self, values: Values) -> Result<bool> {
+        self.expression.value(values).map(|value| value == 1).map_err(|fault| {
+            let fault = ["is too large", "divides by zero", "has a negative exponent"][fault as usize];
+            let cause = format!("the condition {fault} at row {}, column {}", values.row, values.column);
+            Complaint::new(cause)
+                .at(&self.text, 0..self.text.len())
+                .mend("rule that cell out first, with `and`")
+                .into()
+        })
+    }
+
     /// The value at `n` and `k`, from 0 to `limit`. A refusal calls the quantity `role`.
     pub fn value(&self, n: u64, k: u64, role: &str, limit: u64) -> Result<u64> {
         let complain = |fault: &str| {
@@ -102,7 +158,7 @@ impl Quantity {
             let mend = if self.uses_n() { "leave this value of n out" } else { mend };
             Err(complain(fault).mend(mend).into())
         };
-        match self.expression.value(n, k) {
+        match self.expression.value(Values { n, k, ..Values::default() }) {
             Ok(..0) => refuse("is negative", "write 0 or more"),
             Ok(value) if value <= limit.into() => Ok(value as u64),
             Ok(_) | Err(Fault::Overflow) => {

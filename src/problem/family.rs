@@ -1,7 +1,7 @@
 //! A problem for each value of n.
 
 use super::{
-    Board, Cell, Expression, Extreme, Geometry, Kind, Man, Mark, Piece, Problem, Quantity, Quota, Rule,
+    Board, Cell, Expression, Extreme, Finish, Geometry, Kind, Man, Piece, Problem, Quantity, Quota, Rule,
     Rules, Sameness, Unknown, Vector,
 };
 use crate::error::{Complaint, Result};
@@ -9,29 +9,22 @@ use crate::error::{Complaint, Result};
 /// A board whose size may depend on n.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
-    Rectangle { rows: Quantity, columns: Quantity, mark: Mark },
+    Rectangle { rows: Quantity, columns: Quantity },
     Drawn(Board),
 }
 
 impl Shape {
-    pub fn remarked(self, change: impl Fn(Mark) -> Mark) -> Self {
-        match self {
-            Self::Rectangle { rows, columns, mark } => Self::Rectangle { rows, columns, mark: change(mark) },
-            Self::Drawn(board) => Self::Drawn(board.remarked(change)),
-        }
-    }
-
     fn at(&self, n: u64) -> Result<Board> {
         match self {
             Self::Drawn(board) => Ok(board.clone()),
-            Self::Rectangle { rows, columns, mark } => {
+            Self::Rectangle { rows, columns } => {
                 let side = |side: &Quantity, role| side.value(n, 0, role, Geometry::LONGEST_SIDE as u64);
                 let rows = side(rows, "the number of rows")? as usize;
                 let columns = side(columns, "the number of columns")? as usize;
                 if rows.checked_mul(columns).is_none() {
                     return Err(Complaint::new("the board is too large for this processor").past_limit());
                 }
-                Ok(Board::open(Geometry::Rectangle { rows, columns }).remarked(|_| *mark))
+                Ok(Board::open(Geometry::flat(rows, columns)))
             }
         }
     }
@@ -132,6 +125,7 @@ pub(crate) struct Target {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family {
     pub(crate) shape: Shape,
+    pub(crate) finish: Finish,
     /// No two kinds have the same moves.
     pub(crate) army: Vec<Levy>,
     /// The pieces in a drawing: sorted, on distinct open cells.
@@ -168,7 +162,7 @@ impl Family {
     /// A side or a number is negative or too large, a given piece cannot stand on its square, a
     /// target is not an open square, or bishops are to be opposite and the army allows more than two.
     pub fn at(&self, n: u64) -> Result<Problem> {
-        let board = self.shape.at(n)?;
+        let board = self.board(n)?;
         let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.before_k(n)? });
         let army = self.army.iter().map(kind).collect::<Result<_>>()?;
         let targets = self.targets.as_ref().map(|targets| Target::cells(targets, &board)).transpose()?;
@@ -210,20 +204,27 @@ impl Family {
         }
     }
 
-    fn quantities(&self) -> impl Iterator<Item = &Quantity> {
+    pub(crate) fn board(&self, n: u64) -> Result<Board> {
+        self.finish.apply(self.shape.at(n)?, &self.drawn, n)
+    }
+
+    pub(crate) fn board_quantities(&self) -> impl Iterator<Item = &Quantity> {
         let sides = match &self.shape {
-            Shape::Rectangle { rows, columns, .. } => vec![rows, columns],
+            Shape::Rectangle { rows, columns } => vec![rows, columns],
             Shape::Drawn(_) => Vec::new(),
         };
-        let numbers = self.army.iter().flat_map(|levy| levy.number.ends());
-        sides.into_iter().chain(numbers)
+        sides.into_iter().chain(&self.finish.closing)
+    }
+
+    fn quantities(&self) -> impl Iterator<Item = &Quantity> {
+        self.board_quantities().chain(self.army.iter().flat_map(|levy| levy.number.ends()))
     }
 }
 
 const SQUARES: &str = "a1 is the bottom left; letters run right and numbers up";
 
 fn is_off(board: &Board) -> String {
-    let Geometry::Rectangle { rows, columns } = board.geometry;
+    let Geometry::Rectangle { rows, columns, .. } = board.geometry;
     format!("is off the {rows}×{columns} board")
 }
 

@@ -3,6 +3,8 @@
 
 use std::ops::Neg;
 
+use num_integer::Integer;
+
 /// A cell's number. On a rectangle they run as text is read, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell(pub usize);
@@ -26,15 +28,47 @@ impl Neg for Vector {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Geometry {
     /// Each side is at most [`Geometry::LONGEST_SIDE`].
-    Rectangle { rows: usize, columns: usize },
+    Rectangle { rows: usize, columns: usize, glue: Glue },
+}
+
+/// Which edges of a rectangle are joined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Glue {
+    #[default]
+    Flat,
+    /// Left to right.
+    Cylinder,
+    /// Also top to bottom.
+    Torus,
+}
+
+impl Glue {
+    /// The prefix that asks for it.
+    pub fn name(self) -> Option<&'static str> {
+        [None, Some("cylinder"), Some("torus")][self as usize]
+    }
+
+    /// Whether x and y wrap round.
+    fn wraps(self) -> [bool; 2] {
+        [self != Self::Flat, self == Self::Torus]
+    }
 }
 
 impl Geometry {
     /// Keeps the number of cells, and every sum of a coordinate and a move, within 63 bits.
     pub const LONGEST_SIDE: usize = 1_000_000_000;
 
+    pub fn flat(rows: usize, columns: usize) -> Self {
+        Self::Rectangle { rows, columns, glue: Glue::Flat }
+    }
+
+    pub fn glue(&self) -> Glue {
+        let Self::Rectangle { glue, .. } = *self;
+        glue
+    }
+
     pub fn size(&self) -> usize {
-        let Self::Rectangle { rows, columns } = *self;
+        let Self::Rectangle { rows, columns, .. } = *self;
         rows * columns
     }
 
@@ -44,20 +78,27 @@ impl Geometry {
 
     /// The file and rank of a cell, from 0 at the bottom left.
     pub fn position(&self, cell: Cell) -> Vector {
-        let Self::Rectangle { rows, columns } = *self;
+        let Self::Rectangle { rows, columns, .. } = *self;
         Vector { x: (cell.0 % columns) as i64, y: (rows - 1 - cell.0 / columns) as i64 }
     }
 
     /// The cell at a position, if the board has one there.
     pub fn cell_at(&self, position: Vector) -> Option<Cell> {
-        let Self::Rectangle { rows, columns } = *self;
+        let Self::Rectangle { rows, columns, .. } = *self;
         let (x, y) = (usize::try_from(position.x).ok()?, usize::try_from(position.y).ok()?);
         (x < columns && y < rows).then(|| Cell((rows - 1 - y) * columns + x))
     }
 
+    /// On a glued board this may be the cell itself.
     pub fn step(&self, cell: Cell, step: Vector) -> Option<Cell> {
-        let from = self.position(cell);
-        self.cell_at(Vector { x: from.x + step.x, y: from.y + step.y })
+        let (Self::Rectangle { rows, columns, glue }, from) = (self, self.position(cell));
+        let wrapped = |axis: usize, at: i64, side: usize| {
+            if glue.wraps()[axis] { at.rem_euclid(side as i64) } else { at }
+        };
+        self.cell_at(Vector {
+            x: wrapped(0, from.x + step.x, *columns),
+            y: wrapped(1, from.y + step.y, *rows),
+        })
     }
 
     /// As in chess, where a1 is dark.
@@ -67,27 +108,32 @@ impl Geometry {
 
     /// The most cells on a line with this step.
     pub fn longest_line(&self, step: Vector) -> usize {
-        let Self::Rectangle { rows, columns } = *self;
-        let along = |side: usize, step: i64| {
-            if step == 0 { usize::MAX } else { side.div_ceil(step.unsigned_abs() as usize) }
-        };
-        along(columns, step.x).min(along(rows, step.y))
+        let Self::Rectangle { rows, columns, glue } = *self;
+        let (mut round, mut across) = (1, usize::MAX);
+        for ((side, step), wraps) in [(columns, step.x), (rows, step.y)].into_iter().zip(glue.wraps()) {
+            match step.unsigned_abs() as usize {
+                0 => {}
+                step if wraps => round = round.lcm(&(side / side.gcd(&step))),
+                step => across = across.min(side.div_ceil(step)),
+            }
+        }
+        if across == usize::MAX { round } else { across }
     }
 
     /// Ways to pass over the board with a short frontier: each gives a cell's turn.
     pub fn orders(&self) -> Vec<Box<dyn Fn(Cell) -> usize>> {
-        let Self::Rectangle { rows, columns } = *self;
+        let Self::Rectangle { rows, columns, .. } = *self;
         let by_columns = move |cell: Cell| cell.0 % columns * rows + cell.0 / columns;
         let by_diagonals = move |cell: Cell| (cell.0 / columns + cell.0 % columns) * rows + cell.0 / columns;
         vec![Box::new(|cell| cell.0), Box::new(by_columns), Box::new(by_diagonals)]
     }
 
     /// The rotations and reflections of the smallest frame that holds these cells, or of the whole
-    /// board if there are none. The identity comes first.
+    /// board if there are none. The frame goes all the way round a glued board. The identity comes first.
     pub fn symmetries(&self, cells: impl Iterator<Item = Cell>) -> Vec<Symmetry> {
-        let Self::Rectangle { rows, columns } = *self;
+        let Self::Rectangle { rows, columns, .. } = *self;
         let whole = (Vector { x: 0, y: 0 }, Vector { x: columns as i64 - 1, y: rows as i64 - 1 });
-        let (low, high) = cells
+        let (mut low, mut high) = cells
             .map(|cell| (self.position(cell), self.position(cell)))
             .reduce(|(low, high), (at, _)| {
                 (
@@ -96,7 +142,14 @@ impl Geometry {
                 )
             })
             .unwrap_or(whole);
-        let square = high.x - low.x == high.y - low.y;
+        let [wraps_x, wraps_y] = self.glue().wraps();
+        if wraps_x {
+            (low.x, high.x) = (whole.0.x, whole.1.x);
+        }
+        if wraps_y {
+            (low.y, high.y) = (whole.0.y, whole.1.y);
+        }
+        let square = high.x - low.x == high.y - low.y && wraps_x == wraps_y;
         SQUARE_SYMMETRIES
             .into_iter()
             .filter(|(_, matrix)| square || matrix[0][0] != 0)

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::{
-    Board, Cell, Geometry, Kind, Man, Mark, Orthodox, Part, Piece, Problem, Quota, Rule, Rules, Vector,
+    Board, Cell, Geometry, Glue, Kind, Man, Mark, Orthodox, Part, Piece, Problem, Quota, Rule, Rules, Vector,
 };
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer or another run.
@@ -49,10 +49,11 @@ fn board(side: usize) -> impl Strategy<Value = Board> {
         1 => Just(Mark::Wall),
         1 => select(vec![Orthodox::Rook, Orthodox::Bishop]).prop_map(Mark::Only),
     ];
+    let glue = prop_oneof![4 => Just(Glue::Flat), 1 => Just(Glue::Cylinder), 1 => Just(Glue::Torus)];
     let sides = prop_oneof![1 => (0..=side, 0..=side), 2 => (2..=side, 2..=side), 3 => (2..=side).prop_map(|side| (side, side))];
-    (sides, vec(mark, side * side), 0..4u8, any::<u8>()).prop_map(
-        |((rows, columns), mut marks, style, kept)| {
-            let geometry = Geometry::Rectangle { rows, columns };
+    (sides, vec(mark, side * side), 0..4u8, any::<u8>(), glue).prop_map(
+        |((rows, columns), mut marks, style, kept, glue)| {
+            let geometry = Geometry::Rectangle { rows, columns, glue };
             marks.truncate(geometry.size());
             if style == 0 {
                 return Board::open(geometry);

@@ -22,7 +22,9 @@ fn boards() {
         count 8x queens
         count 8x8) queens
         count 3x3x3 queens
-        count torus:8x8 queens
+        count hexagon:8 queens
+        count ferrers:2,x rooks
+        count 2x2 rooks --close row
         count nxn n queens
         count (n-2)xn rooks --n 1
         count 99999999999x9 kings

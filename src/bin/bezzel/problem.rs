@@ -21,6 +21,9 @@ pub struct ProblemArguments {
     /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
     #[arg(long, value_name = "PIECES", help_heading = "Problem")]
     given: Vec<String>,
+    /// Close the cells where this holds, from 1 at the top left: 'row = col or row + 1 = col'
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true, help_heading = "Problem")]
+    close: Vec<String>,
     /// Swap open and closed cells
     #[arg(long, help_heading = "Problem")]
     invert: bool,
@@ -82,7 +85,10 @@ impl ProblemArguments {
     }
 
     fn read_as(&self, complete: impl FnOnce(Setup) -> Result<Family>) -> Result<Problems> {
-        let mut setup = board::read(&self.board)?;
+        let mut setup = self
+            .close
+            .iter()
+            .try_fold(board::read(&self.board)?, |setup, condition| setup.close(condition))?;
         if self.invert {
             setup = setup.invert();
         }

@@ -120,7 +120,7 @@ impl Painter<'_> {
 
     fn board(&self, index: usize) -> Canvas {
         let Explanation { problem, nodes, .. } = self.narration.explanation;
-        let Geometry::Rectangle { rows, columns } = problem.board.geometry;
+        let Geometry::Rectangle { rows, columns, .. } = problem.board.geometry;
         let side = (144.0 / rows.max(columns).max(1) as f64).clamp(10.0, 24.0).round();
         let mut diagram = Diagram::new(&problem.board.geometry, side);
         diagram.labels = index == 0;

@@ -112,7 +112,12 @@ impl<'a> Position<'a> {
     ) -> Result<()> {
         let (board, moves) = (&self.problem.board, self.problem.army[man.kind].piece.moves());
         let mut steps = moves.leaps.len() + moves.rides.len();
-        for cell in moves.leaps.iter().filter_map(|&leap| board.geometry.step(man.cell, turn(leap))) {
+        for cell in moves
+            .leaps
+            .iter()
+            .filter_map(|&leap| board.geometry.step(man.cell, turn(leap)))
+            .filter(|&cell| cell != man.cell)
+        {
             visit(cell, self.is_taken(cell));
         }
         for &step in &moves.rides {

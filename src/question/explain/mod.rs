@@ -133,7 +133,7 @@ pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Resul
 }
 
 fn admit(problem: &Problem, options: &Options) -> Result<()> {
-    let Geometry::Rectangle { rows, columns } = problem.board.geometry;
+    let Geometry::Rectangle { rows, columns, .. } = problem.board.geometry;
     if problem.sameness.distinct {
         let cause = "`explain` counts every placement, so it cannot take `--distinct`";
         Err(Complaint::new(cause).mend("leave it out, or use `symmetry` or `poly --distinct`").into())

@@ -1,0 +1,59 @@
+//! What is done to a board once it has its size: edges glued, cells closed by a condition, open and
+//! closed swapped, closed cells walled.
+
+use super::{Board, Geometry, Glue, Man, Mark, Quantity, Values};
+use crate::error::{Complaint, Result};
+
+/// A condition is worked out for each cell.
+const MOST_CELLS: usize = 1 << 20;
+
+/// The steps apply in the order of the fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Finish {
+    pub glue: Glue,
+    pub closing: Vec<Quantity>,
+    pub invert: bool,
+    pub walls: bool,
+}
+
+impl Finish {
+    /// The cells of the `drawn` pieces stay open.
+    pub fn apply(&self, mut board: Board, drawn: &[Man], n: u64) -> Result<Board> {
+        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
+        board.geometry = Geometry::Rectangle { rows, columns, glue: self.glue };
+        if !self.closing.is_empty() {
+            if board.geometry.size() > MOST_CELLS {
+                let complaint = Complaint::new("the board is too large to be shaped cell by cell");
+                return Err(complaint.mend(format!("the limit is {MOST_CELLS} cells")).past_limit());
+            }
+            let mut marks: Vec<Mark> = board.geometry.cells().map(|cell| board.mark(cell)).collect();
+            for (condition, cell) in self
+                .closing
+                .iter()
+                .flat_map(|condition| board.geometry.cells().map(move |cell| (condition, cell)))
+            {
+                let [row, column] = [cell.0 / columns, cell.0 % columns].map(|place| place as u64 + 1);
+                if marks[cell.0] == Mark::Wall || !condition.holds(Values { n, k: 0, row, column })? {
+                    continue;
+                }
+                if drawn.binary_search_by_key(&cell, |man| man.cell).is_ok() {
+                    let cause =
+                        format!("the condition closes row {row}, column {column}, where a piece is drawn");
+                    return Err(Complaint::new(cause)
+                        .at(&condition.text, 0..condition.text.len())
+                        .mend("move the piece")
+                        .into());
+                }
+                marks[cell.0] = Mark::Closed;
+            }
+            board = Board::drawn(board.geometry, marks);
+        }
+        let closed = if self.walls { Mark::Wall } else { Mark::Closed };
+        let board = board.remarked(|mark| match (mark, self.invert) {
+            (Mark::Open, true) | (Mark::Closed, false) => closed,
+            (Mark::Closed, true) => Mark::Open,
+            _ => mark,
+        });
+        Ok(if drawn.is_empty() { board } else { board.opened(drawn.iter().map(|man| man.cell)) })
+    }
+}
