@@ -6,6 +6,10 @@ use crate::error::{Complaint, Error};
 pub(super) const TEXT_BYTES: usize = 64 << 20;
 /// Cells in a drawing or FEN, given pieces, and targets.
 pub(super) const CELLS: usize = 1 << 20;
+/// Lines of a drawing, and marks in them: its cells with their labels and rules.
+pub(super) const LAYOUT: usize = 3 * CELLS;
+/// Marks in a legend.
+pub(super) const MARKS: usize = 64;
 /// Kinds in an army.
 pub(super) const KINDS: usize = 32;
 /// Parts in a compound piece.

@@ -1,6 +1,7 @@
 //! Text to problem, and answer to text.
 
 mod army;
+mod betza;
 mod burnside;
 mod columns;
 mod describe;
@@ -11,10 +12,12 @@ mod expression;
 mod format;
 mod given;
 mod json;
+mod legend;
 mod limits;
 mod moves;
 mod optimum;
 mod outline;
+mod paste;
 mod piece;
 mod placement;
 mod riders;

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::betza;
 use super::limits::{PARTS, exceeded};
 use super::scanner::{Scanner, is_separator, quote};
 use crate::error::{Complaint, Error, Result};
@@ -101,6 +102,11 @@ fn component(scanner: &mut Scanner) -> Result<(String, Vec<Part>)> {
         if let Some(named) = NamedPiece::find(&word) {
             return Ok((named.name().to_owned(), named.parts.to_vec()));
         }
+        if word.eq_ignore_ascii_case("betza") && scanner.eat(":") {
+            let letters = scanner.at();
+            let parts = betza::parts(scanner)?;
+            return Ok((format!("betza:{}", scanner.since(letters)), parts));
+        }
         let way = way(&word).ok_or_else(|| unknown(scanner, start))?;
         let step = scanner.eat(":").then(|| pair(scanner)).flatten().ok_or_else(|| {
             let complaint = scanner.blame_word(start, format!("a {} needs two whole numbers", way.0));
@@ -136,7 +142,6 @@ fn component(scanner: &mut Scanner) -> Result<(String, Vec<Part>)> {
 /// Why the word since `start` is no piece.
 fn unknown(scanner: &Scanner, start: usize) -> Complaint {
     const LIST: &str = "`bezzel pieces` lists the known pieces";
-    const MOVES: &str = "give the moves, as in `rook+leaper:1,3`";
     let word = scanner.since(start);
     let lower = word.chars().take(40).flat_map(char::to_lowercase).collect::<String>();
     let refuse = |cause: &str, mend: &str| scanner.blame_since(start, cause).mend(mend);
@@ -147,7 +152,7 @@ fn unknown(scanner: &Scanner, start: usize) -> Complaint {
             &format!("`{lower}` is a number, and a piece is wanted here"),
             &format!("put it alone before a piece, as in `{lower} knights`"),
         ),
-        "betza" => refuse("Betza notation is not supported", MOVES),
+        "betza" => refuse("Betza notation needs its letters", "write them after a colon, as in `betza:WFNN`"),
         "generic" => refuse(
             "generic lines are for `types` alone, and join no compound",
             "name each line, as in `line:1,0+line:1,2`",

@@ -2,7 +2,7 @@
 
 use super::drawing::{self, Drawing, Need};
 use super::scanner::{blame, quote};
-use super::{army, expression, given, limits, outline, size};
+use super::{army, expression, given, limits, outline, paste, size};
 use crate::error::Result;
 use crate::problem::{
     Cell, Extreme, Family, Finish, Glue, Levy, Man, Number, Orthodox, Problem, Rule, Rules, Sameness, Shape,
@@ -30,6 +30,7 @@ pub struct Setup {
     finish: Finish,
     given: Vec<String>,
     targets: Vec<String>,
+    notes: Vec<String>,
 }
 
 impl Setup {
@@ -80,20 +81,41 @@ impl Setup {
         if size::resembles(word) && (!has_rows || size::is_well_formed(word)) {
             return size::parse(word).map(Self::new);
         }
-        if has_rows {
+        if has_rows || paste::begins_nested_list(word) {
             return Self::from_drawing(text);
         }
         let complaint = blame(text, 0..text.len(), format!("{} is not a board", quote(text)));
         Err(complaint.mend("write a size such as 8x8, rows joined by `/`, or `rows:` and one row").into())
     }
 
-    /// Reads the contents of a file: a drawing, a matrix of 0 and 1, or FEN.
+    /// Reads the contents of a file: a drawing, a table, a matrix of 0 and 1, FEN, or a list of the
+    /// open squares. Labels, frames and a title may surround it; see [`Self::notes`].
     ///
     /// # Errors
     /// The text is none of these, or the board is past a limit.
     pub fn from_drawing(text: &str) -> Result<Self> {
+        Self::from_drawing_with_legend(text, "")
+    }
+
+    /// The same, where a legend such as `o=open, +=closed, A=amazon` says what other marks mean.
+    ///
+    /// # Errors
+    /// The legend cannot be read, or contradicts the text's own; or as for [`Self::from_drawing`].
+    pub fn from_drawing_with_legend(text: &str, legend: &str) -> Result<Self> {
         limits::check_length(text)?;
-        drawing::parse(text).map(Self::drawn)
+        limits::check_length(legend)?;
+        drawing::parse(text, legend).map(Self::drawn)
+    }
+
+    /// What the user should be told about how the board was read.
+    ///
+    /// ```
+    /// let setup = bezzel::Setup::from_drawing("Exercise 4\n. . #\n# . .\n")?;
+    /// assert_eq!(setup.notes(), ["skipped line 1 as a title: `Exercise 4`"]);
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Whether the text seems meant as a board, well formed or not, and not as the name of a file.
@@ -109,6 +131,7 @@ impl Setup {
         PREFIXES.iter().any(|prefix| text.starts_with(prefix))
             || unsupported_prefix(text).is_some()
             || size::resembles(text.trim())
+            || paste::begins_nested_list(text)
             || text.contains(['/', '\n']) && !spells_words
     }
 
@@ -160,6 +183,18 @@ impl Setup {
         self.complete(army::parse(army)?)
     }
 
+    /// Completes the problem with any number of each kind that is drawn or given, or has cells of its own.
+    ///
+    /// # Errors
+    /// The given pieces or the targets cannot be read.
+    pub fn own_army(self) -> Result<Family> {
+        let drawn =
+            Orthodox::ALL.into_iter().filter(|&piece| self.needs.iter().any(|need| need.piece == piece));
+        let mut army = drawn.map(|piece| Levy { piece: piece.piece(), number: Number::default() }).collect();
+        given::recruit(&self.given.join(","), &mut army)?;
+        self.complete(army)
+    }
+
     /// Takes the drawn and given pieces as a position for [`check`](crate::check). With no army
     /// named, it is any number of each kind that stands.
     ///
@@ -171,15 +206,7 @@ impl Setup {
         }
         let family = match army {
             Some(army) => self.army(army),
-            None => {
-                let drawn = Orthodox::ALL
-                    .into_iter()
-                    .filter(|&piece| self.needs.iter().any(|need| need.piece == piece));
-                let mut army =
-                    drawn.map(|piece| Levy { piece: piece.piece(), number: Number::default() }).collect();
-                given::recruit(&self.given.join(","), &mut army)?;
-                self.complete(army)
-            }
+            None => self.own_army(),
         };
         Ok(Family { is_position: true, ..family? })
     }
@@ -217,11 +244,12 @@ impl Setup {
             finish: Finish::default(),
             given: Vec::new(),
             targets: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
-    fn drawn(Drawing { board, men, needs }: Drawing) -> Self {
-        Self { men, needs, ..Self::new(Shape::Drawn(board)) }
+    fn drawn(Drawing { board, men, fairies, needs, notes }: Drawing) -> Self {
+        Self { men, needs, notes, given: fairies, ..Self::new(Shape::Drawn(board)) }
     }
 }
 

@@ -234,7 +234,7 @@ const ARMIES: &str = "rooks|max |min|2 |n|k|Q|RR|♕| |,|..|+|-|*|/|^|(|)|0|9223
 const GIVEN: &str = "Q|R|♕|a1|b2|a0|zzzzzzzzzzzzzzzzzzzz|99999999999999999999|(|)|-|1|,|:| |rook|step:|1,2";
 
 /// A refusal points at whole characters of one line.
-fn check_refusal(error: Option<Error>) {
+pub(super) fn check_refusal(error: Option<Error>) {
     match error {
         None => {}
         Some(Error::Input(complaint) | Error::Limit(complaint)) => {

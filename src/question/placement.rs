@@ -25,6 +25,15 @@ pub struct Placement {
     pub(crate) chequering: Option<Chequering>,
 }
 
+impl Problem {
+    /// The board with the given pieces alone, to draw. It need not obey the rules.
+    pub fn start(&self) -> Placement {
+        let mut men = self.given.clone();
+        men.sort_unstable_by_key(|man| man.cell);
+        Placement { problem: Arc::new(self.clone()), men, symmetry: None, chequering: None }
+    }
+}
+
 impl Placement {
     /// This, once it has passed the check.
     pub(super) fn checked(self, budget: &Budget) -> Result<Self> {

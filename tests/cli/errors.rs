@@ -73,7 +73,7 @@ fn armies() {
         count 2x2 k queens max knights
         count 2x2 2..max knights
         count 2x2 1/0..k knights
-        count 2x2 betza:WF
+        count 2x2 betza
         count 2x2 generic:5
         count 2x2 grasshoppers"
     ));

@@ -4,6 +4,7 @@ mod check;
 mod errors;
 mod explain;
 mod export;
+mod input;
 mod list;
 mod manners;
 mod pictures;

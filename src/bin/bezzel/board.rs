@@ -8,18 +8,18 @@ use bezzel::{Complaint, Error, Result, Setup};
 
 use crate::terminal;
 
-pub fn read(argument: &Path) -> Result<Setup> {
-    let Some(text) = argument.to_str() else { return from_file(argument) };
+pub fn read(argument: &Path, legend: &str) -> Result<Setup> {
+    let Some(text) = argument.to_str() else { return from_file(argument, legend) };
     if text == "-" {
         if io::stdin().is_terminal() {
             terminal::remark("reading the board from standard input; end it with Ctrl-D");
         }
-        return from_reader(io::stdin(), "standard input");
+        return from_reader(io::stdin(), "standard input", legend);
     }
     if let Some(path) = text.strip_prefix("file:") {
-        return from_file(Path::new(path));
+        return from_file(Path::new(path), legend);
     }
-    let parsed = Setup::parse(text);
+    let parsed = parse(text, legend);
     if text.starts_with("rows:") || text.starts_with("fen:") {
         return parsed;
     }
@@ -30,8 +30,8 @@ pub fn read(argument: &Path) -> Result<Setup> {
             .into()),
         Ok(setup) => Ok(setup),
         // Pipes and devices count as files here, so that `<(command)` works.
-        Err(_) if argument.exists() && !argument.is_dir() => from_file(argument),
-        Err(error) if Setup::resembles(text) => Err(error),
+        Err(_) if argument.exists() && !argument.is_dir() => from_file(argument, legend),
+        Err(error) if Setup::resembles(text) || !legend.is_empty() && text.contains('/') => Err(error),
         Err(_) if argument.try_exists().is_ok_and(|exists| !exists) => {
             let name = text.escape_debug().to_string();
             Err(Complaint::new(format!("`{name}` is neither a board nor a file"))
@@ -39,16 +39,29 @@ pub fn read(argument: &Path) -> Result<Setup> {
                 .mend("write a size such as 8x8, rows joined by `/`, `rows:` and one row, or the path of a file")
                 .into())
         }
-        Err(_) => from_file(argument),
+        Err(_) => from_file(argument, legend),
     }
 }
 
-fn from_file(path: &Path) -> Result<Setup> {
-    let name = format!("`{}`", path.display());
-    from_reader(File::open(path).map_err(|error| unreadable(&name, &error))?, &name)
+fn parse(text: &str, legend: &str) -> Result<Setup> {
+    let plain = Setup::parse(text);
+    match text.strip_prefix("rows:") {
+        _ if legend.is_empty() => plain,
+        Some(rows) => Setup::from_drawing_with_legend(rows, legend),
+        None if text.contains(['/', '\n', '[', '{']) => Setup::from_drawing_with_legend(text, legend),
+        None => plain.and_then(|_| {
+            let complaint = Complaint::new("`--legend` is given, but the board is not drawn");
+            Err(complaint.mend("draw the board, or leave `--legend` out").into())
+        }),
+    }
 }
 
-fn from_reader(reader: impl Read, name: &str) -> Result<Setup> {
+fn from_file(path: &Path, legend: &str) -> Result<Setup> {
+    let name = format!("`{}`", path.display());
+    from_reader(File::open(path).map_err(|error| unreadable(&name, &error))?, &name, legend)
+}
+
+fn from_reader(reader: impl Read, name: &str, legend: &str) -> Result<Setup> {
     let mut bytes = Vec::new();
     let limit = Setup::LONGEST_TEXT;
     reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
@@ -56,11 +69,15 @@ fn from_reader(reader: impl Read, name: &str) -> Result<Setup> {
         let complaint = Complaint::new(format!("{name} is too large"));
         return Err(complaint.mend(format!("the limit is {} MiB", limit >> 20)).past_limit());
     }
-    let text = str::from_utf8(&bytes).map_err(|error| {
-        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        Complaint::new(format!("line {line} of {name} is not UTF-8 text")).mend("save the board as UTF-8")
-    })?;
-    Setup::from_drawing(text).map_err(|mut error| {
+    // A byte-order mark overrides the encoding.
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        let line =
+            1 + text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
+        let complaint = Complaint::new(format!("line {line} of {name} is not {} text", encoding.name()));
+        return Err(complaint.mend("save the board as UTF-8").into());
+    }
+    Setup::from_drawing_with_legend(&text, legend).map_err(|mut error| {
         if let Error::Input(complaint) | Error::Limit(complaint) = &mut error {
             complaint.cause = format!("{name}: {}", complaint.cause);
         }

@@ -24,6 +24,9 @@ pub struct ProblemArguments {
     /// Close the cells where this holds, from 1 at the top left: 'row = col or row + 1 = col'
     #[arg(long, value_name = "CONDITION", allow_hyphen_values = true, help_heading = "Problem")]
     close: Vec<String>,
+    /// What other marks in the drawing mean: 'o=open, +=closed, W=wall, A=amazon'
+    #[arg(long, value_name = "MARKS", allow_hyphen_values = true, help_heading = "Problem")]
+    legend: Vec<String>,
     /// Swap open and closed cells
     #[arg(long, help_heading = "Problem")]
     invert: bool,
@@ -84,11 +87,15 @@ impl ProblemArguments {
         self.read_as(|setup| setup.position((!self.army.is_empty()).then(|| self.army.join(" ")).as_deref()))
     }
 
+    /// For a command that needs no army.
+    pub fn read_with_any_army(&self) -> Result<Problems> {
+        if self.army.is_empty() { self.read_as(Setup::own_army) } else { self.read_quietly() }
+    }
+
     fn read_as(&self, complete: impl FnOnce(Setup) -> Result<Family>) -> Result<Problems> {
-        let mut setup = self
-            .close
-            .iter()
-            .try_fold(board::read(&self.board)?, |setup, condition| setup.close(condition))?;
+        let setup = board::read(&self.board, &self.legend.join(","))?;
+        setup.notes().iter().for_each(terminal::remark);
+        let mut setup = self.close.iter().try_fold(setup, |setup, condition| setup.close(condition))?;
         if self.invert {
             setup = setup.invert();
         }

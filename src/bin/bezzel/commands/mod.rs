@@ -8,6 +8,7 @@ mod list;
 mod optimum;
 mod pieces;
 mod poly;
+mod show;
 mod symmetry;
 mod types;
 
@@ -40,6 +41,8 @@ pub enum Command {
     Types(types::Arguments),
     /// Write a problem for other programs: as DIMACS CNF, or as a graph
     Export(export::Arguments),
+    /// Draw a board, and say how the problem is read
+    Show(show::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
 }
@@ -58,6 +61,7 @@ impl Command {
             Self::Explain(arguments) => explain::run(&arguments, watchdog),
             Self::Types(arguments) => types::run(&arguments, watchdog),
             Self::Export(arguments) => export::run(&arguments, watchdog),
+            Self::Show(arguments) => show::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
         }
     }

@@ -1,0 +1,53 @@
+//! `bezzel show`: how a problem was read.
+
+use std::path::PathBuf;
+
+use bezzel::{Budget, Picture};
+
+use crate::failure::Outcome;
+use crate::output::Output;
+use crate::problem::ProblemArguments;
+use crate::terminal;
+use crate::watchdog::Watchdog;
+
+#[derive(clap::Args)]
+#[command(mut_arg("army", |army| army.required(false).help(ARMY)))]
+pub struct Arguments {
+    /// Draw the board in a file that ends in .svg, .png or .tex
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemArguments,
+}
+
+const ARMY: &str = "Pieces, as for count [default: any number of those that the board shows]";
+
+pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
+    let budget = Budget::default();
+    watchdog.watch(budget.clone());
+    let output = arguments.output.as_deref().map(Output::prepare).transpose()?;
+    let mut sheet = Vec::new();
+    for (n, problem) in arguments.problem.read_with_any_army()?.each() {
+        let problem = problem?;
+        budget.check()?;
+        let room = Picture::admits(&problem, sheet.len() + 1);
+        if output.is_some() {
+            room.clone()?;
+        }
+        terminal::print(format_args!("{}{problem}", n.map(|n| format!("n = {n}: ")).unwrap_or_default()))?;
+        let start = problem.start();
+        if output.is_some() {
+            sheet.push(start);
+        } else if room.is_err() {
+            terminal::remark("the board is too large to draw");
+        } else {
+            let diagram = if terminal::takes_colour() { start.coloured_diagram() } else { start.diagram() };
+            terminal::print(diagram)?;
+            start.legend().map(terminal::print).transpose()?;
+        }
+    }
+    if let Some(output) = output {
+        output.write(&Picture::sheet(sheet)?, &budget)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! Boards as people save or paste them, and `show`.
+
+use crate::{bezzel, finish, run};
+
+#[test]
+fn utf_16_reads_in_both_byte_orders() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<_> = "\u{feff}□□■\r\n■□□\r\n".encode_utf16().flat_map(order).collect();
+        assert_eq!(finish(&mut bezzel("poly - rooks"), &bytes).stdout, "1 + 4r + 3r^2\n");
+    }
+}
+
+#[test]
+fn a_skipped_title_is_mentioned_beside_the_answer() {
+    let ending = finish(&mut bezzel("count - 1 rook"), b"\nExercise 4\n..#\n#..\n");
+    assert_eq!((&*ending.stdout, &*ending.stderr), ("4\n", "skipped line 2 as a title: `Exercise 4`\n"));
+}
+
+#[test]
+fn what_show_prints_reads_back() {
+    let shown = run("show Q.#/r@. --given camel:c1").stdout;
+    assert!(shown.ends_with("Q.#\nr@C\nC = camel\n"), "{shown}");
+    assert_eq!(finish(&mut bezzel("show -"), shown.as_bytes()).stdout, shown);
+}
+
+#[test]
+fn show_draws_in_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(finish(bezzel("show .#/Q. -o board.svg").current_dir(folder.path()), b"").code, 0);
+    assert!(std::fs::read_to_string(folder.path().join("board.svg")).unwrap().contains("<svg"));
+}
+
+#[test]
+fn refusals() {
+    let files = [
+        "Exercise 4\n\n. . #\n# .\n",
+        "\n..#\n#o.\n",
+        "Cat\n..#\n#..\n",
+        "4\n..#\n#..\n",
+        "..#\n#-.\n",
+        "X\n X\n",
+        "..# #..\n",
+        "1,,1\n0,1,1\n",
+        "Q.\n..\n\n.Q\n..\n",
+        "[[[1]]]",
+        "[[1, ..., 1]]",
+        "a1 b0",
+        "..\nlegend: o=opne\n",
+    ];
+    let flags = [
+        "2x2 rooks --legend o=open",
+        "o./.. rooks --legend o",
+        "o./.. rooks --legend o=open,o=wall",
+        "2x2 betza:R4",
+        "2x2 betza:fR",
+        "2x2 betza:mRcpR",
+        "2x2 betza:pR",
+        "2x2 betza:fN",
+        "2x2 betza:WY",
+    ];
+    let cases = files.map(|text| ("- rooks", text)).into_iter().chain(flags.map(|flags| (flags, "")));
+    let refusal = |(arguments, text): (&str, &str)| {
+        let ending = finish(&mut bezzel(&format!("count {arguments}")), text.as_bytes());
+        assert_eq!((ending.code, &*ending.stdout), (2, ""), "{arguments} {text}");
+        format!("$ bezzel count {arguments} <<< {text:?}\n{}\n", ending.stderr)
+    };
+    let messages: String = cases.map(refusal).collect();
+    insta::assert_snapshot!(messages);
+}
