@@ -9,7 +9,7 @@ use super::board::{Board, conflict_alike};
 use super::{Branch, Mention, Node, Outline, Step};
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Error, Result};
-use crate::model::{Compiled, Cover, Model, Slot};
+use crate::model::{Compiled, Model, Slot};
 use crate::problem::{Cell, Man, Mark, Problem, Vector};
 use crate::run::Budget;
 
@@ -25,18 +25,11 @@ pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// The slots of each node, in the problem's model.
     pub slots: Vec<Vec<Slot>>,
-    /// What is left of the covers at each node.
-    pub covers: Vec<Vec<Cover>>,
+    /// What is left of the problem at each node.
+    pub models: Vec<Model>,
     /// The nodes that have branches, each after those that it needs.
     pub sums: Vec<usize>,
     pub cut: Option<u32>,
-}
-
-impl Tree {
-    /// A node's part of the problem's model, with the problem's quotas.
-    pub fn model(&self, node: usize, whole: &Model) -> Model {
-        Model { covers: self.covers[node].clone(), ..whole.keeping(self.slots[node].clone()).model }
-    }
 }
 
 pub(super) fn tree(
@@ -169,8 +162,7 @@ impl Grower<'_> {
         self.budget.check()?;
         let branch = |node, mention| Branch { node, placed: placed.to_vec(), copies: 1, mention };
         let shape = self.shape(&board);
-        let is_alike =
-            |&&node: &&usize| conflict_alike(&self.tree.model(node, &self.whole.model), &board.model);
+        let is_alike = |&&node: &&usize| conflict_alike(&self.tree.models[node], &board.model);
         if let Some(&node) = self.seen.get(&shape).and_then(|nodes| nodes.iter().find(is_alike)) {
             let is_in_place = self.tree.slots[node] == board.origins;
             return Ok(branch(node, if is_in_place { Mention::Again } else { Mention::Shifted }));
@@ -205,7 +197,7 @@ impl Grower<'_> {
                 .past_limit());
         }
         self.tree.slots.push(board.origins.clone());
-        self.tree.covers.push(board.model.covers.clone());
+        self.tree.models.push(board.model.clone());
         let mut needy = board.needy.clone();
         needy.sort_unstable_by_key(|&cell| self.problem.board.geometry.position(cell));
         needy.dedup();

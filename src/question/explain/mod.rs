@@ -125,7 +125,7 @@ pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Resul
     let compiled = compile(problem, Counted::EveryKind, budget)?;
     let tree = grow::tree(problem, &compiled, outline, budget)?;
     let (cut, sums) = (tree.cut, tree.sums.clone());
-    let nodes = sums::work_back(tree, &compiled.model, budget)?;
+    let nodes = sums::work_back(tree, budget)?;
     let polynomial = nodes[0].polynomial.clone();
     let verification =
         if options.verify { verify(problem, &polynomial, cut, options)? } else { Verification::NotAsked };

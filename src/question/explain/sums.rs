@@ -9,14 +9,12 @@ use crate::model::{Conflicts, Model, Slot};
 use crate::plan::{Plan, Planner};
 use crate::run::Budget;
 
-pub(super) fn work_back(mut tree: Tree, model: &Model, budget: &Budget) -> Result<Vec<Node>> {
-    let mut nodes = std::mem::take(&mut tree.nodes);
+pub(super) fn work_back(tree: Tree, budget: &Budget) -> Result<Vec<Node>> {
+    let mut nodes = tree.nodes;
     let planner = Planner::new(budget, None, false);
-    for (index, node) in nodes.iter_mut().enumerate() {
+    for (node, part) in nodes.iter_mut().zip(tree.models) {
         if matches!(node.step, Step::ReadOff | Step::Computed) {
             budget.check()?;
-            let mut part = tree.model(index, model);
-            part.tallies.iter_mut().zip(&node.wanted).for_each(|(tally, &wanted)| tally.degrees = wanted);
             node.polynomial = match node.step {
                 Step::ReadOff => read_off(&part),
                 _ => planner.plan(&part, &[])?.execute(budget)?,
