@@ -40,7 +40,7 @@ fn satins_follow_the_recurrences_of_holt_and_kraitchik() {
             ("flip-antidiagonal", &diagonal[n]),
         ];
         let table = table(&satins.at(n as u64).unwrap());
-        assert_eq!(table.fixed, expected.map(|(name, fixed)| (name, fixed.clone())), "n = {n}");
+        assert_eq!(table.fixed, expected.map(|(name, fixed)| (name.to_owned(), fixed.clone())), "n = {n}");
         assert_eq!(table.distinct * 8u8, expected.iter().map(|(_, fixed)| *fixed).sum());
     }
 }

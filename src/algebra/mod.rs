@@ -12,7 +12,7 @@ mod residue;
 pub(crate) use cone::{Form, Vertex};
 pub(crate) use degrees::Degrees;
 pub(crate) use domain::{Domain, Residue, Whole};
-pub(crate) use group::{Group, Subgroup};
+pub(crate) use group::{Class, Group, Lattice, Subgroup};
 pub(crate) use lots::{Random, draw_lots};
 pub(crate) use matching::{Matching, Neighbours, sides};
 pub use polynomial::Polynomial;

@@ -3,21 +3,21 @@
 use super::canvas::{Anchor, Canvas, Colour, Lettering, Paint};
 use super::path::{Path, Point};
 use super::tokens::Token;
-use crate::notation::file_name;
-use crate::problem::{Cell, Geometry, Mark};
+use crate::notation::{file_name, layout};
+use crate::problem::{Cell, Geometry, Mark, Tiling};
 use crate::question::{Chequering, Placement};
 
-const LIGHT: Colour = Colour(0xf7f3ea);
-const DARK: Colour = Colour(0xc9c0ad);
-/// Small pieces need a quieter ground.
-const DARK_WHEN_SMALL: Colour = Colour(0xe2dbcb);
 const CLOSED: Colour = Colour(0x8d949c);
 const WALL: Colour = Colour(0x33383f);
+const REGIONS: [u32; 12] = [
+    0xf8d3cf, 0xcfe3f7, 0xd7eecf, 0xfbf0bf, 0xe3d5f2, 0xfcdcb8, 0xcbeeea, 0xf7d4e8, 0xe4dccb, 0xd3d6f7,
+    0xe6f0b5, 0xdfe3e6,
+];
 const ACCENT: Colour = Colour(0x1f5fbf);
 const ALARM: Colour = Colour(0xc62828);
 const ALARM_GROUND: Colour = Colour(0xf9c9c0);
 /// On smaller cells only every fifth file and rank has a label.
-const LABELLED_CELL: f64 = 20.0;
+pub(super) const LABELLED_CELL: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Fill {
@@ -52,16 +52,20 @@ pub(crate) struct Square {
     pub sign: Option<Sign>,
     /// It lies under the sign.
     pub watch: Option<Watch>,
+    /// A border runs between cells that differ in this.
+    pub region: Option<u32>,
 }
 
 impl Square {
     /// The sign of a given piece.
     pub const GIVEN: Sign = Sign::Frame(ACCENT);
 
+    pub const TARGET: Sign = Sign::Frame(ALARM);
+
     /// An empty cell with this mark.
     pub fn marked(mark: Mark) -> Self {
         let (fill, sign) = match mark {
-            Mark::Open => (Fill::Chequered, None),
+            Mark::Open | Mark::Outside => (Fill::Chequered, None),
             Mark::Closed => (Fill::Plain(CLOSED), Some(Sign::Cross(Colour::WHITE))),
             Mark::Wall => (Fill::Plain(WALL), None),
             Mark::Only(piece) => {
@@ -75,8 +79,7 @@ impl Square {
 /// A board to draw. The caller bounds its cells.
 #[derive(Clone, Debug)]
 pub(crate) struct Diagram {
-    pub rows: usize,
-    pub columns: usize,
+    pub geometry: Geometry,
     /// In the order of the cells: as text is read.
     pub squares: Vec<Square>,
     /// With none, the cells are white and ruled.
@@ -90,9 +93,8 @@ pub(crate) struct Diagram {
 impl Diagram {
     /// An empty board, ruled and without labels.
     pub fn new(geometry: &Geometry, side: f64) -> Self {
-        let Geometry::Rectangle { rows, columns, .. } = *geometry;
         let squares = vec![Square::default(); geometry.size()];
-        Self { rows, columns, squares, chequering: None, side, labels: false }
+        Self { geometry: geometry.clone(), squares, chequering: None, side, labels: false }
     }
 
     /// The board of a placement with its marks and pieces, chequered and labelled.
@@ -104,8 +106,19 @@ impl Diagram {
         for cell in problem.board.geometry.cells() {
             diagram.squares[cell.0] = Square::marked(problem.board.mark(cell));
         }
+        for (square, &region) in
+            diagram.squares.iter_mut().zip(problem.regions.iter().flat_map(|regions| &*regions.homes))
+        {
+            square.region = region;
+            region.inspect(|&region| {
+                square.fill = Fill::Plain(Colour(REGIONS[region as usize % REGIONS.len()]))
+            });
+        }
         for man in &placement.men {
             diagram.squares[man.cell.0].token = Some(tokens[man.kind]);
+        }
+        for cell in problem.targets.iter().flatten() {
+            diagram.squares[cell.0].sign = Some(Square::TARGET);
         }
         for man in &problem.given {
             diagram.squares[man.cell.0].sign = Some(Square::GIVEN);
@@ -113,46 +126,50 @@ impl Diagram {
         diagram
     }
 
-    /// The top left corner of a cell on the canvas.
+    /// The top left corner of the square that a cell's piece stands in.
     pub fn corner(&self, cell: Cell) -> Point {
-        let (row, column) = (cell.0 / self.columns, cell.0 % self.columns);
-        [self.margin() + column as f64 * self.side, row as f64 * self.side]
+        let [across, down] =
+            layout::place(&self.geometry, self.geometry.position(cell)).map(|place| place as f64);
+        let (pitch, overhang) = self.pitch();
+        [self.margin() + across * self.side / 2.0, down * pitch + overhang]
+    }
+
+    /// From one row to the next, and how far a cell sticks out above its square.
+    fn pitch(&self) -> (f64, f64) {
+        let root = 3f64.sqrt();
+        if self.geometry.tiling == Tiling::Squares {
+            (self.side, 0.0)
+        } else {
+            (self.side * root / 2.0, self.side * (1.0 / root - 0.5))
+        }
     }
 
     /// The room for the ranks' labels, left of the board.
     pub fn margin(&self) -> f64 {
         if self.labels {
-            (self.lettering(Anchor::End).width(&self.rows.to_string()) + 5.0).ceil()
+            (self.lettering(Anchor::End).width(&self.geometry.rows().to_string()) + 5.0).ceil()
         } else {
             0.0
         }
     }
 
     pub fn draw(&self) -> Canvas {
-        let size = [self.columns, self.rows].map(|cells| cells as f64 * self.side);
+        let ([columns, rows], (pitch, overhang)) = (layout::extent(&self.geometry), self.pitch());
+        let height = rows as f64 * pitch + self.side - pitch + 2.0 * overhang;
         let below = if self.labels { self.lettering(Anchor::Middle).size.ceil() + 6.0 } else { 0.0 };
-        let mut canvas = Canvas::new(self.margin() + size[0], size[1] + below);
-        let outline = Path::rectangle([self.margin(), 0.0], size);
-        match self.chequering {
-            Some(chequering) => {
-                canvas.shape(outline.clone(), Paint::fill(LIGHT));
-                let dark = if self.side < LABELLED_CELL { DARK_WHEN_SMALL } else { DARK };
-                canvas.shape(self.dark_cells(chequering, size), Paint::fill(dark));
-                self.draw_fills(&mut canvas);
-            }
-            None => {
-                canvas.shape(outline.clone(), Paint::fill(Colour::WHITE));
-                self.draw_fills(&mut canvas);
-                canvas.shape(self.rules(size), Paint::stroke(Colour::GREY, 0.6));
-            }
-        }
-        for (index, square) in self.squares.iter().enumerate() {
-            let corner = self.corner(Cell(index));
+        let mut canvas = Canvas::new(self.margin() + columns as f64 * self.side, height + below);
+        let outline = self.draw_ground(&mut canvas);
+        canvas.shape(
+            self.borders(|cell| self.squares[cell.0].region),
+            Paint::stroke(Colour::INK, 0.06 * self.side),
+        );
+        for cell in self.cells() {
+            let (square, corner) = (&self.squares[cell.0], self.corner(cell));
             if let Some(watch) = square.watch {
                 self.draw_watch(&mut canvas, watch, corner);
             }
             if let Some(sign) = square.sign {
-                self.draw_sign(&mut canvas, sign, corner);
+                self.draw_sign(&mut canvas, sign, cell);
             }
             if let Some(token) = square.token {
                 token.draw(&mut canvas, corner, self.side);
@@ -160,39 +177,13 @@ impl Diagram {
         }
         canvas.shape(outline, Paint::stroke(Colour::INK, 1.0));
         if self.labels {
-            self.draw_labels(&mut canvas, size[1]);
+            self.draw_labels(&mut canvas, height);
         }
         canvas
     }
 
-    /// Every other file and every other rank: where they cross, the even-odd rule leaves a gap.
-    fn dark_cells(&self, chequering: Chequering, [width, height]: [f64; 2]) -> Path {
-        let (left, side) = (self.margin(), self.side);
-        let file = |x| Path::rectangle([left + x as f64 * side, 0.0], [side, height]);
-        let rank = |y| Path::rectangle([left, height - (y + 1) as f64 * side], [width, side]);
-        let first_rank = usize::from(chequering == Chequering::DarkA1);
-        (0..self.columns).step_by(2).map(file).chain((first_rank..self.rows).step_by(2).map(rank)).collect()
-    }
-
-    fn rules(&self, [width, height]: [f64; 2]) -> Path {
-        let (left, side) = (self.margin(), self.side);
-        let down = (1..self.columns).map(|x| [0.0, height].map(|y| [left + x as f64 * side, y]));
-        let across = (1..self.rows).map(|y| [left, left + width].map(|x| [x, y as f64 * side]));
-        down.chain(across).map(|ends| Path::polyline(&ends)).collect()
-    }
-
-    /// One rectangle for each run of a colour in a row.
-    fn draw_fills(&self, canvas: &mut Canvas) {
-        let mut cell = 0;
-        for row in self.squares.chunks(self.columns.max(1)) {
-            for run in row.chunk_by(|one, next| one.fill == next.fill) {
-                if let Fill::Plain(colour) = run[0].fill {
-                    let size = [run.len() as f64 * self.side, self.side];
-                    canvas.shape(Path::rectangle(self.corner(Cell(cell)), size), Paint::fill(colour));
-                }
-                cell += run.len();
-            }
-        }
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.geometry.cells().filter(|&cell| self.geometry.has(cell))
     }
 
     fn draw_watch(&self, canvas: &mut Canvas, watch: Watch, corner: Point) {
@@ -205,12 +196,12 @@ impl Diagram {
         canvas.shape(Path::circle(corner.map(|edge| edge + self.side / 2.0), radius * self.side), paint);
     }
 
-    fn draw_sign(&self, canvas: &mut Canvas, sign: Sign, [x, y]: Point) {
+    fn draw_sign(&self, canvas: &mut Canvas, sign: Sign, cell: Cell) {
+        let [x, y] = self.corner(cell);
         let at = |right: f64, down: f64| [x + right * self.side, y + down * self.side];
         match sign {
             Sign::Frame(colour) => {
-                let frame = Path::rectangle(at(0.05, 0.05), [0.9 * self.side; 2]);
-                canvas.shape(frame, Paint::stroke(colour, 0.07 * self.side));
+                canvas.shape(self.outline(cell, 0.9), Paint::stroke(colour, 0.07 * self.side));
             }
             Sign::Cross(colour) => {
                 let strokes = [[at(0.36, 0.36), at(0.64, 0.64)], [at(0.36, 0.64), at(0.64, 0.36)]];
@@ -219,7 +210,11 @@ impl Diagram {
             }
             Sign::Letter(letter, colour) => {
                 let lettering = Lettering::new(0.4 * self.side, Anchor::Start).coloured(colour);
-                canvas.text(&letter.to_string(), at(0.04, 0.35), lettering);
+                canvas.text(
+                    &letter.to_string(),
+                    at(if self.geometry.tiling == Tiling::Squares { 0.04 } else { 0.08 }, 0.35),
+                    lettering,
+                );
             }
         }
     }
@@ -229,15 +224,20 @@ impl Diagram {
     }
 
     fn draw_labels(&self, canvas: &mut Canvas, height: f64) {
-        let is_named = |&index: &usize| self.side >= LABELLED_CELL || index == 0 || index % 5 == 4;
+        let is_named = |index: i64| self.side >= LABELLED_CELL || index == 0 || index % 5 == 4;
         let (file, rank) = (self.lettering(Anchor::Middle), self.lettering(Anchor::End));
-        for x in (0..self.columns).filter(is_named) {
-            let at = [self.margin() + (x as f64 + 0.5) * self.side, height + file.size + 2.0];
-            canvas.text(&file_name(x as u64 + 1), at, file);
+        let rows = layout::rows(&self.geometry);
+        for &(_, cell) in rows.last().into_iter().flatten() {
+            let x = self.geometry.position(cell).x();
+            let lean = if self.geometry.tiling == Tiling::Squares { [0.5, 0.0] } else { [0.9, 0.2] };
+            let at =
+                [self.corner(cell)[0] + lean[0] * self.side, height + file.size + 2.0 - lean[1] * self.side];
+            is_named(x).then(|| canvas.text(&file_name(x as u64 + 1), at, file));
         }
-        for y in (0..self.rows).filter(is_named) {
-            let at = [self.margin() - 4.0, height - (y as f64 + 0.5) * self.side + 0.34 * rank.size];
-            canvas.text(&(y + 1).to_string(), at, rank);
+        for &(_, cell) in rows.iter().rev().filter_map(|row| row.first()) {
+            let ([left, top], y) = (self.corner(cell), self.geometry.position(cell).y());
+            let at = [left - 4.0, top + 0.5 * self.side + 0.34 * rank.size];
+            is_named(y).then(|| canvas.text(&(y + 1).to_string(), at, rank));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Shapes on a page, in no particular format. A unit is a pixel of SVG, and y runs down.
 
+use super::figures::Figure;
 use super::path::{Path, Point};
-use crate::problem::Orthodox;
 
 /// As 0xRRGGBB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Lettering {
 pub(super) enum Item {
     Shape(Path, Paint),
     Text { text: String, at: Point, lettering: Lettering },
-    Figure { piece: Orthodox, corner: Point, side: f64 },
+    Figure { piece: Figure, corner: Point, side: f64 },
     Group { items: Vec<Item>, corner: Point, scale: f64 },
 }
 
@@ -94,7 +94,7 @@ impl Canvas {
     }
 
     /// Stands a piece of chess in the square with this top left corner.
-    pub fn figure(&mut self, piece: Orthodox, corner: Point, side: f64) {
+    pub fn figure(&mut self, piece: Figure, corner: Point, side: f64) {
         self.items.push(Item::Figure { piece, corner, side });
     }
 

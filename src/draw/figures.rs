@@ -1,4 +1,4 @@
-//! The six pieces of chess as outlines: a dark body, with light lines cut into it.
+//! The six pieces of chess as outlines: a dark body, with light lines cut into it, or the reverse.
 
 use super::canvas::{Colour, Paint};
 use super::path::Path;
@@ -10,8 +10,21 @@ pub(super) const SIDE: f64 = 100.0;
 const FOOT: &str = "M23 87V84C23 80 26 78 30 78H70C74 78 77 80 77 84V87Z";
 const FOOT_LINE: &str = "M33 77H67";
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Figure {
+    pub piece: Orthodox,
+    pub is_white: bool,
+}
+
+impl Figure {
+    /// Letters that no other figure has.
+    pub fn name(self) -> String {
+        format!("{}{}", if self.is_white { "white" } else { "" }, self.piece.letter())
+    }
+}
+
 /// The shapes of a piece, the lowest first.
-pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
+pub(super) fn shapes(Figure { piece, is_white }: Figure) -> Vec<(Path, Paint)> {
     let (bodies, lines): (&[&str], &[&str]) = match piece {
         Orthodox::King => (
             &[
@@ -63,8 +76,10 @@ pub(super) fn shapes(piece: Orthodox) -> Vec<(Path, Paint)> {
             &["M37 77H63"],
         ),
     };
-    let body = Paint { fill: Some(Colour::INK), stroke: Some((Colour::INK, 2.5)) };
+    let (ground, cut, edge) =
+        if is_white { (Colour::WHITE, Colour::INK, 3.2) } else { (Colour::INK, Colour::WHITE, 2.5) };
+    let body = Paint { fill: Some(ground), stroke: Some((Colour::INK, edge)) };
     let cuts = lines.iter().map(|text| Path::parse(text)).collect();
     let bodies = bodies.iter().map(|text| (Path::parse(text), body));
-    bodies.chain([(cuts, Paint::stroke(Colour::WHITE, 2.6))]).collect()
+    bodies.chain([(cuts, Paint::stroke(cut, 2.6))]).collect()
 }

@@ -7,6 +7,7 @@ mod canvas;
 mod explain;
 mod figures;
 mod font;
+mod ground;
 mod path;
 mod picture;
 #[cfg(feature = "png")]

@@ -6,6 +6,7 @@ use super::picture::Picture;
 use super::tokens::Token;
 use super::verdict::{draw_arrows, draw_attacks};
 use crate::error::{Complaint, Error, Result};
+use crate::notation::layout;
 use crate::problem::{Cell, Geometry, Mark, Orthodox, Problem};
 use crate::question::{Placement, Verdict};
 
@@ -30,6 +31,8 @@ pub(super) struct Subject<'a> {
 enum Swatch {
     Square(Square),
     Arrow,
+    /// Nothing but its words.
+    Words,
 }
 
 impl Picture {
@@ -61,10 +64,8 @@ impl Picture {
     }
 }
 
-/// A board without cells still takes room along its other side.
 fn room_for(problem: &Problem) -> usize {
-    let Geometry::Rectangle { rows, columns, .. } = problem.board.geometry;
-    BOARDS.min(CELLS / rows.max(1).saturating_mul(columns.max(1)))
+    BOARDS.min(CELLS / problem.board.geometry.drawn_size())
 }
 
 fn overfull(room: usize) -> Error {
@@ -83,7 +84,7 @@ pub(super) fn lay_out(subjects: &[Subject]) -> Canvas {
     }
     let is_alone = subjects.len() == 1;
     let longest = subjects.iter().fold(1, |longest, Subject { placement, .. }| {
-        let Geometry::Rectangle { rows, columns, .. } = placement.problem().board.geometry;
+        let [columns, rows] = layout::extent(&placement.problem().board.geometry);
         longest.max(rows).max(columns)
     });
     let side = (if is_alone { 640 } else { 320 } / longest).clamp(12, if is_alone { 48 } else { 28 }) as f64;
@@ -134,10 +135,16 @@ fn columns(panels: usize, [width, height]: [f64; 2]) -> usize {
 fn panel(&Subject { placement, verdict, arrows }: &Subject, side: f64, number: Option<usize>) -> Canvas {
     let mut diagram = Diagram::of(placement, side);
     for (index, square) in diagram.squares.iter_mut().enumerate() {
-        square.watch = verdict.and_then(|verdict| verdict.watch(Cell(index)));
+        square.watch = verdict.and_then(|verdict| verdict.pictured(Cell(index)));
     }
     let symmetry = placement.symmetry().filter(|&kind| kind != "none");
-    let words: Vec<_> = number.map(|n| n.to_string()).into_iter().chain(symmetry.map(String::from)).collect();
+    let words: Vec<_> = placement
+        .caption
+        .clone()
+        .or(number.map(|n| n.to_string()))
+        .into_iter()
+        .chain(symmetry.map(String::from))
+        .collect();
     let (caption, mut board) = (words.join(" · "), diagram.draw());
     draw_attacks(&mut board, &diagram, arrows);
     // The caption is centred under the cells, and may stick out on both sides.
@@ -158,7 +165,7 @@ fn keys(subject: &Subject) -> Vec<(Swatch, String)> {
     let problem = subject.placement.problem();
     let pieces = Token::of(problem).into_iter().zip(problem.pieces());
     let fairies = pieces
-        .filter(|(token, _)| matches!(token, Token::Disc(_)))
+        .filter(|(token, _)| token.figure.is_none())
         .map(|(token, piece)| (Square { token: Some(token), ..Square::default() }, piece.name().to_owned()));
     let given = (Square { sign: Some(Square::GIVEN), ..Square::default() }, "given".to_owned());
     let reserved = Orthodox::ALL.map(|piece| (Mark::Only(piece), format!("{} only", piece.piece().plural())));
@@ -168,22 +175,21 @@ fn keys(subject: &Subject) -> Vec<(Swatch, String)> {
         .filter(|&(mark, _)| problem.board.tally(|other| other == mark) > 0)
         .map(|(mark, words)| (Square::marked(mark), words));
     let shows = |watch, verdict: &Verdict| {
-        problem.board.geometry.cells().any(|cell| verdict.watch(cell) == Some(watch))
+        problem.board.geometry.cells().any(|cell| verdict.pictured(cell) == Some(watch))
     };
     let watches = [(Watch::Attacked, "attacked"), (Watch::Unguarded, "unguarded")]
         .into_iter()
         .filter(|&(watch, _)| subject.verdict.is_some_and(|verdict| shows(watch, verdict)))
         .map(|(watch, words)| (Square { watch: Some(watch), ..Square::default() }, words.to_owned()));
-    let glued = problem
-        .board
-        .geometry
-        .glue()
-        .name()
-        .map(|name| (Square::default(), format!("the board is a {name}")));
-    let squares =
-        fairies.chain((!problem.given.is_empty()).then_some(given)).chain(marks).chain(watches).chain(glued);
+    let target = (Square { sign: Some(Square::TARGET), ..Square::default() }, "target".to_owned());
+    let glued = problem.board.geometry.glue.name().map(|name| (Swatch::Words, format!("on a {name}")));
+    let squares = fairies
+        .chain((!problem.given.is_empty()).then_some(given))
+        .chain(marks)
+        .chain(watches)
+        .chain(problem.targets.is_some().then_some(target));
     let arrow = (!subject.arrows.is_empty()).then(|| (Swatch::Arrow, "attacks".to_owned()));
-    squares.map(|(square, words)| (Swatch::Square(square), words)).chain(arrow).collect()
+    squares.map(|(square, words)| (Swatch::Square(square), words)).chain(arrow).chain(glued).collect()
 }
 
 /// The keys in lines of this width, as far as they fit.
@@ -196,7 +202,8 @@ fn legend(subjects: &[Subject], width: f64) -> Canvas {
         if seen.contains(&key) {
             continue;
         }
-        let length = SWATCH + 6.0 + LEGEND.width(&key.1);
+        let indent = if key.0 == Swatch::Words { 0.0 } else { SWATCH + 6.0 };
+        let length = indent + LEGEND.width(&key.1);
         if x > 0.0 && x + length > width {
             [x, y] = [0.0, y + SWATCH + 6.0];
         }
@@ -209,12 +216,13 @@ fn legend(subjects: &[Subject], width: f64) -> Canvas {
                 swatch.squares[0] = square;
                 canvas.place(swatch.draw(), [x, y], 1.0);
             }
+            Swatch::Words => {}
             Swatch::Arrow => {
                 let ends = [x, x + SWATCH].map(|x| [x, y + SWATCH / 2.0]);
                 draw_arrows(&mut canvas, [ends].into_iter(), 0.0, 2.0 * SWATCH);
             }
         }
-        canvas.text(&key.1, [x + SWATCH + 6.0, y + SWATCH / 2.0 + 0.3 * LEGEND.size], LEGEND);
+        canvas.text(&key.1, [x + indent, y + SWATCH / 2.0 + 0.3 * LEGEND.size], LEGEND);
         (canvas.width, canvas.height) = (canvas.width.max(x + length), y + SWATCH);
         x = (x + length + GAP).ceil();
         seen.push(key);

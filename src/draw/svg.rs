@@ -36,8 +36,8 @@ impl Writer {
                 Item::Shape(path, paint) => self.body += &shape(path, paint),
                 Item::Text { text, at, lettering } => self.text(text, *at, lettering),
                 Item::Figure { piece, corner, side } => {
-                    let id = piece.letter();
-                    self.definitions.entry(id.into()).or_insert_with(|| {
+                    let id = piece.name();
+                    self.definitions.entry(id.clone()).or_insert_with(|| {
                         let shapes = figures::shapes(*piece);
                         let shapes: String = shapes.iter().map(|(path, paint)| shape(path, paint)).collect();
                         format!("<g id=\"{id}\">\n{shapes}</g>\n")

@@ -1,16 +1,16 @@
 //! A placement in characters: plain, or with glyphs and colour.
 
-use std::fmt::Write;
-
 use super::board::Watch;
 use super::tokens::Token;
-use crate::notation::file_name;
-use crate::problem::{Cell, Geometry, Mark, Vector};
+use crate::notation::{file_name, layout};
+use crate::problem::{Cell, Geometry, Glue, Mark, Problem, Tiling};
 use crate::question::{Chequering, Placement};
 
+/// The black pawn is also an emoji, so it is asked for as text.
+const GLYPHS: [[&str; 6]; 2] = [["♚", "♛", "♜", "♝", "♞", "♟\u{fe0e}"], ["♔", "♕", "♖", "♗", "♘", "♙"]];
+
 // The terminal's palette of 256, which does not change with its theme.
-const LIGHT: u8 = 230;
-const DARK: u8 = 180;
+const SHADES: [u8; 3] = [180, 230, 223];
 const CLOSED: u8 = 246;
 const WALL: u8 = 237;
 const ALARM: u8 = 210;
@@ -18,23 +18,24 @@ const INK: u8 = 16;
 const PALE: u8 = 231;
 const ACCENT: u8 = 26;
 
+/// The grounds of regions.
+const REGIONS: [u8; 12] = [224, 153, 194, 229, 183, 223, 159, 218, 187, 147, 151, 216];
+
 impl Placement {
-    /// The board in ASCII, a line for each row, in the notation of drawn boards. It reads back,
-    /// with every piece as a given one, unless it has the letter of a fairy piece.
+    /// The board in ASCII, a line for each row, in the notation of drawn boards. With its
+    /// [`Self::legend`] it reads back, with every piece as a given one.
     pub fn diagram(&self) -> String {
-        let Geometry::Rectangle { columns, .. } = self.problem.board.geometry;
-        let mut text = String::new();
-        for (cell, token) in self.tokens() {
-            if cell.0 > 0 && cell.0 % columns == 0 {
-                text.push('\n');
-            }
-            text.push(match (token, self.problem.board.mark(cell)) {
-                (Some(Token::Figure(piece)), _) => piece.letter(),
-                (Some(Token::Disc(letter)), _) => letter,
-                (None, mark) => symbol(mark),
-            });
-        }
-        text
+        let (geometry, tokens) = (&self.problem.board.geometry, self.tokens());
+        let width = if geometry.tiling == Tiling::Squares { 1 } else { 2 };
+        let cell = |cell: Cell| {
+            let mut text = String::from(
+                tokens[cell.0].map_or(symbol(self.problem.board.mark(cell)), |token| token.letter),
+            );
+            text.extend((width > 1).then_some(' '));
+            text
+        };
+        let line = |row: &Vec<_>| layout::line(row, width, cell).trim_end().to_owned();
+        layout::rows(geometry).iter().map(line).collect::<Vec<_>>().join("\n")
     }
 
     /// The board for a terminal: glyphs on cells in ANSI colours, with the files and ranks named.
@@ -44,89 +45,85 @@ impl Placement {
     }
 
     pub(super) fn coloured_with(&self, watch: impl Fn(Cell) -> Option<Watch>) -> String {
-        let board = &self.problem.board;
-        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
-        if board.geometry.size() == 0 {
-            return String::new();
-        }
-        let margin = rows.to_string().len();
-        let mut text = String::new();
-        for (cell, token) in self.tokens() {
-            let (Vector { x, y }, mark) = (board.geometry.position(cell), board.mark(cell));
-            if x == 0 {
-                let _ = write!(text, "{:>margin$} ", y + 1);
-            }
-            let is_dark = ((x + y) % 2 == 0) != (self.chequering == Some(Chequering::LightA1));
-            let is_given = self.problem.given.binary_search_by_key(&cell, |man| man.cell).is_ok();
+        let (Problem { board, given, regions, .. }, tokens) = (&*self.problem, self.tokens());
+        labelled(&board.geometry, |cell, pad| {
+            let (token, mark) = (tokens[cell.0], board.mark(cell));
+            let shade =
+                board.geometry.shade(cell) ^ usize::from(self.chequering == Some(Chequering::LightA1));
+            let is_given = given.binary_search_by_key(&cell, |man| man.cell).is_ok();
             let is_unguarded = watch(cell) == Some(Watch::Unguarded);
-            let (ink, ground) = match mark {
-                Mark::Closed => (PALE, CLOSED),
-                Mark::Wall => (PALE, WALL),
-                _ => (
-                    if token.is_none() || is_given { ACCENT } else { INK },
-                    if is_unguarded {
-                        ALARM
-                    } else if is_dark {
-                        DARK
-                    } else {
-                        LIGHT
-                    },
-                ),
+            let ground = match (mark, regions.as_ref().and_then(|regions| regions.homes[cell.0])) {
+                (Mark::Closed, _) => CLOSED,
+                (Mark::Wall, _) => WALL,
+                _ if is_unguarded => ALARM,
+                (_, Some(region)) => REGIONS[region as usize % REGIONS.len()],
+                _ => SHADES[shade],
+            };
+            let ink = match token {
+                _ if mark.is_closed() => PALE,
+                Some(_) if !is_given => INK,
+                _ => ACCENT,
             };
             let glyph = match (token, mark) {
-                // The black pawn is also an emoji, so it is asked for as text.
-                (Some(Token::Figure(piece)), _) => {
-                    ["♚", "♛", "♜", "♝", "♞", "♟\u{fe0e}"][piece as usize].into()
+                (Some(Token { figure: Some(figure), .. }), _) => {
+                    GLYPHS[usize::from(figure.is_white)][figure.piece as usize].into()
                 }
-                (Some(Token::Disc(letter)), _) => letter.to_string(),
+                (Some(token), _) => token.letter.to_string(),
                 (None, Mark::Open) if watch(cell) == Some(Watch::Attacked) => "+".to_owned(),
                 (None, Mark::Open) => " ".to_owned(),
                 (None, mark) => symbol(mark).to_string(),
             };
-            let [open, close] = if is_unguarded {
-                ['(', ')']
-            } else if is_given {
-                ['[', ']']
-            } else {
-                [' '; 2]
+            let [open, close] = match (is_unguarded, is_given) {
+                (true, _) => ['(', ')'],
+                (_, true) => ['[', ']'],
+                _ => [' '; 2],
             };
-            let _ = write!(text, "\x1b[38;5;{ink};48;5;{ground}m{open}{glyph}{close}");
-            if x as usize + 1 == columns {
-                text += "\x1b[0m\n";
-            }
-        }
-        let _ = write!(text, "{:margin$} {}", "", files(columns));
-        text
+            format!("\x1b[38;5;{ink};48;5;{ground}m{open}{glyph}{close}{pad}\x1b[0m")
+        })
     }
 
-    /// What the letters of fairy pieces mean in diagrams, if the army has any: `A = amazon, C = camel`.
+    /// What a diagram needs beside it, if anything: the letters of fairy and coloured pieces, and a
+    /// board that is not a flat rectangle. As `A = amazon, q = black queen, board = hexagon:3`.
     pub fn legend(&self) -> Option<String> {
+        let geometry = &self.problem.board.geometry;
         let kinds = Token::of(&self.problem).into_iter().zip(self.problem.pieces());
-        let keys = kinds.filter_map(|(token, piece)| match token {
-            Token::Disc(letter) => Some(format!("{letter} = {}", piece.name())),
-            Token::Figure(_) => None,
-        });
-        keys.reduce(|keys, key| format!("{keys}, {key}"))
+        let has_sides = self.problem.pieces().any(|piece| piece.side().is_some());
+        let keys = kinds
+            .filter(|(token, _)| has_sides || token.figure.is_none())
+            .map(|(token, piece)| format!("{} = {}", token.letter, piece.name()));
+        let is_plain = geometry.is_rectangle() && geometry.glue == Glue::Flat;
+        let board = (!is_plain).then(|| format!("board = {}", layout::spelling(geometry)));
+        keys.chain(board).reduce(|keys, key| format!("{keys}, {key}"))
     }
 
-    /// Each cell with what stands on it.
-    pub(super) fn tokens(&self) -> impl Iterator<Item = (Cell, Option<Token>)> {
-        let (tokens, mut men) = (Token::of(&self.problem), self.men.iter().peekable());
-        let cells = self.problem.board.geometry.cells();
-        cells.map(move |cell| (cell, men.next_if(|man| man.cell == cell).map(|man| tokens[man.kind])))
+    /// What stands on each cell.
+    pub(super) fn tokens(&self) -> Vec<Option<Token>> {
+        let (kinds, mut tokens) = (Token::of(&self.problem), vec![None; self.problem.board.geometry.size()]);
+        self.men.iter().for_each(|man| tokens[man.cell.0] = Some(kinds[man.kind]));
+        tokens
     }
 }
 
-/// The names of the files, under cells three characters wide.
-pub(super) fn files(columns: usize) -> String {
-    let files: String = (1..=columns as u64).map(|file| format!("{:^3}", file_name(file))).collect();
-    files.trim_end().to_owned()
+/// The rows after their ranks, over the files. `cell` gives three characters, and the padding that
+/// it is handed.
+pub(super) fn labelled(geometry: &Geometry, cell: impl Fn(Cell, &str) -> String) -> String {
+    let (pad, margin) =
+        (if geometry.tiling == Tiling::Squares { "" } else { " " }, geometry.rows().to_string().len());
+    let (rows, width) = (layout::rows(geometry), 3 + pad.len());
+    let line = |row: &Vec<(usize, Cell)>| {
+        let rank = row.first().map(|&(_, cell)| (geometry.position(cell).y() + 1).to_string());
+        format!("{:>margin$} {}", rank.unwrap_or_default(), layout::line(row, width, |own| cell(own, pad)))
+    };
+    // Files lean left, so on hexagonal cells each name lies half a cell to the right.
+    let file = |cell| format!("{:^3}{pad}", file_name(geometry.position(cell).x() as u64 + 1));
+    let files = rows.last().map(|row| format!("{:margin$} {pad}{pad}{}", "", layout::line(row, width, file)));
+    rows.iter().map(line).chain(files).map(|line| line.trim_end().to_owned()).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn symbol(mark: Mark) -> char {
     match mark {
         Mark::Open => '.',
-        Mark::Closed => '#',
+        Mark::Closed | Mark::Outside => '#',
         Mark::Wall => '@',
         // A drawing has no mark for pawns alone, so this is never `p`.
         Mark::Only(piece) => piece.letter().to_ascii_lowercase(),

@@ -1,7 +1,5 @@
 //! Placements in every format: text reads back the same, and pictures show what is there.
 
-use std::sync::Arc;
-
 use super::Picture;
 use super::canvas::{Anchor, Canvas, Lettering};
 use super::tokens::Token;
@@ -12,8 +10,7 @@ use crate::question::{Chequering, Placement};
 
 /// The placement of the given pieces alone.
 fn standing(setup: Setup, army: &str) -> Placement {
-    let problem = setup.army(army).unwrap().problem().unwrap();
-    Placement { men: problem.given.clone(), problem: Arc::new(problem), symmetry: None, chequering: None }
+    setup.army(army).unwrap().problem().unwrap().start()
 }
 
 fn placement(board: &str, army: &str, pieces: &str) -> Placement {
@@ -74,7 +71,7 @@ fn the_largest_army_has_distinct_letters() {
     let army: Vec<_> = (1..=32).map(|y| format!("leaper:40,{y}")).collect();
     let tokens = Token::of(&Problem::parse("1x1", &army.join(" ")).unwrap());
     for (index, token) in tokens.iter().enumerate() {
-        assert!(!tokens[..index].contains(token) && *token != Token::Disc('?'), "{token:?}");
+        assert!(!tokens[..index].contains(token) && token.letter != '?', "{token:?}");
     }
 }
 
@@ -114,7 +111,7 @@ fn a_terminal_gets_glyphs_on_chequered_cells() {
     let given = placement("1x2", "queens", "Qa1");
     assert_eq!(
         given.coloured_diagram(),
-        "1 \x1b[38;5;26;48;5;180m[♛]\x1b[38;5;26;48;5;230m   \x1b[0m\n   a  b"
+        "1 \x1b[38;5;26;48;5;180m[♛]\x1b[0m\x1b[38;5;26;48;5;230m   \x1b[0m\n   a  b"
     );
     let other = Placement { chequering: Some(Chequering::LightA1), ..given };
     assert!(other.coloured_diagram().contains("230m[♛]"));

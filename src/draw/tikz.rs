@@ -76,7 +76,7 @@ impl Frame {
 #[derive(Default)]
 struct Writer {
     /// The box of each piece, by its letter.
-    figures: BTreeMap<char, String>,
+    figures: BTreeMap<String, String>,
     body: String,
 }
 
@@ -103,8 +103,8 @@ impl Writer {
                     );
                 }
                 Item::Figure { piece, corner, side } => {
-                    let name = format!("\\bezzel{}", piece.letter());
-                    self.figures.entry(piece.letter()).or_insert_with(|| {
+                    let name = format!("\\bezzel{}", piece.name());
+                    self.figures.entry(piece.name()).or_insert_with(|| {
                         let own = Frame { origin: [0.0; 2], scale: 1.0 };
                         let shapes = figures::shapes(*piece);
                         let shapes: String =

@@ -1,45 +1,67 @@
 //! What stands for each kind of piece in a diagram.
 
 use super::canvas::{Anchor, Canvas, Colour, Lettering, Paint};
+use super::figures::Figure;
 use super::path::{Path, Point};
-use crate::problem::{Orthodox, Problem};
+use crate::problem::{Mark, Problem, Side};
 
 /// The letters that mean nothing in a drawn board, so that a diagram is never misread as one.
 /// There are more than an army has kinds.
 const FREE: &str = "ACDEFGHIJLMOSTUVWYZacdefghijlmostuvwyz";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Token {
-    Figure(Orthodox),
-    /// A fairy piece.
-    Disc(char),
+pub(crate) struct Token {
+    pub letter: char,
+    /// With none, the letter stands on a disc.
+    pub figure: Option<Figure>,
+    pub side: Option<Side>,
 }
 
 impl Token {
-    /// A token of its own for each kind. A fairy piece takes the first free letter of its name.
+    /// A token of its own for each kind. A piece of chess has its letter, small if it is black, and
+    /// any other the first free letter of its name.
     pub fn of(problem: &Problem) -> Vec<Self> {
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::<Self>::new();
         for piece in problem.pieces() {
-            tokens.push(piece.orthodox().map(Self::Figure).unwrap_or_else(|| {
-                let own = piece.name().chars().map(|letter| letter.to_ascii_uppercase());
-                let is_free = |&letter: &char| FREE.contains(letter) && !tokens.contains(&Self::Disc(letter));
-                Self::Disc(own.chain(FREE.chars()).find(is_free).unwrap_or('?'))
-            }));
+            let (side, is_unused) =
+                (piece.side(), |letter: &char| tokens.iter().all(|token| token.letter != *letter));
+            let figure = piece.orthodox().map(|piece| Figure { piece, is_white: side == Some(Side::White) });
+            let usual = piece.orthodox().and_then(|piece| match side {
+                Some(Side::Black) if problem.board.tally(|mark| mark == Mark::Only(piece)) > 0 => None,
+                Some(Side::Black) => Some(piece.letter().to_ascii_lowercase()),
+                _ => Some(piece.letter()),
+            });
+            let name = piece.name().rsplit(' ').next().unwrap_or_default().chars();
+            let own = name.map(|letter| {
+                if side == Some(Side::Black) {
+                    letter.to_ascii_lowercase()
+                } else {
+                    letter.to_ascii_uppercase()
+                }
+            });
+            let mut letters =
+                usual.into_iter().chain(own.chain(FREE.chars()).filter(|&letter| FREE.contains(letter)));
+            let letter = letters.find(is_unused).unwrap_or('?');
+            let figure = figure.filter(|&figure| tokens.iter().all(|token| token.figure != Some(figure)));
+            tokens.push(Self { letter, figure, side });
         }
         tokens
     }
 
     /// Draws it in the square with this top left corner.
     pub fn draw(self, canvas: &mut Canvas, [x, y]: Point, side: f64) {
-        match self {
-            Self::Figure(piece) => canvas.figure(piece, [x, y], side),
-            Self::Disc(letter) => {
-                let centre = [x + side / 2.0, y + side / 2.0];
-                let paint = Paint { fill: Some(Colour::WHITE), stroke: Some((Colour::INK, 0.055 * side)) };
-                canvas.shape(Path::circle(centre, 0.36 * side), paint);
-                let lettering = Lettering::new(0.58 * side, Anchor::Middle);
-                canvas.text(&letter.to_string(), [centre[0], centre[1] + 0.19 * side], lettering);
-            }
+        if let Some(figure) = self.figure {
+            return canvas.figure(figure, [x, y], side);
         }
+        let [ground, ink] = if self.side == Some(Side::Black) {
+            [Colour::INK, Colour::WHITE]
+        } else {
+            [Colour::WHITE, Colour::INK]
+        };
+        let centre = [x + side / 2.0, y + side / 2.0];
+        let paint = Paint { fill: Some(ground), stroke: Some((Colour::INK, 0.055 * side)) };
+        canvas.shape(Path::circle(centre, 0.36 * side), paint);
+        let lettering = Lettering::new(0.58 * side, Anchor::Middle).coloured(ink);
+        canvas.text(&self.letter.to_string(), [centre[0], centre[1] + 0.19 * side], lettering);
     }
 }

@@ -1,16 +1,14 @@
 //! A checked position, with its attacked and unguarded squares marked, and arrows for its attacks.
 
-use std::fmt::Write;
-
 use super::board::{Diagram, Watch};
 use super::canvas::{Canvas, Colour, Paint};
 use super::path::{Path, Point};
 use super::picture::Picture;
 use super::sheet::{Subject, lay_out};
-use super::terminal::{files, symbol};
-use super::tokens::Token;
+use super::terminal::{labelled, symbol};
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Geometry, Mark};
+use crate::notation::layout;
+use crate::problem::{Cell, Mark};
 use crate::question::Verdict;
 
 const ARROWS: usize = 100_000;
@@ -23,29 +21,22 @@ impl Verdict {
     /// square that is attacked, and round brackets enclose an unguarded one. Nothing, if the board
     /// has no cells, or more than 100 on a side.
     pub fn diagram(&self) -> Option<String> {
-        let board = &self.placement.problem.board;
-        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
-        let (key, margin) = (self.key()?, rows.to_string().len());
-        let (mut text, mut cells) = (String::new(), self.placement.tokens());
-        for rank in (1..=rows).rev() {
-            let mut line = format!("{rank:>margin$} ");
-            for (cell, token) in cells.by_ref().take(columns) {
-                let watch = self.watch(cell);
-                let letter = match (token, board.mark(cell)) {
-                    (Some(Token::Figure(piece)), _) => piece.letter(),
-                    (Some(Token::Disc(letter)), _) => letter,
-                    (None, Mark::Open) if watch == Some(Watch::Attacked) => '+',
-                    (None, mark) => symbol(mark),
-                };
-                line.extend(if watch == Some(Watch::Unguarded) {
-                    ['(', letter, ')']
-                } else {
-                    [' ', letter, ' ']
-                });
+        let (board, key) = (&self.placement.problem.board, self.key()?);
+        let tokens = self.placement.tokens();
+        let cells = labelled(&board.geometry, |cell, pad| {
+            let watch = self.watch(cell);
+            let letter = match (tokens[cell.0], board.mark(cell)) {
+                (Some(token), _) => token.letter,
+                (None, Mark::Open) if watch == Some(Watch::Attacked) => '+',
+                (None, mark) => symbol(mark),
+            };
+            if watch == Some(Watch::Unguarded) {
+                format!("({letter}){pad}")
+            } else {
+                format!(" {letter} {pad}")
             }
-            let _ = writeln!(text, "{}", line.trim_end());
-        }
-        Some(format!("{text}{:margin$} {}\n{key}", "", files(columns)))
+        });
+        Some(format!("{cells}\n{key}"))
     }
 
     /// The same for a terminal, with glyphs and ANSI colours. Unguarded squares are red.
@@ -56,10 +47,15 @@ impl Verdict {
 
     /// The line under a diagram, if the board suits a terminal.
     fn key(&self) -> Option<String> {
-        let Geometry::Rectangle { rows, columns, .. } = self.placement.problem.board.geometry;
+        let geometry = &self.placement.problem.board.geometry;
         let fairies = self.placement.legend().map(|legend| format!(", {legend}")).unwrap_or_default();
-        let fits = [rows, columns].iter().all(|side| (1..=LONGEST_SIDE).contains(side));
+        let fits = geometry.size() > 0 && layout::extent(geometry).iter().all(|&side| side <= LONGEST_SIDE);
         fits.then(|| format!("+ attacked, ( ) unguarded{fairies}"))
+    }
+
+    /// The mark of a cell in a picture, where a peaceful piece is not shown as unguarded: it must be.
+    pub(super) fn pictured(&self, cell: Cell) -> Option<Watch> {
+        self.watch(cell).filter(|_| !self.placement.problem.rules.want_peace() || self.man_on(cell).is_none())
     }
 
     /// The mark of a cell. An attacked piece has none, nor has a square that needs no guard and has none.

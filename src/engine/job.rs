@@ -1,6 +1,6 @@
 //! What engines and the planner say to each other.
 
-use super::{Engine, bound, lines, rows, search, sweep};
+use super::{Engine, Survey, bound, lines, rows, search, sweep};
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
 use crate::model::{Model, Slot};
@@ -16,6 +16,14 @@ pub(crate) struct Offer {
     pub memory: f64,
     /// The structure that the engine found.
     pub reason: String,
+}
+
+impl Offer {
+    /// The same offer at its true price, if a short trial shows that to be below `rival`.
+    pub fn rehearsed(&self, survey: &Survey, rival: f64, budget: &Budget) -> Option<Self> {
+        let Method::Sweep { order } = self.method else { return None };
+        sweep::rehearse(survey, order, rival, budget)
+    }
 }
 
 /// An engine with its choices made. With the model, this fixes the units and what each one counts.

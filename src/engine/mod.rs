@@ -68,7 +68,9 @@ impl Engine {
             Self::Sat => Err("it only finds optima".into()),
             Self::Bound => bound::offer(survey, budget).map(|offer| vec![offer]),
             Self::Sweep => sweep::offers(survey),
-            _ if !survey.model.has_only_conflicts() => Err("the rules ask for covers".into()),
+            _ if !survey.model.has_only_conflicts() => {
+                Err("the rules ask for more than pairs of pieces to keep apart".into())
+            }
             Self::Lines => lines::offers(survey),
             Self::Rows => rows::offer(survey).map(|offer| vec![offer]),
             Self::Search => search::offer(survey).map(|offer| vec![offer]),

@@ -3,7 +3,7 @@
 
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Man, Mark, Orthodox, Problem, Rule, Symmetry};
+use crate::problem::{Cell, Man, Mark, Orthodox, Problem, Regions, Rule, Symmetry};
 use crate::run::{Budget, Pulse};
 
 /// Bounds the depth of the recursion; time runs out long before.
@@ -45,9 +45,7 @@ pub(crate) fn visit(problem: &Problem, budget: &Budget, visitor: &mut dyn FnMut(
         let cause = format!("the reference engine takes at most {MOST_CELLS} cells");
         return Err(Complaint::new(cause).mend("leave the choice of engine to the planner").past_limit());
     }
-    if problem.rules.opposite_bishops {
-        problem.opposite_kind()?;
-    }
+    problem.vet()?;
     let mut walk = Walk { problem, men: problem.given.clone(), pulse: Pulse::new(budget), visitor };
     walk.extend(0)
 }
@@ -62,7 +60,7 @@ pub(crate) fn judge(
     let (mut pairs, mut unguarded) = (Vec::new(), problem.targets().collect::<Vec<_>>());
     for &man in men {
         budget.check()?;
-        let victims = men.iter().filter(|other| attacks(problem, men, man, other.cell));
+        let victims = victims(problem, men, man);
         pairs.extend(victims.map(|victim| [man.cell, victim.cell]));
         unguarded.retain(|&cell| !attacks(problem, men, man, cell));
     }
@@ -80,23 +78,35 @@ fn number_of(men: &[Man], kind: usize) -> u64 {
 /// Whether `attacker` attacks `target`, with walls and `men` in the way.
 fn attacks(problem: &Problem, men: &[Man], attacker: Man, target: Cell) -> bool {
     let geometry = &problem.board.geometry;
-    let moves = problem.army[attacker.kind].piece.moves();
-    let rides_there = |step| {
+    let moves = &problem.army[attacker.kind].reach;
+    let is_taken = |cell| men.iter().any(|man| man.cell == cell);
+    // Whether the target comes before any wall or piece, and else the piece that does.
+    let ride = |step| {
         let mut cell = attacker.cell;
-        while let Some(next) = geometry.step(cell, step) {
-            if next == target {
-                return true;
+        while let Some(next) = geometry.step(cell, step).filter(|&next| next != attacker.cell) {
+            if next == target || is_taken(next) {
+                return (next == target, Some(next).filter(|&next| is_taken(next)));
             }
-            if problem.board.mark(next) == Mark::Wall || men.iter().any(|man| man.cell == next) {
+            if problem.board.mark(next) == Mark::Wall {
                 break;
             }
             cell = next;
         }
-        false
+        (false, None)
     };
+    let hops_there =
+        |&step: &_| ride(step).1.is_some_and(|hurdle| geometry.step(hurdle, step) == Some(target));
     target != attacker.cell
         && (moves.leaps.iter().any(|&leap| geometry.step(attacker.cell, leap) == Some(target))
-            || moves.rides.iter().copied().any(rides_there))
+            || moves.rides.iter().any(|&step| ride(step).0)
+            || moves.hops.iter().any(hops_there))
+}
+
+/// The pieces that one attacks, blockers aside.
+fn victims<'a>(problem: &'a Problem, men: &'a [Man], attacker: Man) -> impl Iterator<Item = &'a Man> {
+    men.iter().filter(move |man| {
+        !problem.army[man.kind].piece.is_blocker() && attacks(problem, men, attacker, man.cell)
+    })
 }
 
 struct Walk<'a> {
@@ -135,21 +145,21 @@ impl Walk<'_> {
     /// Whether a rule is broken, and stays broken whatever is added.
     fn is_beyond_repair(&self) -> bool {
         let (problem, men) = (self.problem, &self.men);
-        let is_bishop = |man: &&Man| problem.army[man.kind].piece.orthodox() == Some(Orthodox::Bishop);
-        let on_colour = |dark| {
-            men.iter()
-                .filter(is_bishop)
-                .filter(|man| problem.board.geometry.is_dark(man.cell) == dark)
-                .count()
+        let geometry = &problem.board.geometry;
+        let are_bishops_alike = |(index, a): (usize, &Man)| {
+            problem.army[a.kind].piece.orthodox() == Some(Orthodox::Bishop)
+                && men[..index]
+                    .iter()
+                    .any(|b| a.kind == b.kind && geometry.shade(a.cell) == geometry.shade(b.cell))
         };
         problem.army.iter().enumerate().any(|(index, kind)| number_of(men, index) > kind.quota.most)
-            || problem.rules.want_peace() && !is_peaceful(problem, men)
-            || problem.rules.opposite_bishops && on_colour(true).max(on_colour(false)) > 1
+            || problem.rules.want_peace() && !problem.has_blockers_or_hoppers() && !is_peaceful(problem, men)
+            || problem.rules.opposite_bishops && men.iter().enumerate().any(are_bishops_alike)
     }
 }
 
 fn is_peaceful(problem: &Problem, men: &[Man]) -> bool {
-    !men.iter().rev().any(|&a| men.iter().any(|b| attacks(problem, men, a, b.cell)))
+    men.iter().rev().all(|&man| victims(problem, men, man).next().is_none())
 }
 
 /// The targets that are attacked, or `occupied` if that counts.
@@ -166,8 +176,22 @@ fn is_complete(problem: &Problem, men: &[Man]) -> bool {
     let fits = |man: Man| {
         problem.admits(man) && !is_taken(man.cell) && is_peaceful(problem, &[men, &[man]].concat())
     };
+    let piece = |man: &Man| &problem.army[man.kind].piece;
+    let is_filled = |regions: &Regions| {
+        let within = |region| men.iter().filter(|man| regions.homes[man.cell.0] == Some(region)).count();
+        (0..regions.names.len() as u32).all(|region| within(region) == regions.pieces as usize)
+    };
     let holds = |rule: &Rule| match rule {
         Rule::Peace | Rule::Any => true,
+        Rule::KindPeace => (0..problem.army.len()).all(|kind| {
+            is_peaceful(problem, &men.iter().copied().filter(|man| man.kind == kind).collect::<Vec<_>>())
+        }),
+        Rule::ColourPeace => men
+            .iter()
+            .all(|man| victims(problem, men, *man).all(|other| piece(man).side() == piece(other).side())),
+        Rule::Attacks(number) => men
+            .iter()
+            .all(|man| piece(man).is_blocker() || victims(problem, men, *man).count() == *number as usize),
         Rule::Cover | Rule::Guard => covered(*rule == Rule::Cover).eq(problem.targets()),
         Rule::Maximal => !problem
             .board
@@ -179,6 +203,8 @@ fn is_complete(problem: &Problem, men: &[Man]) -> bool {
         .rules
         .pool
         .is_none_or(|pool| pool.contains(problem.pooled().map(|kind| number_of(men, kind)).sum()))
+        && problem.regions.as_ref().is_none_or(is_filled)
+        && !(problem.rules.want_peace() && problem.has_blockers_or_hoppers() && !is_peaceful(problem, men))
         && problem.rules.list.iter().all(holds)
         && problem
             .rules

@@ -10,16 +10,19 @@ mod conflicts;
 mod covers;
 mod frontier;
 mod parts;
+mod quorum;
 mod quotient;
+mod sights;
 mod slots;
 
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
-pub(crate) use covers::{Cover, Post, Ray, Score};
+pub(crate) use covers::{Cover, Post, Ray};
 pub(crate) use frontier::Frontier;
 pub(crate) use parts::Part;
+pub(crate) use quorum::Quorum;
 
 use crate::algebra::{Degrees, Powers};
 
@@ -77,7 +80,9 @@ pub(crate) struct Model {
     /// Conflicts that leaps make, each with the lower slot first.
     pub pairs: Vec<[Slot; 2]>,
     pub covers: Vec<Cover>,
-    pub score: Option<Score>,
+    pub quorums: Vec<Quorum>,
+    /// The one quorum that an optimum may be about. It always binds.
+    pub score: Option<Quorum>,
     /// Orders of all the slots that may keep a frontier short.
     pub orders: Vec<Vec<Slot>>,
     /// Permutations of the slots that keep weights and constraints. With the identity, which is
@@ -131,6 +136,18 @@ impl Model {
     pub fn bulk(&self) -> usize {
         let on_lines: usize = self.lines.iter().map(|line| line.riders.len() + line.bystanders.len()).sum();
         let on_covers: usize = self.all_covers().map(|cover| cover.slots().count()).sum();
-        self.len() + on_lines + 2 * self.pairs.len() + on_covers
+        let on_quorums = self.quorums.iter().flat_map(Quorum::slots).count();
+        self.len() + on_lines + 2 * self.pairs.len() + on_covers + on_quorums
+    }
+
+    fn next_family(&self) -> u32 {
+        self.lines.last().map_or(0, |line| line.family + 1)
+    }
+
+    /// Lets at most one slot stand in each of some disjoint, ascending sets.
+    fn add_family(&mut self, sets: impl IntoIterator<Item = Vec<Slot>>) {
+        let family = self.next_family();
+        let lines = sets.into_iter().map(|riders| Line { family, riders, bystanders: Vec::new() });
+        self.lines.extend(lines.filter(Line::constrains));
     }
 }

@@ -1,7 +1,7 @@
 //! Smaller models from a model: by placing pieces, by dropping slots, and by components.
 
 use super::covers::Fate;
-use super::{Bitset, Conflicts, Line, Model, Slot};
+use super::{Bitset, Conflicts, Line, Model, Quorum, Slot};
 
 /// A model made of some of another's slots.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,14 @@ impl Model {
         let mut rest =
             self.around(slots, self.slots().filter(|&slot| free[slot as usize] && fits(slot)).collect());
         rest.model.tallies = tallies;
+        let barred = Bitset::of(rest.model.len(), rest.model.quorums.iter().flat_map(Quorum::barred));
+        if barred.len() > 0 {
+            let spared =
+                rest.model.keeping(rest.model.slots().filter(|&slot| !barred.contains(slot)).collect());
+            let origins = spared.origins.iter().map(|&slot| rest.origins[slot as usize]).collect();
+            let covers = spared.covers.iter().map(|&cover| rest.covers[cover]).collect();
+            rest = Part { origins, covers, ..spared };
+        }
         Some(rest)
     }
 
@@ -58,7 +66,7 @@ impl Model {
         self.divide(standing, vec![slots], true).pop().expect("one set gives one part")
     }
 
-    /// The sets of slots that no conflict, cover or score joins, each ascending. Only quotas tie them together.
+    /// The sets of slots that no constraint joins, each ascending. Only quotas tie them together.
     pub fn components(&self) -> Vec<Vec<Slot>> {
         fn root(parents: &mut [Slot], mut slot: Slot) -> Slot {
             while parents[slot as usize] != slot {
@@ -73,8 +81,14 @@ impl Model {
             .covers
             .iter()
             .flat_map(|cover| cover.slots().zip(cover.slots().skip(1)).map(<[Slot; 2]>::from));
+        let on_quorums = self
+            .quorums
+            .iter()
+            .flat_map(|quorum| quorum.slots().zip(quorum.slots().skip(1)).map(<[Slot; 2]>::from));
         let scored = self.slots().filter(|_| self.score.is_some()).map(|slot| [0, slot]);
-        for [a, b] in on_lines.chain(self.pairs.iter().copied()).chain(on_covers).chain(scored) {
+        for [a, b] in
+            on_lines.chain(self.pairs.iter().copied()).chain(on_covers).chain(on_quorums).chain(scored)
+        {
             let (a, b) = (root(&mut parents, a), root(&mut parents, b));
             parents[a.max(b) as usize] = a.min(b);
         }
@@ -98,7 +112,7 @@ impl Model {
     }
 
     /// A part keeps the symmetries that map it to itself. If `is_all_there_is`, the one part also
-    /// keeps the covers that none of its slots can meet.
+    /// keeps the covers and quorums that none of its slots can meet.
     fn divide(&self, standing: &[Slot], sets: Vec<Vec<Slot>>, is_all_there_is: bool) -> Vec<Part> {
         let mut homes: Vec<Option<(u32, Slot)>> = vec![None; self.len()];
         for (part, set) in (0..).zip(&sets) {
@@ -154,8 +168,17 @@ impl Model {
                 parts[part].covers.push(number);
             }
         }
+        for quorum in &self.quorums {
+            if let Some(part) =
+                quorum.slots().find_map(home).map(|(part, _)| part).or(is_all_there_is.then_some(0))
+                && let Some(quorum) = quorum.mapped(fate)
+            {
+                parts[part].model.demand(quorum);
+            }
+        }
+        parts.iter_mut().filter(|_| !self.quorums.is_empty()).for_each(|part| part.model.sort_pairs());
         if let [only] = &mut parts[..] {
-            only.model.score = self.score.as_ref().map(|score| score.mapped(fate));
+            only.model.score = self.score.as_ref().and_then(|score| score.mapped(fate));
         }
         for (index, order) in self.orders.iter().enumerate() {
             order

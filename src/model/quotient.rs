@@ -5,15 +5,36 @@ use rustc_hash::FxHashSet;
 
 use super::covers::Fate;
 use super::{Line, Model, Slot, Weight};
+use crate::algebra::Degrees;
 
 impl Model {
-    /// The model of the orbits of a subgroup, which is given by all its permutations, and the
+    /// The model of the orbits of a subgroup, which is given by permutations that generate it, and the
     /// orbits of the `given` slots. Nothing, if one of those attacks itself.
-    pub fn quotient(&self, subgroup: &[Vec<Slot>], given: &[Slot]) -> Option<(Self, Vec<Slot>)> {
-        let least = |slot: Slot| subgroup.iter().map(|images| images[slot as usize]).fold(slot, Slot::min);
-        let leaders: Vec<Slot> = self.slots().map(least).collect();
-        let mut sizes = vec![0; self.len()];
-        leaders.iter().for_each(|&leader| sizes[leader as usize] += 1);
+    ///
+    /// Where the subgroup swaps two kinds, which must have one quota, every orbit has equally many of
+    /// both. It weighs those of the first, and the second is left with none.
+    pub fn quotient(&self, generators: &[Vec<Slot>], given: &[Slot]) -> Option<(Self, Vec<Slot>)> {
+        let (mut leaders, mut tallies) = (vec![Slot::MAX; self.len()], self.tallies.clone());
+        let (mut kinds, mut sizes) = (vec![0; self.len()], vec![0; self.len()]);
+        for leader in self.slots() {
+            let (mut orbit, mut fresh) = (Vec::new(), vec![leader]);
+            while let Some(slot) = fresh.pop() {
+                if leaders[slot as usize] == Slot::MAX {
+                    leaders[slot as usize] = leader;
+                    orbit.push(self.kind(slot));
+                    fresh.extend(generators.iter().map(|images| images[slot as usize]));
+                }
+            }
+            let Some(&first) = orbit.iter().min() else { continue };
+            kinds[leader as usize] = first as u16;
+            for kind in orbit {
+                if kind == first {
+                    sizes[leader as usize] += 1;
+                } else {
+                    tallies[kind].degrees = Degrees::exactly(0);
+                }
+            }
+        }
         let mut last_line = vec![usize::MAX; self.len()];
         for (number, line) in self.lines.iter().enumerate() {
             for leader in line.riders.iter().map(|&slot| leaders[slot as usize] as usize) {
@@ -48,10 +69,6 @@ impl Model {
         };
         let is_new =
             |line: &Line| line.constrains() && seen.insert((line.riders.clone(), line.bystanders.clone()));
-        let mut pairs: Vec<[Slot; 2]> =
-            self.pairs.iter().filter_map(|pair| orbits(pair).try_into().ok()).collect();
-        pairs.sort_unstable();
-        pairs.dedup();
         let order = |order: &Vec<Slot>| {
             let mut met = vec![false; kept.len()];
             order
@@ -76,17 +93,25 @@ impl Model {
             .filter(|cover| met.insert(cover.clone()));
         let mut quotient = Self {
             covers: covers.collect(),
-            score: self.score.as_ref().map(|score| score.mapped(fate)),
+            score: self.score.as_ref().and_then(|score| score.mapped(fate)),
+            quorums: Vec::new(),
             weights: kept
                 .iter()
-                .map(|&leader| Weight { size: sizes[leader as usize], ..self.weights[leader as usize] })
+                .map(|&leader| Weight { size: sizes[leader as usize], kind: kinds[leader as usize] })
                 .collect(),
-            tallies: self.tallies.clone(),
+            tallies,
             lines: self.lines.iter().map(image).filter(is_new).collect(),
-            pairs,
+            pairs: self.pairs.iter().filter_map(|pair| orbits(pair).try_into().ok()).collect(),
             orders: self.orders.iter().map(order).collect(),
             symmetries: self.symmetries.iter().filter_map(symmetry).collect(),
         };
+        // The slots of an orbit have quorums that say the same.
+        let leading = self
+            .quorums
+            .iter()
+            .filter(|quorum| quorum.when.is_none_or(|slot| leaders[slot as usize] == slot));
+        leading.filter_map(|quorum| quorum.mapped(fate)).for_each(|quorum| quotient.demand(quorum));
+        quotient.sort_pairs();
         quotient.tidy_symmetries();
         Some((quotient, orbits(given)))
     }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::expression::{self, quantity};
 use super::limits::{KINDS, exceeded};
-use super::piece::{bracketed_comes_next, piece};
+use super::piece::{bracketed_comes_next, piece_of, side};
 use super::scanner::{Scanner, is_separator, quote};
 use crate::error::{Complaint, Result};
-use crate::problem::{Expression, Extreme, Levy, Number, Orthodox, Quantity};
+use crate::problem::{Expression, Extreme, Levy, Number, Orthodox, Quantity, Side};
 
 const OFFICERS: &str = "KQRRBBNN";
 
@@ -50,7 +50,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Levy>> {
         }
         previous = Some((spelling, span.start));
         for levy in levies {
-            if let Some(twin) = army.iter().find(|other| other.piece.moves() == levy.piece.moves()) {
+            if let Some(twin) = army.iter().find(|other| other.piece.is_like(&levy.piece)) {
                 let (name, twin) = (quote(levy.piece.name()), quote(twin.piece.name()));
                 let cause = if name == twin {
                     format!("the army names {name} twice")
@@ -100,13 +100,14 @@ fn entry(scanner: &mut Scanner) -> Result<Entry> {
         let complaint = scanner.blame(start..number_end, "this number has no piece after it");
         return Err(complaint.mend("put one number before each piece, as in `8 queens`").into());
     }
+    let side = side(scanner);
     let (levies, spelling) = if let Some(letters) = letters(scanner, number.is_some()) {
-        let levies =
-            muster(&letters, number).map_err(|(cause, mend)| scanner.blame_since(start, cause).mend(mend))?;
+        let levies = muster(&letters, side, number)
+            .map_err(|(cause, mend)| scanner.blame_since(start, cause).mend(mend))?;
         (levies, Spelling::Letters(letters[letters.len() - 1]))
     } else {
         let spelling = if number.is_some() { Spelling::Numbered } else { Spelling::Bare };
-        let levy = Levy { piece: piece(scanner)?, number: number.unwrap_or_default() };
+        let levy = Levy { piece: piece_of(side, scanner)?, number: number.unwrap_or_default() };
         if !scanner.ends_word() {
             let complaint = scanner.blame_word(scanner.at(), "this is not part of the piece");
             return Err(complaint.mend("put a space between pieces, or `+` to make a compound").into());
@@ -153,9 +154,13 @@ fn letters(scanner: &mut Scanner, numbered: bool) -> Option<Vec<Orthodox>> {
 }
 
 /// The kinds that letters stand for, or a cause and a mend.
-fn muster(letters: &[Orthodox], number: Option<Number>) -> Result<Vec<Levy>, (String, String)> {
+fn muster(
+    letters: &[Orthodox],
+    side: Option<Side>,
+    number: Option<Number>,
+) -> Result<Vec<Levy>, (String, String)> {
     match (letters, number) {
-        (&[piece], Some(number)) => Ok(vec![Levy { piece: piece.piece(), number }]),
+        (&[piece], Some(number)) => Ok(vec![Levy { piece: piece.of_side(side), number }]),
         (&[piece], None) => {
             let (letter, many) = (piece.letter(), piece.piece().plural());
             let slip = if piece == Orthodox::Knight { "; the number n is in lower case" } else { "" };
@@ -174,7 +179,7 @@ fn muster(letters: &[Orthodox], number: Option<Number>) -> Result<Vec<Levy>, (St
             kinds.sort_by_key(|piece| letters.iter().position(|letter| letter == piece));
             let levy = |piece: Orthodox| {
                 let times = letters.iter().filter(|&&letter| letter == piece).count();
-                Levy { piece: piece.piece(), number: Number::exactly(Quantity::constant(times)) }
+                Levy { piece: piece.of_side(side), number: Number::exactly(Quantity::constant(times)) }
             };
             Ok(kinds.into_iter().map(levy).collect())
         }

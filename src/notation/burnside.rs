@@ -1,5 +1,6 @@
 //! Burnside's table as text and as data.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use num_bigint::BigUint;
@@ -10,20 +11,27 @@ use super::columns::{Align, columns};
 use super::json::Entries;
 use crate::question::{Burnside, Orbits};
 
+/// A longer sum has its equal terms gathered.
+const MOST_TERMS: usize = 16;
+
 /// What each symmetry fixes, the sum written out, and the orbits by kind.
 impl fmt::Display for Burnside {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fixed = self.fixed.iter().map(|(name, fixed)| vec![(*name).to_owned(), fixed.to_string()]);
+        let fixed = self.fixed.iter().map(|(name, fixed)| vec![name.clone(), fixed.to_string()]);
         writeln!(f, "{}\n", columns(&[("symmetry", Align::Left), ("fixed", Align::Right)], fixed))?;
-        let terms: Vec<String> = self.fixed.iter().map(|(_, fixed)| fixed.to_string()).collect();
+        let mut terms: Vec<String> = self.fixed.iter().map(|(_, fixed)| fixed.to_string()).collect();
+        if terms.len() > MOST_TERMS {
+            terms.sort_by_key(|term| Reverse((term.len(), term.clone())));
+            terms = terms.chunk_by(String::eq).map(|alike| format!("{}·{}", alike.len(), alike[0])).collect();
+        }
         let sum: BigUint = self.fixed.iter().map(|(_, fixed)| fixed).sum();
-        let order = terms.len();
+        let order = self.fixed.len();
         write!(f, "distinct = ({}) / {order} = {sum} / {order} = {}", terms.join(" + "), self.distinct)?;
         if self.orbits.is_empty() {
             return Ok(());
         }
         let row = |Orbits { kind, size, number }: &Orbits| {
-            vec![(*kind).to_owned(), size.to_string(), number.to_string(), (number * size).to_string()]
+            vec![kind.clone(), size.to_string(), number.to_string(), (number * size).to_string()]
         };
         let total =
             vec!["total".to_owned(), String::new(), self.distinct.to_string(), self.count.to_string()];
@@ -47,7 +55,7 @@ impl Serialize for Burnside {
         fields.serialize_field("orbit_sizes", &Entries::of(self.orbit_sizes()))?;
         fields.serialize_field(
             "orbit_kinds",
-            &Entries::of(self.orbits.iter().map(|orbits| (orbits.kind, &orbits.number))),
+            &Entries::of(self.orbits.iter().map(|orbits| (&orbits.kind, &orbits.number))),
         )?;
         fields.end()
     }

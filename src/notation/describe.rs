@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::problem::{
-    Board, Extreme, Family, Finish, Geometry, Group, Kind, Mark, Number, Orthodox, Piece, Problem, Quantity,
-    Quota, Rule, Rules, Sameness, Shape,
+    Board, Extreme, Family, Finish, Group, Kind, Mark, Number, Orthodox, Piece, Problem, Quantity, Quota,
+    Rule, Rules, Sameness, Shape,
 };
 
 impl fmt::Display for Problem {
@@ -18,6 +18,7 @@ impl fmt::Display for Problem {
         });
         write_line(f, &board_words(&self.board), army, self.given.len())?;
         write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
+        write_regions(f, self.regions.as_ref().map(|regions| (regions.names.len(), regions.pieces)))?;
         write_sameness(f, &self.sameness)
     }
 }
@@ -30,6 +31,7 @@ impl fmt::Display for Family {
         let army = self.army.iter().map(|levy| number_words(&levy.piece, &levy.number));
         write_line(f, &board, army, self.drawn.len() + self.given.len())?;
         write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
+        write_regions(f, self.regions.as_ref().map(|regions| (regions.names.len(), regions.pieces)))?;
         write_sameness(f, &self.sameness)
     }
 }
@@ -65,6 +67,9 @@ fn write_rules(f: &mut fmt::Formatter<'_>, rules: &Rules, targets: Option<usize>
         Rule::Guard => write!(f, "; every {square} attacked"),
         Rule::Maximal => f.write_str("; no attacks, and no room for another piece"),
         Rule::Any => f.write_str("; any attacks"),
+        Rule::KindPeace => f.write_str("; no attacks within a kind"),
+        Rule::ColourPeace => f.write_str("; no attacks on the other colour"),
+        Rule::Attacks(number) => write!(f, "; each piece attacks exactly {number}"),
     })
 }
 
@@ -72,10 +77,27 @@ fn write_sameness(f: &mut fmt::Formatter<'_>, sameness: &Sameness) -> fmt::Resul
     if sameness.chequered {
         f.write_str("; on both colourings")?;
     }
-    match (sameness.distinct, sameness.groups.contains(&Group::All)) {
-        (false, _) => Ok(()),
-        (true, true) => f.write_str("; up to rotation and reflection"),
-        (true, false) => f.write_str("; up to rotation"),
+    let has = |group| sameness.groups.contains(&group);
+    let moves = [
+        (has(Group::All) || has(Group::Rotations), "rotation"),
+        (has(Group::All), "reflection"),
+        (has(Group::Shifts), "shift"),
+        (has(Group::Colours), "a swap of colours"),
+    ];
+    let moves: Vec<_> =
+        moves.into_iter().filter(|&(has, _)| has && sameness.distinct).map(|(_, name)| name).collect();
+    match &moves[..] {
+        [] => Ok(()),
+        [only] => write!(f, "; up to {only}"),
+        [others @ .., last] => write!(f, "; up to {} and {last}", others.join(", ")),
+    }
+}
+
+fn write_regions(f: &mut fmt::Formatter<'_>, regions: Option<(usize, u32)>) -> fmt::Result {
+    match regions {
+        None => Ok(()),
+        Some((1, pieces)) => write!(f, "; {pieces} in the region"),
+        Some((regions, pieces)) => write!(f, "; {pieces} in each of {regions} regions"),
     }
 }
 
@@ -87,7 +109,10 @@ fn shape_words(shape: &Shape, Finish { glue, closing, invert, walls }: &Finish) 
     };
     let mut words = match shape {
         Shape::Drawn(board) => board_words(board),
-        Shape::Rectangle { rows, columns } => format!("{}×{}", side(rows), side(columns)),
+        Shape::Box(sides) => sides.iter().map(side).collect::<Vec<_>>().join("×"),
+        Shape::Tiled(tiling, length) => {
+            format!("{} of side {}", tiling.name().unwrap_or_default(), side(length))
+        }
     };
     words.extend(glue.name().map(|name| format!(" {name}")));
     words.extend(closing.iter().map(|condition| format!(", closed where {}", condition.text)));
@@ -97,9 +122,7 @@ fn shape_words(shape: &Shape, Finish { glue, closing, invert, walls }: &Finish) 
 }
 
 fn board_words(board: &Board) -> String {
-    let Geometry::Rectangle { rows, columns, .. } = board.geometry;
-    let mut words = format!("{rows}×{columns}");
-    words.extend(board.geometry.glue().name().map(|name| format!(" {name}")));
+    let mut words = board.geometry.to_string();
     let mut mention = |mark: Mark, noun: &str, rest: &str| match board.tally(|other| other == mark) {
         0 => {}
         1 => words += &format!(", 1 {noun}{rest}"),

@@ -1,11 +1,13 @@
 //! A board cell by cell: drawn rows, a matrix of 0 and 1, or FEN.
 
+use super::layout;
 use super::legend::{self, Legend, Meaning};
 use super::limits::CELLS;
 use super::paste::{Line, Page, Row, TITLE_OR_ROW, Token, on_line, too_large};
+use super::piece::Letters;
 use super::scanner::{Scanner, quote};
 use crate::error::{Complaint, Error, Result};
-use crate::problem::{Board, Cell, Geometry, Mark, Orthodox};
+use crate::problem::{Board, Cell, Geometry, Levy, Mark, Orthodox, Piece, Side};
 
 const MARKS: &str = "`.` is open, `#` closed, `@` a wall, one of `rbqkn` a cell for that kind alone, \
                      and one of `RBQKNP` a piece; a legend such as `o=open` names others";
@@ -13,22 +15,70 @@ const MARKS: &str = "`.` is open, `#` closed, `@` a wall, one of `rbqkn` a cell 
 /// A board with pieces on it, before the army is known.
 pub(super) struct Drawing {
     pub board: Board,
-    /// Sorted, on open cells.
-    pub men: Vec<(Cell, Orthodox)>,
-    /// The other pieces, as they are given: `amazon:(2,4)`.
-    pub fairies: Vec<String>,
+    /// On open cells, each with its place among the needs.
+    pub men: Vec<(Cell, usize)>,
     pub needs: Vec<Need>,
     /// What the user should know about the reading.
     pub notes: Vec<String>,
 }
 
-/// A kind that a drawing mentions, and the refusal if the army lacks it.
+/// A mark that mentions a kind, which the army must have.
 #[derive(Clone, Debug)]
 pub(super) struct Need {
-    pub piece: Orthodox,
-    pub otherwise: Complaint,
-    /// The refusal in a position to check, if the letter marks a cell for one kind.
-    pub in_position: Option<Complaint>,
+    meaning: Meaning,
+    /// Points at its first cell, and names that.
+    spot: Complaint,
+}
+
+impl Need {
+    pub fn stands(&self) -> bool {
+        !matches!(self.meaning, Meaning::Cell(_))
+    }
+
+    /// The piece that it means, and for a cell the colour that it would have.
+    pub fn piece(&self, letters: &Letters) -> Result<Piece, Complaint> {
+        match self.meaning {
+            Meaning::Man(Orthodox::Pawn, Side::Black) if !letters.have_sides => Err(self.refuse(
+                "is a black pawn, but no colours are named",
+                "name them in the army, as in `black pawns`; `P` is a pawn that attacks upward",
+            )),
+            Meaning::Man(piece, side) => Ok(letters.of_side(piece, side).clone()),
+            Meaning::Named(ref piece) => Ok(piece.clone()),
+            Meaning::Cell(Mark::Only(piece)) => Ok(letters.of_side(piece, Side::White).clone()),
+            Meaning::Cell(_) => unreachable!("a need mentions a kind"),
+        }
+    }
+
+    /// The kind of the army that meets it.
+    pub fn kind(&self, army: &[Levy], letters: &Letters) -> Result<usize, Complaint> {
+        let piece = self.piece(letters)?;
+        let meets = |levy: &Levy| {
+            if self.stands() { levy.piece.is_like(&piece) } else { levy.piece.orthodox() == piece.orthodox() }
+        };
+        army.iter().position(meets).ok_or_else(|| {
+            let (one, many) = (piece.name(), piece.plural());
+            self.misplaced("the army has no such piece").unwrap_or_else(|| {
+                self.refuse(
+                    &format!("is a given {one}, but the army has no {many}"),
+                    &format!("add {many} to the army"),
+                )
+            })
+        })
+    }
+
+    /// The refusal of a cell for one kind, which was probably meant as a piece.
+    pub fn misplaced(&self, fault: &str) -> Option<Complaint> {
+        let Meaning::Cell(Mark::Only(piece)) = self.meaning else { return None };
+        let mend =
+            format!("write `{}` for a piece that stands there, or put `fen:` before a FEN", piece.letter());
+        Some(self.refuse(&format!("is a cell for {} alone, but {fault}", piece.piece().plural()), &mend))
+    }
+
+    fn refuse(&self, fault: &str, mend: &str) -> Complaint {
+        let mut complaint = self.spot.clone().mend(mend);
+        complaint.cause += fault;
+        complaint
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +110,7 @@ fn read_page(text: &str, entries: &str, may_be_fen: bool) -> Result<Drawing> {
     let drawing = match page.body[..] {
         [line] if line.text.contains('/') => {
             let read = if may_be_fen && !legend.names_digits() && is_fen(line.text) {
-                fen(line.text)
+                fen_with(line.text, &legend)
             } else {
                 joined(line.text).and_then(|body| {
                     page.body = body;
@@ -113,6 +163,10 @@ fn is_turn(field: Option<&str>) -> bool {
 }
 
 pub(super) fn fen(text: &str) -> Result<Drawing> {
+    fen_with(text, &Legend::default())
+}
+
+fn fen_with(text: &str, legend: &Legend) -> Result<Drawing> {
     let mut scanner = Scanner::new(text.trim());
     let ranks = scanner.take_while(|c| !c.is_whitespace());
     scanner.skip_spaces();
@@ -132,7 +186,7 @@ pub(super) fn fen(text: &str) -> Result<Drawing> {
         }
         rows.push(Row { line, cells });
     }
-    read_as(Script::Fen, &rows, &Legend::default())
+    read_as(Script::Fen, &rows, legend)
 }
 
 fn read(rows: &[Row], legend: &Legend) -> Result<Drawing> {
@@ -147,45 +201,63 @@ fn read_as(script: Script, rows: &[Row], legend: &Legend) -> Result<Drawing> {
             .mend("draw rows such as `..#`, or write 0x0")
             .into());
     };
+    if rows.iter().map(|row| row.cells.len()).sum::<usize>() > CELLS {
+        return Err(too_large());
+    }
     let columns = first.cells.len();
+    let (geometry, mut layout) = match &legend.geometry {
+        Some(geometry) => (geometry.clone(), Some(layout::rows(geometry))),
+        None => (Geometry::flat(rows.len(), columns), None),
+    };
+    if let Some(layout) = &mut layout {
+        layout.retain(|row| !row.is_empty());
+        if layout.len() != rows.len() {
+            let cause = format!(
+                "the drawing has {} rows, but the board ({geometry}) has {}",
+                rows.len(),
+                layout.len()
+            );
+            return Err(Complaint::new(cause).mend("`bezzel show` draws the empty board").into());
+        }
+    }
     let mut reader = Reader { script, legend, open: None };
-    let (mut marks, mut men, mut fairies, mut needs) = (vec![], vec![], vec![], Vec::<(&str, Need)>::new());
-    for (number, row) in (1..).zip(rows) {
-        if row.cells.len() > CELLS - marks.len() {
-            return Err(too_large());
-        }
-        for (column, &token) in (1..).zip(&row.cells) {
-            let spot = Spot { row, number, column, token };
-            let meaning = reader.meaning(&spot)?;
-            if let Meaning::Man(piece) | Meaning::Cell(Mark::Only(piece)) = meaning
-                && needs.iter().all(|&(seen, _)| seen != token.text)
-            {
-                needs.push((token.text, spot.need(piece, meaning == Meaning::Man(piece))));
-            }
-            marks.push(if let Meaning::Cell(mark) = meaning { mark } else { Mark::Open });
-            match meaning {
-                Meaning::Cell(_) => {}
-                Meaning::Man(piece) => men.push((Cell(marks.len() - 1), piece)),
-                Meaning::Fairy(name) => {
-                    fairies.push(format!("{name}:({column},{})", rows.len() + 1 - number))
-                }
+    let (mut marks, mut men, mut needs) = (vec![], vec![], Vec::<Need>::new());
+    for (index, row) in rows.iter().enumerate() {
+        let cell = |column: usize| match &layout {
+            Some(layout) => layout[index].get(column).map(|&(_, cell)| cell),
+            None => Some(Cell(index * columns + column)),
+        };
+        for (column, &token) in row.cells.iter().enumerate() {
+            let spot = Spot { row, number: index + 1, column: column + 1, token };
+            let (meaning, Some(cell)) = (reader.meaning(&spot)?, cell(column)) else { break };
+            marks.resize(marks.len().max(cell.0 + 1), Mark::Outside);
+            marks[cell.0] = if let Meaning::Cell(mark) = meaning { mark } else { Mark::Open };
+            if !matches!(meaning, Meaning::Cell(Mark::Open | Mark::Closed | Mark::Wall)) {
+                let need = needs.iter().position(|need| need.meaning == meaning).unwrap_or(needs.len());
+                needs.extend((need == needs.len()).then(|| Need { meaning, spot: spot.blame("", "") }));
+                men.extend(needs[need].stands().then_some((cell, need)));
             }
         }
+        let wanted = layout.as_ref().map_or(columns, |layout| layout[index].len());
         match row.cells.len() {
-            0 => return Err(empty_row(number)),
-            width if width == columns => {}
+            0 => return Err(empty_row(index + 1)),
+            width if width == wanted => {}
             width => {
                 let reading = if script == Script::Fen { "read as FEN, " } else { "" };
-                let (name, cells) = (row_name(row, number), if width == 1 { "cell" } else { "cells" });
-                let cause = format!("{reading}{name} has {width} {cells}, but row 1 has {columns}");
-                let pad = if script == Script::Marks { "; `#` pads a short one" } else { "" };
-                return Err(row.line.blame(cause).mend(format!("make the rows equally long{pad}")).into());
+                let (name, cells) = (row_name(row, index + 1), if width == 1 { "cell" } else { "cells" });
+                let (model, mend) = match (&layout, script) {
+                    (Some(_), _) => ("the board's", "`bezzel show` draws the empty board"),
+                    (None, Script::Marks) => ("row 1", "make the rows equally long; `#` pads a short one"),
+                    (None, _) => ("row 1", "make the rows equally long"),
+                };
+                let cause = format!("{reading}{name} has {width} {cells}, but {model} has {wanted}");
+                return Err(row.line.blame(cause).mend(mend).into());
             }
         }
     }
-    let board = Board::drawn(Geometry::flat(rows.len(), columns), marks);
-    let needs = needs.into_iter().map(|(_, need)| need).collect();
-    Ok(Drawing { board, men, fairies, needs, notes: Vec::new() })
+    marks.resize(geometry.size(), Mark::Outside);
+    men.sort_unstable();
+    Ok(Drawing { board: Board::drawn(geometry, marks), men, needs, notes: Vec::new() })
 }
 
 fn row_name(row: &Row, number: usize) -> String {
@@ -211,21 +283,6 @@ impl Spot<'_> {
         };
         let cause = format!("{name} in {}, column {} {fault}", row_name(self.row, self.number), self.column);
         self.row.line.blame_at(self.token.at, cause).mend(mend)
-    }
-
-    /// For a piece that `stands`, or a cell for one kind.
-    fn need(&self, piece: Orthodox, stands: bool) -> Need {
-        let (one, many) = (piece.piece(), piece.piece().plural());
-        let (meaning, mend) = if stands {
-            (format!("is a given {}", one.name()), format!("add {many} to the army"))
-        } else {
-            let capital = piece.letter();
-            let mend = format!("write `{capital}` for a piece that stands there, or put `fen:` before a FEN");
-            (format!("is a cell for {many} alone"), mend)
-        };
-        let refuse = |fault: &str| self.blame(&format!("{meaning}, but {fault}"), &mend);
-        let in_position = (!stands).then(|| refuse("a position to check has no such cells"));
-        Need { piece, otherwise: refuse(&format!("the army has no {many}")), in_position }
     }
 }
 
@@ -253,11 +310,9 @@ impl Reader<'_> {
             }
             (Script::Matrix, '1', _) => return Ok(OPEN),
             (Script::Matrix, '0', _) => return Ok(Meaning::Cell(Mark::Closed)),
-            (_, 'p' | '♟', _) => {
-                ("is a black pawn, and colours are not supported", "`P` is a pawn that attacks upward")
-            }
-            (Script::Fen, _, Some(Meaning::Man(piece) | Meaning::Cell(Mark::Only(piece)))) => {
-                return Ok(Meaning::Man(piece));
+            (Script::Fen, _, Some(man @ Meaning::Man(..))) => return Ok(man),
+            (Script::Fen, _, Some(Meaning::Cell(Mark::Only(piece)))) => {
+                return Ok(Meaning::Man(piece, Side::Black));
             }
             (Script::Fen, ..) => (
                 "has no meaning in FEN",

@@ -2,10 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::file_name;
 use crate::engine::sat::{Cnf, variable};
 use crate::model::Slot;
-use crate::problem::{Cell, Man, Problem, Quota};
+use crate::problem::{Man, Problem, Quota};
 use crate::question::{Body, Claim, Export};
 
 const INDEPENDENT: &str = "Placements are independent sets. The army's numbers are not in the graph.";
@@ -92,14 +91,9 @@ fn comment(f: &mut Formatter<'_>, mark: &str, text: impl Display) -> fmt::Result
     writeln!(f, "{mark} {}", one_line(text))
 }
 
-fn square(problem: &Problem, cell: Cell) -> String {
-    let position = problem.board.geometry.position(cell);
-    format!("{}{}", file_name(position.x as u64 + 1), position.y + 1)
-}
-
 fn name(problem: &Problem, man: Man) -> String {
     let given = if problem.given.binary_search(&man).is_ok() { ", given" } else { "" };
-    format!("{} on {}{given}", problem.army[man.kind].piece.name(), square(problem, man.cell))
+    format!("{} on {}{given}", problem.army[man.kind].piece.name(), problem.board.geometry.square(man.cell))
 }
 
 /// A comment for each slot, with its number.

@@ -1,10 +1,11 @@
 //! What the marks of a drawing mean: the usual ones, and those that a legend names.
 
+use super::Setup;
 use super::limits::{MARKS, exceeded};
-use super::piece::piece;
+use super::piece::{chessman, piece};
 use super::scanner::{Scanner, is_separator, quote};
 use crate::error::Result;
-use crate::problem::{Mark, Orthodox};
+use crate::problem::{Geometry, Mark, Orthodox, Piece, Side};
 
 const FORM: &str = "write a mark, `=` and its meaning, as in `o=open, +=closed, W=wall, A=amazon`";
 /// The line under the diagram of a checked position.
@@ -13,9 +14,10 @@ const CHECKED: &str = "+ attacked, ( ) unguarded";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
     Cell(Mark),
-    Man(Orthodox),
-    /// A given piece that has no letter, by its name.
-    Fairy(String),
+    /// A given piece of chess, with the side that its letter has if sides are named.
+    Man(Orthodox, Side),
+    /// A given piece that the legend names.
+    Named(Piece),
 }
 
 /// The marks that the user has named.
@@ -24,11 +26,12 @@ pub(super) struct Legend {
     entries: Vec<(char, Meaning)>,
     /// Round brackets are ornament.
     pub is_checked_position: bool,
+    /// What the entry `board = …` says that the drawing shows.
+    pub geometry: Option<Geometry>,
 }
 
 /// What a mark means without a legend. Digits are left out: they mean something in a matrix alone.
 pub(super) fn usual(symbol: char) -> Option<Meaning> {
-    let glyph = |glyphs: &str| glyphs.chars().position(|glyph| glyph == symbol);
     Some(match symbol {
         '.' | '-' | '_' | '·' | '□' => Meaning::Cell(Mark::Open),
         '#' | 'X' | 'x' | '*' | '■' => Meaning::Cell(Mark::Closed),
@@ -36,8 +39,7 @@ pub(super) fn usual(symbol: char) -> Option<Meaning> {
         'r' | 'b' | 'q' | 'k' | 'n' => {
             Meaning::Cell(Mark::Only(Orthodox::from_letter(symbol.to_ascii_uppercase())?))
         }
-        'A'..='Z' => Meaning::Man(Orthodox::from_letter(symbol)?),
-        _ => Meaning::Man(Orthodox::ALL[glyph("♔♕♖♗♘♙").or_else(|| glyph("♚♛♜♝♞"))?]),
+        _ => chessman(symbol).map(|(piece, side)| Meaning::Man(piece, side))?,
     })
 }
 
@@ -62,9 +64,10 @@ impl Legend {
     pub fn absorb(&mut self, line: &str) -> Result<bool> {
         let line = line.trim();
         let mut ahead = Scanner::new(line);
-        let is_bare = ahead.next_char() != Some('=')
-            && ahead.eat_spaced("=")
-            && ahead.take_while(char::is_alphabetic).len() > 2
+        let is_bare = (eat_board(&mut ahead) && ahead.word().contains([':', 'x'])
+            || ahead.next_char() != Some('=')
+                && ahead.eat_spaced("=")
+                && ahead.take_while(char::is_alphabetic).len() > 2)
             && !ahead.rest().contains(['[', '{']);
         if let Some(rest) = line.strip_prefix(CHECKED) {
             self.is_checked_position = true;
@@ -86,6 +89,16 @@ impl Legend {
         loop {
             scanner.take_while(is_separator);
             let start = scanner.at();
+            if eat_board(&mut scanner) {
+                let geometry = Setup::geometry(scanner.take_while(|c| !is_separator(c)))?;
+                if self.geometry.replace(geometry.clone()).is_some_and(|earlier| earlier != geometry) {
+                    return Err(scanner
+                        .blame_since(start, "the legend names two boards")
+                        .mend("keep one")
+                        .into());
+                }
+                continue;
+            }
             let Some(mark) = scanner.next_char() else { return Ok(()) };
             if !scanner.eat_spaced("=") || scanner.ends_word() {
                 return Err(scanner.blame_word(start, "this is not an entry of a legend").mend(FORM).into());
@@ -107,6 +120,10 @@ impl Legend {
     }
 }
 
+fn eat_board(scanner: &mut Scanner) -> bool {
+    scanner.attempt(|ahead| (ahead.eat("board") && ahead.eat_spaced("=")).then_some(())).is_some()
+}
+
 fn meaning(scanner: &mut Scanner) -> Result<Meaning> {
     let word = scanner.word();
     let simple = match word.to_ascii_lowercase().as_str() {
@@ -121,7 +138,7 @@ fn meaning(scanner: &mut Scanner) -> Result<Meaning> {
     }
     let mut start = *scanner;
     match piece(scanner) {
-        Ok(piece) => Ok(piece.orthodox().map_or_else(|| Meaning::Fairy(piece.name().into()), Meaning::Man)),
+        Ok(piece) => Ok(Meaning::Named(piece)),
         Err(error) if word.contains([':', '+']) => Err(error),
         Err(_) => {
             let at = start.at();

@@ -13,13 +13,14 @@ impl NamedPiece {
     /// assert_eq!(bezzel::NamedPiece::find("empress").unwrap().definition(), "rider:0,1+leaper:1,2");
     /// ```
     pub fn definition(&self) -> String {
-        self.parts.iter().map(|&part| spell(part)).collect::<Vec<_>>().join("+")
+        let parts = self.parts.iter().map(|&part| spell(part));
+        parts.reduce(|parts, part| format!("{parts}+{part}")).unwrap_or_else(|| self.name().to_owned())
     }
 }
 
 impl Piece {
-    /// Draws the squares that it attacks from `O`: `x` by a leap, `*` by a ride. Moves too long for
-    /// the picture are listed below it.
+    /// Draws the squares that it attacks from `O`: `x` by a leap, `*` by a ride, and `h` where it lands
+    /// if the first piece stands just before. Moves too long for the picture are listed below it.
     ///
     /// ```
     /// let diagram = "wazir+line:1,1".parse::<bezzel::Piece>()?.diagram();
@@ -29,19 +30,25 @@ impl Piece {
     pub fn diagram(&self) -> String {
         let length = |(x, y): (i64, i64)| x.abs().max(y.abs());
         // Two steps of a ride show that it goes on.
-        let lengths =
-            self.leaps().map(length).chain(self.rides().flat_map(|step| [1, 2].map(|i| i * length(step))));
+        let lengths = self
+            .leaps()
+            .map(length)
+            .chain(self.rides().chain(self.hops()).flat_map(|step| [1, 2].map(|i| i * length(step))));
         let reach = lengths.filter(|&length| length <= REACH).fold(3, i64::max);
         let symbol = |at: (i64, i64)| match at {
             (0, 0) => "O",
             _ if self.leaps().any(|leap| leap == at) => "x",
             _ if self.rides().any(|(x, y)| (1..=reach).any(|i| (i * x, i * y) == at)) => "*",
+            _ if self.hops().any(|(x, y)| (2..=reach).any(|i| (i * x, i * y) == at)) => "h",
             _ => ".",
         };
         let row = |y| (-reach..=reach).map(|x| symbol((x, y))).collect::<Vec<_>>().join(" ");
         let mut lines: Vec<_> = (-reach..=reach).rev().map(row).collect();
-        for (verb, steps) in [("leaps", self.leaps().collect::<Vec<_>>()), ("rides", self.rides().collect())]
-        {
+        for (verb, steps) in [
+            ("leaps", self.leaps().collect::<Vec<_>>()),
+            ("rides", self.rides().collect()),
+            ("hops", self.hops().collect()),
+        ] {
             let far = steps.into_iter().filter(|&step| length(step) > reach);
             let far: Vec<_> = far.map(|(x, y)| format!("({x},{y})")).collect();
             if !far.is_empty() {

@@ -1,4 +1,4 @@
-//! Boards by their outline: `ferrers:2,2,4,4` and `staircase:n`.
+//! Boards by their outline: `ferrers:2,2,4,4` and `staircase:n`, and the side of a triangle or a hexagon.
 
 use super::expression::quantity;
 use super::limits::{CELLS, exceeded};
@@ -30,16 +30,19 @@ pub(super) fn ferrers(text: &str) -> Result<Shape> {
 
 /// Columns of heights 1, 2, …: a square, and the condition that closes the cells above the steps.
 pub(super) fn staircase(text: &str) -> Result<(Shape, Quantity)> {
-    let mut scanner = Scanner::new(text);
-    let side = quantity(&mut scanner)?;
-    if !scanner.is_done() || side.uses_k() {
-        return Err(scanner
-            .blame(0..text.len(), "a staircase has one size")
-            .mend("write `staircase:8` or `staircase:n`")
-            .into());
-    }
+    let side = side("staircase", text)?;
     let expression =
         Operator::AtMost.of(Operator::Add.of(Expression::Row, Expression::Column), side.expression.clone());
     let above = Quantity { expression, text: format!("row + col <= {}", side.text) };
-    Ok((Shape::Rectangle { rows: side.clone(), columns: side }, above))
+    Ok((Shape::Box(vec![side.clone(), side]), above))
+}
+
+pub(super) fn side(outline: &str, text: &str) -> Result<Quantity> {
+    let mut scanner = Scanner::new(text);
+    let side = quantity(&mut scanner)?;
+    if !scanner.is_done() || side.uses_k() {
+        let complaint = scanner.blame(0..text.len(), format!("a {outline} has one size"));
+        return Err(complaint.mend(format!("write `{outline}:8` or `{outline}:n`")).into());
+    }
+    Ok(side)
 }

@@ -6,12 +6,17 @@ use super::betza;
 use super::limits::{PARTS, exceeded};
 use super::scanner::{Scanner, is_separator, quote};
 use crate::error::{Complaint, Error, Result};
-use crate::problem::{Geometry, NamedPiece, Orthodox, Part, Piece, Vector};
+use crate::problem::{Geometry, Levy, NamedPiece, Orthodox, Part, Piece, Side, Vector};
 
 type Way = (&'static str, fn(Vector) -> Part);
 
-const WAYS: [Way; 4] =
-    [("leaper", Part::Leaper), ("rider", Part::Rider), ("line", Part::Line), ("step", Part::Step)];
+const WAYS: [Way; 5] = [
+    ("leaper", Part::Leaper),
+    ("rider", Part::Rider),
+    ("line", Part::Line),
+    ("step", Part::Step),
+    ("hopper", Part::Hopper),
+];
 
 impl FromStr for Piece {
     type Err = Error;
@@ -39,6 +44,25 @@ impl FromStr for Piece {
 }
 
 pub(super) fn piece(scanner: &mut Scanner) -> Result<Piece> {
+    let side = side(scanner);
+    piece_of(side, scanner)
+}
+
+/// The word `white` or `black`, and the spaces after it.
+pub(super) fn side(scanner: &mut Scanner) -> Option<Side> {
+    let side = [Side::White, Side::Black]
+        .into_iter()
+        .find(|side| scanner.word().eq_ignore_ascii_case(side.name()))?;
+    scanner.eat(scanner.word());
+    scanner.skip_spaces();
+    Some(side)
+}
+
+pub(super) fn piece_of(side: Option<Side>, scanner: &mut Scanner) -> Result<Piece> {
+    if side != Some(Side::White) && (scanner.eat("♟\u{fe0e}") || scanner.eat("♟\u{fe0f}") || scanner.eat("♟"))
+    {
+        return Ok(Orthodox::Pawn.of_side(Some(Side::Black)));
+    }
     let start = scanner.at();
     let (mut names, mut parts) = (Vec::new(), Vec::new());
     loop {
@@ -46,12 +70,57 @@ pub(super) fn piece(scanner: &mut Scanner) -> Result<Piece> {
             return Err(exceeded(scanner.blame_since(start, "the compound is too long"), PARTS, "parts"));
         }
         let (name, more) = component(scanner)?;
+        // Only a step says in so many words which way it points.
+        let is_reversed = side == Some(Side::Black) && !name.starts_with("step:");
+        parts.extend(more.into_iter().map(|part| if is_reversed { part.reversed() } else { part }));
         names.push(name);
-        parts.extend(more);
         if !scanner.eat_spaced("+") {
-            return Ok(Piece::new(names.join("+"), &parts));
+            return Ok(Piece::of_side(side, names.join("+"), &parts));
         }
     }
+}
+
+/// What the letters and glyphs of chess stand for in one problem.
+pub(super) struct Letters {
+    /// For white and for black, in the order of [`Orthodox::ALL`].
+    pieces: [[Piece; 6]; 2],
+    pub have_sides: bool,
+}
+
+impl Letters {
+    /// Where sides are named, a letter's case is its colour, unless the army has that piece with none.
+    pub fn of(army: &[Levy], have_sides: bool) -> Self {
+        let have_sides = have_sides || army.iter().any(|levy| levy.piece.side().is_some());
+        let piece = |orthodox: Orthodox, side: Side| {
+            let has = |side| {
+                army.iter().any(|levy| (levy.piece.orthodox(), levy.piece.side()) == (Some(orthodox), side))
+            };
+            let is_black_pawn = (orthodox, side) == (Orthodox::Pawn, Side::Black);
+            orthodox.of_side((is_black_pawn || have_sides && (has(Some(side)) || !has(None))).then_some(side))
+        };
+        let pieces =
+            [Side::White, Side::Black].map(|side| Orthodox::ALL.map(|orthodox| piece(orthodox, side)));
+        Self { pieces, have_sides }
+    }
+
+    pub fn of_side(&self, orthodox: Orthodox, side: Side) -> &Piece {
+        &self.pieces[side as usize][orthodox as usize]
+    }
+
+    /// The piece before a square. A small letter is one only where there are sides: it may be a file.
+    pub fn piece(&self, symbol: char) -> Option<Piece> {
+        match chessman(symbol) {
+            Some(_) if symbol.is_ascii_lowercase() && !self.have_sides => None,
+            Some((orthodox, side)) => Some(self.of_side(orthodox, side).clone()),
+            None => NamedPiece::find(&symbol.to_string()).map(NamedPiece::piece),
+        }
+    }
+}
+
+/// A letter or a glyph of chess, with the side that it has in a game.
+pub(super) fn chessman(symbol: char) -> Option<(Orthodox, Side)> {
+    let place = "KQRBNPkqrbnp♔♕♖♗♘♙♚♛♜♝♞♟".chars().position(|known| known == symbol)?;
+    Some((Orthodox::ALL[place % 6], if place % 12 < 6 { Side::White } else { Side::Black }))
 }
 
 /// Whether a piece such as `(1,2)-rider` comes next, and not a number in brackets.
@@ -66,6 +135,7 @@ pub(super) fn spell(part: Part) -> String {
         Part::Rider(step) => ("rider", step),
         Part::Line(step) => ("line", step),
         Part::Step(step) => ("step", step),
+        Part::Hopper(step) => ("hopper", step),
     };
     format!("{way}:{x},{y}")
 }
@@ -147,7 +217,9 @@ fn unknown(scanner: &Scanner, start: usize) -> Complaint {
     let refuse = |cause: &str, mend: &str| scanner.blame_since(start, cause).mend(mend);
     match lower.trim_end_matches(['\u{fe0e}', '\u{fe0f}']) {
         "" => scanner.blame_next("a piece is missing here").mend(LIST),
-        "white" | "black" | "♟" => refuse("colours are not supported", "name the piece without a colour"),
+        "white" | "black" | "♟" => {
+            refuse("a piece has one colour, which comes first", "write, say, `2 black rook+knight`")
+        }
         "max" | "min" => refuse(
             &format!("`{lower}` is a number, and a piece is wanted here"),
             &format!("put it alone before a piece, as in `{lower} knights`"),
@@ -157,9 +229,6 @@ fn unknown(scanner: &Scanner, start: usize) -> Complaint {
             "generic lines are for `types` alone, and join no compound",
             "name each line, as in `line:1,0+line:1,2`",
         ),
-        "grasshopper" | "grasshoppers" | "blocker" | "blockers" => {
-            refuse(&format!("{}s are not supported", lower.trim_end_matches('s')), LIST)
-        }
         _ => {
             let mend = nearest(&lower).map_or(LIST.to_owned(), |name| format!("did you mean `{name}`?"));
             refuse(&format!("{} is not a known piece", quote(word)), &mend)

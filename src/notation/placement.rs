@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::file_name;
 use crate::error::{Complaint, Result};
-use crate::problem::{Geometry, Mark};
+use crate::problem::{Mark, Side, Square};
 use crate::question::{Chequering, Placement};
 
 const OTHERWISE: &str = "write it as a list of squares, a diagram or JSON";
@@ -16,20 +16,21 @@ impl Placement {
     /// `Qa2,amazon:b4`.
     pub fn squares(&self) -> String {
         let mut text = String::new();
-        for (piece, [file, rank]) in self.pieces() {
+        let has_sides = self.problem.pieces().any(|piece| piece.side().is_some());
+        for (piece, square) in self.pieces() {
             if !text.is_empty() {
                 text.push(',');
             }
-            match piece.orthodox() {
+            match piece.orthodox().filter(|_| !has_sides) {
                 Some(piece) => text.push(piece.letter()),
                 None => text.extend([piece.name(), ":"]),
             }
-            let _ = write!(text, "{}{rank}", file_name(file));
+            let _ = write!(text, "{square}");
         }
         text
     }
 
-    /// The ranks of a FEN, in capitals, where a gap may have several digits. `fen:` comes first if
+    /// The ranks of a FEN, in capitals but for black, where a gap may have several digits. `fen:` comes first if
     /// the text would otherwise read as something else: a single rank, or only the digits 0 and 1.
     /// A glued board has its prefix.
     ///
@@ -38,12 +39,25 @@ impl Placement {
     pub fn fen(&self) -> Result<String> {
         let refuse = |what: &str| Complaint::new(format!("FEN cannot show {what}")).mend(OTHERWISE);
         let letters = self.problem.pieces().map(|piece| {
-            let letter = piece.orthodox().map(|piece| piece.letter());
+            let letter = piece.orthodox().map(|own| {
+                if piece.side() == Some(Side::Black) {
+                    own.letter().to_ascii_lowercase()
+                } else {
+                    own.letter()
+                }
+            });
             letter.ok_or_else(|| refuse(&format!("the fairy piece `{}`", piece.name())))
         });
         let letters = letters.collect::<Result<Vec<_>, _>>()?;
         let board = &self.problem.board;
-        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
+        let (rows, columns) = (board.geometry.rows(), board.geometry.columns());
+        if !board.geometry.is_rectangle() {
+            return Err(refuse("a board that is not a rectangle").into());
+        }
+        let plain = self.problem.pieces().filter(|piece| piece.side().is_none()).count();
+        if plain != 0 && plain != letters.len() {
+            return Err(refuse("pieces with a colour beside pieces with none").into());
+        }
         if board.geometry.size() == 0 {
             return Err(refuse("a board without cells").into());
         }
@@ -72,7 +86,7 @@ impl Placement {
         if rows == 1 || text.chars().all(|symbol| "01/".contains(symbol)) {
             text.insert_str(0, "fen:");
         }
-        board.geometry.glue().name().inspect(|name| text.insert_str(0, &format!("{name}:")));
+        board.geometry.glue.name().inspect(|name| text.insert_str(0, &format!("{name}:")));
         Ok(text)
     }
 
@@ -85,8 +99,11 @@ impl Placement {
             let complaint = Complaint::new("a permutation cannot tell kinds of piece apart");
             return Err(complaint.mend(OTHERWISE).into());
         }
-        let Geometry::Rectangle { columns, .. } = self.problem.board.geometry;
-        let mut pieces = self.pieces().into_iter().map(|(_, square)| square).peekable();
+        if self.problem.board.geometry.axes() > 2 {
+            return Err(Complaint::new("a permutation has two dimensions").mend(OTHERWISE).into());
+        }
+        let columns = self.problem.board.geometry.columns();
+        let mut pieces = self.pieces().into_iter().map(|(_, square)| square.coordinates()).peekable();
         let mut text = String::new();
         for file in 1..=columns as u64 {
             let mut next_rank = || pieces.next_if(|square| square[0] == file).map(|square| square[1]);
@@ -117,7 +134,7 @@ impl Chequering {
 struct Record<'a> {
     pieces: Vec<Standing<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    symmetry: Option<&'static str>,
+    symmetry: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     chequering: Option<&'static str>,
 }
@@ -125,17 +142,15 @@ struct Record<'a> {
 #[derive(Serialize)]
 struct Standing<'a> {
     piece: &'a str,
-    square: String,
+    square: Square,
 }
 
 /// As `{"pieces": [{"piece": "queen", "square": "a2"}]}`, with `symmetry` and `chequering` if it has them.
 impl Serialize for Placement {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let pieces = self.pieces().into_iter().map(|(piece, [file, rank])| Standing {
-            piece: piece.name(),
-            square: format!("{}{rank}", file_name(file)),
-        });
+        let pieces =
+            self.pieces().into_iter().map(|(piece, square)| Standing { piece: piece.name(), square });
         let chequering = self.chequering.map(Chequering::name);
-        Record { pieces: pieces.collect(), symmetry: self.symmetry, chequering }.serialize(serializer)
+        Record { pieces: pieces.collect(), symmetry: self.symmetry(), chequering }.serialize(serializer)
     }
 }

@@ -102,7 +102,8 @@ impl Configuration {
             }
             let start = scanner.at();
             let square = |ahead: &mut Scanner| {
-                super::given::square(ahead).map(|Vector { x, y }| Vector { x: x + 1, y: y + 1 })
+                let position = super::square::square(ahead).filter(|square| square.axes == 2)?.position;
+                Some(Vector { x: position.x() + 1, y: position.y() + 1 })
             };
             let position = scanner.attempt(super::piece::pair).or_else(|| scanner.attempt(square));
             let position = position.filter(|_| scanner.peek().is_none_or(is_punctuation));

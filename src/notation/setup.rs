@@ -1,15 +1,17 @@
 //! From the text of a board and an army to a family of problems.
 
 use super::drawing::{self, Drawing, Need};
+use super::piece::Letters;
 use super::scanner::{blame, quote};
-use super::{army, expression, given, limits, outline, paste, size};
-use crate::error::Result;
+use super::{army, expression, given, limits, outline, paste, regions, size};
+use crate::error::{Complaint, Result};
 use crate::problem::{
-    Cell, Extreme, Family, Finish, Glue, Levy, Man, Number, Orthodox, Problem, Rule, Rules, Sameness, Shape,
+    Cell, Extreme, Family, Finish, Geometry, Glue, Grid, Levy, Man, Number, Problem, Quantity, Rule, Rules,
+    Sameness, Shape, Tiling,
 };
 
-const UNSUPPORTED: [&str; 2] = ["triangle", "hexagon"];
-const PREFIXES: [&str; 6] = ["rows:", "fen:", "torus:", "cylinder:", "ferrers:", "staircase:"];
+const PREFIXES: [&str; 8] =
+    ["triangle:", "hexagon:", "rows:", "fen:", "torus:", "cylinder:", "ferrers:", "staircase:"];
 
 /// A board that is being set up, before its army is named.
 ///
@@ -25,11 +27,13 @@ const PREFIXES: [&str; 6] = ["rows:", "fen:", "torus:", "cylinder:", "ferrers:",
 #[derive(Clone, Debug)]
 pub struct Setup {
     shape: Shape,
-    men: Vec<(Cell, Orthodox)>,
+    men: Vec<(Cell, usize)>,
     needs: Vec<Need>,
     finish: Finish,
     given: Vec<String>,
     targets: Vec<String>,
+    regions: Option<Grid>,
+    has_sides: bool,
     notes: Vec<String>,
 }
 
@@ -37,9 +41,9 @@ impl Setup {
     /// The most bytes that the text of a board may have.
     pub const LONGEST_TEXT: usize = limits::TEXT_BYTES;
 
-    /// Reads a size (`8x8`, `6x2n`), rows joined by `/` or by line ends, or FEN. The prefixes
-    /// `rows:` and `fen:` force a reading; `torus:` and `cylinder:` glue any board, and `ferrers:`
-    /// and `staircase:` give outlines. The text is never taken for the name of a file.
+    /// Reads a size (`8x8`, `6x2n`, `3x3x3`), rows joined by `/` or by line ends, or FEN. The prefixes
+    /// `rows:` and `fen:` force a reading; `torus:` and `cylinder:` glue any board, and `ferrers:`,
+    /// `staircase:`, `triangle:` and `hexagon:` give outlines. The text is never taken for the name of a file.
     ///
     /// # Errors
     /// The text is no board, or the board is past a limit.
@@ -51,17 +55,11 @@ impl Setup {
         if let Some(fen) = text.strip_prefix("fen:") {
             return drawing::fen(fen).map(Self::drawn);
         }
-        for glue in [Glue::Cylinder, Glue::Torus] {
-            if let Some(board) = glue.name().and_then(|name| text.strip_prefix(name)?.strip_prefix(':')) {
-                if board.starts_with("torus:") || board.starts_with("cylinder:") {
-                    return Err(blame(text, 0..text.len(), "a board is glued once")
-                        .mend("keep one prefix")
-                        .into());
-                }
-                let mut setup = Self::parse(board)?;
-                setup.finish.glue = glue;
-                return Ok(setup);
-            }
+        if let Some((glue, board)) = glued(text) {
+            let setup = if glued(board).is_some() { None } else { Some(Self::parse(board)?) };
+            let refusal =
+                || blame(text, 0..text.len(), "a board is glued once").mend("keep one prefix").into();
+            return setup.ok_or_else(refusal).and_then(|setup| setup.glued(glue));
         }
         if let Some(heights) = text.strip_prefix("ferrers:") {
             return outline::ferrers(heights).map(Self::new);
@@ -73,9 +71,10 @@ impl Setup {
                 ..Self::new(square)
             });
         }
-        if let Some(prefix) = unsupported_prefix(text) {
-            let complaint = blame(text, 0..prefix.len(), format!("`{prefix}:` boards are not supported"));
-            return Err(complaint.mend("give a rectangle such as 8x8, or draw the board").into());
+        for tiling in [Tiling::Triangle, Tiling::Hexagon] {
+            if let Some((name, side)) = text.split_once(':').filter(|(name, _)| tiling.name() == Some(name)) {
+                return outline::side(name, side).map(|side| Self::new(Shape::Tiled(tiling, side)));
+            }
         }
         let (word, has_rows) = (text.trim(), text.contains(['/', '\n']));
         if size::resembles(word) && (!has_rows || size::is_well_formed(word)) {
@@ -129,7 +128,6 @@ impl Setup {
         let mut strangers = first_word.chars().filter(|&c| c.is_alphabetic() && !drawing::knows_letter(c));
         let spells_words = strangers.next().is_some_and(|first| strangers.any(|other| other != first));
         PREFIXES.iter().any(|prefix| text.starts_with(prefix))
-            || unsupported_prefix(text).is_some()
             || size::resembles(text.trim())
             || paste::begins_nested_list(text)
             || text.contains(['/', '\n']) && !spells_words
@@ -173,6 +171,20 @@ impl Setup {
         self
     }
 
+    /// Asks for so many pieces in each region of a grid such as `AAB/ACB/CCB`, where `.` is in none.
+    ///
+    /// # Errors
+    /// The grid names no region, or is past a limit.
+    pub fn regions(self, grid: &str, pieces: u32) -> Result<Self> {
+        Ok(Self { regions: Some(regions::parse(grid, pieces)?), ..self })
+    }
+
+    /// Takes the case of a piece's letter as its colour, even if the army names none.
+    #[must_use]
+    pub fn coloured(self) -> Self {
+        Self { has_sides: true, ..self }
+    }
+
     /// Names the army, as in `8 queens`, `2R 3B` or `n rooks, bishops`, which completes the problem.
     ///
     /// # Errors
@@ -187,11 +199,28 @@ impl Setup {
     ///
     /// # Errors
     /// The given pieces or the targets cannot be read.
-    pub fn own_army(self) -> Result<Family> {
-        let drawn =
-            Orthodox::ALL.into_iter().filter(|&piece| self.needs.iter().any(|need| need.piece == piece));
-        let mut army = drawn.map(|piece| Levy { piece: piece.piece(), number: Number::default() }).collect();
-        given::recruit(&self.given.join(","), &mut army)?;
+    pub fn own_army(mut self) -> Result<Family> {
+        let names_sides =
+            |need: &Need| need.piece(&Letters::of(&[], false)).is_ok_and(|piece| piece.side().is_some());
+        let given = self.given.join(",");
+        self.has_sides |= self.needs.iter().any(names_sides)
+            || ["white", "black"].iter().any(|side| given.to_ascii_lowercase().contains(side));
+        let (mut army, letters) = (Vec::<Levy>::new(), Letters::of(&[], self.has_sides));
+        for need in &self.needs {
+            let piece = need.piece(&letters)?;
+            army.extend(
+                need.kind(&army, &letters).is_err().then(|| Levy { piece, number: Number::default() }),
+            );
+        }
+        if army.len() > limits::KINDS {
+            return Err(limits::exceeded(
+                Complaint::new("the position has too many kinds"),
+                limits::KINDS,
+                "kinds",
+            ));
+        }
+        army.sort_by_key(|levy| levy.piece.orthodox().map_or(usize::MAX, |piece| piece as usize));
+        given::recruit(&given, &mut army, &letters)?;
         self.complete(army)
     }
 
@@ -201,7 +230,9 @@ impl Setup {
     /// # Errors
     /// The board has a cell for one kind, which was probably meant as a piece; or as for [`Self::army`].
     pub fn position(self, army: Option<&str>) -> Result<Family> {
-        if let Some(complaint) = self.needs.iter().find_map(|need| need.in_position.clone()) {
+        if let Some(complaint) =
+            self.needs.iter().find_map(|need| need.misplaced("a position to check has no such cells"))
+        {
             return Err(complaint.into());
         }
         let family = match army {
@@ -212,14 +243,11 @@ impl Setup {
     }
 
     fn complete(self, army: Vec<Levy>) -> Result<Family> {
-        let mut kinds = [0; Orthodox::ALL.len()];
-        for Need { piece, otherwise, .. } in self.needs {
-            let kind = army.iter().position(|levy| levy.piece.orthodox() == Some(piece));
-            kinds[piece as usize] = kind.ok_or(otherwise)?;
-        }
-        let drawn: Vec<_> =
-            self.men.iter().map(|&(cell, piece)| Man { cell, kind: kinds[piece as usize] }).collect();
-        let given = given::parse(&self.given.join(","), &army)?;
+        let letters = Letters::of(&army, self.has_sides);
+        let kinds =
+            self.needs.iter().map(|need| need.kind(&army, &letters)).collect::<Result<Vec<_>, _>>()?;
+        let drawn: Vec<_> = self.men.iter().map(|&(cell, need)| Man { cell, kind: kinds[need] }).collect();
+        let given = given::parse(&self.given.join(","), &army, &letters)?;
         let targets =
             (!self.targets.is_empty()).then(|| given::targets(&self.targets.join(","))).transpose()?;
         let wants_fewest = army.iter().any(|levy| levy.number.extreme() == Some(Extreme::Min));
@@ -231,9 +259,45 @@ impl Setup {
             given,
             rules: Rules::by_default(if wants_fewest { Rule::Cover } else { Rule::Peace }),
             targets,
+            regions: self.regions,
             sameness: Sameness::default(),
             is_position: false,
         })
+    }
+
+    fn glued(mut self, glue: Glue) -> Result<Self> {
+        let tiling = match &self.shape {
+            Shape::Box(_) => Tiling::Squares,
+            Shape::Tiled(tiling, _) => *tiling,
+            Shape::Drawn(board) => board.geometry.tiling,
+        };
+        if tiling != Tiling::Squares || self.finish.glue != Glue::Flat {
+            return Err(Complaint::new("only a flat board of square cells can be glued")
+                .mend("keep one prefix")
+                .into());
+        }
+        self.finish.glue = glue;
+        Ok(self)
+    }
+
+    /// The board that a legend names.
+    pub(super) fn geometry(text: &str) -> Result<Geometry> {
+        let is_plain = |setup: &Self| {
+            !setup.shape.quantities().is_empty()
+                && setup.finish.closing.is_empty()
+                && !setup.shape.quantities().iter().any(Quantity::uses_n)
+        };
+        let setup = (!text.contains(['/', '[', '{']) && !text.contains("rows:"))
+            .then(|| Self::parse(text))
+            .transpose()?;
+        let Some(Self { shape, finish, .. }) = setup.filter(is_plain) else {
+            let complaint = blame(text, 0..text.len(), "a legend names a board by its size");
+            return Err(complaint
+                .mend("write `board = hexagon:3`, `board = 3x3x3` or `board = torus:4x4`")
+                .into());
+        };
+        let geometry = shape.at(0)?.geometry.glued(finish.glue);
+        Finish::admits(&geometry).map(|()| geometry)
     }
 
     fn new(shape: Shape) -> Self {
@@ -244,17 +308,21 @@ impl Setup {
             finish: Finish::default(),
             given: Vec::new(),
             targets: Vec::new(),
+            regions: None,
+            has_sides: false,
             notes: Vec::new(),
         }
     }
 
-    fn drawn(Drawing { board, men, fairies, needs, notes }: Drawing) -> Self {
-        Self { men, needs, notes, given: fairies, ..Self::new(Shape::Drawn(board)) }
+    fn drawn(Drawing { mut board, men, needs, notes }: Drawing) -> Self {
+        let finish = Finish { glue: std::mem::take(&mut board.geometry.glue), ..Finish::default() };
+        Self { men, needs, notes, finish, ..Self::new(Shape::Drawn(board)) }
     }
 }
 
-fn unsupported_prefix(text: &str) -> Option<&str> {
-    text.split_once(':').map(|(prefix, _)| prefix).filter(|prefix| UNSUPPORTED.contains(prefix))
+fn glued(text: &str) -> Option<(Glue, &str)> {
+    let (name, board) = text.split_once(':')?;
+    [Glue::Cylinder, Glue::Torus].into_iter().find(|glue| glue.name() == Some(name)).map(|glue| (glue, board))
 }
 
 impl Family {

@@ -1,9 +1,10 @@
-//! A rectangle by its size: `8x8`, `6x2n`.
+//! A box by its size: `8x8`, `6x2n`, `3x3x3`.
 
 use super::expression::quantity;
+use super::limits::exceeded;
 use super::scanner::{Scanner, quote};
 use crate::error::Result;
-use crate::problem::Shape;
+use crate::problem::{AXES, Shape};
 
 const TIMES: [&str; 3] = ["x", "X", "×"];
 
@@ -57,15 +58,19 @@ pub(super) fn parse(text: &str) -> Result<Shape> {
     if !times(&mut scanner) {
         return unexpected(scanner);
     }
-    let columns = quantity(&mut scanner)?;
-    let end = scanner.at();
-    if times(&mut scanner) {
-        let complaint =
-            scanner.blame(end..text.len(), "boards of more than two dimensions are not supported");
-        return Err(complaint.mend("give rows and columns alone, as in 8x8").into());
+    let mut sides = vec![rows, quantity(&mut scanner)?];
+    while times(&mut scanner) {
+        if sides.len() == AXES {
+            return Err(exceeded(
+                scanner.blame(0..text.len(), "the board has too many sides"),
+                AXES,
+                "dimensions",
+            ));
+        }
+        sides.push(quantity(&mut scanner)?);
     }
     if !scanner.is_done() {
         return unexpected(scanner);
     }
-    Ok(Shape::Rectangle { rows, columns })
+    Ok(Shape::Box(sides))
 }

@@ -29,12 +29,14 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// One for each kind: r, b, q and p for rooks, bishops, queens and pawns, and for any other kind
+    /// One for each kind: r, b, q and p for uncoloured rooks, bishops, queens and pawns, and for any other kind
     /// x and its place in the army.
     pub fn of<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> Self {
         let (mut names, mut meanings) = (Vec::new(), Vec::new());
         for (place, piece) in (1..).zip(pieces) {
-            let letter = piece.orthodox().filter(|piece| !matches!(piece, Orthodox::King | Orthodox::Knight));
+            let letter = piece
+                .orthodox()
+                .filter(|own| piece.side().is_none() && !matches!(own, Orthodox::King | Orthodox::Knight));
             let name = letter.map(|piece| piece.letter().to_ascii_lowercase().to_string());
             let name = name.filter(|name| !names.contains(name)).unwrap_or_else(|| format!("x{place}"));
             meanings.push(format!("{name} counts {}", piece.plural()));

@@ -6,24 +6,9 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::describe::quota_words;
-use super::file_name;
+use super::scanner::quote;
 use crate::problem::{Cell, Rule};
 use crate::question::{Breach, Verdict};
-
-/// A square by its name.
-struct Name([u64; 2]);
-
-impl Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", file_name(self.0[0]), self.0[1])
-    }
-}
-
-impl Serialize for Name {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
 
 /// A list that is written as it is made.
 struct Streamed<F>(F);
@@ -54,6 +39,15 @@ impl Verdict {
         let army = &self.placement.problem.army;
         let (rule, reason) = match breach {
             Breach::Attacks(rule) => (rule.name(), counted(self.attacks.len(), "attack", "attacks")),
+            Breach::Attack(rule, [from, to]) => (rule.name(), format!("{from} attacks {to}")),
+            Breach::Victims { square, victims } => {
+                ("attacks", format!("{square} attacks {}", counted(victims as usize, "piece", "pieces")))
+            }
+            Breach::Region { region, standing } => {
+                let name =
+                    self.placement.problem.regions.as_ref().map_or("", |regions| &regions.names[region]);
+                ("regions", format!("{} has {}", quote(name), counted(standing as usize, "piece", "pieces")))
+            }
             Breach::Unguarded(rule @ Rule::Cover) => (
                 rule.name(),
                 counted(self.bare().count(), "empty square is", "empty squares are") + " unguarded",
@@ -61,12 +55,11 @@ impl Verdict {
             Breach::Unguarded(rule) => {
                 (rule.name(), counted(self.unguarded.len(), "square is", "squares are") + " unguarded")
             }
-            Breach::Room { kind, square } => (
-                Rule::Maximal.name(),
-                format!("another {} fits on {}", army[kind].piece.name(), Name(square)),
-            ),
+            Breach::Room { kind, square } => {
+                (Rule::Maximal.name(), format!("another {} fits on {square}", army[kind].piece.name()))
+            }
             Breach::Bishops([one, other]) => {
-                ("opposite-bishops", format!("{} and {} have one colour", Name(one), Name(other)))
+                ("opposite-bishops", format!("{one} and {other} have one colour"))
             }
             Breach::Number { kind, standing } => {
                 ("army", format!("it has {}, and the board has {standing}", quota_words(&army[kind])))
@@ -81,7 +74,7 @@ impl Verdict {
         if cells.peek().is_none() {
             return f.write_str(" none");
         }
-        cells.try_for_each(|cell| write!(f, " {}", Name(self.square(cell))))
+        cells.try_for_each(|cell| write!(f, " {}", self.square(cell)))
     }
 }
 
@@ -101,7 +94,7 @@ impl Display for Verdict {
         for attacks in self.attacks.chunk_by(|one, next| one[0] == next[0]) {
             let from = attacks[0][0];
             let name = self.man_on(from).map_or("", |man| self.placement.problem.army[man.kind].piece.name());
-            write!(f, "\n  {name} {} attacks", Name(self.square(from)))?;
+            write!(f, "\n  {name} {} attacks", self.square(from))?;
             self.write_squares(f, attacks.iter().map(|&[_, to]| to))?;
         }
         f.write_str("\nunguarded:")?;
@@ -115,8 +108,8 @@ impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_map(Some(4))?;
         fields.serialize_entry("holds", &self.holds)?;
-        fields.serialize_entry("attacks", &Streamed(|| self.attacks().map(|squares| squares.map(Name))))?;
-        fields.serialize_entry("unguarded", &Streamed(|| self.unguarded().map(Name)))?;
+        fields.serialize_entry("attacks", &Streamed(|| self.attacks()))?;
+        fields.serialize_entry("unguarded", &Streamed(|| self.unguarded()))?;
         fields.serialize_entry(
             "breaches",
             &Streamed(|| self.breaches.iter().map(|&breach| self.finding(breach))),

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Leaf, Plan};
+use super::{Cases, Leaf, Plan};
 use crate::engine::{Engine, Offer, Survey};
 use crate::error::{Complaint, Result};
 use crate::model::Model;
@@ -16,27 +16,46 @@ const ENGINES: [Engine; 6] =
 /// still tried before one that costs this much.
 const WEARISOME: f64 = 1e13;
 
+/// Below this many steps, the estimates are taken as they are.
+const WORTH_REHEARSING: f64 = 1e7;
+
 const MOST_REMARKS: usize = 24;
 
 pub(crate) struct Planner<'a> {
     pub(super) budget: &'a Budget,
     forced: Option<Engine>,
     barred: Option<Engine>,
+    /// The price of a way to the answer that is not a plan.
+    rival: f64,
     keeps_runner_up: bool,
     remarks: Cell<usize>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(budget: &'a Budget, forced: Option<Engine>, keeps_runner_up: bool) -> Self {
-        Self { budget, forced, barred: None, keeps_runner_up, remarks: Cell::new(0) }
+        Self { budget, forced, barred: None, rival: f64::INFINITY, keeps_runner_up, remarks: Cell::new(0) }
     }
 
-    pub(super) fn without(self, engine: Engine) -> Self {
-        Self { barred: Some(engine), ..self }
+    /// Plans in competition with an engine, which is being given so many steps.
+    pub(super) fn against(self, engine: Engine, rival: f64) -> Self {
+        Self { barred: Some(engine), rival, ..self }
     }
 
     /// The leaf for a connected model, of which the problem has `copies`.
     pub(super) fn leaf(&self, model: Model, copies: u32) -> Result<Plan> {
+        if self.forced != Some(Engine::Bound)
+            && let Some(cases) = Cases::of(&model, self.forced, self.budget)?
+        {
+            // Probes of a search with blockers miss nearly all of it, so its price is no guide.
+            self.remark(|| {
+                format!("{} cases, by where the blockers stand; about {:.0e} steps", cases.len(), cases.cost)
+            });
+            let quiet = self.budget.without_remarks();
+            let whole =
+                self.keeps_runner_up.then(|| Planner::new(&quiet, None, false).choose(&model, copies).ok());
+            let leaf = whole.flatten().map(|(offer, _)| Box::new(Leaf { model, offer, runner_up: None }));
+            return Ok(Plan::Cases(Box::new(cases), leaf));
+        }
         let (offer, runner_up) = self.choose(&model, copies)?;
         Ok(Plan::Leaf(Box::new(Leaf { model, offer, runner_up })))
     }
@@ -54,6 +73,19 @@ impl<'a> Planner<'a> {
             match engine.offers(&survey, self.budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((engine, reason)),
+            }
+        }
+        let cheapest = offers
+            .iter()
+            .filter(|offer| self.allows(offer.method.engine()))
+            .map(|offer| offer.cost)
+            .fold(self.rival, f64::min);
+        for offer in offers
+            .iter_mut()
+            .filter(|offer| self.forced.is_none() && offer.cost > cheapest && cheapest > WORTH_REHEARSING)
+        {
+            if let Some(rehearsed) = offer.rehearsed(&survey, cheapest, self.budget) {
+                *offer = rehearsed;
             }
         }
         self.budget.check()?;

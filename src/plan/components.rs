@@ -8,7 +8,7 @@ use super::{Plan, Planner};
 use crate::algebra::{Degrees, Polynomial};
 use crate::engine::Survey;
 use crate::error::Result;
-use crate::model::{Bitset, Cover, Model, Slot};
+use crate::model::{Bitset, Cover, Model, Quorum, Slot};
 
 impl Planner<'_> {
     /// The plan for the placements in which the `given` slots stand.
@@ -19,7 +19,7 @@ impl Planner<'_> {
         };
         let rest = rest.model;
         if rest.is_hopeless() || rest.len() == 0 && !rest.is_covered(|_| false) {
-            self.remark(|| "no engine is needed: nothing can meet the covers".into());
+            self.remark(|| "no engine is needed: nothing can meet the rules".into());
             return Ok(Plan::ZERO);
         }
         let (loners, mut components) = self.components(&rest)?;
@@ -67,7 +67,10 @@ impl Planner<'_> {
         let mut loners = BTreeMap::new();
         let (mut sets, mut images) = (Vec::new(), Vec::new());
         let mut is_image = vec![false; model.len()];
-        let is_wanted = Bitset::of(model.len(), model.covers.iter().flat_map(Cover::slots));
+        let is_wanted = Bitset::of(
+            model.len(),
+            model.covers.iter().flat_map(Cover::slots).chain(model.quorums.iter().flat_map(Quorum::slots)),
+        );
         for set in model.components() {
             if let [slot] = set[..]
                 && !is_wanted.contains(slot)

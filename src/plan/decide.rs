@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 
-use super::{Plan, Planner, Sampler};
+use super::{Planner, Sampler};
 use crate::algebra::Random;
 use crate::engine::{Engine, Found, Hunt, Listed, Lister, Lists, sat};
 use crate::error::{Error, Result};
@@ -19,7 +19,8 @@ pub(super) struct Decider {
     part: Part,
     engine: Option<Engine>,
     hunt: Option<Result<Hunt>>,
-    plan: Option<Result<Plan>>,
+    /// Why no count can be made.
+    refusal: Option<Error>,
     lister: Option<Lister>,
 }
 
@@ -33,7 +34,7 @@ fn unless_stopped<T>(result: Result<T>) -> Result<Result<T>> {
 
 impl Decider {
     pub fn new(part: Part, engine: Option<Engine>) -> Self {
-        Self { part, engine, hunt: None, plan: None, lister: None }
+        Self { part, engine, hunt: None, refusal: None, lister: None }
     }
 
     /// A placement is in the numbering of the part's origins.
@@ -59,17 +60,11 @@ impl Decider {
         if let Ok(found @ (Found::Placement(_) | Found::Nothing)) = hunted {
             return Ok(found);
         }
-        let model = &self.part.model;
-        let plan = match &mut self.plan {
-            Some(plan) => plan,
-            none => none.insert(unless_stopped(
-                Planner::new(&budget.without_remarks(), None, false).without(Engine::Bound).plan(model, &[]),
-            )?),
-        };
-        if plan.as_ref().is_ok_and(|plan| plan.cost() <= COUNTING * patience as f64) {
+        let stretch = COUNTING * patience as f64;
+        if self.refusal.is_none() && self.price(stretch, budget)? <= stretch {
             match unless_stopped(self.count(budget))? {
                 Ok(found) => return Ok(found),
-                Err(error) => self.plan = Some(Err(error)),
+                Err(error) => self.refusal = Some(error),
             }
         }
         if !self.part.model.has_only_conflicts() {
@@ -84,6 +79,14 @@ impl Decider {
             }
         }
         Ok(Found::Undecided)
+    }
+
+    /// What a count would cost. A longer stretch repays a closer look.
+    fn price(&mut self, stretch: f64, budget: &Budget) -> Result<f64> {
+        let quiet = budget.without_remarks();
+        let planner = Planner::new(&quiet, None, false).against(Engine::Bound, stretch);
+        let plan = unless_stopped(planner.plan(&self.part.model, &[]))?;
+        Ok(plan.map_err(|refusal| self.refusal = Some(refusal)).map_or(f64::INFINITY, |plan| plan.cost()))
     }
 
     /// The inner error says why branch and bound cannot take the model.

@@ -26,6 +26,7 @@ impl Plan {
         match self {
             Self::Constant(constant) => Ok(constant.clone()),
             Self::Leaf(_) => Ok(leaves.next().expect("every leaf is counted")),
+            Self::Cases(cases, _) => cases.execute(budget),
             Self::Product { factors, window } => {
                 let factors = factors
                     .iter()

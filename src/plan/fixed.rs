@@ -1,26 +1,36 @@
 //! The placements that a subgroup fixes, by the quotient model.
 
 use super::{Plan, Planner};
+use crate::algebra::{Degrees, Polynomial};
 use crate::error::Result;
 use crate::model::Compiled;
 use crate::problem::Symmetry;
 
 impl Planner<'_> {
-    /// `subgroup` lists all its members, the identity first.
-    pub fn fixed(&self, compiled: &Compiled, subgroup: &[Symmetry]) -> Result<Plan> {
-        let others = &subgroup[1..];
-        if others.is_empty() {
+    /// With no generators, all the placements.
+    pub fn fixed(&self, compiled: &Compiled, generators: &[Symmetry]) -> Result<Plan> {
+        if generators.is_empty() {
             return self.plan(&compiled.model, &compiled.given);
         }
-        self.budget.remark(|| {
-            format!(
-                "fixed by {}:",
-                others.iter().map(|symmetry| symmetry.name).collect::<Vec<_>>().join(", ")
-            )
+        let problem = compiled.slots.problem;
+        self.remark(|| {
+            let names: Vec<_> =
+                generators.iter().map(|symmetry| problem.board.geometry.name(symmetry)).collect();
+            format!("fixed by {}:", names.join(" and "))
         });
         let permutations: Vec<_> =
-            others.iter().map(|symmetry| compiled.slots.permutation(symmetry)).collect();
-        let quotient = compiled.model.quotient(&permutations, &compiled.given);
-        quotient.map_or(Ok(Plan::ZERO), |(model, given)| self.plan(&model, &given))
+            generators.iter().map(|symmetry| compiled.slots.permutation(symmetry)).collect();
+        let Some((model, given)) = compiled.model.quotient(&permutations, &compiled.given) else {
+            return Ok(Plan::ZERO);
+        };
+        // Of two kinds that are swapped, the quotient weighs only the first.
+        let swaps = generators.iter().any(|symmetry| symmetry.swaps_sides);
+        let seconds = (0..problem.army.len()).map(|kind| {
+            let is_second = swaps && model.tallies[kind] != compiled.model.tallies[kind];
+            compiled.model.tallies[kind].degrees.least * u32::from(is_second)
+        });
+        let seconds = Plan::Constant(Polynomial::monomial(seconds.collect(), 1u8));
+        let window = vec![Degrees { least: 0, most: u32::MAX }; model.tallies.len()];
+        Ok(Plan::Product { factors: vec![(self.plan(&model, &given)?, 1), (seconds, 1)], window })
     }
 }

@@ -3,6 +3,7 @@
 //! A plan is data: arithmetic over leaves, each a model with the method that counts it. Planning
 //! counts steps and never reads a clock, so the same problem always gets the same plan.
 
+mod cases;
 mod choose;
 mod climb;
 mod components;
@@ -15,6 +16,7 @@ mod sample;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use cases::Cases;
 pub(crate) use choose::Planner;
 pub(crate) use climb::summit;
 pub(crate) use ladder::Objective;
@@ -28,6 +30,8 @@ use crate::model::Model;
 pub(crate) enum Plan {
     Constant(Polynomial),
     Leaf(Box<Leaf>),
+    /// A sum of plans, each made when its turn comes; and the leaf that could count the same.
+    Cases(Box<Cases>, Option<Box<Leaf>>),
     /// The terms within `window` of a product of powers.
     Product {
         factors: Vec<(Plan, u32)>,
@@ -49,7 +53,7 @@ impl Plan {
 
     fn leaves(&self) -> Vec<&Leaf> {
         match self {
-            Self::Constant(_) => Vec::new(),
+            Self::Constant(_) | Self::Cases(..) => Vec::new(),
             Self::Leaf(leaf) => vec![leaf],
             Self::Product { factors, .. } => factors.iter().flat_map(|(factor, _)| factor.leaves()).collect(),
         }
@@ -57,13 +61,22 @@ impl Plan {
 
     /// The estimated steps.
     pub fn cost(&self) -> f64 {
-        self.leaves().iter().map(|leaf| leaf.offer.cost).sum()
+        self.steps().iter().map(|(_, cost)| cost).sum()
+    }
+
+    /// The name and the cost of each method.
+    fn steps(&self) -> Vec<(&'static str, f64)> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Leaf(leaf) => vec![(leaf.offer.method.name(), leaf.offer.cost)],
+            Self::Cases(cases, _) => vec![("cases by the blockers", cases.cost)],
+            Self::Product { factors, .. } => factors.iter().flat_map(|(factor, _)| factor.steps()).collect(),
+        }
     }
 
     /// The names of the methods in some plans.
     pub fn methods(plans: &[Self]) -> String {
-        let mut names: Vec<&str> =
-            plans.iter().flat_map(Self::leaves).map(|leaf| leaf.offer.method.name()).collect();
+        let mut names: Vec<&str> = plans.iter().flat_map(Self::steps).map(|(name, _)| name).collect();
         names.sort_unstable();
         names.dedup();
         if names.is_empty() { "a closed form".into() } else { names.join(" with ") }
@@ -75,13 +88,14 @@ impl Plan {
             match plan {
                 Plan::Constant(_) => {}
                 Plan::Leaf(leaf) => leaf.offer = leaf.runner_up.take()?,
+                Plan::Cases(_, leaf) => *plan = Plan::Leaf(leaf.take()?),
                 Plan::Product { factors, .. } => {
                     factors.iter_mut().try_for_each(|(factor, _)| swap(factor))?
                 }
             }
             Some(())
         }
-        let mut second = plans.iter().any(|plan| !plan.leaves().is_empty()).then(|| plans.to_vec())?;
+        let mut second = plans.iter().any(|plan| !plan.steps().is_empty()).then(|| plans.to_vec())?;
         second.iter_mut().try_for_each(swap).map(|()| second)
     }
 }

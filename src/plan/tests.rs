@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::{Engine, Method, Survey, reference};
 use crate::model::{Counted, compile};
-use crate::problem::{Orthodox, Problem, random};
+use crate::problem::{Orthodox, Problem, Rule, random};
 use crate::run::Budget;
 
 /// Each method that is offered, with searches split both coarsely and finely.
@@ -81,6 +81,14 @@ proptest! {
     }
 
     #[test]
+    fn cases_by_the_blockers_and_one_search_agree(problem in random::ruled(random::problem(4, 2, random::piece()))) {
+        let (budget, problem) = (Budget::default(), random::thinned(problem, 5));
+        let compiled = compile(&problem, Counted::EveryKind, &budget).unwrap();
+        let plan = |engine| Planner::new(&budget, engine, false).plan(&compiled.model, &compiled.given).unwrap();
+        prop_assert_eq!(plan(None).execute(&budget), plan(Some(Engine::Bound)).execute(&budget));
+    }
+
+    #[test]
     fn rooks_or_bishops(problem in random::problem(5, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop]))) {
         agrees_with_the_reference(&problem);
     }
@@ -132,4 +140,14 @@ fn the_ways_to_count_matchings_agree_past_one_word() {
         .collect();
     assert!(answers.len() == 3 && answers[0].coefficient(&[11]).bits() > 64);
     assert!(answers.iter().all(|answer| *answer == answers[0]));
+}
+
+/// Covers by riders merge into few states, which no estimate foresees.
+#[test]
+fn a_sweep_is_rehearsed_before_a_long_search() {
+    let (budget, problem) =
+        (Budget::default(), Problem::parse("10x10", "10 bishops").unwrap().with_rules(&[Rule::Cover]));
+    let plan = Planner::new(&budget, None, false)
+        .plan(&compile(&problem, Counted::EveryKind, &budget).unwrap().model, &[]);
+    assert_eq!(Plan::methods(&[plan.unwrap()]), "sweep");
 }

@@ -1,6 +1,6 @@
 //! The kinds of piece in an army, and how many of each stand.
 
-use super::Piece;
+use super::{Geometry, Piece, Reach};
 use crate::algebra::Degrees;
 
 /// How many pieces of a kind stand, both ends included.
@@ -29,4 +29,11 @@ impl Quota {
 pub(crate) struct Kind {
     pub piece: Piece,
     pub quota: Quota,
+    pub reach: Reach,
+}
+
+impl Kind {
+    pub fn new(piece: Piece, quota: Quota, geometry: &Geometry) -> Self {
+        Self { reach: Reach::on(&piece, geometry), piece, quota }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Geometry, Orthodox, Vector};
+use super::{Cell, Geometry, Offset, Orthodox, Tiling};
 
 /// What may stand on a cell, and what passes over it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,11 +13,13 @@ pub(crate) enum Mark {
     /// Nothing stands here, and riders stop.
     Wall,
     Only(Orthodox),
+    /// In the box of a triangle or a hexagon, but not on the board.
+    Outside,
 }
 
 impl Mark {
     pub fn is_closed(self) -> bool {
-        matches!(self, Self::Closed | Self::Wall)
+        matches!(self, Self::Closed | Self::Wall | Self::Outside)
     }
 }
 
@@ -37,7 +39,11 @@ pub(crate) struct Board {
 
 impl Board {
     pub fn open(geometry: Geometry) -> Self {
-        Self { geometry, marks: Marks::Uniform(Mark::Open) }
+        if geometry.tiling == Tiling::Squares {
+            return Self { geometry, marks: Marks::Uniform(Mark::Open) };
+        }
+        let marks = geometry.cells().map(|cell| if geometry.has(cell) { Mark::Open } else { Mark::Outside });
+        Self { marks: Marks::Drawn(marks.collect()), geometry }
     }
 
     /// A board with one mark for each cell, in the order of the cells.
@@ -87,7 +93,7 @@ impl Board {
     }
 
     /// The cells that a rider reaches from `start` on the empty board, nearest first.
-    pub fn ray(&self, start: Cell, step: Vector) -> impl Iterator<Item = Cell> {
+    pub fn ray(&self, start: Cell, step: Offset) -> impl Iterator<Item = Cell> {
         let next = move |cell: &Cell| self.geometry.step(*cell, step);
         std::iter::successors(next(&start), next)
             .take_while(move |&cell| cell != start && self.mark(cell) != Mark::Wall)

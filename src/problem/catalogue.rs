@@ -1,7 +1,7 @@
 //! The pieces that have names.
 
-use super::Part::{Leaper, Line, Rider};
-use super::{Orthodox, Part, Piece, Vector};
+use super::Part::{Hopper, Leaper, Line, Rider};
+use super::{Orthodox, Part, Piece, Side, Vector};
 
 /// A piece that is known by name.
 ///
@@ -61,6 +61,8 @@ impl NamedPiece {
         named("empress", &["chancellor", "marshal"], "🩏🩒", &[Rider(by(0, 1)), Leaper(by(1, 2))]),
         named("princess", &["archbishop", "cardinal"], "🩐🩓", &[Rider(by(1, 1)), Leaper(by(1, 2))]),
         named("semiqueen", &[], "", &[Rider(by(0, 1)), Line(by(1, 1))]),
+        named("grasshopper", &[], "", &[Hopper(by(0, 1)), Hopper(by(1, 1))]),
+        named("blocker", &[], "", &[]),
     ];
 
     /// The piece with this name, synonym or glyph: singular or plural, in any letter case, with or
@@ -120,7 +122,13 @@ impl Orthodox {
     }
 
     pub fn piece(self) -> Piece {
-        NamedPiece::ALL[self as usize].piece()
+        self.of_side(None)
+    }
+
+    pub fn of_side(self, side: Option<Side>) -> Piece {
+        let own = |&part: &Part| if side == Some(Side::Black) { part.reversed() } else { part };
+        let parts: Vec<Part> = self.parts().iter().map(own).collect();
+        Piece::of_side(side, NamedPiece::ALL[self as usize].name.into(), &parts)
     }
 }
 

@@ -1,31 +1,53 @@
 //! A problem for each value of n.
 
+use std::iter::repeat;
+
 use super::{
-    Board, Cell, Expression, Extreme, Finish, Geometry, Kind, Man, Piece, Problem, Quantity, Quota, Rule,
-    Rules, Sameness, Unknown, Vector,
+    Board, Cell, Expression, Extreme, Finish, Geometry, Grid, Kind, Man, Piece, Problem, Quantity, Quota,
+    Rule, Rules, Sameness, Square, Tiling, Unknown,
 };
 use crate::error::{Complaint, Result};
 
 /// A board whose size may depend on n.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
-    Rectangle { rows: Quantity, columns: Quantity },
+    /// Rows, columns and any further sides.
+    Box(Vec<Quantity>),
+    /// Hexagonal cells, so many to a side.
+    Tiled(Tiling, Quantity),
     Drawn(Board),
 }
 
 impl Shape {
-    fn at(&self, n: u64) -> Result<Board> {
+    pub fn at(&self, n: u64) -> Result<Board> {
+        let length =
+            |side: &Quantity, role| Ok(side.value(n, 0, role, Geometry::LONGEST_SIDE as u64)? as usize);
         match self {
             Self::Drawn(board) => Ok(board.clone()),
-            Self::Rectangle { rows, columns } => {
-                let side = |side: &Quantity, role| side.value(n, 0, role, Geometry::LONGEST_SIDE as u64);
-                let rows = side(rows, "the number of rows")? as usize;
-                let columns = side(columns, "the number of columns")? as usize;
-                if rows.checked_mul(columns).is_none() {
-                    return Err(Complaint::new("the board is too large for this processor").past_limit());
+            Self::Box(sides) => {
+                let roles =
+                    ["the number of rows", "the number of columns"].into_iter().chain(repeat("a side"));
+                let sides = sides.iter().zip(roles).map(|(side, role)| length(side, role));
+                let sides = sides.collect::<Result<Vec<_>>>()?;
+                let cells = sides.iter().try_fold(1usize, |cells, &side| cells.checked_mul(side.max(1)));
+                if cells.is_none_or(|cells| cells as u64 > Number::LIMIT) {
+                    let complaint = Complaint::new("the board is too large");
+                    return Err(complaint.mend(format!("the limit is {} cells", Number::LIMIT)).past_limit());
                 }
-                Ok(Board::open(Geometry::flat(rows, columns)))
+                Ok(Board::open(Geometry::boxed(sides)))
             }
+            Self::Tiled(tiling, side) => {
+                let geometry = Geometry::tiled(*tiling, length(side, "the side")?);
+                Finish::admits(&geometry).map(|()| Board::open(geometry))
+            }
+        }
+    }
+
+    pub fn quantities(&self) -> &[Quantity] {
+        match self {
+            Self::Box(sides) => sides,
+            Self::Tiled(_, side) => std::slice::from_ref(side),
+            Self::Drawn(_) => &[],
         }
     }
 }
@@ -96,8 +118,7 @@ pub(crate) struct Levy {
 /// A piece given by its square, which the board may have only for some n.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Given {
-    /// From 0 at the bottom left.
-    pub position: Vector,
+    pub square: Square,
     pub kind: usize,
     /// As it was written.
     pub text: String,
@@ -106,8 +127,7 @@ pub(crate) struct Given {
 /// A square that needs covering, which the board may have only for some n.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Target {
-    /// From 0 at the bottom left.
-    pub position: Vector,
+    pub square: Square,
     /// As it was written.
     pub text: String,
 }
@@ -126,7 +146,7 @@ pub(crate) struct Target {
 pub struct Family {
     pub(crate) shape: Shape,
     pub(crate) finish: Finish,
-    /// No two kinds have the same moves.
+    /// No two kinds have the same moves and side.
     pub(crate) army: Vec<Levy>,
     /// The pieces in a drawing: sorted, on distinct open cells.
     pub(crate) drawn: Vec<Man>,
@@ -135,6 +155,7 @@ pub struct Family {
     pub(crate) rules: Rules,
     /// If set, only these need covering. On distinct squares.
     pub(crate) targets: Option<Vec<Target>>,
+    pub(crate) regions: Option<Grid>,
     pub(crate) sameness: Sameness,
     /// Whether it is a position to check, where a third bishop is a breach and not bad input.
     pub(crate) is_position: bool,
@@ -160,10 +181,10 @@ impl Family {
     ///
     /// # Errors
     /// A side or a number is negative or too large, a given piece cannot stand on its square, a
-    /// target is not an open square, or bishops are to be opposite and the army allows more than two.
+    /// target is not an open square, the regions do not fit the board, or the rules do not suit the army.
     pub fn at(&self, n: u64) -> Result<Problem> {
         let board = self.board(n)?;
-        let kind = |levy: &Levy| Ok(Kind { piece: levy.piece.clone(), quota: levy.number.before_k(n)? });
+        let kind = |levy: &Levy| Ok(Kind::new(levy.piece.clone(), levy.number.before_k(n)?, &board.geometry));
         let army = self.army.iter().map(kind).collect::<Result<_>>()?;
         let targets = self.targets.as_ref().map(|targets| Target::cells(targets, &board)).transpose()?;
         let numbers = || self.army.iter().map(|levy| &levy.number);
@@ -173,6 +194,7 @@ impl Family {
             extreme: numbers().find_map(Number::extreme),
         });
         let mut problem = Problem {
+            regions: self.regions.as_ref().map(|grid| grid.on(&board)).transpose()?,
             board,
             army,
             given: self.drawn.clone(),
@@ -184,9 +206,7 @@ impl Family {
         let men = self.given.iter().map(|given| given.stand_in(&problem)).collect::<Result<Vec<_>>>()?;
         problem.given.extend(men);
         problem.given.sort_unstable();
-        if problem.rules.opposite_bishops && !self.is_position {
-            problem.opposite_kind()?;
-        }
+        if self.is_position { problem.vet_sides() } else { problem.vet() }?;
         Ok(problem)
     }
 
@@ -209,11 +229,7 @@ impl Family {
     }
 
     pub(crate) fn board_quantities(&self) -> impl Iterator<Item = &Quantity> {
-        let sides = match &self.shape {
-            Shape::Rectangle { rows, columns } => vec![rows, columns],
-            Shape::Drawn(_) => Vec::new(),
-        };
-        sides.into_iter().chain(&self.finish.closing)
+        self.shape.quantities().iter().chain(&self.finish.closing)
     }
 
     fn quantities(&self) -> impl Iterator<Item = &Quantity> {
@@ -223,19 +239,21 @@ impl Family {
 
 const SQUARES: &str = "a1 is the bottom left; letters run right and numbers up";
 
-fn is_off(board: &Board) -> String {
-    let Geometry::Rectangle { rows, columns, .. } = board.geometry;
-    format!("is off the {rows}×{columns} board")
+fn is_off(board: &Board, square: Square) -> String {
+    match board.geometry.axes() {
+        axes if axes != square.axes => format!("has {} coordinates, but the board has {axes}", square.axes),
+        _ => format!("is off the board ({})", board.geometry),
+    }
 }
 
 impl Target {
     /// Sorted.
     fn cells(targets: &[Self], board: &Board) -> Result<Vec<Cell>> {
-        let cell = |Self { position, text }: &Self| {
-            let fault = match board.geometry.cell_at(*position) {
+        let cell = |Self { square, text }: &Self| {
+            let fault = match board.geometry.locate(*square) {
                 Some(cell) if !board.mark(cell).is_closed() => return Ok(cell),
                 Some(_) => "is a closed cell, which needs no guard".to_owned(),
-                None => is_off(board),
+                None => is_off(board, *square),
             };
             Err(Complaint::new(format!("the target `{text}` {fault}")).at(text, 0..text.len()).mend(SQUARES))
         };
@@ -251,8 +269,8 @@ impl Given {
             let cause = format!("the given piece `{}` {fault}", self.text);
             Err(Complaint::new(cause).at(&self.text, 0..self.text.len()).mend(mend).into())
         };
-        let Some(cell) = problem.board.geometry.cell_at(self.position) else {
-            return refuse(&is_off(&problem.board), SQUARES);
+        let Some(cell) = problem.board.geometry.locate(self.square) else {
+            return refuse(&is_off(&problem.board, self.square), SQUARES);
         };
         let man = Man { cell, kind: self.kind };
         if problem.given.binary_search_by_key(&cell, |man| man.cell).is_ok() {

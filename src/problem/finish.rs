@@ -4,7 +4,6 @@
 use super::{Board, Geometry, Glue, Man, Mark, Quantity, Values};
 use crate::error::{Complaint, Result};
 
-/// A condition is worked out for each cell.
 const MOST_CELLS: usize = 1 << 20;
 
 /// The steps apply in the order of the fields.
@@ -17,23 +16,31 @@ pub(crate) struct Finish {
 }
 
 impl Finish {
+    /// Whether a board is small enough to have a mark for each cell.
+    pub fn admits(geometry: &Geometry) -> Result<()> {
+        if geometry.drawn_size() > MOST_CELLS {
+            let complaint = Complaint::new("the board is too large to be shaped cell by cell");
+            return Err(complaint.mend(format!("the limit is {MOST_CELLS} cells")).past_limit());
+        }
+        Ok(())
+    }
+
     /// The cells of the `drawn` pieces stay open.
     pub fn apply(&self, mut board: Board, drawn: &[Man], n: u64) -> Result<Board> {
-        let Geometry::Rectangle { rows, columns, .. } = board.geometry;
-        board.geometry = Geometry::Rectangle { rows, columns, glue: self.glue };
+        let (rows, columns) = (board.geometry.rows(), board.geometry.columns());
+        board.geometry.glue = self.glue;
         if !self.closing.is_empty() {
-            if board.geometry.size() > MOST_CELLS {
-                let complaint = Complaint::new("the board is too large to be shaped cell by cell");
-                return Err(complaint.mend(format!("the limit is {MOST_CELLS} cells")).past_limit());
-            }
+            Self::admits(&board.geometry)?;
             let mut marks: Vec<Mark> = board.geometry.cells().map(|cell| board.mark(cell)).collect();
             for (condition, cell) in self
                 .closing
                 .iter()
                 .flat_map(|condition| board.geometry.cells().map(move |cell| (condition, cell)))
             {
-                let [row, column] = [cell.0 / columns, cell.0 % columns].map(|place| place as u64 + 1);
-                if marks[cell.0] == Mark::Wall || !condition.holds(Values { n, k: 0, row, column })? {
+                let indent = board.geometry.indent(board.geometry.position(cell).y() as usize);
+                let [row, column] = [cell.0 / columns % rows, (cell.0 % columns).saturating_sub(indent)]
+                    .map(|place| place as u64 + 1);
+                if marks[cell.0].is_closed() || !condition.holds(Values { n, k: 0, row, column })? {
                     continue;
                 }
                 if drawn.binary_search_by_key(&cell, |man| man.cell).is_ok() {

@@ -1,7 +1,14 @@
 //! The symmetries of a problem, and which placements count as the same.
 
-use super::{Cell, Family, Man, Problem, Symmetry};
+use std::borrow::Cow;
+
+use super::symmetry::Frame;
+use super::{AXES, Cell, Family, Geometry, Glue, Man, Piece, Problem, Symmetry, Tiling};
 use crate::algebra::{self, Subgroup};
+use crate::error::{Complaint, Error, Result};
+
+/// So many symmetries of the bare board are tried on a problem.
+const MOST_TRIED: usize = 1 << 17;
 
 /// Which symmetries make two placements the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,22 +18,24 @@ pub enum Group {
     All,
     /// Rotations alone.
     Rotations,
+    /// The shifts of a torus or a cylinder.
+    Shifts,
+    /// Swapping white and black.
+    Colours,
 }
 
 impl Group {
     /// Every choice.
-    pub const ALL: &[Self] = &[Self::All, Self::Rotations];
+    pub const ALL: &[Self] = &[Self::All, Self::Rotations, Self::Shifts, Self::Colours];
 
     /// The name that `--group` takes.
     pub fn name(self) -> &'static str {
         match self {
             Self::All => "all",
             Self::Rotations => "rotations",
+            Self::Shifts => "shifts",
+            Self::Colours => "colours",
         }
-    }
-
-    fn has(self, symmetry: &Symmetry) -> bool {
-        self == Self::All || symmetry.is_rotation()
     }
 }
 
@@ -79,60 +88,162 @@ sameness_builders!(Problem, Family);
 pub(crate) struct SymmetryGroup {
     pub symmetries: Vec<Symmetry>,
     pub table: algebra::Group,
+    geometry: Geometry,
+    /// Whether it has only rotations and reflections of the plane.
+    is_planar: bool,
 }
 
 impl SymmetryGroup {
-    fn of(symmetries: Vec<Symmetry>) -> Self {
-        Self { table: algebra::Group::of(&symmetries, Symmetry::after), symmetries }
+    fn of(symmetries: Vec<Symmetry>, geometry: &Geometry, has_shifts: bool) -> Self {
+        let table = algebra::Group::of(&symmetries, |second, first| geometry.compose(second, first));
+        let is_planar = geometry.axes() == 2 && !has_shifts && symmetries.iter().all(|one| !one.swaps_sides);
+        Self { symmetries, table, geometry: geometry.clone(), is_planar }
     }
 
-    pub fn members(&self, subgroup: &Subgroup) -> Vec<Symmetry> {
-        subgroup.iter().map(|&element| self.symmetries[element]).collect()
+    pub fn swaps_sides(&self) -> bool {
+        self.symmetries.iter().any(|symmetry| symmetry.swaps_sides)
+    }
+
+    pub fn members(&self, elements: &[usize]) -> Vec<Symmetry> {
+        elements.iter().map(|&element| self.symmetries[element]).collect()
     }
 
     /// The kind of symmetry that a placement has, when these symmetries are all that keep it.
-    pub fn kind(&self, subgroup: &Subgroup) -> &'static str {
-        Symmetry::kind(&self.members(subgroup))
+    pub fn kind(&self, subgroup: &Subgroup) -> Cow<'static, str> {
+        if self.is_planar || subgroup.len() == 1 {
+            self.geometry.kind(subgroup.iter().map(|&element| self.symmetries[element].turn)).into()
+        } else {
+            format!("order {}", subgroup.len()).into()
+        }
     }
 }
 
+fn too_many(limit: usize) -> Error {
+    let complaint = Complaint::new(format!("the group is too large: the limit is {limit} symmetries"));
+    complaint.mend("take a smaller board, or fewer symmetries with `--group`").past_limit()
+}
+
 impl Problem {
-    /// The rotations and reflections that keep the marks, the given pieces, the targets and all moves.
-    /// Closed cells that only pad the board do not count. The identity comes first.
+    /// Rotations and reflections that keep the problem and form a group, the identity first. A
+    /// search gains little from more than a cube's, or on a huge board a square's.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        let (board, geometry) = (&self.board, &self.board.geometry);
-        let mut symmetries = geometry.symmetries(board.extremes());
-        symmetries.retain(|symmetry| {
-            let keeps_mark = |cell| {
-                geometry.image(symmetry, cell).is_none_or(|image| board.mark(image) == board.mark(cell))
-            };
-            let keeps = |cells: &[Cell], cell| {
-                geometry.image(symmetry, cell).is_some_and(|image| cells.binary_search(&image).is_ok())
-            };
-            self.army.iter().all(|kind| kind.piece.moves().are_kept_by(symmetry))
-                && self
-                    .targets
-                    .as_ref()
-                    .is_none_or(|targets| targets.iter().all(|&cell| keeps(targets, cell)))
-                && self.image(symmetry, &self.given) == self.given
-                && (board.is_uniform() || geometry.cells().all(keeps_mark))
-        });
+        let (geometry, frame) = (&self.board.geometry, self.frame());
+        let moved = if geometry.size() <= 1 << 16 { 3 } else { 2 };
+        let mut symmetries = geometry.symmetries(frame, moved, usize::MAX).unwrap_or_default();
+        symmetries.retain(|symmetry| self.is_kept_by(symmetry, frame));
         symmetries
     }
 
-    /// Those of [`Self::symmetries`] that make placements the same.
-    pub(crate) fn group(&self) -> SymmetryGroup {
-        let mut symmetries = self.symmetries();
-        let identity = symmetries[0];
-        symmetries.retain(|symmetry| {
-            *symmetry == identity || self.sameness.groups.iter().any(|group| group.has(symmetry))
+    /// Closed cells that only pad the board do not count.
+    fn frame(&self) -> Frame {
+        self.board.geometry.frame(self.board.extremes())
+    }
+
+    /// Whether it keeps the moves, the numbers, the marks, the given pieces, the targets and the regions.
+    fn is_kept_by(&self, symmetry: &Symmetry, frame: Frame) -> bool {
+        let (board, geometry) = (&self.board, &self.board.geometry);
+        let image = |cell| geometry.image(symmetry, cell);
+        let keeps_kind = |kind: usize| {
+            let other = if symmetry.swaps_sides { self.opponent(kind) } else { Some(kind) };
+            other.map(|other| &self.army[other]).is_some_and(|other| {
+                self.army[kind].quota == other.quota
+                    && self.army[kind].reach.becomes(&symmetry.turn, &other.reach)
+            })
+        };
+        let keeps_mark = |cell| {
+            !(frame.holds(geometry.position(cell)) && geometry.has(cell))
+                || image(cell).is_some_and(|image| board.mark(image) == board.mark(cell))
+        };
+        let keeps =
+            |cells: &[Cell], cell| image(cell).is_some_and(|image| cells.binary_search(&image).is_ok());
+        (0..self.army.len()).all(keeps_kind)
+            && self.targets.as_ref().is_none_or(|targets| targets.iter().all(|&cell| keeps(targets, cell)))
+            && self.image(symmetry, &self.given) == self.given
+            && (board.is_uniform() || geometry.cells().all(keeps_mark))
+            && self.regions.as_ref().is_none_or(|regions| regions.are_kept_by(image))
+    }
+
+    /// What a kind becomes when the sides are swapped: the other side's kind with the same moves, or
+    /// else with the opposite ones. Its own inverse.
+    pub(crate) fn opponent(&self, kind: usize) -> Option<usize> {
+        let nearest = |kind: usize| {
+            let own = &self.army[kind].piece;
+            let find = |test: &dyn Fn(&Piece) -> bool| {
+                self.pieces()
+                    .position(|other| other.side().is_some() && other.side() != own.side() && test(other))
+            };
+            let is_reversed = |other: &Piece| {
+                let (own, other) = (own.moves(), other.moves());
+                (&own.rides, &own.hops) == (&other.rides, &other.hops)
+                    && own.leaps.iter().rev().map(|&leap| -leap).eq(other.leaps.iter().copied())
+            };
+            own.side()
+                .map_or(Some(kind), |_| find(&|other| other.moves() == own.moves()).or(find(&is_reversed)))
+        };
+        nearest(kind).filter(|&other| nearest(other) == Some(kind))
+    }
+
+    /// The symmetries that make placements the same.
+    pub(crate) fn group(&self) -> Result<SymmetryGroup> {
+        self.vet_sameness()?;
+        let (geometry, frame) = (&self.board.geometry, self.frame());
+        let has = |group| self.sameness.groups.contains(&group);
+        let moved = if has(Group::All) || has(Group::Rotations) { AXES } else { 0 };
+        let mut tried = geometry.symmetries(frame, moved, MOST_TRIED).ok_or_else(|| too_many(MOST_TRIED))?;
+        tried.retain(|Symmetry { turn, .. }| {
+            turn.is_identity() || has(Group::All) || has(Group::Rotations) && turn.is_rotation()
         });
-        SymmetryGroup::of(symmetries)
+        if has(Group::Shifts) {
+            let shifts = geometry.shifts(MOST_TRIED / tried.len()).ok_or_else(|| too_many(MOST_TRIED))?;
+            let shifted = |turn| shifts.iter().map(move |shift| geometry.compose(shift, turn));
+            tried = tried.iter().flat_map(shifted).collect();
+        }
+        if has(Group::Colours) {
+            tried.extend(tried.clone().into_iter().map(Symmetry::swapping_sides));
+        }
+        let kept = tried.into_iter().filter(|symmetry| self.is_kept_by(symmetry, frame));
+        let kept: Vec<_> = kept.take(algebra::Group::LARGEST + 1).collect();
+        if kept.len() > algebra::Group::LARGEST {
+            return Err(too_many(algebra::Group::LARGEST));
+        }
+        Ok(SymmetryGroup::of(kept, geometry, has(Group::Shifts)))
+    }
+
+    fn vet_sameness(&self) -> Result<()> {
+        let (geometry, has) = (&self.board.geometry, |group| self.sameness.groups.contains(&group));
+        let has_odd_round =
+            (0..geometry.axes()).any(|axis| geometry.wraps(axis) && geometry.sides()[axis] % 2 == 1);
+        let (cause, mend) = if has(Group::Shifts) && geometry.glue == Glue::Flat {
+            (
+                "only a torus or a cylinder has shifts",
+                "glue the board, as in `torus:8x8`, or leave `shifts` out",
+            )
+        } else if has(Group::Colours) && self.pieces().all(|piece| piece.side().is_none()) {
+            (
+                "the army has no colours to swap",
+                "name them, as in `white queens black queens`, or leave `colours` out",
+            )
+        } else if has(Group::Shifts)
+            && has_odd_round
+            && (self.sameness.chequered || self.rules.opposite_bishops)
+        {
+            ("a shift round an odd side mixes dark and light squares", "leave out `shifts`")
+        } else if self.sameness.chequered && geometry.tiling != Tiling::Squares {
+            ("hexagonal cells cannot be chequered in two colours", "leave out `--chequered`")
+        } else {
+            return Ok(());
+        };
+        Err(Complaint::new(cause).mend(mend).into())
     }
 
     /// [`Self::group`] if the problem asks for classes, and otherwise the identity alone.
-    pub(crate) fn identifying_group(&self) -> SymmetryGroup {
-        if self.sameness.distinct { self.group() } else { SymmetryGroup::of(self.symmetries()[..1].to_vec()) }
+    pub(crate) fn identifying_group(&self) -> Result<SymmetryGroup> {
+        if self.sameness.distinct {
+            return self.group();
+        }
+        self.vet_sameness()?;
+        let geometry = &self.board.geometry;
+        Ok(SymmetryGroup::of(vec![geometry.identity()], geometry, false))
     }
 
     /// On how many colourings each placement counts. A board with no open cell has just one.
@@ -140,10 +251,19 @@ impl Problem {
         if self.sameness.chequered && self.board.extremes().next().is_some() { 2 } else { 1 }
     }
 
-    /// Where one of the problem's symmetries takes pieces on open cells; sorted.
+    /// Where one of the problem's symmetries takes each piece on an open cell.
+    pub(crate) fn mover(&self, symmetry: &Symmetry) -> impl Fn(&Man) -> Option<Man> {
+        let swapped = (0..self.army.len()).filter(|_| symmetry.swaps_sides);
+        let kinds: Vec<_> = swapped.map(|kind| self.opponent(kind).unwrap_or(kind)).collect();
+        move |man| {
+            let kind = kinds.get(man.kind).copied().unwrap_or(man.kind);
+            Some(Man { cell: self.board.geometry.image(symmetry, man.cell)?, kind })
+        }
+    }
+
+    /// The same for a placement; sorted.
     pub(crate) fn image(&self, symmetry: &Symmetry, men: &[Man]) -> Vec<Man> {
-        let image = |man: &Man| Some(Man { cell: self.board.geometry.image(symmetry, man.cell)?, ..*man });
-        let mut images: Vec<Man> = men.iter().filter_map(image).collect();
+        let mut images: Vec<Man> = men.iter().filter_map(self.mover(symmetry)).collect();
         images.sort_unstable();
         images
     }

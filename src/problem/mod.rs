@@ -8,10 +8,14 @@ mod family;
 mod finish;
 mod geometry;
 mod group;
+mod offset;
 mod piece;
 #[cfg(test)]
 pub(crate) mod random;
+mod reach;
+mod regions;
 mod rule;
+mod symmetry;
 mod unknown;
 
 pub(crate) use army::{Kind, Quota};
@@ -21,13 +25,18 @@ pub(crate) use expression::{Expression, Operator, Quantity, Values};
 pub use family::Family;
 pub(crate) use family::{Given, Levy, Number, Shape, Target};
 pub(crate) use finish::Finish;
-pub(crate) use geometry::{Cell, Geometry, Glue, Symmetry, Vector};
+pub(crate) use geometry::{Cell, Geometry, Glue, Tiling};
 pub use group::Group;
 pub(crate) use group::{Sameness, SymmetryGroup};
-pub use piece::Piece;
-pub(crate) use piece::{Orthodox, Part};
+pub use offset::Square;
+pub(crate) use offset::{AXES, Offset, Vector};
+pub(crate) use piece::{Moves, Orthodox, Part};
+pub use piece::{Piece, Side};
+pub(crate) use reach::Reach;
+pub(crate) use regions::{Grid, Regions};
 pub use rule::Rule;
 pub(crate) use rule::{Rules, Score};
+pub(crate) use symmetry::{Symmetry, Turn};
 pub(crate) use unknown::{Extreme, Unknown};
 
 /// A piece on a cell: the cell, and the kind's place in the army.
@@ -41,13 +50,14 @@ pub(crate) struct Man {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub(crate) board: Board,
-    /// No two kinds have the same moves.
+    /// No two kinds have the same moves and side.
     pub(crate) army: Vec<Kind>,
     /// Sorted, on distinct cells that admit them. They count in the army's numbers.
     pub(crate) given: Vec<Man>,
     pub(crate) rules: Rules,
     /// If set, only these need covering. Sorted, distinct, and not closed.
     pub(crate) targets: Option<Vec<Cell>>,
+    pub(crate) regions: Option<Regions>,
     /// If set, a quota that uses k is [`Quota::ANY`] until [`Self::with_k`] gives it a value.
     pub(crate) unknown: Option<Unknown>,
     pub(crate) sameness: Sameness,
@@ -63,7 +73,7 @@ impl Problem {
     pub(crate) fn admits(&self, man: Man) -> bool {
         match self.board.mark(man.cell) {
             Mark::Open => true,
-            Mark::Closed | Mark::Wall => false,
+            Mark::Closed | Mark::Wall | Mark::Outside => false,
             Mark::Only(piece) => self.army[man.kind].piece.orthodox() == Some(piece),
         }
     }

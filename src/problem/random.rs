@@ -2,11 +2,12 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 
 use super::{
-    Board, Cell, Geometry, Glue, Kind, Man, Mark, Orthodox, Part, Piece, Problem, Quota, Rule, Rules, Vector,
+    AXES, Board, Cell, Geometry, Glue, Group, Kind, Man, Mark, Moves, Orthodox, Part, Piece, Problem, Quota,
+    Regions, Rule, Rules, Side, Tiling, Vector,
 };
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer or another run.
@@ -49,27 +50,48 @@ fn board(side: usize) -> impl Strategy<Value = Board> {
         1 => Just(Mark::Wall),
         1 => select(vec![Orthodox::Rook, Orthodox::Bishop]).prop_map(Mark::Only),
     ];
-    let glue = prop_oneof![4 => Just(Glue::Flat), 1 => Just(Glue::Cylinder), 1 => Just(Glue::Torus)];
-    let sides = prop_oneof![1 => (0..=side, 0..=side), 2 => (2..=side, 2..=side), 3 => (2..=side).prop_map(|side| (side, side))];
-    (sides, vec(mark, side * side), 0..4u8, any::<u8>(), glue).prop_map(
-        |((rows, columns), mut marks, style, kept, glue)| {
-            let geometry = Geometry::Rectangle { rows, columns, glue };
+    (geometry(side), vec(mark, 2 * side * side), 0..4u8, any::<u16>()).prop_map(
+        |(geometry, mut marks, style, kept)| {
             marks.truncate(geometry.size());
             if style == 0 {
                 return Board::open(geometry);
             }
-            let symmetries = geometry.symmetries(geometry.cells());
-            let symmetries =
-                symmetries.iter().enumerate().filter(|(index, _)| style > 1 && kept >> index & 1 == 1);
+            let cells = || geometry.cells().filter(|&cell| geometry.has(cell));
+            let symmetries = geometry.symmetries(geometry.frame(cells()), AXES, usize::MAX).unwrap();
+            let symmetries = symmetries
+                .iter()
+                .take(16)
+                .enumerate()
+                .filter(|(index, _)| style > 1 && kept >> index & 1 == 1);
             for (_, symmetry) in symmetries.cycle().take(16) {
-                for cell in geometry.cells() {
+                for cell in cells() {
                     let image = geometry.image(symmetry, cell).unwrap();
                     marks[cell.0.max(image.0)] = marks[cell.0.min(image.0)];
                 }
             }
+            geometry
+                .cells()
+                .filter(|&cell| !geometry.has(cell))
+                .for_each(|cell| marks[cell.0] = Mark::Outside);
             Board::drawn(geometry, marks)
         },
     )
+}
+
+/// Of about `side` squared cells at most. On a tiny torus, moves wrap onto themselves.
+fn geometry(side: usize) -> impl Strategy<Value = Geometry> {
+    let glue = prop_oneof![4 => Just(Glue::Flat), 1 => Just(Glue::Cylinder), 1 => Just(Glue::Torus)];
+    let sides = prop_oneof![
+        1 => vec(0..=side, 2),
+        2 => vec(2..=side, 2),
+        3 => (2..=side).prop_map(|side| vec![side; 2]),
+        1 => (1..=side * side / 4).prop_map(|side| vec![2, side.min(3), 2]),
+    ];
+    prop_oneof![
+        8 => (sides, glue).prop_map(|(sides, glue)| Geometry::boxed(sides).glued(glue)),
+        1 => (0..=side + 1).prop_map(|side| Geometry::tiled(Tiling::Triangle, side)),
+        1 => (0..=side.div_ceil(2)).prop_map(|side| Geometry::tiled(Tiling::Hexagon, side)),
+    ]
 }
 
 /// Problems with from 1 to `kinds` kinds of these pieces, a few with given pieces.
@@ -86,12 +108,13 @@ pub(crate) fn problem(
             given: Vec::new(),
             rules: Rules::by_default(Rule::Peace),
             targets: None,
+            regions: None,
             unknown: None,
             sameness: Default::default(),
         };
         for (piece, quota) in kinds {
             if problem.army.iter().all(|kind| kind.piece.moves() != piece.moves()) {
-                problem.army.push(Kind { piece, quota });
+                problem.army.push(Kind::new(piece, quota, &problem.board.geometry));
             }
         }
         for (cell, kind) in given {
@@ -108,23 +131,85 @@ pub(crate) fn problem(
     })
 }
 
-/// The same problems under any rules, some with targets and some with opposite bishops.
+/// The same problems under any rules. Some have targets, regions, opposite bishops, two sides, or a
+/// blocker or a hopper in the place of their last kind.
 pub(crate) fn ruled(problems: impl Strategy<Value = Problem>) -> impl Strategy<Value = Problem> {
+    let rules = [Rule::ALL, &[Rule::Peace, Rule::Attacks(0), Rule::Attacks(1), Rule::Attacks(2)]].concat();
     let targets = prop_oneof![3 => Just(None), 1 => any::<u64>().prop_map(Some)];
-    (problems, vec(select(Rule::ALL), 1..=2), targets, 0..3u8).prop_map(
-        |(problem, rules, targets, bishops)| {
+    let regions =
+        prop_oneof![5 => Just(None), 1 => (vec(0..4u32, 1..=7), select(vec![0, 1, 1, 1, 2])).prop_map(Some)];
+    (problems, vec(select(rules), 1..=2), targets, regions, 0..3u8, 0..8u8, 0..4u8).prop_map(
+        |(problem, rules, targets, regions, bishops, last, sides)| {
             let mut problem = problem.with_rules(&rules);
+            recast(&mut problem, last, sides + 2 * u8::from(rules.contains(&Rule::ColourPeace)));
             let is_named = |bits: u64, cell: &Cell| bits >> (cell.0 % 64) & 1 == 1;
             problem.targets =
                 targets.map(|bits| problem.targets().filter(|cell| is_named(bits, cell)).collect());
-            let is_bishop = |kind: &&mut Kind| kind.piece.orthodox() == Some(Orthodox::Bishop);
-            if let Some(kind) = problem.army.iter_mut().find(is_bishop).filter(|_| bishops > 0) {
-                kind.quota = Quota { least: kind.quota.least.min(2), most: kind.quota.most.min(2) };
+            problem.regions = regions.map(|(pattern, pieces): (Vec<u32>, _)| {
+                let home = |cell: Cell| {
+                    Some(pattern[cell.0 % pattern.len()])
+                        .filter(|&home| home < 2 && !problem.board.mark(cell).is_closed())
+                };
+                Regions {
+                    names: ["A", "B"].map(String::from).into(),
+                    homes: problem.board.geometry.cells().map(home).collect(),
+                    pieces,
+                }
+            });
+            for kind in Vec::from_iter(problem.bishops().filter(|_| bishops > 0)) {
+                let quota = &mut problem.army[kind].quota;
+                *quota = Quota { least: quota.least.min(2), most: quota.most.min(2) };
                 problem.rules.opposite_bishops = true;
             }
             problem
         },
     )
+}
+
+/// Now and then the last kind blocks or hops. With `sides` from 2 the kinds have colours, and from 3
+/// the second is the first's opponent.
+fn recast(problem: &mut Problem, last: u8, sides: u8) {
+    let (straight, diagonal) = (Vector { x: 0, y: 1 }, Vector { x: 1, y: 1 });
+    let odd: [&[Part]; 4] = [
+        &[],
+        &[],
+        &[Part::Hopper(straight), Part::Hopper(diagonal)],
+        &[Part::Hopper(straight), Part::Rider(diagonal)],
+    ];
+    let mut army = problem.army.clone();
+    if let (Some(parts), Some(kind)) = (odd.get(usize::from(last)), army.last_mut()) {
+        kind.piece = Piece::new("odd", parts);
+    }
+    for index in (0..army.len()).filter(|_| sides >= 2) {
+        let (side, is_opponent) = ([Side::White, Side::Black][index % 2], index == 1 && sides % 2 == 1);
+        let Kind { piece, quota, .. } = army[if is_opponent { 0 } else { index }].clone();
+        let Moves { leaps, rides, hops } = piece.moves();
+        let leaps = leaps.iter().map(|&leap| Part::Step(if side == Side::Black { -leap } else { leap }));
+        let parts =
+            leaps.chain(rides.iter().copied().map(Part::Line)).chain(hops.iter().copied().map(Part::Hopper));
+        (army[index].piece, army[index].quota) =
+            (Piece::of_side(Some(side), "piece".into(), &parts.collect::<Vec<_>>()), quota);
+    }
+    problem.army =
+        army.into_iter().map(|kind| Kind::new(kind.piece, kind.quota, &problem.board.geometry)).collect();
+    problem.given = problem.given.iter().copied().filter(|&man| problem.admits(man)).collect();
+}
+
+/// The same problems up to any group that suits them.
+pub(crate) fn grouped(problems: impl Strategy<Value = Problem>) -> impl Strategy<Value = Problem> {
+    let groups =
+        prop_oneof![Just(vec![Group::All]), Just(Group::ALL.to_vec()), subsequence(Group::ALL, 1..=3)];
+    (problems, groups, any::<bool>()).prop_map(|(problem, groups, is_chequered)| {
+        let mut problem = problem.with_group(&[]);
+        problem.sameness.chequered = is_chequered && problem.board.geometry.tiling == Tiling::Squares;
+        for group in groups {
+            problem.sameness.groups.push(group);
+            if !problem.group().is_ok_and(|group| group.table.order() <= 150) {
+                problem.sameness.groups.pop();
+            }
+        }
+        problem
+    })
 }
 
 /// The problem with at most so many pieces in all, so that loose rules leave few placements.

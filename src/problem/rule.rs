@@ -1,9 +1,9 @@
 //! What a placement must obey.
 
-use super::{Cell, Family, Orthodox, Problem, Quota};
+use super::{Cell, Family, Orthodox, Piece, Problem, Quota};
 use crate::error::{Complaint, Result};
 
-/// What a placement must obey. Pieces and walls block riders.
+/// What a placement must obey. Pieces and walls block riders. A blocker may always be attacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rule {
@@ -17,13 +17,27 @@ pub enum Rule {
     Maximal,
     /// Always holds.
     Any,
+    /// No piece attacks its own kind. Other kinds are not in the way.
+    KindPeace,
+    /// No piece attacks one of the other colour.
+    ColourPeace,
+    /// Each piece attacks exactly so many others.
+    Attacks(u32),
 }
 
 impl Rule {
-    /// Every rule.
-    pub const ALL: &[Self] = &[Self::Peace, Self::Cover, Self::Guard, Self::Maximal, Self::Any];
+    /// Every rule that takes no number.
+    pub const ALL: &[Self] = &[
+        Self::Peace,
+        Self::Cover,
+        Self::Guard,
+        Self::Maximal,
+        Self::Any,
+        Self::KindPeace,
+        Self::ColourPeace,
+    ];
 
-    /// The name that `--rule` takes.
+    /// The name that `--rule` takes, without its number.
     pub fn name(self) -> &'static str {
         match self {
             Self::Peace => "peace",
@@ -31,6 +45,9 @@ impl Rule {
             Self::Guard => "guard",
             Self::Maximal => "maximal",
             Self::Any => "any",
+            Self::KindPeace => "kind-peace",
+            Self::ColourPeace => "colour-peace",
+            Self::Attacks(_) => "attacks",
         }
     }
 }
@@ -49,7 +66,7 @@ pub(crate) struct Rules {
     pub list: Vec<Rule>,
     /// If not, the list is a default, which a question may replace with its own.
     pub is_chosen: bool,
-    /// No two bishops stand on one colour.
+    /// No two bishops of one side stand on one colour.
     pub opposite_bishops: bool,
     /// Only `coverage` sets this, to ask for its optima.
     pub score: Option<Score>,
@@ -67,12 +84,13 @@ impl Rules {
     }
 
     pub fn want_peace(&self) -> bool {
-        self.has(Rule::Peace) || self.has(Rule::Maximal)
+        self.has(Rule::Peace) || self.has(Rule::Maximal) || self.has(Rule::Attacks(0))
     }
 
     /// Whether anything asks which squares are attacked, or for more pieces.
     pub fn want_covers(&self) -> bool {
-        self.score.is_some() || self.list.iter().any(|rule| !matches!(rule, Rule::Peace | Rule::Any))
+        self.score.is_some()
+            || self.list.iter().any(|rule| matches!(rule, Rule::Cover | Rule::Guard | Rule::Maximal))
     }
 }
 
@@ -108,17 +126,39 @@ macro_rules! rule_builders {
 rule_builders!(Problem, Family);
 
 impl Problem {
-    /// The bishops' place in the army, which may have at most two if they are to be opposite.
-    pub(crate) fn opposite_kind(&self) -> Result<usize> {
-        let bishops = self
-            .army
-            .iter()
-            .position(|kind| kind.piece.orthodox() == Some(Orthodox::Bishop) && kind.quota.most <= 2);
-        bishops.ok_or_else(|| {
-            Complaint::new("opposite bishops need an army with at most two bishops")
-                .mend("write `2 bishops`")
-                .into()
-        })
+    /// Refuses rules that make no sense for the army.
+    pub(crate) fn vet(&self) -> Result<()> {
+        let most_bishops = self.bishops().map(|kind| self.army[kind].quota.most).max();
+        let shades = self.board.geometry.shades() as u64;
+        if self.rules.opposite_bishops && most_bishops.is_none_or(|most| most > shades) {
+            let most = if shades == 2 { "two" } else { "three" };
+            let cause = format!("opposite bishops need an army with at most {most} bishops");
+            return Err(Complaint::new(cause).mend("write `2 bishops`").into());
+        }
+        self.vet_sides()
+    }
+
+    pub(crate) fn vet_sides(&self) -> Result<()> {
+        let is_plain = |piece: &&Piece| piece.side().is_none() && !piece.is_blocker();
+        match self.pieces().find(is_plain).filter(|_| self.rules.has(Rule::ColourPeace)) {
+            None => Ok(()),
+            Some(piece) => {
+                let many = piece.plural();
+                let complaint =
+                    Complaint::new(format!("`colour-peace` needs colours, and the {many} have none"));
+                Err(complaint.mend(format!("write `white {many}` or `black {many}`")).into())
+            }
+        }
+    }
+
+    /// The kinds that are bishops: one, or one for each side.
+    pub(crate) fn bishops(&self) -> impl Iterator<Item = usize> {
+        (0..self.army.len()).filter(|&kind| self.army[kind].piece.orthodox() == Some(Orthodox::Bishop))
+    }
+
+    /// Whether a further piece can end an attack under peace, or begin one between two others.
+    pub(crate) fn has_blockers_or_hoppers(&self) -> bool {
+        self.army.iter().any(|kind| kind.piece.is_blocker() || !kind.reach.hops.is_empty())
     }
 
     /// The kinds that [`Rules::pool`] counts.

@@ -77,11 +77,11 @@ pub fn export(problem: &Problem, format: ExportFormat, budget: &Budget) -> Resul
     if problem.sameness != Sameness::default() {
         return refuse("an export has every placement, not their classes", "leave out the symmetry options");
     }
-    if format != ExportFormat::Cnf && problem.rules.want_covers() {
-        let cause = "a graph holds only conflicts, but these rules also ask for squares to be covered";
+    let compiled = compile(problem, Counted::WhereNeeded, budget)?;
+    if format != ExportFormat::Cnf && !compiled.model.has_only_conflicts() {
+        let cause = "a graph holds only conflicts between two pieces, but these rules ask for more";
         return refuse(cause, "export the format `cnf`");
     }
-    let compiled = compile(problem, Counted::WhereNeeded, budget)?;
     let (model, mut lease) = (&compiled.model, compiled.lease);
     let body = match format {
         ExportFormat::Cnf => Body::Cnf(sat::encode(model, &compiled.given, &[Demand::of(model)], budget)?),

@@ -1,9 +1,10 @@
 //! Pieces standing on a problem's board.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::problem::{Man, Piece, Problem};
+use crate::problem::{Man, Piece, Problem, Square};
 use crate::run::Budget;
 
 /// The two ways to chequer a board.
@@ -21,8 +22,9 @@ pub struct Placement {
     pub(crate) problem: Arc<Problem>,
     /// Sorted by cell.
     pub(crate) men: Vec<Man>,
-    pub(crate) symmetry: Option<&'static str>,
+    pub(crate) symmetry: Option<Cow<'static, str>>,
     pub(crate) chequering: Option<Chequering>,
+    pub(crate) caption: Option<String>,
 }
 
 impl Problem {
@@ -30,11 +32,22 @@ impl Problem {
     pub fn start(&self) -> Placement {
         let mut men = self.given.clone();
         men.sort_unstable_by_key(|man| man.cell);
-        Placement { problem: Arc::new(self.clone()), men, symmetry: None, chequering: None }
+        Placement::new(self.clone(), men)
     }
 }
 
 impl Placement {
+    /// The men must be sorted.
+    pub(crate) fn new(problem: impl Into<Arc<Problem>>, men: Vec<Man>) -> Self {
+        Self { problem: problem.into(), men, symmetry: None, chequering: None, caption: None }
+    }
+
+    /// Gives it these words on a sheet, in the place of its number.
+    #[must_use]
+    pub fn with_caption(self, caption: impl Into<String>) -> Self {
+        Self { caption: Some(caption.into()), ..self }
+    }
+
     /// This, once it has passed the check.
     pub(super) fn checked(self, budget: &Budget) -> Result<Self> {
         let holds = self.check(budget)?.holds;
@@ -48,21 +61,20 @@ impl Placement {
         &self.problem
     }
 
-    /// Each piece with its file and rank, from 1 at the bottom left; sorted by file, then by rank.
-    pub fn pieces(&self) -> Vec<(&Piece, [u64; 2])> {
-        let square = |man: &Man| {
-            let position = self.problem.board.geometry.position(man.cell);
-            (&self.problem.army[man.kind].piece, [position.x as u64 + 1, position.y as u64 + 1])
-        };
+    /// Each piece with its square; sorted by file, then by rank.
+    pub fn pieces(&self) -> Vec<(&Piece, Square)> {
+        let square =
+            |man: &Man| (&self.problem.army[man.kind].piece, self.problem.board.geometry.square(man.cell));
         let mut pieces: Vec<_> = self.men.iter().map(square).collect();
         pieces.sort_by_key(|&(_, square)| square);
         pieces
     }
 
     /// If this placement stands for its class, its kind of symmetry: `none`, `half turn`,
-    /// `quarter turn`, `one axis`, `both axes`, `one diagonal`, `both diagonals` or `full`.
-    pub fn symmetry(&self) -> Option<&'static str> {
-        self.symmetry
+    /// `quarter turn`, `one axis`, `both axes`, `one diagonal`, `both diagonals` or `full`. Hexagonal
+    /// cells add `third turn`, `sixth turn`, `two axes` and `three axes`, and any other group gives `order 6`.
+    pub fn symmetry(&self) -> Option<&str> {
+        self.symmetry.as_deref()
     }
 
     /// The colouring of the board, if the problem counts the two apart.

@@ -4,7 +4,7 @@ use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::engine::{Engine, Survey, reference};
 use crate::error::{Error, Result};
-use crate::model::{Counted, compile};
+use crate::model::{Counted, Model, compile};
 use crate::plan::{Plan, Planner};
 use crate::problem::{Problem, Symmetry};
 
@@ -16,7 +16,7 @@ const PATIENCE: (f64, f64) = (1e12, 1e3);
 /// The reference engine shares the least with the others, so it verifies while it costs no more.
 const REFERENCE_PATIENCE: f64 = 1e9;
 
-/// For each subgroup, the polynomial of the placements that it fixes. With
+/// For each list of generators, the polynomial of the placements that it fixes. With
 /// [`Counted::WhereNeeded`], only their totals have a meaning.
 pub(super) fn solve(
     problem: &Problem,
@@ -42,7 +42,14 @@ pub(super) fn solve(
     }
 
     let cost = |plans: &[Plan]| plans.iter().map(Plan::cost).sum::<f64>();
-    let visits = || Survey::of(&compiled.model).placements() * 100.0 * compiled.model.len() as f64;
+    let visits = || {
+        // The reference engine meets only plain peace on its way down.
+        let (model, is_pruned) =
+            (&compiled.model, problem.rules.want_peace() && !problem.has_blockers_or_hoppers());
+        let bare =
+            Model { weights: model.weights.clone(), tallies: model.tallies.clone(), ..Model::default() };
+        Survey::of(if is_pruned { model } else { &bare }).placements() * 100.0 * model.len() as f64
+    };
     let (others, second) = if is_reference || reference::takes(problem) && visits() < REFERENCE_PATIENCE {
         (reference::fixed(problem, subgroups, budget)?, REFERENCE.to_owned())
     } else {

@@ -69,6 +69,10 @@ impl TryFrom<&Piece> for Rider {
                 .mend(format!("name a rider, such as `queen` or `rider:{x},{y}`"))
                 .into());
         }
+        if piece.is_blocker() || !piece.moves().hops.is_empty() {
+            let cause = format!("types are for riders alone, and `{}` is none", piece.name());
+            return Err(Complaint::new(cause).mend("name a rider, such as `queen`").into());
+        }
         let lines = Lines::of(piece.moves().lines());
         Self::generic(lines.len()).map(|_| Self(Slopes::Exact(lines)))
     }

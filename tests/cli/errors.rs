@@ -21,8 +21,12 @@ fn boards() {
         count kxk queens
         count 8x queens
         count 8x8) queens
-        count 3x3x3 queens
-        count hexagon:8 queens
+        count 2x2x2x2x2x2x2x2x2 queens
+        count hexagon:8x8 queens
+        count torus:hexagon:3 queens
+        count 3x3x3 queens --given Qa1
+        count triangle:3 queens --given Qa3
+        count ../.. rooks --legend board=hexagon:2
         count ferrers:2,x rooks
         count 2x2 rooks --close row
         count nxn n queens
@@ -66,7 +70,9 @@ fn armies() {
         count 2x2 leaper:1
         count 2x2 rider:0,0
         count 2x2 rook+
-        count 2x2 1 white king
+        count 2x2 1 white black king
+        count 2x2 white kings white kings
+        min 2x2 max queens
         count 2x2 k queens
         min 2x2 queens --rule peace
         count 2x2 max queens min kings
@@ -75,7 +81,7 @@ fn armies() {
         count 2x2 1/0..k knights
         count 2x2 betza
         count 2x2 generic:5
-        count 2x2 grasshoppers"
+        types grasshopper -q 2"
     ));
 }
 
@@ -90,7 +96,19 @@ fn flags() {
         count ../#. queens --given Qa1
         count ../Q. queens --given Qa1
         count ../r. queens rooks --given Qa1
-        count 2x2 rooks --rule peace,attacks=1
+        count 2x2 rooks --rule peace,attacks
+        count 2x2 white rooks kings --rule colour-peace
+        count 2x2 rooks --regions AB/A
+        count 2x2 rooks --regions ../..
+        count 2x2 rooks --regions missing.txt
+        count 2x2 rooks --distinct --group shifts
+        count 2x2 rooks --distinct --group colours
+        count torus:99x99 2 rooks --distinct --group all,shifts
+        count hexagon:2 rooks --chequered
+        poly 2x2 white rooks black rooks --distinct --group colours
+        poly 2x2 kings --hits
+        poly 2x2 1 rook --hits
+        max 2x2 kings --proof same.svg -o same.svg
         count 2x2 rooks --rule war
         count 2x2 bishops --opposite-bishops
         count 2x2 rooks --targets a1,c1

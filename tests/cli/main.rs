@@ -8,14 +8,22 @@ mod input;
 mod list;
 mod manners;
 mod pictures;
+mod types;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-/// The command with these arguments, which are separated by spaces, and all three streams piped.
+/// The command with these arguments, which are separated by spaces outside single quotes, and all three streams piped.
 fn bezzel(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bezzel"));
-    command.args(arguments.split(' ')).env("NO_COLOR", "1");
+    for (index, part) in arguments.split('\'').enumerate() {
+        if index % 2 == 1 {
+            command.arg(part)
+        } else {
+            command.args(part.split(' ').filter(|word| !word.is_empty()))
+        };
+    }
+    command.env("NO_COLOR", "1");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -17,7 +17,7 @@ fn the_pictures_in_the_docs_are_current() {
         .collect();
     let commands = pages.lines().filter_map(|line| line.strip_prefix("bezzel "));
     for (command, name) in commands.filter_map(|command| Some((command, command.split_once(" -o ")?.1))) {
-        let ending = finish(bezzel(&command.replace('\'', "")).current_dir(folder), b"");
+        let ending = finish(bezzel(command).current_dir(folder), b"");
         assert!(ending.code <= 1, "{command}: {ending:?}");
         let [now, kept] = [folder, &images].map(|folder| fs::read_to_string(folder.join(name)).unwrap());
         assert!(now == kept, "docs/images/{name} is out of date");

@@ -61,7 +61,27 @@ fn from_file(path: &Path, legend: &str) -> Result<Setup> {
     from_reader(File::open(path).map_err(|error| unreadable(&name, &error))?, &name, legend)
 }
 
-fn from_reader(reader: impl Read, name: &str, legend: &str) -> Result<Setup> {
+/// The text of a grid, or of the file that it names.
+pub fn read_regions(argument: &Path) -> Result<String> {
+    let path = argument.to_str().and_then(|text| text.strip_prefix("file:")).map(Path::new);
+    match (path, argument.to_str()) {
+        // A name with an extension is a file, whether or not it is there.
+        (None, Some(text)) if (argument.is_dir() || !argument.exists()) && !has_extension(text) => {
+            Ok(text.to_owned())
+        }
+        _ => {
+            let path = path.unwrap_or(argument);
+            let name = format!("`{}`", path.display());
+            decode(File::open(path).map_err(|error| unreadable(&name, &error))?, &name)
+        }
+    }
+}
+
+fn has_extension(text: &str) -> bool {
+    [".txt", ".csv"].iter().any(|extension| text.ends_with(extension))
+}
+
+fn decode(reader: impl Read, name: &str) -> Result<String> {
     let mut bytes = Vec::new();
     let limit = Setup::LONGEST_TEXT;
     reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
@@ -77,7 +97,11 @@ fn from_reader(reader: impl Read, name: &str, legend: &str) -> Result<Setup> {
         let complaint = Complaint::new(format!("line {line} of {name} is not {} text", encoding.name()));
         return Err(complaint.mend("save the board as UTF-8").into());
     }
-    Setup::from_drawing_with_legend(&text, legend).map_err(|mut error| {
+    Ok(text.into_owned())
+}
+
+fn from_reader(reader: impl Read, name: &str, legend: &str) -> Result<Setup> {
+    Setup::from_drawing_with_legend(&decode(reader, name)?, legend).map_err(|mut error| {
         if let Error::Input(complaint) | Error::Limit(complaint) = &mut error {
             complaint.cause = format!("{name}: {}", complaint.cause);
         }
@@ -89,7 +113,7 @@ fn unreadable(name: &str, error: &io::Error) -> Complaint {
     let complaint = Complaint::new(format!("cannot read {name}: {error}"));
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::IsADirectory => {
-            complaint.mend("give the path of a file with a drawn board")
+            complaint.mend("give the path of a file with a drawing")
         }
         _ => complaint,
     }

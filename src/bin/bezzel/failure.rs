@@ -13,6 +13,8 @@ pub enum Failure {
     Breach,
     /// The best placement has been printed, and no method can prove it the best.
     Unproved(Box<Complaint>),
+    /// The optimum has been printed, and its placements cannot be counted.
+    Uncounted(Error),
     /// Standard output takes no more.
     Write(io::Error),
     /// The system gives no thread to work on.
@@ -32,15 +34,23 @@ impl From<Complaint> for Failure {
 }
 
 impl Failure {
+    pub fn uncounted(error: Error) -> Self {
+        match error {
+            Error::Limit(_) | Error::OutOfTime(_) | Error::OutOfMemory(_) => Self::Uncounted(error),
+            other => other.into(),
+        }
+    }
+
     pub fn exit_code(&self) -> i32 {
         match self {
             _ if self.is_closed_pipe() => 0,
             Self::Library(Error::Disagreement(_)) | Self::Breach => 1,
             Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_))
+            | Self::Uncounted(Error::OutOfTime(_) | Error::OutOfMemory(_))
             | Self::Start(_)
             | Self::Unproved(_) => 3,
             Self::Library(Error::Interrupted) => 130,
-            Self::Library(_) | Self::Write(_) => 2,
+            Self::Library(_) | Self::Uncounted(_) | Self::Write(_) => 2,
         }
     }
 
@@ -56,6 +66,15 @@ impl Failure {
             Self::Library(error @ Error::OutOfMemory(_)) => Complaint::new(error.to_string())
                 .mend("allow more with `--memory`, or ask a smaller question"),
             Self::Library(error) => Complaint::new(error.to_string()),
+            Self::Uncounted(error) => {
+                let cause = if let Error::Limit(complaint) = error {
+                    complaint.cause.clone()
+                } else {
+                    error.to_string()
+                };
+                Complaint::new(format!("the optimum is proved, but its placements are not counted: {cause}"))
+                    .mend("add `--no-count`")
+            }
             Self::Unproved(complaint) => Complaint::new(format!("too large to prove: {}", complaint.cause)),
             Self::Write(error) => Complaint::new(format!("cannot write the answer: {error}")),
             Self::Start(error) => Complaint::new(format!("cannot start a thread: {error}")),

@@ -18,7 +18,7 @@ const FORMATS: &[(&str, Encoder)] = &[
 
 /// A place where a picture can be written.
 pub struct Output {
-    place: Place,
+    pub place: Place,
     encode: Encoder,
 }
 

@@ -10,9 +10,10 @@ use crate::{board, terminal, values};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct ProblemArguments {
-    /// A size (8x8, nx2n), rows joined by / (..#/...), FEN, a file, or - for standard input
+    /// A size (8x8, nx2n, 4x4x4), an outline (torus:8x8, cylinder:3x8, triangle:5, hexagon:4,
+    /// ferrers:2,2,4, staircase:5), rows joined by / (..#/...), FEN, a file, or - for standard input
     board: PathBuf,
-    /// Pieces, each with or without a number: 8 queens, 2R 3B, n rooks bishops, 2..4 leaper:1,3
+    /// Pieces, each with or without a number: 8 queens, 2R 3B, n rooks bishops, 2..4 leaper:1,3, 1 black king
     #[arg(required = true)]
     army: Vec<String>,
     /// The values of n: 8, or 1..12 with both ends included
@@ -33,7 +34,8 @@ pub struct ProblemArguments {
     /// Make closed cells stop riders
     #[arg(long, help_heading = "Problem")]
     walls: bool,
-    /// What must hold, instead of the default: a list of peace, cover, guard, maximal, any
+    /// What must hold, instead of the default: a list of peace, cover, guard, maximal, kind-peace,
+    /// colour-peace, attacks=K, any
     #[arg(long, value_delimiter = ',', value_parser = values::rule, help_heading = "Problem")]
     rule: Vec<Rule>,
     /// Let no two bishops stand on one colour
@@ -42,6 +44,12 @@ pub struct ProblemArguments {
     /// The only squares that need covering: a1,b2
     #[arg(long, value_name = "SQUARES", help_heading = "Problem")]
     targets: Vec<String>,
+    /// One piece in each lettered region: AAB/ACB/CCB, or a file
+    #[arg(long, value_name = "GRID", help_heading = "Problem")]
+    regions: Option<PathBuf>,
+    /// So many pieces in each region [default: 1]
+    #[arg(long, value_name = "N", requires = "regions", help_heading = "Problem")]
+    per_region: Option<u32>,
     /// Take placements that a symmetry of the problem makes alike as one
     #[arg(long, help_heading = "Symmetry")]
     distinct: bool,
@@ -101,6 +109,12 @@ impl ProblemArguments {
         }
         if self.walls {
             setup = setup.walls();
+        }
+        if self.rule.contains(&Rule::ColourPeace) {
+            setup = setup.coloured();
+        }
+        if let Some(grid) = &self.regions {
+            setup = setup.regions(&board::read_regions(grid)?, self.per_region.unwrap_or(1))?;
         }
         let setup = self.given.iter().fold(setup, |setup, pieces| setup.given(pieces));
         let setup = self.targets.iter().fold(setup, |setup, squares| setup.targets(squares));

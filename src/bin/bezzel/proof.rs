@@ -22,11 +22,11 @@ impl ProofFiles {
         let beside = |extension| Place::prepare(&name.with_extension(extension));
         let is_formula = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cnf"));
         let [formula, proof] = if is_formula { [named, beside("lrat")?] } else { [beside("cnf")?, named] };
-        if formula.target == proof.target {
-            let cause = format!("`{}` and `{}` are one file", formula.name.display(), proof.name.display());
-            return Err(Complaint::new(cause).mend("name another file").into());
-        }
-        Ok(Self([formula, proof]))
+        are_apart(&formula, &proof).map(|()| Self([formula, proof]))
+    }
+
+    pub fn keeps_clear_of(&self, other: &Place) -> Result<()> {
+        self.0.iter().try_for_each(|place| are_apart(place, other))
     }
 
     /// The formula's name and the proof's.
@@ -45,6 +45,14 @@ impl ProofFiles {
             refute(&mut formula[0], &mut proof[0])
         })
     }
+}
+
+fn are_apart(one: &Place, other: &Place) -> Result<()> {
+    if one.target == other.target {
+        let cause = format!("`{}` and `{}` are one file", one.name.display(), other.name.display());
+        return Err(Complaint::new(cause).mend("name another file").into());
+    }
+    Ok(())
 }
 
 #[cfg(all(test, feature = "sat"))]

@@ -104,6 +104,11 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// What stands under a board on a sheet of several n.
+    pub fn caption(&self) -> Option<String> {
+        self.n.map(|n| format!("n = {n}"))
+    }
+
     /// Under `--n`, a line of an OEIS b-file.
     pub fn line(&self, value: impl Display) -> Outcome {
         match self.n {

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use bezzel::Rule;
+use bezzel::{Error, Rule};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 const MOST_THREADS: usize = 4096;
@@ -22,12 +22,9 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 }
 
 pub fn rule(text: &str) -> Result<Rule, String> {
-    let word = text.trim().to_ascii_lowercase();
-    Rule::ALL.iter().copied().find(|rule| rule.name() == word).ok_or_else(|| {
-        let is_known = ["kind-peace", "colour-peace"].contains(&&*word) || word.starts_with("attacks=");
-        let cause = if is_known { "this rule is not supported" } else { "there is no such rule" };
-        let names: Vec<_> = Rule::ALL.iter().map(|rule| rule.name()).collect();
-        format!("{cause}; the rules are {}", names.join(", "))
+    text.parse().map_err(|error| match error {
+        Error::Input(complaint) => format!("{}; {}", complaint.cause, complaint.mend.unwrap_or_default()),
+        other => other.to_string(),
     })
 }
 

@@ -7,8 +7,7 @@ use crate::draw::path::{Path, Point};
 use crate::draw::picture::Picture;
 use crate::draw::tokens::Token;
 use crate::error::Result;
-use crate::notation::{Format, Narration, Shade, Variables, abridged, wrapped};
-use crate::problem::Geometry;
+use crate::notation::{Format, Narration, Shade, Variables, abridged, layout, wrapped};
 use crate::question::{Explanation, Step};
 
 const MARGIN: f64 = 18.0;
@@ -120,7 +119,7 @@ impl Painter<'_> {
 
     fn board(&self, index: usize) -> Canvas {
         let Explanation { problem, nodes, .. } = self.narration.explanation;
-        let Geometry::Rectangle { rows, columns, .. } = problem.board.geometry;
+        let [columns, rows] = layout::extent(&problem.board.geometry);
         let side = (144.0 / rows.max(columns).max(1) as f64).clamp(10.0, 24.0).round();
         let mut diagram = Diagram::new(&problem.board.geometry, side);
         diagram.labels = index == 0;
@@ -134,8 +133,12 @@ impl Painter<'_> {
         if let Step::Split(cell) = nodes[index].step {
             ring(&mut board, diagram.corner(cell), side);
         }
-        for (cell, spot) in
-            problem.board.geometry.cells().zip(&spots).filter(|(_, spot)| spot.piece.is_none())
+        for (cell, spot) in problem
+            .board
+            .geometry
+            .cells()
+            .zip(&spots)
+            .filter(|(cell, spot)| spot.piece.is_none() && problem.board.geometry.has(*cell))
         {
             mark(&mut board, spot.shade, diagram.corner(cell), side);
         }
@@ -166,7 +169,7 @@ impl Painter<'_> {
             keys.push((key, "the cell to split on"));
         }
         for (token, piece) in self.tokens.iter().zip(problem.pieces()) {
-            if let Token::Disc(_) = token {
+            if token.figure.is_none() {
                 let mut key = Canvas::new(SIDE, SIDE);
                 token.draw(&mut key, [-3.0; 2], SIDE + 6.0);
                 keys.push((key, piece.name()));

@@ -2,8 +2,8 @@
 
 use crate::draw::tokens::Token;
 use crate::error::Result;
-use crate::notation::{Narration, Spot, Variables, wrapped};
-use crate::problem::{Cell, Geometry};
+use crate::notation::{Narration, Spot, Variables, layout, wrapped};
+use crate::problem::{Cell, Tiling};
 use crate::question::{Explanation, Step};
 
 const WIDTH: usize = 100;
@@ -91,21 +91,19 @@ impl Page<'_> {
 
     fn diagram(&mut self, index: usize, margin: &str) {
         let Explanation { problem, nodes, .. } = self.narration.explanation;
-        let Geometry::Rectangle { columns, .. } = problem.board.geometry;
+        let geometry = &problem.board.geometry;
         let spots = self.narration.legend.spots(&nodes[index]);
         let tokens = Token::of(problem);
         let width = spots.iter().map(|spot| spot.shade.mark.len()).max().unwrap_or(1);
-        let cell = |(cell, Spot { shade, piece }): (usize, &Spot)| {
-            let letter = |kind: usize| match tokens[kind] {
-                Token::Figure(piece) => piece.letter(),
-                Token::Disc(letter) => letter,
-            };
-            let mark = piece.map_or(shade.mark.clone(), |kind| letter(kind).into());
-            let [open, close] =
-                if nodes[index].step == Step::Split(Cell(cell)) { ['[', ']'] } else { [' '; 2] };
+        let width = if geometry.tiling == Tiling::Squares { width } else { width.next_multiple_of(2) };
+        let cell = |cell: Cell| {
+            let Spot { shade, piece } = &spots[cell.0];
+            let mark = piece.map_or(shade.mark.clone(), |kind| tokens[kind].letter.into());
+            let [open, close] = if nodes[index].step == Step::Split(cell) { ['[', ']'] } else { [' '; 2] };
             self.paint(format!("{open}{mark:width$}{close}"), shade.colour)
         };
-        let cells: Vec<String> = spots.iter().enumerate().map(cell).collect();
-        self.lines.extend(cells.chunks(columns.max(1)).map(|row| format!("{margin}{}", row.concat())));
+        let line = |row: &Vec<_>| format!("{margin}{}", layout::line(row, width + 2, cell));
+        let lines: Vec<String> = layout::rows(geometry).iter().map(line).collect();
+        self.lines.extend(lines);
     }
 }

@@ -1,6 +1,7 @@
 //! One node of the search: what is still open there, and how it branches.
 
 use super::gains::Gains;
+use super::quorums::Quorums;
 use super::tables::Tables;
 use crate::model::{Bitset, Slot, ones};
 
@@ -67,6 +68,15 @@ impl Node {
         self.candidates.len() + usize::from(self.may_skip)
     }
 
+    /// Branches on these slots, one of which must stand, unless there is a narrower way already.
+    #[inline(always)]
+    pub fn offer(&mut self, slots: &[Slot]) {
+        if self.choices() == 0 || slots.len() < self.choices() {
+            slots.clone_into(&mut self.candidates);
+            (self.may_skip, self.dominated) = (false, 0);
+        }
+    }
+
     /// The slot that the next child places, if any; nothing, if there is no next child.
     #[inline(always)]
     pub fn next_choice(&mut self) -> Option<Option<Slot>> {
@@ -118,13 +128,26 @@ impl Node {
     }
 }
 
+/// Whether each kind has enough free slots for its quota.
+#[inline(always)]
+fn has_slots(tables: &Tables, node: &Node, powers: &[u32]) -> bool {
+    let mut kinds = tables.kinds.iter().zip(tables.model.tallies.iter().zip(powers));
+    kinds.all(|(kind, (tally, &power))| {
+        power >= tally.degrees.least
+            || power + kind.heaviest * common(&node.free.0, &kind.slots.0) >= tally.degrees.least
+    })
+}
+
 /// Decides how nodes branch, and holds the room to do it.
 #[derive(Default)]
 pub(super) struct Brancher {
     pub skips_dominated: bool,
+    /// Whether a wanted slot that bars nothing is simply placed.
+    pub takes_harmless: bool,
     /// Of about a nanosecond each.
     pub steps: usize,
     gains: Gains,
+    quorums: Quorums,
     other: Vec<Slot>,
     uncovered: Vec<u64>,
     clique: Vec<u64>,
@@ -133,13 +156,19 @@ pub(super) struct Brancher {
 impl Brancher {
     /// Gives a fresh node its children, and says whether it is a leaf that may be a placement.
     #[inline(always)]
-    pub fn examine(&mut self, tables: &Tables, node: &mut Node, powers: &[u32]) -> bool {
+    pub fn examine(&mut self, tables: &Tables, node: &mut Node, powers: &[u32], stands: &Bitset) -> bool {
         node.candidates.clear();
         (node.may_skip, node.dominated, node.tried) = (false, 0, 0);
         self.steps += 30 + 4 * node.free.0.len();
+        let has_quorums = !tables.model.quorums.is_empty();
         let is_alive = self.trim(tables, node, powers)
+            && (!has_quorums
+                || self.quorums.trim(tables, &mut node.free, stands, &mut self.steps)
+                    && has_slots(tables, node, powers))
+            && (tables.covers > 0 || self.spare_the_others(tables, node, powers))
             && self.gains.branch(tables, node, powers, self.skips_dominated, &mut self.steps)
-            && self.fit(tables, node, powers);
+            && self.fit(tables, node, powers)
+            && (!has_quorums || self.quorums.branch(tables, node, stands, &mut self.steps));
         if !is_alive {
             node.candidates.clear();
             node.may_skip = false;
@@ -191,11 +220,42 @@ impl Brancher {
             }
         }
         self.other.iter().for_each(|&slot| node.free.remove(slot));
-        let mut kinds = tables.kinds.iter().zip(model.tallies.iter().zip(powers));
-        kinds.all(|(kind, (tally, &power))| {
-            power >= tally.degrees.least
-                || power + kind.heaviest * common(&node.free.0, &kind.slots.0) >= tally.degrees.least
-        })
+        has_slots(tables, node, powers)
+    }
+
+    /// Bars the slots that would leave another kind too few, and says whether enough are left.
+    #[inline(always)]
+    fn spare_the_others(&mut self, tables: &Tables, node: &mut Node, powers: &[u32]) -> bool {
+        let need = |kind: usize| tables.model.tallies[kind].degrees.least.saturating_sub(powers[kind]);
+        let mut before = usize::MAX;
+        while powers.len() > 1 && node.free.len() < std::mem::replace(&mut before, node.free.len()) {
+            for (short, kind) in tables.kinds.iter().enumerate().filter(|&(short, _)| need(short) > 0) {
+                self.uncovered.clear();
+                self.uncovered.extend(node.free.0.iter().zip(&kind.slots.0).map(|(free, own)| free & own));
+                self.clique.clear();
+                self.clique.extend(node.free.0.iter().zip(&kind.slots.0).map(|(free, own)| free & !own));
+                let slots = common(&self.uncovered, &self.uncovered);
+                for_common(&self.clique, &self.clique, |slot| {
+                    let barred = common(&self.uncovered, tables.adjacency.barred_by(slot as Slot));
+                    if kind.heaviest * (slots - barred) < need(short) {
+                        node.free.remove(slot as Slot);
+                    }
+                    self.steps += 1 + self.clique.len();
+                });
+            }
+            if !has_slots(tables, node, powers) {
+                return false;
+            }
+        }
+        if self.takes_harmless {
+            let is_harmless = |&slot: &Slot| {
+                need(tables.model.kind(slot)) > 0
+                    && common(&node.free.0, tables.adjacency.barred_by(slot)) == 1
+            };
+            let harmless = node.free.iter().find(is_harmless);
+            node.candidates.extend(harmless);
+        }
+        true
     }
 
     /// Covers each short kind's free slots with cliques. The first ones cannot meet its quota, so one
@@ -237,11 +297,8 @@ impl Brancher {
             if self.other.is_empty() {
                 return false;
             }
-            if node.choices() == 0 || self.other.len() < node.choices() {
-                node.candidates.clear();
-                node.candidates.extend(self.other.iter().rev());
-                (node.may_skip, node.dominated) = (false, 0);
-            }
+            self.other.reverse();
+            node.offer(&self.other);
         }
         true
     }

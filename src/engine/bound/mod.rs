@@ -4,12 +4,14 @@
 //! stands, or on the slots that a clique cover leaves over, whichever is narrowest. It dies when the
 //! pieces that are left cannot reach enough covers (`gains`), even under the weights of a linear
 //! program (`relaxation`), or do not fit (`branch`). Where pieces block, it bounds by the attacks
-//! that nothing blocks yet, and checks each leaf exactly.
+//! that nothing blocks yet, and checks each leaf exactly. A quorum that fails as things stand is a
+//! fourth thing to branch on (`quorums`).
 
 mod branch;
 mod gains;
 mod hunt;
 mod matching;
+mod quorums;
 mod relaxation;
 mod tables;
 mod walk;

@@ -55,6 +55,8 @@ pub(super) struct Tables {
     pub attackers: Matrix,
     /// For each row of `reach` and each slot, the covers that the slot hides from it.
     pub shadows: Option<Matrix>,
+    /// The quorums that each slot sets off, and last those that always bind.
+    pub quorums: Vec<Vec<usize>>,
     pub has_rays: bool,
     /// Whether the score has an upper end that matters.
     pub is_capped: bool,
@@ -123,7 +125,12 @@ impl Tables {
                 .max()
                 .unwrap_or(0);
         }
+        let mut quorums = vec![Vec::new(); slots + 1];
+        for (index, quorum) in model.quorums.iter().enumerate() {
+            quorums[quorum.when.map_or(slots, |slot| slot as usize)].push(index);
+        }
         Ok(Self {
+            quorums,
             scored: Bitset::of(64 * cover_words, model.covers.len() as Slot..covers as Slot),
             is_capped: model
                 .score

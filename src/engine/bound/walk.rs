@@ -72,8 +72,13 @@ impl Walk {
     /// From now on, may leave out placements as long as it finds one where there is any.
     pub(super) fn hunting(mut self) -> Self {
         let Tables { model, has_rays, is_capped, .. } = &*self.tables;
-        self.brancher.skips_dominated =
-            model.lines.is_empty() && model.pairs.is_empty() && !has_rays && !is_capped;
+        self.brancher.skips_dominated = model.lines.is_empty()
+            && model.pairs.is_empty()
+            && model.quorums.is_empty()
+            && !has_rays
+            && !is_capped;
+        self.brancher.takes_harmless =
+            model.has_only_conflicts() && !self.tables.has_orbits && model.kinds().len() > 1;
         self
     }
 
@@ -117,7 +122,12 @@ impl Walk {
         loop {
             if std::mem::take(&mut self.is_fresh) {
                 let before = self.steps();
-                let is_leaf = self.brancher.examine(&self.tables, &mut self.nodes[self.depth], &self.powers);
+                let is_leaf = self.brancher.examine(
+                    &self.tables,
+                    &mut self.nodes[self.depth],
+                    &self.powers,
+                    &self.stands,
+                );
                 if is_leaf
                     && (!self.tables.has_rays
                         || self.tables.model.is_covered(|slot| self.stands.contains(slot)))

@@ -3,8 +3,8 @@
 use super::cnf::{Builder, Cnf, FALSE, Literal, TRUE, variable};
 use super::counter::Unary;
 use crate::algebra::Degrees;
-use crate::error::Result;
-use crate::model::{Cliques, Conflicts, Cover, Model, Ray, Slot};
+use crate::error::{Error, Result};
+use crate::model::{Cliques, Conflicts, Cover, Model, Quorum, Ray, Slot};
 use crate::run::Budget;
 
 /// The numbers that a placement must have. They take the place of the model's own.
@@ -47,12 +47,12 @@ pub(crate) fn encode(model: &Model, given: &[Slot], demands: &[Demand], budget: 
         let ways = ways_to_meet(builder, cover)?;
         builder.clause(&ways)?;
     }
+    for quorum in &model.quorums {
+        let terms = members(builder, quorum)?;
+        bound_sum(builder, &terms, &[quorum.degrees], &[quorum.when.map_or(TRUE, variable)])?;
+    }
     if let Some(score) = &model.score {
-        let met = |cover| {
-            let ways = ways_to_meet(builder, cover)?;
-            Ok(Unary::new(vec![builder.any(ways)?]))
-        };
-        let terms = score.covers.iter().map(met).collect::<Result<Vec<_>>>()?;
+        let terms = members(builder, score)?;
         let ranges: Vec<Degrees> = demands.iter().map(|demand| demand.score).collect();
         bound_sum(builder, &terms, &ranges, &selectors)?;
     }
@@ -69,6 +69,15 @@ fn variables(slots: &[Slot]) -> Vec<Literal> {
     slots.iter().copied().map(variable).collect()
 }
 
+/// For each cover of a quorum, whether it is met.
+fn members(builder: &mut Builder, quorum: &Quorum) -> Result<Vec<Unary>> {
+    let met = |cover| {
+        let ways = ways_to_meet(builder, cover)?;
+        Ok(Unary::new(vec![builder.any(ways)?]))
+    };
+    quorum.covers.iter().map(met).collect()
+}
+
 fn ways_to_meet(builder: &mut Builder, cover: &Cover) -> Result<Vec<Literal>> {
     let guards = cover.guards.iter().map(|&slot| Ok(variable(slot)));
     guards.chain(cover.rays.iter().map(|ray| attacks(builder, ray))).collect()
@@ -76,10 +85,15 @@ fn ways_to_meet(builder: &mut Builder, cover: &Cover) -> Result<Vec<Literal>> {
 
 /// Built from the far end, so that the squares of a line share their gates.
 fn attacks(builder: &mut Builder, ray: &Ray) -> Result<Literal> {
-    ray.posts.iter().try_rfold(if ray.is_lit { TRUE } else { FALSE }, |beyond, post| {
+    let is_headed = ray.posts.iter().try_rfold(if ray.is_lit { TRUE } else { FALSE }, |beyond, post| {
         let sign = if post.attacks { 1 } else { -1 };
-        Ok(sign * builder.either([variable(post.slot), sign * beyond])?)
-    })
+        Ok::<_, Error>(sign * builder.either([variable(post.slot), sign * beyond])?)
+    });
+    if ray.hurdles.is_empty() {
+        return is_headed;
+    }
+    let is_raised = builder.any(variables(&ray.hurdles))?;
+    Ok(-builder.either([-is_headed?, -is_raised])?)
 }
 
 /// Each selector holds the sum to its range.

@@ -14,6 +14,7 @@ mod states;
 mod table;
 
 pub(super) use draw::draw;
+pub(super) use price::rehearse;
 pub(super) use sieve::sift;
 
 use schedule::Schedule;
@@ -47,8 +48,8 @@ macro_rules! with_key_words {
 use with_key_words;
 
 pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
-    if survey.model.score.is_some() || survey.model.has_rays() {
-        return Err("pieces block each other, or the attacked squares are counted".into());
+    if survey.model.score.is_some() || survey.model.has_rays() || !survey.model.quorums.is_empty() {
+        return Err("pieces block each other, or attacks are counted".into());
     }
     match (price::offer(survey), sieve::offer(survey)) {
         (Err(reason), None) => Err(reason),

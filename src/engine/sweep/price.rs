@@ -1,14 +1,19 @@
 //! What a sweep would cost in each order, from its states at a few cuts.
 
 use super::table::volume;
-use super::{WIDEST, Windows};
+use super::{Program, Schedule, WIDEST, Windows, walk, with_key_words};
 use crate::engine::{Method, Offer, Survey};
+use crate::error::Error;
 use crate::model::{Frontier, Line, Slot};
+use crate::run::Budget;
 
 const CUTS: usize = 4;
 
 /// The estimates are loose, so a much wider order must promise this many times fewer steps.
 const WIDE_HANDICAP: f64 = 30.0;
+
+/// In steps.
+const LONGEST_REHEARSAL: f64 = 1e10;
 
 /// One of the model's orders.
 struct Pass {
@@ -33,6 +38,35 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
     let cheapest =
         offers.min_by(|a, b| (a.0.cost * a.1).total_cmp(&(b.0.cost * b.1))).map(|(offer, _)| offer);
     cheapest.ok_or_else(|| format!("its frontier would hold {narrowest} slots, and the limit is {WIDEST}"))
+}
+
+/// The true price of a sweep, from its states without their sums. The estimate can be a million times
+/// too high, where many placements bar or cover the same. Nothing, as soon as it looks dearer than `rival`.
+pub(in crate::engine) fn rehearse(
+    survey: &Survey,
+    order: usize,
+    rival: f64,
+    budget: &Budget,
+) -> Option<Offer> {
+    let slots = &survey.model.orders[order];
+    let (windows, schedule) =
+        (Windows::of(survey, slots), Schedule::of(&survey.conflicts, slots, budget).ok()?);
+    let key_words = (schedule.width / 64 + 1).next_power_of_two() as f64;
+    let (mut turn, mut spent, mut cost, mut memory) = (0, 0.0, 20.0 * survey.model.bulk() as f64, 0f64);
+    let mut add_up = |program: &Program, _| {
+        turn += 1;
+        let (states, words) =
+            (program.states as f64, volume(&windows.after(turn)) as f64 * (1 + turn / 200) as f64);
+        let step = 300.0 + states * (8.0 * key_words + words);
+        (spent, cost) = (spent + 8.0 * key_words * states, cost + step);
+        memory = memory.max(states * (16.0 + 32.0 * key_words + 16.0 * words));
+        let is_dearer = cost + step * (slots.len() - turn) as f64 / 2.0 > rival
+            || spent > LONGEST_REHEARSAL.min(rival / 4.0);
+        if is_dearer { Err(Error::Interrupted) } else { Ok(None) }
+    };
+    with_key_words!(schedule.width, W => walk::<W>(&schedule, budget, &mut add_up)).ok()?;
+    let reason = format!("a frontier of at most {} slots, rehearsed", schedule.width);
+    Some(Offer { method: Method::Sweep { order }, cost, memory, reason })
 }
 
 impl Pass {

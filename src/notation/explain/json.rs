@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::Narration;
 use crate::algebra::Polynomial;
 use crate::error::Result;
-use crate::notation::Variables;
 use crate::notation::json::Term;
-use crate::problem::{Geometry, Man};
+use crate::notation::{Variables, layout};
+use crate::problem::{Cell, Man};
 use crate::question::{Branch, Explanation, Node, Step};
 
 #[derive(Serialize)]
@@ -59,7 +59,7 @@ impl Explanation {
     /// The variables are not one for each kind.
     pub fn record<'a>(&'a self, variables: &'a Variables) -> Result<impl Serialize + 'a> {
         let narration = Narration::new(self, variables)?;
-        let Geometry::Rectangle { columns, .. } = self.problem.board.geometry;
+        let rows = layout::rows(&self.problem.board.geometry);
         let terms = |polynomial: &'a Polynomial| Term::all(polynomial, variables);
         let edge = |branch: &Branch| {
             let placed = |man: &Man| Placed { kind: man.kind, cell: narration.square(man.cell) };
@@ -68,7 +68,9 @@ impl Explanation {
         };
         let board = |(index, node): (usize, &'a Node)| {
             let spots = narration.legend.spots(node);
-            let marks: Vec<&str> = spots.iter().map(|spot| spot.shade.mark.as_str()).collect();
+            let marks = |row: &Vec<(usize, Cell)>| {
+                row.iter().map(|(_, cell)| &*spots[cell.0].shade.mark).collect::<Vec<_>>().join(" ")
+            };
             let (step, cell) = match node.step {
                 Step::Impossible => ("impossible", None),
                 Step::ReadOff => ("read", None),
@@ -82,7 +84,7 @@ impl Explanation {
             });
             Ok(Board {
                 name: Narration::name(index),
-                rows: marks.chunks(columns.max(1)).map(|row| row.join(" ")).collect(),
+                rows: rows.iter().map(marks).collect(),
                 wanted: wanted.collect(),
                 to_cover: node.needy.iter().map(|&cell| narration.square(cell)).collect(),
                 step,

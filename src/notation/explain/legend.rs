@@ -66,7 +66,8 @@ impl<'a> Legend<'a> {
                 Some(all) if all.len() == problem.army.len() => (".".into(), WHITE, "any piece".into()),
                 Some(some) => {
                     let pieces: Vec<_> = some.iter().map(|&kind| &problem.army[kind].piece).collect();
-                    let alone = pieces[0].orthodox().filter(|_| pieces.len() == 1);
+                    let alone =
+                        pieces[0].orthodox().filter(|_| pieces.len() == 1 && pieces[0].side().is_none());
                     let mark = alone.map(|piece| piece.letter().to_ascii_lowercase().to_string());
                     let mark = mark.unwrap_or_else(|| {
                         let (round, letter) =

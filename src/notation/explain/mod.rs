@@ -5,10 +5,10 @@ mod legend;
 
 pub(crate) use legend::{Legend, Shade, Spot};
 
-use super::given::square;
 use super::riders::joined;
 use super::scanner::{Scanner, quote};
-use super::{Format, Variables, file_name};
+use super::square::square;
+use super::{Format, Variables};
 use crate::algebra::{Degrees, Polynomial};
 use crate::error::Result;
 use crate::problem::{Cell, Man};
@@ -25,7 +25,7 @@ impl Outline {
     pub fn with_cell(self, text: &str) -> Result<Self> {
         let mut scanner = Scanner::new(text);
         match square(&mut scanner).filter(|_| scanner.is_done()) {
-            Some(position) => Ok(Self { cell: Some((position, text.to_owned())), ..self }),
+            Some(square) => Ok(Self { cell: Some((square, text.to_owned())), ..self }),
             None => {
                 let complaint = scanner.blame(0..text.len(), format!("{} is not a cell", quote(text)));
                 Err(complaint.mend("write a file and a rank, as in `a1` or `(1,1)`").into())
@@ -57,8 +57,7 @@ impl<'a> Narration<'a> {
     }
 
     fn square(&self, cell: Cell) -> String {
-        let position = self.explanation.problem.board.geometry.position(cell);
-        format!("{}{}", file_name(position.x as u64 + 1), position.y + 1)
+        self.explanation.problem.board.geometry.square(cell).to_string()
     }
 
     fn man(&self, man: &Man) -> String {
@@ -73,7 +72,7 @@ impl<'a> Narration<'a> {
     /// How a board gets its polynomial.
     pub fn step(&self, node: &Node) -> String {
         match node.step {
-            Step::Impossible if !node.needy.is_empty() => "no placement".to_owned(),
+            Step::Impossible if !node.needy.is_empty() || node.conditions > 0 => "no placement".to_owned(),
             Step::Impossible => "the pieces do not fit".to_owned(),
             Step::ReadOff => "read off".to_owned(),
             Step::Computed => "computed".to_owned(),
@@ -109,7 +108,11 @@ impl<'a> Narration<'a> {
             }
             squares => format!("{squares} squares to cover"),
         });
-        Some(words.chain(needy).collect::<Vec<String>>().join(", ")).filter(|words| !words.is_empty())
+        let plural = if node.conditions == 1 { "" } else { "s" };
+        let conditions =
+            (node.conditions > 0).then(|| format!("{} condition{plural} to meet", node.conditions));
+        Some(words.chain(needy).chain(conditions).collect::<Vec<String>>().join(", "))
+            .filter(|words| !words.is_empty())
     }
 
     /// What leads from a board to one of its branches.

@@ -212,8 +212,7 @@ fn check_spacing(draft: &Draft, model: Option<&Draft>) -> Result<(), Complaint> 
         let label = draft.line.text.trim_start().chars().take_while(char::is_ascii_digit).count();
         let is_labelled =
             draft.items[0].token.at > draft.line.text.len() - draft.line.text.trim_start().len();
-        (!(is_labelled && label > 0) && !draft.items[0].token.text.is_empty())
-            .then_some(draft.items[0].column)
+        (!(draft.items[0].token.text.is_empty() || is_labelled && label > 0)).then_some(draft.items[0].column)
     };
     let is_shifted = !items.is_empty() && place(draft).zip(place(model)).is_some_and(|(own, top)| own != top);
     let uneven = items.windows(2).find(|pair| gap(pair) != gap(&model.items)).map(|pair| &pair[1]);

@@ -6,6 +6,7 @@ mod frame;
 mod grid;
 mod labels;
 mod nested;
+mod shaped;
 mod squares;
 #[cfg(test)]
 mod tests;
@@ -89,6 +90,9 @@ impl<'a> Page<'a> {
     /// The rows of marks. What the user should know about the reading goes to `notes`.
     pub fn rows(&self, legend: &Legend, notes: &mut Vec<String>) -> Result<Vec<Row<'a>>> {
         let rows = match self.body.first() {
+            _ if legend.geometry.as_ref().is_some_and(|geometry| !geometry.is_rectangle()) => {
+                shaped::rows(&self.body, legend)?
+            }
             Some(first) if nested::begins(first.text) => nested::rows(&self.body)?,
             Some(first) if squares::begin(first.text, legend) => squares::rows(&self.body, notes)?,
             _ => grid::rows(&self.body, legend, notes)?,

@@ -2,10 +2,10 @@
 
 use super::{Line, Row, Token, too_large};
 use crate::error::Result;
-use crate::notation::given::square;
 use crate::notation::legend::Legend;
 use crate::notation::limits::CELLS;
 use crate::notation::scanner::{Scanner, is_separator};
+use crate::notation::square::square;
 
 /// Rows and columns.
 fn size(scanner: &mut Scanner) -> Option<[u128; 2]> {
@@ -35,8 +35,8 @@ pub(super) fn rows<'a>(body: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec
             if scanner.is_done() {
                 break;
             }
-            let found = square(&mut scanner).and_then(|at| {
-                let [y, x] = [at.y, at.x].map(|place| u128::try_from(place).ok());
+            let found = square(&mut scanner).filter(|square| square.axes == 2).and_then(|at| {
+                let [y, x] = [at.position.y(), at.position.x()].map(|place| u128::try_from(place).ok());
                 Some([y?, x?]).filter(|&[y, x]| stated.is_none_or(|[rows, columns]| y < rows && x < columns))
             });
             let Some(place) = found else {

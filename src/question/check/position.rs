@@ -1,9 +1,8 @@
 //! Follows the moves of standing pieces. A ride ends at the next piece, so no cell is passed twice
 //! in one direction, however crowded the board.
 
-use crate::error::{Complaint, Error, Result};
-use crate::problem::{Cell, Man, Problem, Vector};
-use crate::question::Placement;
+use crate::error::{Complaint, Result};
+use crate::problem::{Cell, Man, Offset, Piece, Problem, Reach};
 use crate::run::{Budget, Lease, Pulse};
 
 const MOST_CELLS: usize = 1 << 24;
@@ -11,34 +10,35 @@ const MOST_CELLS: usize = 1 << 24;
 pub(super) struct Position<'a> {
     problem: &'a Problem,
     men: &'a [Man],
-    is_taken: Vec<bool>,
+    /// What stands on each cell.
+    kinds: Vec<Option<u8>>,
     lease: Lease,
     pulse: Pulse<'a>,
 }
 
 impl<'a> Position<'a> {
-    pub fn of(placement: &'a Placement, budget: &'a Budget) -> Result<Self> {
-        let (problem, men) = (&*placement.problem, &placement.men[..]);
+    pub fn of(problem: &'a Problem, men: &'a [Man], budget: &'a Budget) -> Result<Self> {
         let cells = problem.board.geometry.size();
         if cells > MOST_CELLS {
             let complaint = Complaint::new("the board is too large to check");
             return Err(complaint.mend(format!("the limit is {MOST_CELLS} cells")).past_limit());
         }
-        // The notation sees to these for a user's position, so only a faulty engine can break them.
-        if !men.is_sorted_by(|one, next| one.cell < next.cell)
-            || !men.iter().all(|&man| problem.admits(man))
-            || !problem.given.iter().all(|man| men.binary_search(man).is_ok())
-        {
-            return Err(Error::Disagreement("a placement does not fit its board and given pieces".into()));
-        }
         let mut lease = budget.lease(0)?;
-        let mut is_taken = lease.table(cells, false)?;
-        men.iter().for_each(|man| is_taken[man.cell.0] = true);
-        Ok(Self { problem, men, is_taken, lease, pulse: Pulse::new(budget) })
+        let mut kinds = lease.table(cells, None)?;
+        men.iter().for_each(|man| kinds[man.cell.0] = Some(man.kind as u8));
+        Ok(Self { problem, men, kinds, lease, pulse: Pulse::new(budget) })
     }
 
     pub fn is_taken(&self, cell: Cell) -> bool {
-        self.is_taken[cell.0]
+        self.kinds[cell.0].is_some()
+    }
+
+    pub fn piece_on(&self, cell: Cell) -> Option<&'a Piece> {
+        self.kinds[cell.0].map(|kind| &self.problem.army[usize::from(kind)].piece)
+    }
+
+    fn has_victim(&self, cell: Cell) -> bool {
+        self.piece_on(cell).is_some_and(|piece| !piece.is_blocker())
     }
 
     /// The attacks on pieces, sorted as squares, and for each cell whether it is attacked.
@@ -47,17 +47,13 @@ impl<'a> Position<'a> {
         let mut is_attacked = self.lease.table(geometry.size(), false)?;
         self.lease.grow(size_of_val(self.men))?;
         let mut men = self.men.to_vec();
-        men.sort_unstable_by_key(|man| geometry.position(man.cell));
+        men.sort_by_cached_key(|man| geometry.turn_by_name(man.cell));
         let (mut attacks, mut victims) = (Vec::new(), Vec::new());
         for man in men {
-            self.reach(
-                man,
-                |leap| leap,
-                |cell, is_taken| {
-                    is_attacked[cell.0] = true;
-                    victims.extend(is_taken.then_some(cell));
-                },
-            )?;
+            self.reach(man, |cell, is_victim| {
+                is_attacked[cell.0] = true;
+                victims.extend(is_victim.then_some(cell));
+            })?;
             // Two parts of a compound may reach one piece.
             victims.sort_unstable_by_key(|&cell| geometry.position(cell));
             victims.dedup();
@@ -78,24 +74,28 @@ impl<'a> Position<'a> {
         let mut unguarded = Vec::new();
         self.lease.refit(&mut unguarded, cells().count())?;
         unguarded.extend(cells());
-        unguarded.sort_unstable_by_key(|&cell| problem.board.geometry.position(cell));
+        unguarded.sort_by_cached_key(|&cell| problem.board.geometry.turn_by_name(cell));
         Ok(unguarded)
     }
 
-    /// A piece that can join a peaceful position: one that is not attacked, and is not reached by
-    /// its own moves run backward from a standing piece.
+    /// A piece that can join a peaceful position: it is not attacked, attacks nothing, and is no
+    /// hurdle for an attack.
     pub fn room(&mut self, is_attacked: &[bool]) -> Result<Option<Man>> {
         let (problem, geometry) = (self.problem, &self.problem.board.geometry);
-        let mut is_barred = self.lease.table(geometry.size(), false)?;
         for kind in 0..problem.army.len() {
-            is_barred.copy_from_slice(is_attacked);
-            for &Man { cell, .. } in self.men {
-                is_barred[cell.0] = true;
-                self.reach(Man { cell, kind }, |leap| -leap, |cell, _| is_barred[cell.0] = true)?;
+            let mut first: Option<Man> = None;
+            for man in geometry.cells().map(|cell| Man { cell, kind }) {
+                let is_free = problem.admits(man)
+                    && !self.is_taken(man.cell)
+                    && (!is_attacked[man.cell.0] || problem.army[kind].piece.is_blocker())
+                    && first.is_none_or(|first| geometry.position(man.cell) < geometry.position(first.cell));
+                if is_free && !self.is_hurdle(man.cell) {
+                    let mut is_harmless = true;
+                    self.reach(man, |_, is_victim| is_harmless &= !is_victim)?;
+                    first = is_harmless.then_some(man).or(first);
+                }
             }
             self.pulse.beat(geometry.size())?;
-            let free = geometry.cells().filter(|cell| !is_barred[cell.0]).map(|cell| Man { cell, kind });
-            let first = free.filter(|&man| problem.admits(man)).min_by_key(|man| geometry.position(man.cell));
             if first.is_some() {
                 return Ok(first);
             }
@@ -103,31 +103,36 @@ impl<'a> Position<'a> {
         Ok(None)
     }
 
-    /// Visits the cells that a piece reaches, with its leaps turned, and says which are taken.
-    fn reach(
-        &mut self,
-        man: Man,
-        turn: fn(Vector) -> Vector,
-        mut visit: impl FnMut(Cell, bool),
-    ) -> Result<()> {
-        let (board, moves) = (&self.problem.board, self.problem.army[man.kind].piece.moves());
-        let mut steps = moves.leaps.len() + moves.rides.len();
-        for cell in moves
-            .leaps
-            .iter()
-            .filter_map(|&leap| board.geometry.step(man.cell, turn(leap)))
-            .filter(|&cell| cell != man.cell)
-        {
-            visit(cell, self.is_taken(cell));
+    /// Whether a hopper would attack a piece over this cell.
+    fn is_hurdle(&self, cell: Cell) -> bool {
+        let Problem { board, army, .. } = self.problem;
+        let hops_over = |kind: usize, step: Offset| {
+            let landing = board.ray(cell, step).next().filter(|&landing| self.has_victim(landing));
+            let hopper = || board.ray(cell, -step).find(|&cell| self.is_taken(cell));
+            landing.is_some()
+                && hopper()
+                    .is_some_and(|from| Some(from) != landing && self.kinds[from.0] == Some(kind as u8))
+        };
+        (0..army.len()).any(|kind| army[kind].reach.hops.iter().any(|&step| hops_over(kind, step)))
+    }
+
+    /// Visits the cells that a piece attacks, and says which hold a piece other than a blocker.
+    fn reach(&mut self, man: Man, mut visit: impl FnMut(Cell, bool)) -> Result<()> {
+        let (board, Reach { leaps, rides, hops }) = (&self.problem.board, &self.problem.army[man.kind].reach);
+        let mut steps = leaps.len() + rides.len();
+        let mut visit = |cell| visit(cell, self.has_victim(cell));
+        let landings = leaps.iter().filter_map(|&leap| board.geometry.step(man.cell, leap));
+        landings.filter(|&cell| cell != man.cell).for_each(&mut visit);
+        for &step in rides {
+            board
+                .ray(man.cell, step)
+                .inspect(|&cell| visit(cell))
+                .inspect(|_| steps += 1)
+                .any(|cell| self.is_taken(cell));
         }
-        for &step in &moves.rides {
-            for cell in board.ray(man.cell, step) {
-                steps += 1;
-                visit(cell, self.is_taken(cell));
-                if self.is_taken(cell) {
-                    break;
-                }
-            }
+        for &step in hops {
+            let passed = board.ray(man.cell, step).inspect(|_| steps += 1);
+            passed.skip_while(|&cell| !self.is_taken(cell)).nth(1).into_iter().for_each(&mut visit);
         }
         self.pulse.beat(4 * steps)
     }

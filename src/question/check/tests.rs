@@ -7,16 +7,20 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::notation::Setup;
-use crate::problem::{Quota, Score, random};
+use crate::problem::{Quota, Score, Vector, random};
 
 fn placement(problem: &Problem, mut men: Vec<Man>) -> Placement {
     men.sort_unstable();
-    Placement { problem: Arc::new(problem.clone()), men, symmetry: None, chequering: None }
+    Placement::new(problem.clone(), men)
 }
 
 fn verdict(board: &str, given: &str, rules: &[Rule]) -> Verdict {
     let family = Setup::parse(board).unwrap().given(given).position(None).unwrap();
     check(&family.with_rules(rules).problem().unwrap(), &Options::default()).unwrap()
+}
+
+fn square(x: i64, y: i64) -> Square {
+    Square { position: Vector { x: x - 1, y: y - 1 }.into(), axes: 2 }
 }
 
 fn score() -> impl Strategy<Value = Option<Score>> {
@@ -68,12 +72,12 @@ proptest! {
 fn each_breach_names_its_cause() {
     use Rule::*;
     assert_eq!(verdict("3x3", "Qb2", &[Peace, Cover, Guard, Maximal]).breaches, [Breach::Unguarded(Guard)]);
-    assert_eq!(verdict("3x3", "Qa1", &[Maximal]).breaches, [Breach::Room { kind: 0, square: [2, 3] }]);
+    assert_eq!(verdict("3x3", "Qa1", &[Maximal]).breaches, [Breach::Room { kind: 0, square: square(2, 3) }]);
     assert_eq!(verdict("1x2", "Ra1,Rb1", &[Maximal, Maximal]).breaches, [Breach::Attacks(Maximal)]);
     let bishops = Setup::parse("3x3").unwrap().given("Ba1,Ba2,Ba3").position(Some("2B")).unwrap();
     assert_eq!(
         check(&bishops.opposite_bishops().problem().unwrap(), &Options::default()).unwrap().breaches,
-        [Breach::Bishops([[1, 1], [1, 3]]), Breach::Number { kind: 0, standing: 3 }],
+        [Breach::Bishops([square(1, 1), square(1, 3)]), Breach::Number { kind: 0, standing: 3 }],
     );
 }
 

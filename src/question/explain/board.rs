@@ -20,7 +20,7 @@ pub(super) struct Board {
     /// For each slot, its cell and kind. Ascending.
     pub men: Vec<Man>,
     /// For each cover, the square that it is about.
-    pub needy: Vec<Cell>,
+    pub needy: Vec<Option<Cell>>,
 }
 
 impl Board {
@@ -123,12 +123,12 @@ pub(super) fn holds_one_piece(model: &Model) -> bool {
         || model.slots().all(bars_all)
 }
 
-/// Whether two models of equally many slots have the same lines, pairs and covers.
+/// Whether two models of equally many slots have the same constraints.
 pub(super) fn conflict_alike(a: &Model, b: &Model) -> bool {
     let [a_lines, b_lines] = [a, b].map(|model| {
         let mut lines: Vec<_> = model.lines.iter().map(|line| (&line.riders, &line.bystanders)).collect();
         lines.sort_unstable();
         lines
     });
-    a_lines == b_lines && a.pairs == b.pairs && a.covers == b.covers
+    a_lines == b_lines && a.pairs == b.pairs && a.covers == b.covers && a.quorums == b.quorums
 }

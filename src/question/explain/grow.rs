@@ -10,7 +10,7 @@ use super::{Branch, Mention, Node, Outline, Step};
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Error, Result};
 use crate::model::{Compiled, Model, Slot};
-use crate::problem::{Cell, Man, Mark, Problem, Vector};
+use crate::problem::{Cell, Man, Mark, Offset, Problem, Square};
 use crate::run::Budget;
 
 const MOST_BOARDS: usize = 500;
@@ -76,8 +76,8 @@ pub(super) fn tree(
     Ok(tree)
 }
 
-fn first_cell(problem: &Problem, rest: Option<&Board>, (position, name): &(Vector, String)) -> Result<Cell> {
-    let fault = match (problem.board.geometry.cell_at(*position), rest) {
+fn first_cell(problem: &Problem, rest: Option<&Board>, (square, name): &(Square, String)) -> Result<Cell> {
+    let fault = match (problem.board.geometry.locate(*square), rest) {
         (None, _) => "is off the board",
         (Some(cell), Some(rest)) if rest.men.iter().any(|man| man.cell == cell) => return Ok(cell),
         (Some(cell), _) if problem.board.mark(cell) == Mark::Wall => "is a wall",
@@ -98,7 +98,7 @@ fn first_cell(problem: &Problem, rest: Option<&Board>, (position, name): &(Vecto
 }
 
 /// Where each kind may stand, seen from the first slot, and the quotas.
-type Shape = (Vec<(i64, i64, usize)>, Vec<[u32; 2]>);
+type Shape = (Vec<(Offset, usize)>, Vec<[u32; 2]>);
 
 struct Grower<'a> {
     problem: &'a Problem,
@@ -198,11 +198,14 @@ impl Grower<'_> {
         }
         self.tree.slots.push(board.origins.clone());
         self.tree.models.push(board.model.clone());
-        let mut needy = board.needy.clone();
+        let mut needy: Vec<Cell> = board.needy.iter().flatten().copied().collect();
+        let binding = board.model.quorums.iter().filter(|quorum| quorum.when.is_none());
+        let conditions = board.needy.len() - needy.len() + binding.count();
         needy.sort_unstable_by_key(|&cell| self.problem.board.geometry.position(cell));
         needy.dedup();
         self.tree.nodes.push(Node {
             needy,
+            conditions,
             free: board.men.clone(),
             placed: placed.to_vec(),
             wanted: board.model.window(),
@@ -217,7 +220,7 @@ impl Grower<'_> {
         let position = |man: &Man| self.problem.board.geometry.position(man.cell);
         let seen_from_first = |man: &Man| {
             let (at, first) = (position(man), position(&board.men[0]));
-            (at.x - first.x, at.y - first.y, man.kind)
+            (at - first, man.kind)
         };
         (board.men.iter().map(seen_from_first).collect(), board.reachable_window())
     }

@@ -14,7 +14,7 @@ use super::{Options, Verification, polynomial};
 use crate::algebra::{Degrees, Polynomial};
 use crate::error::{Complaint, Error, Result};
 use crate::model::{Counted, compile};
-use crate::problem::{Cell, Geometry, Man, Problem, Vector};
+use crate::problem::{Cell, Man, Problem, Square};
 
 const MOST_CELLS: usize = 1024;
 
@@ -22,7 +22,7 @@ const MOST_CELLS: usize = 1024;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
     /// The first cell, with the user's name for it.
-    pub(crate) cell: Option<(Vector, String)>,
+    pub(crate) cell: Option<(Square, String)>,
     pub(crate) depth: Option<u32>,
 }
 
@@ -62,6 +62,8 @@ pub(crate) struct Node {
     pub wanted: Vec<Degrees>,
     /// The squares that the rules still ask to be covered, by file and then by rank.
     pub needy: Vec<Cell>,
+    /// The regions that are still to be filled, and the attacks still to be made or blocked.
+    pub conditions: usize,
     pub step: Step,
     pub branches: Vec<Branch>,
     pub polynomial: Polynomial,
@@ -133,7 +135,7 @@ pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Resul
 }
 
 fn admit(problem: &Problem, options: &Options) -> Result<()> {
-    let Geometry::Rectangle { rows, columns, .. } = problem.board.geometry;
+    let geometry = &problem.board.geometry;
     if problem.sameness.distinct {
         let cause = "`explain` counts every placement, so it cannot take `--distinct`";
         Err(Complaint::new(cause).mend("leave it out, or use `symmetry` or `poly --distinct`").into())
@@ -143,10 +145,9 @@ fn admit(problem: &Problem, options: &Options) -> Result<()> {
     } else if let Some(engine) = options.engine {
         let cause = format!("`explain` works by cell decomposition, so it cannot use the {engine} engine");
         Err(Complaint::new(cause).mend("leave `--engine` out, or use `poly`").into())
-    } else if rows.max(1) * columns.max(1) > MOST_CELLS {
-        // A board with no cells is still drawn along its other side.
+    } else if geometry.drawn_size() > MOST_CELLS {
         let cause = format!(
-            "the board is too large to explain: it is {rows}×{columns}, and the limit is {MOST_CELLS} cells"
+            "the board is too large to explain: it is {geometry}, and the limit is {MOST_CELLS} cells"
         );
         Err(Complaint::new(cause).mend("use `poly` for the polynomial alone").past_limit())
     } else {

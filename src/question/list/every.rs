@@ -32,7 +32,9 @@ pub(super) struct Every {
 
 impl Every {
     pub fn new(classes: Classes, budget: &Budget) -> Result<Self> {
-        let Compiled { model, slots, given, lease } = compile(&classes.problem, Counted::EveryKind, budget)?;
+        let Compiled { model, slots, given, mut lease } =
+            compile(&classes.problem, Counted::EveryKind, budget)?;
+        lease.grow(size_of::<Slot>() * model.len() * classes.group.symmetries.len())?;
         let permutations =
             classes.group.symmetries[1..].iter().map(|symmetry| slots.permutation(symmetry)).collect();
         let (lister, men) = (lister(model, &given, budget)?, slots.men);
@@ -51,13 +53,13 @@ impl Every {
 
     /// The stabiliser of the placement at hand, if it is the first of its class.
     fn stabiliser_if_first(&self, chequering: Chequering) -> Option<Subgroup> {
-        let mut stabiliser = Subgroup::from([0]);
+        let mut stabiliser = vec![0];
         for (element, images) in (1..).zip(&self.permutations) {
             let colours =
                 self.classes.image(&self.classes.group.symmetries[element], chequering).cmp(&chequering);
             match self.lister.compare_image(images).then(colours) {
                 Ordering::Less => return None,
-                Ordering::Equal => stabiliser.extend([element]),
+                Ordering::Equal => stabiliser.push(element),
                 Ordering::Greater => {}
             }
         }

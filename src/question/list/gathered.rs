@@ -17,7 +17,7 @@ pub(in crate::question) fn gathered(
     most: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<(Placement, usize)>>> {
-    let (classes, symmetries) = (Classes::of(&problem.clone().distinct()), problem.symmetries());
+    let (classes, symmetries) = (Classes::of(&problem.clone().distinct())?, problem.symmetries());
     let compiled = compile(problem, Counted::EveryKind, budget)?;
     let Some(rest) = compiled.model.placing(&compiled.given) else { return Ok(Some(Vec::new())) };
     let Some(found) = gather(&rest.model, most, budget)? else { return Ok(None) };

@@ -74,7 +74,7 @@ impl std::fmt::Debug for Placements {
 /// # Errors
 /// The problem is past a limit, or the budget is spent.
 pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
-    Ok(Placements::checked(Every::new(Classes::of(&*settled(problem, options)?), &options.budget)?, options))
+    Ok(Placements::checked(Every::new(Classes::of(&*settled(problem, options)?)?, &options.budget)?, options))
 }
 
 /// Independent draws, each uniform over the placements, or for a [`Problem::distinct`] over their
@@ -93,7 +93,7 @@ pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
 /// # Errors
 /// As for [`list`].
 pub fn sample(problem: &Problem, seed: u64, options: &Options) -> Result<Placements> {
-    Ok(Placements::checked(Samples::new(Classes::of(&*settled(problem, options)?), seed, options)?, options))
+    Ok(Placements::checked(Samples::new(Classes::of(&*settled(problem, options)?)?, seed, options)?, options))
 }
 
 /// A problem with the group that makes its placements the same.
@@ -103,8 +103,8 @@ struct Classes {
 }
 
 impl Classes {
-    fn of(problem: &Problem) -> Self {
-        Self { problem: Arc::new(problem.clone()), group: problem.identifying_group() }
+    fn of(problem: &Problem) -> Result<Self> {
+        Ok(Self { problem: Arc::new(problem.clone()), group: problem.identifying_group()? })
     }
 
     fn chequerings(&self) -> &'static [Chequering] {
@@ -114,7 +114,7 @@ impl Classes {
     /// What a symmetry makes of a colouring.
     fn image(&self, symmetry: &Symmetry, chequering: Chequering) -> Chequering {
         let other =
-            self.chequerings().iter().find(|&&other| other != chequering && !symmetry.keeps_colours());
+            self.chequerings().iter().find(|&&other| other != chequering && !symmetry.keeps_chequering());
         other.copied().unwrap_or(chequering)
     }
 
@@ -140,6 +140,7 @@ impl Classes {
             problem: Arc::clone(&self.problem),
             men,
             symmetry: sameness.distinct.then(|| self.group.kind(stabiliser)),
+            caption: None,
             chequering: sameness.chequered.then_some(chequering),
         }
     }

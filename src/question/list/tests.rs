@@ -18,7 +18,7 @@ fn listed(problem: &Problem) -> Vec<Placement> {
 
 /// The same for all the placements of a class.
 fn canonical(placement: &Placement) -> Position {
-    let classes = Classes::of(&placement.problem);
+    let classes = Classes::of(&placement.problem).unwrap();
     let image = |symmetry| {
         (
             placement.problem.image(symmetry, &placement.men),
@@ -72,21 +72,21 @@ proptest! {
     }
 
     #[test]
-    fn a_distinct_list_has_every_class_once(problem in some_problem(), chequered: bool) {
-        let problem = if chequered { problem.distinct().chequered() } else { problem.distinct() };
+    fn a_distinct_list_has_every_class_once(problem in random::grouped(some_problem())) {
+        let problem = problem.distinct();
         let (classes, table) = (listed(&problem), crate::symmetry(&problem, &Options::default()).unwrap());
         prop_assert_eq!(classes.iter().map(canonical).collect::<BTreeSet<_>>().len(), classes.len());
         prop_assert_eq!(BigUint::from(classes.len()), table.distinct);
         for orbits in table.orbits {
-            prop_assert_eq!(BigUint::from(classes.iter().filter(|class| class.symmetry == Some(orbits.kind)).count()), orbits.number);
+            prop_assert_eq!(BigUint::from(classes.iter().filter(|class| class.symmetry() == Some(&orbits.kind)).count()), orbits.number);
         }
     }
 
     #[test]
-    fn samples_of_any_army_are_uniform(problem in random::ruled(random::problem(3, 2, random::piece())), distinct: bool, chequered: bool) {
+    fn samples_of_any_army_are_uniform(problem in random::grouped(random::ruled(random::problem(3, 2, random::piece()))), distinct: bool) {
         let problem = if distinct { problem.distinct() } else { problem };
-        if listed(&problem).len() < 200 {
-            samples_are_uniform(&if chequered { problem.chequered() } else { problem }, None);
+        if listed(&problem).len() * problem.identifying_group().unwrap().table.order() < 400 {
+            samples_are_uniform(&problem, None);
         }
     }
 }

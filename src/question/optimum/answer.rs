@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::quest::Quest;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::{Complaint, Error, Result};
 use crate::problem::{Piece, Problem};
 use crate::question::list::gathered;
 use crate::question::proof::refute;
@@ -63,7 +63,15 @@ impl Optimum {
     }
 
     fn problems(&self) -> Result<Vec<Problem>> {
-        self.value.map_or(Ok(Vec::new()), |value| self.quest.with_value(value))
+        let problems = self.value.map_or(Ok(Vec::new()), |value| self.quest.with_value(value))?;
+        if problems.len() > 1 && self.quest.widest.group()?.swaps_sides() {
+            let complaint =
+                Complaint::new("colours cannot be swapped among optima that share out several ranges");
+            return Err(complaint
+                .mend("leave the numbers free, write them with k, or leave `colours` out")
+                .into());
+        }
+        Ok(problems)
     }
 
     /// The placements that have the value.

@@ -6,7 +6,6 @@ mod quest;
 mod tests;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 pub use answer::{Optima, Optimum};
 use quest::Quest;
@@ -65,6 +64,13 @@ impl Goal {
 /// serve, or verifying gives another answer.
 pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optimum> {
     let problem = goal.default_rule().into_iter().fold(problem.clone(), Problem::with_default_rule);
+    let asked = problem.unknown.as_ref().and_then(|unknown| unknown.extreme);
+    if matches!((goal, asked), (Goal::Max, Some(Extreme::Min)) | (Goal::Min, Some(Extreme::Max)))
+        && problem.army.len() == 1
+    {
+        let complaint = Complaint::new("the question asks for the most and the fewest of one kind");
+        return Err(complaint.mend("leave the word `max` or `min` out of the army").into());
+    }
     let has_plain_k = problem.unknown.as_ref().is_some_and(|unknown| unknown.extreme.is_none());
     let is_about_k = has_plain_k && matches!(goal, Goal::Max | Goal::Min);
     seek(
@@ -129,9 +135,8 @@ fn seek(quest: Quest, options: &Options) -> Result<Optimum> {
         return Err(refusal);
     }
     let (value, example) = best
-        .map(|(value, men)| Ok((value, checked(&quest, value, men)?)))
-        .transpose()
-        .map_err(|error: Error| error)?
+        .map(|(value, men)| checked(&quest, value, men).map(|example| (value, example)))
+        .transpose()?
         .unzip();
     let verification = if options.verify && stopped.is_none() {
         verify(&quest, value, options)?
@@ -145,8 +150,7 @@ fn seek(quest: Quest, options: &Options) -> Result<Optimum> {
 fn checked(quest: &Quest, value: u64, mut men: Vec<Man>) -> Result<Placement> {
     men.sort_unstable();
     for problem in quest.with_value(value)? {
-        let placement =
-            Placement { problem: Arc::new(problem), men: men.clone(), symmetry: None, chequering: None };
+        let placement = Placement::new(problem, men.clone());
         // The budget may be spent by now, and the best placement is still wanted.
         if placement.check(&Budget::default())?.holds {
             return Ok(placement);

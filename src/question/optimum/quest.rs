@@ -56,7 +56,12 @@ impl Quest {
             }
             _ => lets_none(&mut problem.army.iter().map(|kind| kind.quota)),
         };
-        if goal == Goal::Min && admits_empty && problem.given.is_empty() && !problem.rules.want_covers() {
+        if goal == Goal::Min
+            && admits_empty
+            && problem.given.is_empty()
+            && problem.regions.is_none()
+            && !problem.rules.want_covers()
+        {
             return Err(Complaint::new("the empty board obeys these rules, so the fewest is 0")
                 .mend("ask for a cover too, with `--rule peace,cover`")
                 .into());

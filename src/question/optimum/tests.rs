@@ -30,7 +30,7 @@ fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
     reference::visit(problem, &Budget::default(), &mut add).unwrap();
     let is_least = matches!(goal, Goal::Min | Goal::Coverage { least: true, .. });
     let (value, optima) = if is_least { by_value.pop_first() } else { by_value.pop_last() }.unzip();
-    let (optima, group) = (optima.unwrap_or_default(), problem.group());
+    let (optima, group) = (optima.unwrap_or_default(), problem.group().unwrap());
     let classes: BTreeSet<_> = optima
         .iter()
         .map(|men| group.symmetries.iter().map(|symmetry| problem.image(symmetry, men)).min())

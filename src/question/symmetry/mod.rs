@@ -1,5 +1,6 @@
 //! Burnside's lemma: the number of classes is the mean number of placements that a symmetry fixes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
@@ -8,10 +9,12 @@ use num_traits::Zero;
 use super::optimum::settled;
 use super::solve::solve;
 use super::{Options, Verification};
-use crate::algebra::{Polynomial, Subgroup};
-use crate::error::Result;
+use crate::algebra::{Class, Lattice, Polynomial};
+use crate::error::{Complaint, Result};
 use crate::model::Counted;
-use crate::problem::{Problem, SymmetryGroup};
+use crate::problem::{Kind, Problem, Symmetry, SymmetryGroup};
+
+const MOST_SUBGROUPS: usize = 50_000;
 
 /// The answer of [`symmetry`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +25,7 @@ pub struct Burnside {
     /// The number of orbits: of placements up to symmetry.
     pub distinct: BigUint,
     /// Each symmetry of the problem by name, with the number of placements that it fixes.
-    pub fixed: Vec<(&'static str, BigUint)>,
+    pub fixed: Vec<(String, BigUint)>,
     /// The orbits by kind of symmetry, the least symmetric first. Kinds with no orbit are left out.
     pub orbits: Vec<Orbits>,
     /// Whether a second method confirmed the numbers.
@@ -34,7 +37,7 @@ pub struct Burnside {
 #[non_exhaustive]
 pub struct Orbits {
     /// As for [`Placement::symmetry`](super::Placement::symmetry).
-    pub kind: &'static str,
+    pub kind: String,
     /// How many placements each orbit has.
     pub size: usize,
     /// How many orbits there are.
@@ -57,7 +60,7 @@ impl Burnside {
 ///
 /// let queens = symmetry(&Problem::parse("8x8", "8 queens")?, &Options::default())?;
 /// assert_eq!(queens.distinct, 12u32.into());
-/// assert_eq!((queens.orbits[1].kind, &queens.orbits[1].number), ("half turn", &1u32.into()));
+/// assert_eq!((&*queens.orbits[1].kind, &queens.orbits[1].number), ("half turn", &1u32.into()));
 /// # Ok::<(), bezzel::Error>(())
 /// ```
 ///
@@ -65,30 +68,37 @@ impl Burnside {
 /// As for [`count`](super::count).
 pub fn symmetry(problem: &Problem, options: &Options) -> Result<Burnside> {
     let problem = &*settled(problem, options)?;
-    let group = problem.group();
-    let subgroups = group.table.subgroups();
-    let (fixed, verification) = fixed_by(problem, &group, &subgroups, Counted::WhereNeeded, options)?;
-    let fixed: BTreeMap<&Subgroup, BigUint> =
-        subgroups.iter().zip(fixed.iter().map(Polynomial::total)).collect();
+    let group = problem.group()?;
+    let lattice = Lattice::of(&group.table).complete(MOST_SUBGROUPS).ok_or_else(|| {
+        let cause = format!("the group has too many subgroups for a table: the limit is {MOST_SUBGROUPS}");
+        Complaint::new(cause).mend("`count --distinct` needs only a few of them").past_limit()
+    })?;
+    let (fixed, verification) = fixed_by(problem, &group, &lattice.classes, Counted::WhereNeeded, options)?;
+    let fixed: Vec<BigUint> = fixed.iter().map(Polynomial::total).collect();
 
     // What a subgroup fixes has it or a larger one as its stabiliser, and the larger come first.
-    let mut stabilised: Vec<BigUint> = Vec::new();
+    let mut classes: Vec<_> =
+        lattice.classes.iter().zip(&fixed).filter(|(_, fixed)| !fixed.is_zero()).collect();
+    classes.sort_by_key(|(class, _)| Reverse(class.order()));
+    let mut stabilised: Vec<(&Class, BigUint)> = Vec::new();
     let mut kinds = BTreeMap::<_, BigUint>::new();
-    for subgroup in &subgroups {
-        let larger = subgroups.iter().zip(&stabilised).filter(|(larger, _)| larger.is_superset(subgroup));
-        let placements = &fixed[subgroup] - larger.map(|(_, placements)| placements).sum::<BigUint>();
-        *kinds.entry((subgroup.len(), group.kind(subgroup))).or_default() += &placements;
-        stabilised.push(placements);
+    for (class, fixed) in classes {
+        options.budget.check()?;
+        let placements =
+            fixed - stabilised.iter().map(|(larger, each)| each * larger.holding(class)).sum::<BigUint>();
+        *kinds.entry((class.order(), group.kind(&class.conjugates[0]))).or_default() +=
+            &placements * class.conjugates.len();
+        stabilised.extend((!placements.is_zero()).then_some((class, placements)));
     }
     let orbits = |((order, kind), placements): ((usize, _), BigUint)| {
         let size = group.table.order() / order;
-        Orbits { kind, size, number: placements / size }
+        Orbits { kind: String::from(kind), size, number: placements / size }
     };
     let orbits: Vec<Orbits> =
         kinds.into_iter().filter(|(_, placements)| !placements.is_zero()).map(orbits).collect();
-    let named = group.symmetries.iter().enumerate();
+    let named = group.symmetries.iter().zip(&lattice.cycles);
     let fixed: Vec<_> = named
-        .map(|(element, symmetry)| (symmetry.name, fixed[&group.table.generated_by(&[element])].clone()))
+        .map(|(symmetry, &class)| (problem.board.geometry.name(symmetry), fixed[class].clone()))
         .collect();
     Ok(Burnside {
         count: fixed[0].1.clone(),
@@ -106,8 +116,13 @@ pub(super) fn tally(
     options: &Options,
 ) -> Result<(Polynomial, Verification)> {
     let problem = &*settled(problem, options)?;
-    burnside(problem, &problem.identifying_group(), counted, options)
-        .map(|(_, classes, verification)| (classes, verification))
+    let group = problem.identifying_group()?;
+    let is_loose = |kind: &Kind| kind.piece.side().is_some() && kind.quota.least < kind.quota.most;
+    if counted == Counted::EveryKind && group.swaps_sides() && problem.army.iter().any(is_loose) {
+        let complaint = Complaint::new("when colours are swapped, a class has no one number of each kind");
+        return Err(complaint.mend("give the coloured pieces exact numbers, or use `count`").into());
+    }
+    burnside(problem, &group, counted, options).map(|(_, classes, verification)| (classes, verification))
 }
 
 /// The number of placements, and of their classes.
@@ -115,7 +130,7 @@ pub(super) fn count_and_distinct(
     problem: &Problem,
     options: &Options,
 ) -> Result<(BigUint, BigUint, Verification)> {
-    let (all, classes, verification) = burnside(problem, &problem.group(), Counted::WhereNeeded, options)?;
+    let (all, classes, verification) = burnside(problem, &problem.group()?, Counted::WhereNeeded, options)?;
     Ok((all, classes.total(), verification))
 }
 
@@ -126,39 +141,36 @@ fn burnside(
     counted: Counted,
     options: &Options,
 ) -> Result<(BigUint, Polynomial, Verification)> {
-    let cycles: Vec<Subgroup> =
-        (0..group.table.order()).map(|element| group.table.generated_by(&[element])).collect();
-    let (fixed, verification) = fixed_by(problem, group, &cycles, counted, options)?;
-    let (all, mut sum) = (fixed[0].total(), Polynomial::ZERO);
-    fixed.into_iter().for_each(|fixed| sum.add(fixed));
-    Ok((all, sum.scaled(1, cycles.len()), verification))
+    let lattice = Lattice::of(&group.table);
+    let (fixed, verification) = fixed_by(problem, group, &lattice.classes, counted, options)?;
+    // Only totals have a meaning, and a swap of colours may leave the terms uneven.
+    let is_total = counted == Counted::WhereNeeded;
+    let mut sum = Polynomial::ZERO;
+    for (class, fixed) in fixed.iter().enumerate() {
+        let terms = if is_total { &Polynomial::monomial(Vec::new(), fixed.total()) } else { fixed };
+        sum.add(terms.scaled(lattice.cycles.iter().filter(|&&cycle| cycle == class).count(), 1));
+    }
+    Ok((fixed[0].total(), sum.scaled(1, group.table.order()), verification))
 }
 
-/// The placements that each subgroup fixes. Conjugate subgroups fix equally many, so one is counted.
+/// The placements that a subgroup of each class fixes.
 fn fixed_by(
     problem: &Problem,
     group: &SymmetryGroup,
-    subgroups: &[Subgroup],
+    classes: &[Class],
     counted: Counted,
     options: &Options,
 ) -> Result<(Vec<Polynomial>, Verification)> {
-    let classes: Vec<Subgroup> =
-        subgroups.iter().map(|subgroup| group.table.least_conjugate(subgroup)).collect();
     // On a chequered board, a symmetry that swaps the colours fixes nothing.
-    let may_fix = |class: &&Subgroup| {
-        problem.chequerings() == 1 || group.members(class).iter().all(|symmetry| symmetry.keeps_colours())
+    let may_fix = |generators: &Vec<Symmetry>| {
+        problem.chequerings() == 1 || generators.iter().all(Symmetry::keeps_chequering)
     };
-    let mut wanted: Vec<&Subgroup> = classes.iter().filter(may_fix).collect();
-    wanted.sort();
-    wanted.dedup();
-    let members: Vec<_> = wanted.iter().map(|class| group.members(class)).collect();
-    let (fixed, verification) = solve(problem, &members, counted, options)?;
-    let of = |class| {
-        wanted
-            .binary_search(&class)
-            .map_or(Polynomial::ZERO, |index| fixed[index].scaled(problem.chequerings(), 1))
-    };
-    Ok((classes.iter().map(of).collect(), verification))
+    let generators = classes.iter().map(|class| group.members(&class.generators));
+    let (fixed, verification) =
+        solve(problem, &generators.clone().filter(may_fix).collect::<Vec<_>>(), counted, options)?;
+    let mut fixed = fixed.into_iter().map(|fixed| fixed.scaled(problem.chequerings(), 1));
+    let of = |generators| may_fix(&generators).then(|| fixed.next()).flatten().unwrap_or_default();
+    Ok((generators.map(of).collect(), verification))
 }
 
 #[cfg(test)]

@@ -9,13 +9,13 @@ use crate::engine::reference;
 use crate::model::compile;
 use crate::plan::Planner;
 use crate::plan::tests::unanimous;
-use crate::problem::{Group, Man, Orthodox, random};
+use crate::problem::{Man, Orthodox, random};
 use crate::run::Budget;
 
 /// The orbits of the placements, each placement with a colouring of the board.
 fn orbits(problem: &Problem) -> BTreeSet<BTreeSet<(Vec<Man>, bool)>> {
-    let (geometry, group) = (&problem.board.geometry, problem.group());
-    let is_dark = |cell| (geometry.position(cell).x + geometry.position(cell).y) % 2 == 0;
+    let (geometry, group) = (&problem.board.geometry, problem.group().unwrap());
+    let is_dark = |cell| geometry.position(cell).0.iter().sum::<i64>() % 2 == 0;
     let mut orbits = BTreeSet::new();
     let mut add = |men: &[Man]| {
         for colouring in [false, true].into_iter().take(problem.chequerings()) {
@@ -50,19 +50,28 @@ fn burnside_counts_the_orbits(problem: &Problem) {
     let expected: Polynomial =
         orbits.iter().map(|orbit| (powers(&orbit.first().unwrap().0), 1u8.into())).collect();
     let distinct = problem.clone().distinct();
-    assert_eq!(crate::polynomial(&distinct, &options).unwrap().polynomial, expected);
+    match crate::polynomial(&distinct, &options) {
+        Ok(answer) => assert_eq!(answer.polynomial, expected),
+        Err(_) => assert!(problem.group().unwrap().swaps_sides()),
+    }
     assert_eq!(crate::count(&distinct, &options).unwrap().count, orbits.len().into());
 }
 
 /// On each quotient, every method agrees with the reference engine.
 fn engines_agree_on_quotients(problem: &Problem, counted: Counted) {
-    let (budget, group) = (Budget::default(), problem.group());
-    let subgroups: Vec<_> = group.table.subgroups().iter().map(|subgroup| group.members(subgroup)).collect();
+    let (budget, group) = (Budget::default(), problem.group().unwrap());
+    let subgroups: Vec<_> = Lattice::of(&group.table)
+        .complete(MOST_SUBGROUPS)
+        .unwrap()
+        .classes
+        .iter()
+        .map(|class| group.members(&class.generators))
+        .collect();
     let compiled = compile(problem, counted, &budget).unwrap();
     for (subgroup, expected) in subgroups.iter().zip(reference::fixed(problem, &subgroups, &budget).unwrap())
     {
         let found = unanimous(&Planner::new(&budget, None, false).fixed(&compiled, subgroup).unwrap());
-        assert!(if counted == Counted::EveryKind {
+        assert!(if counted == Counted::EveryKind && !group.swaps_sides() {
             found == expected
         } else {
             found.total() == expected.total()
@@ -74,9 +83,13 @@ proptest! {
     #![proptest_config(random::config(150))]
 
     #[test]
-    fn any_army(problem in random::problem(4, 2, random::piece()), chequered: bool, group in prop::sample::select(Group::ALL)) {
-        let problem = problem.with_group(&[group]);
-        burnside_counts_the_orbits(&if chequered { problem.chequered() } else { problem });
+    fn any_army(problem in random::grouped(random::problem(4, 2, random::piece()))) {
+        burnside_counts_the_orbits(&problem);
+    }
+
+    #[test]
+    fn any_rules(problem in random::grouped(random::ruled(random::problem(3, 2, random::piece())))) {
+        burnside_counts_the_orbits(&problem);
     }
 
     #[test]
@@ -85,7 +98,7 @@ proptest! {
     }
 
     #[test]
-    fn quotients_under_any_rules(problem in random::ruled(random::problem(3, 2, random::piece())), is_total: bool) {
+    fn quotients_under_any_rules(problem in random::grouped(random::ruled(random::problem(3, 2, random::piece()))), is_total: bool) {
         engines_agree_on_quotients(&problem, if is_total { Counted::WhereNeeded } else { Counted::EveryKind });
     }
 

@@ -92,7 +92,7 @@ impl Arguments {
         session.answer_each(problems, |problem, reply| {
             Picture::admits(problem, self.sample.unwrap_or(1))?;
             let has_none = self.visit(problem, session, |placement| {
-                sheet.push(placement);
+                sheet.push(reply.caption().into_iter().fold(placement, Placement::with_caption));
                 Ok(Picture::admits(problem, sheet.len()).map_err(suggest_limit)?)
             })?;
             if has_none {
@@ -163,7 +163,7 @@ fn fields(mut text: String, placement: &Placement, reply: &Reply) -> String {
 /// The line over a diagram, if there is anything to say.
 fn caption(placement: &Placement, reply: &Reply) -> String {
     let parts = [
-        reply.n.map(|n| format!("n = {n}")),
+        reply.caption(),
         placement.symmetry().map(|kind| format!("symmetry: {kind}")),
         placement.chequering().map(|chequering| chequering.name().to_owned()),
     ];

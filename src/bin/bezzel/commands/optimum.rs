@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bezzel::{Budget, Complaint, Error, Goal, Optima, Optimum, Picture, Placement, Verdict};
+use bezzel::{Budget, Error, Goal, Optima, Optimum, Picture, Placement, Verdict};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
@@ -64,6 +64,9 @@ pub fn run(arguments: &Arguments, goal: Goal, watchdog: &Watchdog) -> Outcome {
     let session = arguments.session.start(watchdog);
     let output = arguments.output.as_deref().map(Output::prepare).transpose()?;
     let proof = arguments.proof.as_deref().map(ProofFiles::prepare).transpose()?;
+    if let (Some(output), Some(proof)) = (&output, &proof) {
+        proof.keeps_clear_of(&output.place)?;
+    }
     let mut problems = arguments.problem.read_quietly()?;
     problems.family =
         goal.default_rule().into_iter().fold(problems.family, |family, rule| family.with_default_rule(rule));
@@ -126,7 +129,7 @@ struct Report<'a> {
 impl Report<'_> {
     /// Whether this is more than JSON or one line of a b-file.
     fn is_a_page(&self) -> bool {
-        !self.session.json && self.reply.n.is_none()
+        !self.session.json && (self.reply.n.is_none() || self.arguments.show.is_some())
     }
 
     fn say(&self, text: impl std::fmt::Display) -> Outcome {
@@ -175,7 +178,11 @@ impl Report<'_> {
 
     fn draw(&mut self, placement: &Placement) -> Outcome {
         // The run's own budget may be spent.
-        let verdict = placement.check(&Budget::default())?;
+        let unproved = (!self.record.optimum.proved).then(|| "best found, not proved".to_owned());
+        let caption =
+            self.reply.caption().into_iter().chain(unproved).reduce(|n, doubt| format!("{n}, {doubt}"));
+        let verdict =
+            caption.into_iter().fold(placement.clone(), Placement::with_caption).check(&Budget::default())?;
         if self.is_a_page() {
             let diagram =
                 if terminal::takes_colour() { verdict.coloured_diagram() } else { verdict.diagram() };
@@ -191,23 +198,12 @@ impl Report<'_> {
 
     fn count(&mut self) -> Outcome {
         let (optimum, options) = (self.record.optimum, &self.session.options);
-        let counts = optimum.count(options).map_err(suggest_no_count)?;
+        let counts = optimum.count(options).map_err(Failure::uncounted)?;
         if optimum.value.is_some() {
             self.say(format_args!("\n{counts}"))?;
         }
         self.reply.verification(&counts.verification);
         self.record.counts = Some(counts);
         Ok(())
-    }
-}
-
-fn suggest_no_count(error: Error) -> Error {
-    match error {
-        Error::Limit(complaint) => {
-            Complaint::new(format!("the optima cannot be counted: {}", complaint.cause))
-                .mend("add `--no-count`")
-                .past_limit()
-        }
-        other => other,
     }
 }

@@ -25,6 +25,7 @@ struct Record<'a> {
     moves: String,
     leaps: Vec<(i64, i64)>,
     rides: Vec<(i64, i64)>,
+    hops: Vec<(i64, i64)>,
 }
 
 impl<'a> Record<'a> {
@@ -38,6 +39,7 @@ impl<'a> Record<'a> {
             moves: named.map_or_else(|| piece.name().to_owned(), NamedPiece::definition),
             leaps: piece.leaps().collect(),
             rides: piece.rides().collect(),
+            hops: piece.hops().collect(),
         }
     }
 

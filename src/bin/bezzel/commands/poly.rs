@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Merge the variables into one, which counts all pieces
     #[arg(long)]
     single: bool,
+    /// Count full rook placements on the whole rectangle, by how many rooks stand on closed cells
+    #[arg(long)]
+    hits: bool,
     #[command(flatten)]
     problem: ProblemArguments,
     #[command(flatten)]
@@ -29,15 +32,19 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let session = arguments.session.start(watchdog);
     let problems = arguments.problem.read()?;
-    let mut variables =
-        if arguments.single { Variables::single() } else { Variables::of(problems.family.pieces()) };
+    let mut variables = if arguments.single || arguments.hits {
+        Variables::single()
+    } else {
+        Variables::of(problems.family.pieces())
+    };
     if let Some(names) = &arguments.variables {
         variables = variables.renamed(names)?;
     }
     variables.suit(arguments.format)?;
     let mut legend = variables.legend();
     session.answer_each(&problems, |problem, reply| {
-        let answer = bezzel::polynomial(problem, &session.options)?;
+        let question = if arguments.hits { bezzel::hits } else { bezzel::polynomial };
+        let answer = question(problem, &session.options)?;
         let polynomial = if arguments.single { answer.polynomial.single() } else { answer.polynomial };
         if let Some(legend) = legend.take() {
             terminal::remark(legend);

@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         terminal::print(format_args!("{}{problem}", n.map(|n| format!("n = {n}: ")).unwrap_or_default()))?;
         let start = problem.start();
         if output.is_some() {
-            sheet.push(start);
+            sheet.push(n.into_iter().fold(start, |start, n| start.with_caption(format!("n = {n}"))));
         } else if room.is_err() {
             terminal::remark("the board is too large to draw");
         } else {

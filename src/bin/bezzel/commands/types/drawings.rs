@@ -94,6 +94,8 @@ impl Arguments {
             let cause = format!("the text has {riders} riders, and `--riders` says otherwise");
             return Err(Complaint::new(cause).mend("leave `--riders` out").into());
         }
+        // Spaces are about one more rider. Up to four share their slopes, the first that can be special.
+        let riders = riders.saturating_add(usize::from(self.spaces || self.problem_spaces)).max(4);
         let chosen = types::choose_slopes(rider, riders, &session.options)?;
         if chosen != *rider {
             terminal::remark(format_args!("the slopes of {rider} are {chosen}"));

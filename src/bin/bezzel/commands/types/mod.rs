@@ -41,7 +41,7 @@ pub struct Arguments {
     #[arg(long, value_name = "R")]
     angles: Option<usize>,
     /// The largest coordinate of a step, for --angles [default: 3]
-    #[arg(long, value_name = "S", requires = "angles")]
+    #[arg(long, value_name = "S", requires = "angles", conflicts_with_all = ["piece", "table"])]
     steps: Option<u32>,
     /// Print the recording of riders at these positions, with its relabellings: '0,0 1,2 -1,1'
     #[arg(long, value_name = "POINTS", allow_hyphen_values = true, conflicts_with = "n")]

@@ -1,0 +1,23 @@
+//! Any file is read or refused, and what is read is written so that it reads back the same.
+#![no_main]
+
+use bezzel::{Picture, Placement, Result, Setup};
+
+fn read(text: &str) -> Result<Placement> {
+    Ok(Setup::from_drawing(text)?.own_army()?.problem()?.start())
+}
+
+fn written(start: &Placement) -> String {
+    format!("{}\n{}", start.diagram(), start.legend().unwrap_or_default())
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(start) = read(text)
+        && Picture::admits(start.problem(), 100).is_ok()
+        && !start.diagram().is_empty()
+    {
+        let again = read(&written(&start)).expect("a diagram reads back");
+        assert_eq!(again.squares(), start.squares());
+        assert_eq!(again.diagram().len(), start.diagram().len());
+    }
+});

@@ -1,0 +1,73 @@
+//! Lettered regions, each of which holds the same number of pieces.
+
+use std::sync::Arc;
+
+use super::{Board, Cell};
+use crate::error::{Complaint, Result};
+
+/// The regions as they were written, a row of the drawing at a time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    pub names: Arc<[String]>,
+    /// A cell may lie in no region.
+    pub rows: Vec<Vec<Option<u32>>>,
+    pub pieces: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Regions {
+    pub names: Arc<[String]>,
+    /// For each cell. A closed cell has none.
+    pub homes: Arc<[Option<u32>]>,
+    /// In each region.
+    pub pieces: u32,
+}
+
+impl Grid {
+    pub fn on(&self, board: &Board) -> Result<Regions> {
+        let geometry = &board.geometry;
+        let refuse = |cause: String| Err(Complaint::new(cause).mend("give a letter for each cell").into());
+        let rows = geometry.size().checked_div(geometry.columns()).unwrap_or(0);
+        if rows != self.rows.len() {
+            return refuse(format!("the regions have {} rows, but the board has {rows}", self.rows.len()));
+        }
+        let mut homes = Vec::new();
+        for (number, row) in (1..).zip(&self.rows) {
+            let cells = (homes.len()..).take(geometry.columns()).map(Cell);
+            let width = cells.clone().take(1 << 24).filter(|&cell| geometry.has(cell)).count();
+            if width != row.len() {
+                return refuse(format!(
+                    "row {number} of the regions has length {}, but the board's has {width}",
+                    row.len()
+                ));
+            }
+            let mut letters = row.iter();
+            homes.extend(cells.map(|cell| {
+                let home = geometry.has(cell).then(|| *letters.next()?).flatten();
+                home.filter(|_| !board.mark(cell).is_closed())
+            }));
+        }
+        Ok(Regions { names: Arc::clone(&self.names), homes: homes.into(), pieces: self.pieces })
+    }
+}
+
+impl Regions {
+    /// The cells of each region, ascending.
+    pub fn cells(&self) -> Vec<Vec<Cell>> {
+        let mut cells = vec![Vec::new(); self.names.len()];
+        for (cell, home) in self.homes.iter().enumerate() {
+            home.inspect(|&home| cells[home as usize].push(Cell(cell)));
+        }
+        cells
+    }
+
+    /// Whether a permutation of the cells takes each region into one region, and so onto it.
+    pub fn are_kept_by(&self, image: impl Fn(Cell) -> Option<Cell>) -> bool {
+        let mut images = vec![None; self.names.len()];
+        self.homes.iter().enumerate().all(|(cell, home)| {
+            let Some(home) = home else { return true };
+            let other = image(Cell(cell)).and_then(|image| self.homes[image.0]);
+            other.is_some_and(|other| *images[*home as usize].get_or_insert(other) == other)
+        })
+    }
+}
