@@ -24,3 +24,8 @@ def coefficients(reply: Any) -> list[int]:
     """The coefficients of a polynomial in one variable, lowest power first."""
     by_power = {term["powers"][0]: int(term["coefficient"]) for term in reply["terms"]}
     return [by_power.get(power, 0) for power in range(max(by_power) + 1)]
+
+
+def recurrence(reply: Any) -> list[str]:
+    """The factors of a formula's recurrence, if it is proved."""
+    return list(reply["recurrence"]) if reply["status"] == "proved" else []

@@ -1,6 +1,6 @@
 """The rows of the benchmark. Equal programs are measured once."""
 
-from answers import coefficients, optimum, total, types
+from answers import coefficients, optimum, recurrence, total, types
 from boards import half_open
 from model import Bezzel, Peer, Row
 
@@ -9,6 +9,7 @@ HALF_OPEN = half_open(18, seed=1)
 QUEENS_17 = "count 17x17 17 queens"
 QUEENS_18 = "count 18x18 18 queens"
 TEXTBOOK_17 = Peer("textbook search", "textbook.c", "17")
+TEXTBOOK_18 = Peer("textbook search, 18 queens", "textbook.c", "18")
 GANAK_BISHOPS = Peer("Ganak, 18×18 bishops", "ganak.py", "18 bishops")
 GANAK_MIXED = Peer("Ganak, 8×8 total", "ganak.py", "8 rooks bishops")
 SAGE_TYPES = Peer("SageMath, 4 riders", "sage_types.py", "4")
@@ -16,7 +17,7 @@ CP_SAT_QUEENS = Peer("CP-SAT, 12×12 queens", "cp_sat.py", "12 queens")
 
 ROWS = [
     Row(Bezzel(QUEENS_17), TEXTBOOK_17, 20, 45),
-    Row(Bezzel(QUEENS_18), Peer("textbook search", "textbook.c", "18"), later=50, slow=True),
+    Row(Bezzel(QUEENS_18), TEXTBOOK_18, later=50, slow=True),
     Row(Bezzel("count 22x22 kings"), Peer("Graphillion", "graphillion.py", "22 kings"), 20, 100),
     Row(
         Bezzel("count 13x13 knights"), Peer("Graphillion", "graphillion.py", "13 knights"), 20, 100
@@ -52,6 +53,10 @@ ROWS = [
         20,
         same_question=False,
     ),
+    Row(
+        Bezzel("formula nxn 5 queens", recurrence), TEXTBOOK_18, 1, same_question=False, slow=True
+    ),
+    Row(Bezzel("formula nxn 6 queens", recurrence)),
     Row(Bezzel("count 24x24 kings"), most_megabytes=100),
     Row(
         Bezzel("count 8x8 8 queens", threads=None),

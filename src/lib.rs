@@ -38,6 +38,8 @@ mod riders;
 
 mod plan;
 
+mod formula;
+
 mod question;
 
 mod notation;
@@ -48,7 +50,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::{BigRational, Rational64};
 
 pub use algebra::Polynomial;
-pub use draw::Picture;
+pub use draw::{Curve, Picture};
 pub use engine::Engine;
 pub use error::{Complaint, Error, Excerpt, Result};
 pub use notation::{Format, Setup, Variables};
@@ -59,5 +61,6 @@ pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sa
 pub use question::{ChessPolynomial, Count, Options, Verification, count, hits, polynomial};
 pub use question::{Explanation, Outline, explain};
 pub use question::{Export, ExportFormat, export};
+pub use question::{Formula, PolynomialFormula, Sequence, Status, Terms, formula, polynomial_formula};
 pub use question::{Goal, Optima, Optimum, optimum};
 pub use run::Budget;

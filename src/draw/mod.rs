@@ -10,6 +10,7 @@ mod font;
 mod ground;
 mod path;
 mod picture;
+mod plot;
 #[cfg(feature = "png")]
 mod png;
 mod riders;
@@ -23,3 +24,4 @@ mod tokens;
 mod verdict;
 
 pub use picture::Picture;
+pub use plot::Curve;

@@ -6,13 +6,14 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::Variables;
+use super::riders::joined;
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Result};
 
 /// Python and PARI recurse once for each `+`, and TeX limits its lines, so longer sums are split.
 const LONGEST_SUM: usize = 100;
 
-/// A way to write a polynomial.
+/// A way to write a polynomial or a formula.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -29,12 +30,14 @@ pub enum Format {
     Mathematica,
     /// An expression of PARI/GP.
     Pari,
+    /// For the OEIS. A polynomial in one variable is its coefficients, as a row of a triangle.
+    Oeis,
 }
 
 impl Format {
     /// Every format.
     pub const ALL: &[Self] =
-        &[Self::Text, Self::Table, Self::Latex, Self::Sage, Self::Mathematica, Self::Pari];
+        &[Self::Text, Self::Table, Self::Latex, Self::Sage, Self::Mathematica, Self::Pari, Self::Oeis];
 
     /// The name that `--format` takes.
     pub fn name(self) -> &'static str {
@@ -45,6 +48,7 @@ impl Format {
             Self::Sage => "sage",
             Self::Mathematica => "mathematica",
             Self::Pari => "pari",
+            Self::Oeis => "oeis",
         }
     }
 }
@@ -79,6 +83,10 @@ impl Polynomial {
             Format::Table => table(&terms, names),
             Format::Text => {
                 sum(&product(names, if names.iter().all(|name| name.len() == 1) { "" } else { "*" }))
+            }
+            Format::Oeis => {
+                let degree = terms.last().map_or(0, |(powers, _)| powers[0]);
+                joined((0..=degree).map(|power| self.coefficient(&[power])), ", ")
             }
             Format::Mathematica => sum(&product(names, "*")),
             Format::Pari => pari_sum(&product(names, "*")),

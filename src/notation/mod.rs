@@ -10,6 +10,7 @@ mod explain;
 mod export;
 mod expression;
 mod format;
+mod formula;
 mod given;
 mod json;
 pub(crate) mod layout;

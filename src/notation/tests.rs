@@ -176,7 +176,7 @@ fn sample() -> Polynomial {
 fn every_format_writes_the_same_terms() {
     let variables = Variables::of(problem("1x1", "rooks kings").pieces());
     let written: Vec<_> =
-        Format::ALL.iter().map(|&format| sample().write(&variables, format).unwrap()).collect();
+        Format::ALL.iter().filter_map(|&format| sample().write(&variables, format).ok()).collect();
     assert_eq!(
         written,
         [

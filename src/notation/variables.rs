@@ -101,6 +101,9 @@ impl Variables {
     /// # Errors
     /// A name is reserved there, or may be.
     pub fn suit(&self, format: Format) -> Result<()> {
+        if format == Format::Oeis && self.names.len() != 1 {
+            return Err(Complaint::new("a row of a triangle has one variable").mend("add `--single`").into());
+        }
         for name in &self.names {
             let is_short = name[1..].bytes().all(|c| c.is_ascii_digit());
             let (system, mend) = match format {

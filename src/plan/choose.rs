@@ -75,23 +75,17 @@ impl<'a> Planner<'a> {
                 Err(reason) => refusals.push((engine, reason)),
             }
         }
-        let cheapest = offers
-            .iter()
-            .filter(|offer| self.allows(offer.method.engine()))
-            .map(|offer| offer.cost)
-            .fold(self.rival, f64::min);
-        for offer in offers
-            .iter_mut()
-            .filter(|offer| self.forced.is_none() && offer.cost > cheapest && cheapest > WORTH_REHEARSING)
-        {
-            if let Some(rehearsed) = offer.rehearsed(&survey, cheapest, self.budget) {
-                *offer = rehearsed;
-            }
-        }
-        self.budget.check()?;
         let handicap = |offer: &Offer| {
             if self.budget.has_room(offer.memory) { offer.cost } else { offer.cost + WEARISOME }
         };
+        let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
+        let cheapest = allowed.map(handicap).fold(self.rival, f64::min);
+        for offer in offers.iter_mut().filter(|_| self.forced.is_none() && cheapest > WORTH_REHEARSING) {
+            let rehearsed =
+                (handicap(offer) > cheapest).then(|| offer.rehearsed(&survey, cheapest, self.budget));
+            rehearsed.flatten().into_iter().for_each(|rehearsed| *offer = rehearsed);
+        }
+        self.budget.check()?;
         offers.sort_by(|a, b| handicap(a).total_cmp(&handicap(b)));
         let Some(best) = offers.iter().position(|offer| self.allows(offer.method.engine())) else {
             return Err(self.refusal(&refusals));

@@ -151,3 +151,11 @@ fn a_sweep_is_rehearsed_before_a_long_search() {
         .plan(&compile(&problem, Counted::EveryKind, &budget).unwrap().model, &[]);
     assert_eq!(Plan::methods(&[plan.unwrap()]), "sweep");
 }
+
+/// Probes that take each slot with an even chance see only a corner of such a tree.
+#[test]
+fn a_range_of_few_pieces_is_not_counted_one_by_one() {
+    let (budget, problem) = (Budget::default(), Problem::parse("13x13", "0..5 zebras").unwrap());
+    let model = compile(&problem, Counted::EveryKind, &budget).unwrap().model;
+    assert_ne!(Plan::methods(&[Planner::new(&budget, None, false).plan(&model, &[]).unwrap()]), "bound");
+}

@@ -96,6 +96,36 @@ impl Expression {
         }
     }
 
+    /// The size of its largest constant.
+    pub fn scale(&self) -> u128 {
+        match self {
+            Self::Constant(value) => value.unsigned_abs(),
+            Self::Binary(_, left, right) => left.scale().max(right.scale()),
+            _ => 0,
+        }
+    }
+
+    /// The slope and the value at 0, if it is a·n + b.
+    pub fn linear(&self) -> Option<[i128; 2]> {
+        let (operator, left, right) = match self {
+            Self::Constant(value) => return Some([0, *value]),
+            Self::N => return Some([1, 0]),
+            Self::Binary(operator, left, right) => (*operator, left.linear()?, right.linear()?),
+            _ => return None,
+        };
+        let each = |[a, b]: [i128; 2], [c, d]: [i128; 2]| {
+            Some([operator.apply(a, c).ok()?, operator.apply(b, d).ok()?])
+        };
+        match (operator, left, right) {
+            (Operator::Add | Operator::Subtract, ..) => each(left, right),
+            (Operator::Multiply, [0, factor], other) | (Operator::Multiply, other, [0, factor]) => {
+                each([factor; 2], other)
+            }
+            (_, [0, left], [0, right]) => Some([0, operator.apply(left, right).ok()?]),
+            _ => None,
+        }
+    }
+
     pub fn is_condition(&self) -> bool {
         use Operator::*;
         matches!(self, Self::Binary(Equal | Unequal | Less | AtMost | Greater | AtLeast | And | Or, ..))

@@ -79,6 +79,10 @@ impl Number {
         }
     }
 
+    pub fn uses_n(&self) -> bool {
+        self.ends().any(Quantity::uses_n)
+    }
+
     fn ends(&self) -> impl Iterator<Item = &Quantity> {
         self.least.iter().chain(&self.most)
     }

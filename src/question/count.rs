@@ -2,10 +2,12 @@
 
 use num_bigint::BigUint;
 
+use super::solve::confirm;
 use super::symmetry::tally;
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::error::Result;
+use crate::formula::count_huge;
 use crate::model::Counted;
 use crate::problem::Problem;
 
@@ -43,7 +45,7 @@ pub struct ChessPolynomial {
 /// The problem is past a limit, the budget is spent, a forced engine cannot serve, or verifying
 /// gives another answer.
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
-    let (polynomial, verification) = tally(problem, Counted::WhereNeeded, options)?;
+    let (polynomial, verification) = by_any_way(problem, Counted::WhereNeeded, options)?;
     Ok(Count { count: polynomial.total(), verification })
 }
 
@@ -61,6 +63,20 @@ pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
 /// # Errors
 /// As for [`count`].
 pub fn polynomial(problem: &Problem, options: &Options) -> Result<ChessPolynomial> {
-    let (polynomial, verification) = tally(problem, Counted::EveryKind, options)?;
+    let (polynomial, verification) = by_any_way(problem, Counted::EveryKind, options)?;
     Ok(ChessPolynomial { polynomial, verification })
+}
+
+/// By a formula if that is quicker, unless an engine is asked for.
+fn by_any_way(problem: &Problem, counted: Counted, options: &Options) -> Result<(Polynomial, Verification)> {
+    let huge = options.engine.is_none().then(|| count_huge(problem, &options.budget)).transpose()?;
+    let Some(polynomial) = huge.flatten() else { return tally(problem, counted, options) };
+    let verification =
+        options.verify.then(|| confirm(problem, counted, (&polynomial, "a formula"), &options.budget));
+    Ok((polynomial, verification.unwrap_or(Ok(Verification::NotAsked))?))
+}
+
+/// The count, by an engine and never by a formula.
+pub(super) fn directly(problem: &Problem, options: &Options) -> Result<BigUint> {
+    Ok(tally(problem, Counted::WhereNeeded, options)?.0.total())
 }

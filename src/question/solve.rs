@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::{Counted, Model, compile};
 use crate::plan::{Plan, Planner};
 use crate::problem::{Problem, Symmetry};
+use crate::run::Budget;
 
 const REFERENCE: &str = "reference";
 
@@ -72,6 +73,28 @@ pub(super) fn solve(
         .zip(&others)
         .try_for_each(|(answer, other)| compare(counted, (answer, &first), (other, &second)))?;
     Ok((answers, Verification::Agreed { first, second }))
+}
+
+/// Holds an answer from elsewhere against a plan, if there is one that ends.
+pub(super) fn confirm(
+    problem: &Problem,
+    counted: Counted,
+    answer: (&Polynomial, &str),
+    budget: &Budget,
+) -> Result<Verification> {
+    let plan = compile(problem, counted, budget)
+        .and_then(|compiled| Planner::new(budget, None, false).fixed(&compiled, &[]));
+    match plan {
+        Ok(plan) if plan.cost() < PATIENCE.0 => {
+            let (other, second) = (plan.execute(budget)?, Plan::methods(&[plan]));
+            compare(counted, answer, (&other, &second))?;
+            Ok(Verification::Agreed { first: answer.1.into(), second })
+        }
+        Ok(_) | Err(Error::Limit(_)) => {
+            Ok(Verification::Unavailable("no engine can count this in time".into()))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 fn compare(

@@ -94,6 +94,17 @@ impl Budget {
         }
     }
 
+    /// The same, with this time limit if it has none.
+    pub(crate) fn or_timeout(&self, timeout: Duration) -> Self {
+        Self { timeout: self.timeout.or(Some((Instant::now(), timeout))), ..self.clone() }
+    }
+
+    /// The same, for at most so much longer.
+    pub(crate) fn within(&self, longest: Duration) -> Self {
+        let left = self.timeout.map_or(longest, |(start, timeout)| timeout.saturating_sub(start.elapsed()));
+        self.clone().with_timeout(left.min(longest))
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }

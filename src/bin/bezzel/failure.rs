@@ -15,6 +15,8 @@ pub enum Failure {
     Unproved(Box<Complaint>),
     /// The optimum has been printed, and its placements cannot be counted.
     Uncounted(Error),
+    /// Some terms have been printed, and this stopped the next.
+    Unfitted(Error),
     /// Standard output takes no more.
     Write(io::Error),
     /// The system gives no thread to work on.
@@ -41,12 +43,17 @@ impl Failure {
         }
     }
 
+    pub fn unfitted(error: Error) -> Self {
+        if error == Error::Interrupted { error.into() } else { Self::Unfitted(error) }
+    }
+
     pub fn exit_code(&self) -> i32 {
         match self {
             _ if self.is_closed_pipe() => 0,
             Self::Library(Error::Disagreement(_)) | Self::Breach => 1,
             Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_))
             | Self::Uncounted(Error::OutOfTime(_) | Error::OutOfMemory(_))
+            | Self::Unfitted(_)
             | Self::Start(_)
             | Self::Unproved(_) => 3,
             Self::Library(Error::Interrupted) => 130,
@@ -75,6 +82,11 @@ impl Failure {
                 Complaint::new(format!("the optimum is proved, but its placements are not counted: {cause}"))
                     .mend("add `--no-count`")
             }
+            Self::Unfitted(Error::OutOfTime(time)) => {
+                Complaint::new(format!("no formula fits the terms that {} s give", time.as_secs_f64()))
+                    .mend("`--timeout` allows more, though the count may have no linear recurrence")
+            }
+            Self::Unfitted(error) => Complaint::new(format!("no formula fits the terms so far: {error}")),
             Self::Unproved(complaint) => Complaint::new(format!("too large to prove: {}", complaint.cause)),
             Self::Write(error) => Complaint::new(format!("cannot write the answer: {error}")),
             Self::Start(error) => Complaint::new(format!("cannot start a thread: {error}")),

@@ -65,7 +65,7 @@ pub struct ProblemArguments {
 /// A family, with the values of n that are asked for.
 pub struct Problems {
     pub family: Family,
-    values: Option<RangeInclusive<u64>>,
+    pub values: Option<RangeInclusive<u64>>,
 }
 
 impl ProblemArguments {

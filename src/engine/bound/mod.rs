@@ -45,7 +45,11 @@ pub(super) fn offer(survey: &Survey, budget: &Budget) -> Result<Offer, String> {
     let tables = Arc::new(Tables::of(survey.model.clone(), budget).map_err(|error| error.to_string())?);
     let probe =
         || Walk::new(Arc::clone(&tables), &[], budget)?.estimate(&mut Random::seed_from_u64(0), budget);
-    let work = PESSIMISM * probe().map_err(|error| error.to_string())? / survey.symmetry_gain();
+    // It visits every placement, and where only conflicts bind, their number is easy to estimate.
+    let least: u32 = survey.model.tallies.iter().map(|tally| tally.degrees.least).sum();
+    let sizes = if survey.model.has_only_conflicts() && !tables.has_orbits { survey.census() } else { &[] };
+    let leaves = 40.0 * sizes.iter().skip(least as usize).sum::<f64>();
+    let work = leaves.max(PESSIMISM * probe().map_err(|error| error.to_string())?) / survey.symmetry_gain();
     Ok(Offer {
         method: Method::Bound { units: (work / 1e6).clamp(1.0, 2000.0) as usize },
         cost: work + tables.bytes as f64,

@@ -178,6 +178,23 @@ impl Walk {
         true
     }
 
+    /// A random child, and one over its chance. Where a slot is taken or left, most of the tree leaves it.
+    fn probe(&self, choices: usize, random: &mut Random) -> (u32, f64) {
+        let node = &self.nodes[self.depth];
+        if choices != 2 || !node.may_skip {
+            return (random.random_range(0..choices as u32), choices as f64);
+        }
+        let rooms = self
+            .tables
+            .model
+            .tallies
+            .iter()
+            .zip(&self.powers)
+            .map(|(tally, power)| f64::from(tally.degrees.most - power));
+        let taken = (rooms.sum::<f64>() / node.free.len() as f64).clamp(0.01, 0.5);
+        if random.random_bool(taken) { (0, 1.0 / taken) } else { (1, 1.0 / (1.0 - taken)) }
+    }
+
     /// Knuth's estimate of the steps of the whole walk, from random paths down its tree.
     pub(super) fn estimate(mut self, random: &mut Random, budget: &Budget) -> Result<f64> {
         const PROBING: (usize, usize) = (100, 3_000_000);
@@ -188,12 +205,12 @@ impl Walk {
             let mut alike = 1.0;
             self.nodes[0] = root.clone();
             while let choices @ 1.. = self.nodes[self.depth].choices() {
-                (0..random.random_range(0..choices as u32))
-                    .for_each(|_| _ = self.nodes[self.depth].next_choice());
+                let (choice, weight) = self.probe(choices, random);
+                (0..choice).for_each(|_| _ = self.nodes[self.depth].next_choice());
                 let before = self.steps();
                 self.descend()?;
                 self.advance(0, budget)?;
-                alike = (alike * choices as f64).min(ASTRONOMICAL);
+                alike = (alike * weight).min(ASTRONOMICAL);
                 sum += alike * (self.steps() - before) as f64;
             }
             while self.ascend() {}

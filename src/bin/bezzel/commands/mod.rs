@@ -4,6 +4,7 @@ mod check;
 mod count;
 mod explain;
 mod export;
+mod formula;
 mod list;
 mod optimum;
 mod pieces;
@@ -37,6 +38,8 @@ pub enum Command {
     Check(check::Arguments),
     /// Work out the chess polynomial by cell decomposition, step by step
     Explain(explain::Arguments),
+    /// Find the count as a function of n: closed form, recurrence and generating function
+    Formula(formula::Arguments),
     /// Count, list and draw the combinatorial types of non-attacking riders
     Types(types::Arguments),
     /// Write a problem for other programs: as DIMACS CNF, or as a graph
@@ -59,6 +62,7 @@ impl Command {
             Self::Coverage(arguments) => optimum::run_coverage(&arguments, watchdog),
             Self::Check(arguments) => check::run(&arguments, watchdog),
             Self::Explain(arguments) => explain::run(&arguments, watchdog),
+            Self::Formula(arguments) => formula::run(&arguments, watchdog),
             Self::Types(arguments) => types::run(&arguments, watchdog),
             Self::Export(arguments) => export::run(&arguments, watchdog),
             Self::Show(arguments) => show::run(&arguments, watchdog),

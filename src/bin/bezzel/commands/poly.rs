@@ -1,8 +1,11 @@
 //! `bezzel poly`: the chess polynomial.
 
-use bezzel::{Format, Variables};
+use std::path::PathBuf;
+
+use bezzel::{Format, Picture, Variables};
 
 use crate::failure::Outcome;
+use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
 use crate::watchdog::Watchdog;
@@ -23,6 +26,12 @@ pub struct Arguments {
     /// Count full rook placements on the whole rectangle, by how many rooks stand on closed cells
     #[arg(long)]
     hits: bool,
+    /// Print the coefficients by the number of pieces, which under --n are the rows of a triangle
+    #[arg(long, conflicts_with_all = ["format", "json"])]
+    triangle: bool,
+    /// Also plot the coefficients by the number of pieces, in a file that ends in .svg, .png or .tex
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemArguments,
     #[command(flatten)]
@@ -31,8 +40,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let session = arguments.session.start(watchdog);
-    let problems = arguments.problem.read()?;
-    let mut variables = if arguments.single || arguments.hits {
+    let output = arguments.output.as_deref().map(Output::prepare).transpose()?;
+    let (problems, mut curves) = (arguments.problem.read()?, Vec::new());
+    let (format, is_single) =
+        if arguments.triangle { (Format::Oeis, true) } else { (arguments.format, arguments.single) };
+    let mut variables = if is_single || arguments.hits {
         Variables::single()
     } else {
         Variables::of(problems.family.pieces())
@@ -40,27 +52,37 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     if let Some(names) = &arguments.variables {
         variables = variables.renamed(names)?;
     }
-    variables.suit(arguments.format)?;
+    variables.suit(format)?;
     let mut legend = variables.legend();
     session.answer_each(&problems, |problem, reply| {
         let question = if arguments.hits { bezzel::hits } else { bezzel::polynomial };
         let answer = question(problem, &session.options)?;
-        let polynomial = if arguments.single { answer.polynomial.single() } else { answer.polynomial };
+        let polynomial = if is_single { answer.polynomial.single() } else { answer.polynomial };
         if let Some(legend) = legend.take() {
             terminal::remark(legend);
         }
         if session.json {
             reply.json(&polynomial.record(&variables)?)?;
         } else {
-            terminal::print(label(
-                polynomial.write(&variables, arguments.format)?,
-                arguments.format,
-                reply.n,
-            ))?;
+            terminal::print(label(polynomial.write(&variables, format)?, format, reply.n))?;
         }
         reply.verification(&answer.verification);
+        if output.is_some() {
+            let points = polynomial
+                .single()
+                .terms()
+                .map(|(powers, count)| (powers[0].into(), count.clone()))
+                .collect();
+            curves.push((reply.caption().unwrap_or_default(), points));
+        }
         Ok(())
-    })
+    })?;
+    if let Some(output) = output {
+        let axis = if arguments.hits { "hits" } else { "pieces" };
+        output
+            .write(&Picture::plot(&problems.family.to_string(), axis, &curves)?, &session.options.budget)?;
+    }
+    Ok(())
 }
 
 /// Says which n a polynomial is for, in a way that leaves it fit to paste.
@@ -72,6 +94,7 @@ fn label(text: String, format: Format, n: Option<u64>) -> String {
         Format::Sage => format!("{text}  # n = {n}"),
         Format::Mathematica => format!("{text} (* n = {n} *)"),
         Format::Pari => format!("{text} \\\\ n = {n}"),
+        Format::Oeis => text,
         _ => format!("{n} {text}"),
     }
 }

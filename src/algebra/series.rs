@@ -1,0 +1,195 @@
+//! Sequences with a rational generating function, and how to find it from their first terms.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use super::dense::{
+    Dense, cyclotomic, expansion, power, product, quotient, totient, trimmed, truncated_product,
+};
+use super::field::Field;
+use super::{Factor, factors};
+use crate::error::Result;
+
+/// For some orders of roots of unity, a bound on their multiplicity as poles.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Poles(pub BTreeMap<usize, usize>);
+
+impl Poles {
+    pub fn of_polynomial(degree: usize) -> Self {
+        Self([(1, degree + 1)].into())
+    }
+
+    fn allow(&mut self, order: usize, multiplicity: usize) {
+        let own = self.0.entry(order).or_default();
+        *own = multiplicity.max(*own);
+    }
+
+    /// Makes them do for a sum with another sequence.
+    pub fn widen(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&order, &multiplicity)| self.allow(order, multiplicity));
+    }
+
+    /// Those of a termwise product: the roots multiply, and the degrees add up.
+    pub fn times(&self, other: &Self) -> Self {
+        let mut poles = Self::default();
+        for ((a, m), (b, n)) in self.0.iter().flat_map(|own| other.0.iter().map(move |other| (own, other))) {
+            let multiple = a.lcm(b);
+            (1..=multiple)
+                .filter(|&order| multiple.is_multiple_of(order))
+                .for_each(|order| poles.allow(order, m + n - 1));
+        }
+        poles
+    }
+
+    pub fn degree(&self) -> usize {
+        self.0.iter().map(|(&order, multiplicity)| totient(order) * multiplicity).sum()
+    }
+
+    pub fn denominator(&self) -> Dense {
+        self.0.iter().fold(vec![BigInt::one()], |all, (&order, &times)| {
+            product(&all, &power(&cyclotomic(order), times))
+        })
+    }
+}
+
+/// A generating function in lowest terms.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Series {
+    pub numerator: Dense,
+    /// It begins with 1.
+    pub denominator: Dense,
+    /// The denominator's factors, if they are known to be cyclotomic.
+    pub poles: Option<Poles>,
+}
+
+impl Series {
+    /// The sequence that begins so, and from then on obeys the recurrence of these poles.
+    pub fn with_poles(terms: &[BigInt], mut poles: Poles) -> Self {
+        let mut numerator = truncated_product(&poles.denominator(), terms, terms.len());
+        for (&order, multiplicity) in &mut poles.0 {
+            let factor = cyclotomic(order);
+            while *multiplicity > 0
+                && let Some(rest) = quotient(&numerator, &factor)
+            {
+                (numerator, *multiplicity) = (rest, *multiplicity - 1);
+            }
+        }
+        poles.0.retain(|_, multiplicity| *multiplicity > 0);
+        Self { numerator, denominator: poles.denominator(), poles: Some(poles) }
+    }
+
+    /// The simplest series with these terms, if all but `spare` of them fix it. It is found modulo
+    /// primes and checked exactly. `check` is called for each prime.
+    pub fn fit(terms: &[BigInt], spare: usize, check: impl Fn() -> Result<()>) -> Result<Option<Self>> {
+        let (mut guess, mut modulus) = (Dense::new(), BigInt::one());
+        let bits = terms.iter().map(BigInt::bits).max().unwrap_or(0) as usize + terms.len();
+        for field in Field::all().take(4 + bits / 30) {
+            check()?;
+            let residues = field.recurrence(&terms.iter().map(|term| field.of(term)).collect::<Vec<_>>());
+            if 2 * (residues.len() - 1) + spare > terms.len() {
+                break;
+            }
+            // An unlucky prime finds a shorter recurrence.
+            if residues.len() > guess.len() {
+                (guess, modulus) = (vec![BigInt::ZERO; residues.len()], BigInt::one());
+            } else if residues.len() < guess.len() {
+                continue;
+            }
+            let (inverse, mut is_steady) = (field.inverse(field.of(&modulus)), true);
+            for (entry, residue) in guess.iter_mut().zip(residues) {
+                let step = field.lift(field.times(field.minus(residue, field.of(entry)), inverse));
+                is_steady &= step.is_zero();
+                *entry += step * &modulus;
+            }
+            modulus *= field.0;
+            let numerator = is_steady.then(|| truncated_product(&guess, terms, terms.len()));
+            if let Some(numerator) = numerator.filter(|numerator| numerator.len() < guess.len()) {
+                return Ok(Some(Self { numerator, denominator: trimmed(guess), poles: None }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = BigInt> {
+        expansion(&self.numerator, &self.denominator)
+    }
+
+    /// One term, by halving n (Bostan and Mori): Q(x)·Q(-x) is even.
+    pub fn term(&self, mut n: u64, check: impl Fn() -> Result<()>) -> Result<BigInt> {
+        let (mut above, mut below) = (self.numerator.clone(), self.denominator.clone());
+        while n > 0 {
+            check()?;
+            let mirrored: Dense = (0..)
+                .zip(&below)
+                .map(|(power, entry)| if power % 2 == 0 { entry.clone() } else { -entry })
+                .collect();
+            let length = usize::try_from(n).map_or(usize::MAX, |n| n.saturating_add(1));
+            let half = |of: &[BigInt], parity| {
+                truncated_product(of, &mirrored, length).into_iter().skip(parity).step_by(2).collect()
+            };
+            (above, below, n) = (half(&above, (n % 2) as usize), half(&below, 0), n / 2);
+        }
+        Ok(above.into_iter().next().unwrap_or_default())
+    }
+
+    /// The order of the recurrence.
+    pub fn order(&self) -> usize {
+        self.denominator.len() - 1
+    }
+
+    /// The terms from this one on are those of the closed form.
+    pub fn regular_from(&self) -> usize {
+        self.numerator.len().saturating_sub(self.order())
+    }
+
+    pub fn factors(&self) -> Vec<Factor> {
+        match &self.poles {
+            Some(poles) => {
+                poles.0.iter().map(|(&order, &exponent)| Factor::of_unity(order, exponent)).collect()
+            }
+            None => factors(self.denominator.clone()),
+        }
+    }
+
+    /// The closed form at n = -1, by the recurrence run backward. The denominator must end in 1 or -1.
+    pub fn before_the_start(&self) -> BigInt {
+        let (from, order) = (self.regular_from(), self.order());
+        let backward: Dense =
+            self.denominator.iter().rev().map(|entry| entry * &self.denominator[order]).collect();
+        let mut last: Dense = self.terms().skip(from).take(order).collect();
+        last.reverse();
+        expansion(&truncated_product(&backward, &last, order), &backward)
+            .nth(order + from)
+            .unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::problem::random::config(200))]
+
+        #[test]
+        fn a_series_is_found_from_its_terms(above in vec(-9..9i64, 0..9), below in vec(-99_999_999_999..99_999_999_999i64, 0..6)) {
+            let [numerator, denominator] = [above, [vec![1], below].concat()].map(|list| trimmed(list.into_iter().map(BigInt::from).collect()));
+            let terms: Dense = expansion(&numerator, &denominator).take(40).collect();
+            let series = Series::fit(&terms[..21], 5, || Ok(())).unwrap().unwrap();
+            prop_assert!(series.terms().take(40).eq(terms.iter().cloned()) && series.denominator.len() <= denominator.len());
+            prop_assert_eq!(&series.term(37, || Ok(())).unwrap(), &terms[37]);
+        }
+    }
+
+    #[test]
+    fn factorials_have_none() {
+        let terms: Dense = (0..30).map(|n| (1..=n).map(BigInt::from).product()).collect();
+        assert_eq!(Series::fit(&terms, 1, || Ok(())), Ok(None));
+    }
+}

@@ -1,0 +1,111 @@
+//! Counts as a chart. The scale is logarithmic where they span more than two powers of ten.
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::canvas::{Anchor, Canvas, Colour, Lettering, Paint};
+use super::path::{Path, Point};
+use super::picture::Picture;
+use crate::error::{Complaint, Result};
+
+const MOST_POINTS: usize = 100_000;
+const AREA: [f64; 2] = [560.0, 320.0];
+const CORNER: Point = [72.0, 48.0];
+const GRID: Colour = Colour(0xe3e5e8);
+const INKS: [Colour; 6] = [
+    Colour(0x1f5fbf),
+    Colour(0xc62828),
+    Colour(0x2e7d32),
+    Colour(0xb26a00),
+    Colour(0x6a3fb5),
+    Colour(0x00838f),
+];
+const LABEL: Lettering = Lettering::new(13.0, Anchor::Middle).coloured(Colour::GREY);
+
+/// One line of a chart: its name, which may be empty, and its points from the left.
+pub type Curve = (String, Vec<(u64, BigUint)>);
+
+fn logarithm(number: &BigUint) -> f64 {
+    let shift = number.bits().saturating_sub(64);
+    (number >> shift).to_f64().unwrap_or(0.0).log10() + shift as f64 * 2f64.log10()
+}
+
+/// A round whole step that cuts a span into at most eight.
+fn stride(span: f64) -> u64 {
+    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    steps.into_iter().find(|&step| span <= 8.0 * step as f64).unwrap_or(u64::MAX)
+}
+
+fn power_of_ten(exponent: u64) -> String {
+    let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth((digit - b'0').into());
+    match exponent {
+        ..4 => 10u64.pow(exponent as u32).to_string(),
+        _ => "10".chars().chain(exponent.to_string().bytes().filter_map(raised)).collect(),
+    }
+}
+
+impl Picture {
+    /// Draws counts against a whole number, which `axis` names. On a logarithmic scale, a count of 0
+    /// is a ring below the lowest line.
+    ///
+    /// # Errors
+    /// There are more than 100,000 points.
+    pub fn plot(title: &str, axis: &str, curves: &[Curve]) -> Result<Self> {
+        let points = || curves.iter().flat_map(|(_, points)| points);
+        if points().count() > MOST_POINTS {
+            let complaint = Complaint::new("there are too many points to plot");
+            return Err(complaint.mend(format!("the limit is {MOST_POINTS}")).past_limit());
+        }
+        let places = || points().map(|&(place, _)| place);
+        let (left, right) = (places().min().unwrap_or(0), places().max().unwrap_or(0));
+        let highest = points().map(|(_, count)| logarithm(count)).fold(0.0, f64::max);
+        let is_logarithmic = highest > 2.5;
+        let height =
+            |count: &BigUint| if is_logarithmic { logarithm(count) } else { count.to_f64().unwrap_or(0.0) };
+        let step = stride(points().map(|(_, count)| height(count)).fold(1.0, f64::max));
+        let top =
+            points().map(|(_, count)| (height(count) / step as f64).ceil() as u64).fold(1, u64::max) * step;
+        let across =
+            |place: u64| CORNER[0] + AREA[0] * ((place - left) as f64 + 0.5) / ((right - left) as f64 + 1.0);
+        let down = |height: f64| CORNER[1] + AREA[1] * (1.0 - height / top as f64);
+
+        let (heading, floor) = (Lettering::new(15.0, Anchor::Start), down(0.0));
+        let mut canvas = Canvas::new(
+            (CORNER[0] + AREA[0] + 64.0).max(CORNER[0] + heading.width(title) + 16.0),
+            floor + 64.0,
+        );
+        canvas.text(title, [CORNER[0], 26.0], heading);
+        for level in (0..=top).step_by(step as usize) {
+            let (y, colour) = (down(level as f64), if level == 0 { Colour::GREY } else { GRID });
+            canvas.shape(
+                Path::polyline(&[[CORNER[0], y], [CORNER[0] + AREA[0], y]]),
+                Paint::stroke(colour, 1.0),
+            );
+            let label = if is_logarithmic { power_of_ten(level) } else { level.to_string() };
+            canvas.text(&label, [CORNER[0] - 8.0, y + 4.0], Lettering { anchor: Anchor::End, ..LABEL });
+        }
+        let step = stride((right - left) as f64 / if right < 100 { 2.0 } else { 1.0 });
+        for place in (left.div_ceil(step)..=right / step).map(|index| index * step) {
+            canvas.text(&place.to_string(), [across(place), floor + 30.0], LABEL);
+        }
+        canvas.text(axis, [CORNER[0] + AREA[0] / 2.0, floor + 52.0], LABEL.coloured(Colour::INK));
+        for ((name, points), &ink) in curves.iter().zip(INKS.iter().cycle()) {
+            let is_sunk = |count: &BigUint| is_logarithmic && count.is_zero();
+            let at = |(place, count): &(u64, BigUint)| {
+                [across(*place), if is_sunk(count) { floor + 9.0 } else { down(height(count)) }]
+            };
+            for run in points.split(|(_, count)| is_sunk(count)).filter(|run| run.len() > 1) {
+                canvas
+                    .shape(Path::polyline(&run.iter().map(at).collect::<Vec<_>>()), Paint::stroke(ink, 1.6));
+            }
+            for point in points.iter().filter(|_| right - left < 100) {
+                let fill = Some(if is_sunk(&point.1) { Colour::WHITE } else { ink });
+                canvas.shape(Path::circle(at(point), 2.8), Paint { fill, stroke: Some((ink, 1.2)) });
+            }
+            if let Some([x, y]) = points.last().map(at).filter(|_| !name.is_empty()) {
+                canvas.text(name, [x + 8.0, y - 4.0], Lettering::new(12.0, Anchor::Start).coloured(ink));
+            }
+        }
+        Ok(Self(canvas))
+    }
+}

@@ -1,0 +1,176 @@
+//! A fixed number of any pieces on a rectangle. A *flat* is the set of positions in which some
+//! conflicts all hold. A cluster's weight is the Möbius sum of the points of its connected flats, and
+//! each flat's number is a quasi-polynomial, which its vertices bound and its first values fix.
+
+mod canonical;
+mod lattice;
+mod points;
+mod poset;
+mod vertices;
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+
+use lattice::{Lattice, Overgrown};
+use poset::Conflicts;
+
+use super::armies::Armies;
+use super::{Length, Plain, Proof};
+use crate::algebra::dense::{Dense, expansion, truncated_product};
+use crate::algebra::{Poles, Polynomial, Series};
+use crate::error::{Error, Result};
+use crate::run::Budget;
+
+const MOST_PIECES: u64 = 10;
+const LONGEST_MOVE: i64 = 1000;
+/// Of a recurrence, with the terms before it holds.
+const LONGEST_RECURRENCE: usize = 1 << 15;
+
+enum Failure {
+    /// The numbers outgrow this method.
+    TooLarge,
+    Stopped(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Stopped(error)
+    }
+}
+
+impl From<Overgrown> for Failure {
+    fn from(_: Overgrown) -> Self {
+        Self::TooLarge
+    }
+}
+
+/// The weights of all the clusters of an army.
+pub(super) struct Flats {
+    armies: Armies,
+    weights: Vec<Series>,
+    /// How many connected flats there are, up to symmetry.
+    classes: usize,
+}
+
+impl Flats {
+    pub fn of(plain: &Plain, budget: &Budget) -> Result<Option<Self>> {
+        let army = &plain.problem.army;
+        let mut steps = army
+            .iter()
+            .map(|kind| kind.piece.moves())
+            .flat_map(|moves| moves.leaps.iter().chain(&moves.rides));
+        let suits = plain.is_flat() && steps.all(|step| step.x.abs().max(step.y.abs()) <= LONGEST_MOVE);
+        let conflicts = suits.then(|| Conflicts::of(army, plain.sides[0] == plain.sides[1])).flatten();
+        let Some((armies, conflicts)) = Armies::of(&plain.problem, MOST_PIECES).zip(conflicts) else {
+            return Ok(None);
+        };
+        let (mut weights, mut classes) = (Vec::new(), 0);
+        for army in &armies.all {
+            let weight = conflicts.connected_flats(army, budget).and_then(|flats| {
+                budget.remark(|| {
+                    format!("{} connected flats for {} pieces", flats.len(), army.iter().sum::<u32>())
+                });
+                classes += flats.len();
+                weigh(&flats, &plain.sides, budget)
+            });
+            match weight {
+                Ok(weight) => weights.push(weight),
+                Err(Failure::TooLarge) => return Ok(None),
+                Err(Failure::Stopped(error)) => return Err(error),
+            }
+        }
+        Ok(Some(Self { armies, weights, classes }))
+    }
+
+    pub fn polynomial(&self, n: u64, budget: &Budget) -> Result<Polynomial> {
+        let weights = self.weights.iter().map(|weight| weight.term(n, || budget.check()));
+        Ok(self.armies.join(&weights.collect::<Result<Vec<_>>>()?))
+    }
+}
+
+/// So many terms of the sequence that begins so, and then obeys the recurrence of these poles.
+fn continued(terms: &[BigInt], poles: &Poles, length: usize) -> Dense {
+    let denominator = poles.denominator();
+    expansion(&truncated_product(&denominator, terms, terms.len()), &denominator).take(length).collect()
+}
+
+/// A flat's poles, and enough of its first numbers of points to start their recurrence.
+fn measure(lattice: &Lattice, sides: &[Length], budget: &Budget) -> Result<(Poles, Dense), Failure> {
+    if sides.iter().all(|side| side.slope == 0) {
+        return Ok((Poles::of_polynomial(0), points::count(lattice, sides, 0, budget)?));
+    }
+    let is_dilated = lattice.origin.iter().all(|&at| at == 0) && sides.iter().all(|side| side.start == 0);
+    let (poles, from) = vertices::recurrence(lattice, sides, is_dilated)?;
+    let length = Some(from.saturating_add(poles.degree()))
+        .filter(|&length| length <= LONGEST_RECURRENCE)
+        .ok_or(Failure::TooLarge)?;
+    if !is_dilated {
+        return Ok((poles, points::count(lattice, sides, length, budget)?));
+    }
+    // By Ehrhart's reciprocity the value at -n is that at n, up to sign, which halves the work.
+    let half = points::count(lattice, sides, length / 2, budget)?;
+    let mirrored = half[1..]
+        .iter()
+        .rev()
+        .map(|term| if lattice.basis.len().is_multiple_of(2) { term.clone() } else { -term });
+    let both: Dense = mirrored.chain(half.iter().cloned()).collect();
+    let terms = continued(&both, &poles, length / 2 + length).split_off(length / 2);
+    Ok((poles, terms))
+}
+
+/// The sum of some flats' numbers of points, each times its value.
+fn weigh(flats: &[(Lattice, i128)], sides: &[Length], budget: &Budget) -> Result<Series, Failure> {
+    budget.restart_progress();
+    let shares =
+        budget.team(if flats.len() < 50 { 1 } else { budget.threads() }, flats.len(), |budget, queue| {
+            let mut sums = BTreeMap::<(Poles, usize), Dense>::new();
+            for (lattice, value) in queue.map(|flat| &flats[flat]) {
+                budget.check()?;
+                let (poles, terms) = match measure(lattice, sides, budget) {
+                    Ok(measured) => measured,
+                    Err(Failure::TooLarge) => return Ok(None),
+                    Err(Failure::Stopped(error)) => return Err(error),
+                };
+                let sum = sums.entry((poles, terms.len())).or_insert_with(|| vec![BigInt::ZERO; terms.len()]);
+                sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * value);
+                budget.advance(1.0 / flats.len() as f64);
+            }
+            Ok(Some(sums))
+        })?;
+    let shares = shares.into_iter().collect::<Option<Vec<_>>>().ok_or(Failure::TooLarge)?;
+    let (mut all, mut from) = (Poles::default(), 0);
+    for (poles, length) in shares.iter().flat_map(BTreeMap::keys) {
+        all.widen(poles);
+        from = from.max(length - poles.degree());
+    }
+    let length =
+        Some(from + all.degree()).filter(|&length| length <= LONGEST_RECURRENCE).ok_or(Failure::TooLarge)?;
+    let mut sum = vec![BigInt::ZERO; length];
+    for ((poles, _), terms) in shares.iter().flatten() {
+        budget.check()?;
+        sum.iter_mut().zip(continued(terms, poles, length)).for_each(|(sum, term)| *sum += term);
+    }
+    Ok(Series::with_poles(&sum, all))
+}
+
+pub(super) fn prove(plain: &Plain, budget: &Budget) -> Result<Option<Proof>> {
+    let Some(Flats { armies, weights, classes }) = Flats::of(plain, budget)? else { return Ok(None) };
+    let poles = armies
+        .poles(&weights.iter().map(|weight| weight.poles.clone().unwrap_or_default()).collect::<Vec<_>>());
+    let length = weights.iter().map(Series::regular_from).fold(plain.first(), usize::max) + poles.degree();
+    if length > LONGEST_RECURRENCE {
+        return Ok(None);
+    }
+    let mut each: Vec<_> = weights.iter().map(Series::terms).collect();
+    let mut terms = Dense::new();
+    for n in 0..length {
+        budget.check()?;
+        let weights: Dense = each.iter_mut().filter_map(Iterator::next).collect();
+        terms.push(if n < plain.first() { BigInt::ZERO } else { armies.join(&weights).total().into() });
+    }
+    let reason = format!(
+        "a Möbius sum over {classes} classes of connected flats, whose vertices bound the period of their lattice points"
+    );
+    Ok(Some(Proof { series: Series::with_poles(&terms, poles), reason }))
+}

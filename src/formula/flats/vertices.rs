@@ -1,0 +1,138 @@
+//! The polytope of a flat's points on the board, as far as it fixes their number's recurrence.
+//!
+//! Once the set of its vertices no longer changes with n, the number is a quasi-polynomial, and each
+//! pole is a root of unity whose order divides the denominator with which some vertex moves.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_integer::Integer;
+
+use super::Failure;
+use super::lattice::Lattice;
+use crate::algebra::{Poles, subsets};
+use crate::formula::Length;
+
+const LARGEST_ORDER: i128 = 1 << 14;
+
+/// A coordinate of the lattice's points, which must lie within a side.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Row {
+    entries: Vec<i128>,
+    origin: i128,
+    axis: usize,
+}
+
+/// The poles, and an n from which they hold. A polytope that `is_dilated` is n times one half-open
+/// polytope, and then each pole of a triangulation comes from its own vertex.
+pub(super) fn recurrence(
+    lattice: &Lattice,
+    sides: &[Length],
+    is_dilated: bool,
+) -> Result<(Poles, usize), Failure> {
+    let row = |(coordinate, &origin): (usize, &i64)| Row {
+        entries: lattice.basis.iter().map(|vector| vector[coordinate].into()).collect(),
+        origin: origin.into(),
+        axis: coordinate % 2,
+    };
+    let rows = Vec::from_iter(lattice.origin.iter().enumerate().map(row).collect::<BTreeSet<_>>());
+    let rank = lattice.basis.len();
+    // Hadamard's bound keeps every minor within 2^40, and so all that follows within 128 bits.
+    let mut norms: Vec<f64> = rows
+        .iter()
+        .map(|row| row.entries.iter().map(|&entry| (entry * entry) as f64).sum::<f64>().sqrt())
+        .collect();
+    norms.sort_by(|a, b| b.total_cmp(a));
+    if norms[..rank].iter().product::<f64>() > 1e12 {
+        return Err(Failure::TooLarge);
+    }
+    // The least value of a row's own part, and its greatest, each as a slope and a start.
+    let ends = |row: &Row| {
+        let Length { slope, start } = sides[row.axis];
+        [[0, -row.origin], [slope.into(), if is_dilated { 0 } else { i128::from(start) - 1 - row.origin }]]
+    };
+    let has_cells = sides.iter().map(|side| side.reaches(1)).max().unwrap_or(0);
+    let (mut vertices, mut from) = (BTreeSet::new(), has_cells as i128);
+    for chosen in subsets(rows.len(), rank) {
+        let Some((determinant, adjugate)) = invert(chosen.iter().map(|&row| &rows[row].entries[..])) else {
+            continue;
+        };
+        let through = |row: &Row| {
+            (0..rank)
+                .map(|i| row.entries.iter().zip(&adjugate).map(|(entry, line)| entry * line[i]).sum())
+                .collect()
+        };
+        let others = (0..rows.len()).filter(|row| !chosen.contains(row));
+        let others: Vec<(Vec<i128>, _)> = others.map(|row| (through(&rows[row]), ends(&rows[row]))).collect();
+        let tight: Vec<_> = chosen.iter().map(|&row| ends(&rows[row])).collect();
+        for uppers in 0..1usize << rank {
+            let value = |line: &[i128], part: usize| {
+                (0..rank).map(|i| line[i] * tight[i][uppers >> i & 1][part]).sum::<i128>()
+            };
+            let mut margins = others.iter().flat_map(|(line, [low, high])| {
+                let at = [value(line, 0), value(line, 1)];
+                [
+                    [0, 1].map(|part| at[part] - determinant * low[part]),
+                    [0, 1].map(|part| determinant * high[part] - at[part]),
+                ]
+            });
+            let Some([first, last]) = margins.try_fold([i128::from(is_dilated), i128::MAX], narrowed) else {
+                continue;
+            };
+            from = from.max(if last == i128::MAX { first } else { last } + 1);
+            if last == i128::MAX {
+                let motion: Vec<i128> = adjugate.iter().map(|line| value(line, 0)).collect();
+                let common = motion.iter().fold(determinant, |common, entry| common.gcd(entry));
+                vertices.insert((
+                    determinant / common,
+                    motion.iter().map(|entry| entry / common).collect::<Vec<_>>(),
+                ));
+            }
+        }
+    }
+    let mut poles = BTreeMap::<usize, usize>::new();
+    for &(denominator, _) in &vertices {
+        (denominator <= LARGEST_ORDER).then_some(()).ok_or(Failure::TooLarge)?;
+        for order in (1..=denominator).filter(|order| denominator % order == 0) {
+            let multiplicity = poles.entry(order as usize).or_default();
+            *multiplicity = if is_dilated { (*multiplicity + 1).min(rank + 1) } else { rank + 1 };
+        }
+    }
+    Ok((Poles(poles), if is_dilated { 0 } else { from.try_into().map_err(|_| Failure::TooLarge)? }))
+}
+
+/// The n within a range at which slope·n + start is not negative, rounded outward.
+fn narrowed([first, last]: [i128; 2], [slope, start]: [i128; 2]) -> Option<[i128; 2]> {
+    let range = match slope.signum() {
+        0 => (start >= 0).then_some([first, last])?,
+        _ if start == 0 => [first, if slope > 0 { last } else { 0 }],
+        1 => [first.max(Integer::div_floor(&-start, &slope)), last],
+        _ => [first, last.min(Integer::div_ceil(&start, &-slope))],
+    };
+    (range[0] <= range[1]).then_some(range)
+}
+
+/// The size of the determinant, and the inverse times that, by Bareiss's elimination.
+fn invert<'a>(rows: impl ExactSizeIterator<Item = &'a [i128]>) -> Option<(i128, Vec<Vec<i128>>)> {
+    let (rank, mut last) = (rows.len(), 1);
+    let augmented = |(index, row): (usize, &[i128])| {
+        row.iter().copied().chain((0..rank).map(|other| i128::from(other == index))).collect()
+    };
+    let mut rows: Vec<Vec<i128>> = rows.enumerate().map(augmented).collect();
+    for column in 0..rank {
+        let found = (column..rank).find(|&row| rows[row][column] != 0)?;
+        rows.swap(column, found);
+        let pivot = std::mem::take(&mut rows[column]);
+        for row in rows.iter_mut().filter(|row| !row.is_empty()) {
+            let factor = row[column];
+            for (entry, own) in row.iter_mut().zip(&pivot).skip(column) {
+                *entry = *entry * pivot[column] - factor * own;
+                *entry = if last == 1 { *entry } else { *entry / last };
+            }
+        }
+        (last, rows[column]) = (pivot[column], pivot);
+    }
+    Some((
+        last.abs(),
+        rows.iter().map(|row| row[rank..].iter().map(|entry| entry * last.signum()).collect()).collect(),
+    ))
+}

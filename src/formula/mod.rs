@@ -1,0 +1,122 @@
+//! Counts as functions of n. Each method says what it can prove; `fit` takes what is left.
+
+mod armies;
+mod clusters;
+mod fit;
+mod flats;
+mod huge;
+mod strip;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use fit::Fitter;
+pub(crate) use huge::count_huge;
+pub(crate) use strip::Bivariate;
+
+use crate::algebra::Series;
+use crate::error::Result;
+use crate::problem::{Family, Finish, Geometry, Glue, Mark, Problem, Rule, Shape};
+use crate::run::Budget;
+
+/// A side of a box: `slope`·n + `start`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Length {
+    slope: i64,
+    start: i64,
+}
+
+impl Length {
+    const N: Self = Self { slope: 1, start: 0 };
+
+    fn fixed(length: usize) -> Self {
+        Self { slope: 0, start: length as i64 }
+    }
+
+    fn at(self, n: usize) -> i64 {
+        self.slope * n as i64 + self.start
+    }
+
+    /// The least n at which it is so long; 0 if it never changes.
+    fn reaches(self, length: i64) -> usize {
+        ((length - self.start).max(0) as u64).div_ceil(self.slope.max(1) as u64) as usize
+            * usize::from(self.slope > 0)
+    }
+}
+
+/// Peace on an open box whose sides are linear in n, for an army that stays the same.
+pub(crate) struct Plain {
+    /// For its army and its glue.
+    problem: Problem,
+    /// Columns, rows, and the further axes.
+    sides: Vec<Length>,
+}
+
+/// A formula, with the reason why it holds.
+pub(crate) struct Proof {
+    pub series: Series,
+    pub reason: String,
+}
+
+fn is_plain(problem: &Problem) -> bool {
+    let Problem { board, given, rules, regions, unknown, sameness, .. } = problem;
+    board.is_uniform()
+        && board.tally(|mark| mark != Mark::Open) == 0
+        && given.is_empty()
+        && rules.want_peace()
+        && rules.list.iter().all(|rule| matches!(rule, Rule::Peace | Rule::Any | Rule::Attacks(0)))
+        && !(rules.opposite_bishops
+            || sameness.distinct
+            || sameness.chequered
+            || problem.has_blockers_or_hoppers())
+        && (rules.score.is_none() && rules.pool.is_none() && regions.is_none() && unknown.is_none())
+}
+
+impl Plain {
+    /// `first` is the family's problem for some n.
+    pub fn of(family: &Family, first: Problem) -> Option<Self> {
+        const STEEPEST: i128 = 64;
+        let Shape::Box(sides) = &family.shape else { return None };
+        let length = |[slope, start]: [i128; 2]| {
+            let is_small = (0..=STEEPEST).contains(&slope) && start.unsigned_abs() <= 1 << 16;
+            is_small.then_some(Length { slope: slope as i64, start: start as i64 })
+        };
+        let mut sides =
+            sides.iter().map(|side| length(side.expression.linear()?)).collect::<Option<Vec<_>>>()?;
+        sides.swap(0, 1);
+        let is_bare = family.finish == Finish { glue: family.finish.glue, ..Finish::default() }
+            && family.targets.is_none();
+        let is_steady = family.army.iter().all(|levy| !levy.number.uses_n());
+        (is_bare && is_steady && is_plain(&first)).then_some(Self { problem: first, sides })
+    }
+
+    /// Whether it lies in the plane, and so has straight lines.
+    fn is_flat(&self) -> bool {
+        self.sides.len() == 2 && self.problem.board.geometry.glue == Glue::Flat
+    }
+
+    /// Whether it is the n×n board.
+    pub fn is_square(&self) -> bool {
+        self.is_flat() && self.sides == [Length::N; 2]
+    }
+
+    /// The least n for which no side is negative. Earlier terms are 0.
+    fn first(&self) -> usize {
+        self.sides.iter().map(|side| side.reaches(0)).max().unwrap_or(0)
+    }
+
+    fn geometry(&self, mut sides: Vec<usize>) -> Geometry {
+        sides.swap(0, 1);
+        Geometry::boxed(sides).glued(self.problem.board.geometry.glue)
+    }
+
+    /// The first method that can prove a formula.
+    pub fn prove(&self, budget: &Budget) -> Result<Option<Proof>> {
+        let methods = [strip::prove, clusters::prove, flats::prove];
+        methods.into_iter().find_map(|method| method(self, budget).transpose()).transpose()
+    }
+
+    /// For a strip: the generating function in a second variable for the number of pieces.
+    pub fn prove_by_pieces(&self, budget: &Budget) -> Result<Option<Bivariate>> {
+        strip::prove_by_pieces(self, budget)
+    }
+}

@@ -1,0 +1,127 @@
+//! Each method against direct counts, past the terms that it used.
+
+use num_bigint::BigInt;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::algebra::Polynomial;
+use crate::model::{Counted, compile};
+use crate::plan::Planner;
+use crate::problem::{Board, Kind, Orthodox, Piece, Quota, random};
+
+fn plain(sides: Vec<Length>, glue: Glue, army: Vec<(Piece, Quota)>) -> Plain {
+    let mut problem = Problem::parse("1x1", "kings").unwrap();
+    (problem.board, problem.army) =
+        (Board::open(Geometry::boxed(vec![1; sides.len()]).glued(glue)), Vec::new());
+    for (piece, quota) in army {
+        if problem.pieces().all(|other| !other.is_like(&piece)) {
+            problem.army.push(Kind::new(piece, quota, &problem.board.geometry));
+        }
+    }
+    Plain { problem, sides }
+}
+
+fn direct(plain: &Plain, n: usize) -> Polynomial {
+    let Ok(sides) = plain.sides.iter().map(|side| side.at(n).try_into()).collect() else {
+        return Polynomial::ZERO;
+    };
+    let (problem, budget) =
+        (Problem { board: Board::open(plain.geometry(sides)), ..plain.problem.clone() }, Budget::default());
+    let model = compile(&problem, Counted::EveryKind, &budget).unwrap().model;
+    Planner::new(&budget, None, false).plan(&model, &[]).unwrap().execute(&budget).unwrap()
+}
+
+fn agrees(plain: &Plain, proof: Option<Proof>, values: impl Iterator<Item = usize>) {
+    let series = proof.unwrap().series;
+    for n in values {
+        assert_eq!(series.term(n as u64, || Ok(())).unwrap(), direct(plain, n).total().into(), "n = {n}");
+    }
+}
+
+fn length() -> impl Strategy<Value = Length> {
+    select(vec![(1, 0), (1, 0), (1, 0), (2, 0), (1, 1), (1, -5)])
+        .prop_map(|(slope, start)| Length { slope, start })
+}
+
+/// So many pieces at most, of one kind or two.
+fn few(piece: impl Strategy<Value = Piece>, most: u64) -> impl Strategy<Value = Vec<(Piece, Quota)>> {
+    (vec(piece, 1..=2), 0..=1u64).prop_map(move |(pieces, slack)| {
+        let numbers = if pieces.len() == 1 { [most, 0] } else { [most - 1, 1] };
+        pieces.into_iter().zip(numbers.map(|most| Quota { least: most - slack.min(most), most })).collect()
+    })
+}
+
+fn leaper() -> impl Strategy<Value = Piece> {
+    random::piece().prop_filter("it rides", |piece| piece.rides().next().is_none())
+}
+
+proptest! {
+    #![proptest_config(random::config(30))]
+
+    #[test]
+    fn flats_of_any_pieces(army in few(random::piece(), 3), columns in length(), rows in prop_oneof![3 => length(), 1 => Just(Length::fixed(4))]) {
+        // Long rides have periods that take minutes.
+        prop_assume!(army.iter().flat_map(|(piece, _)| piece.rides()).filter(|(x, y)| x.abs().max(y.abs()) > 1).count() <= 4);
+        let plain = plain(vec![columns, rows], Glue::Flat, army);
+        agrees(&plain, flats::prove(&plain, &Budget::default()).unwrap(), (0..8).chain([19]));
+    }
+
+    #[test]
+    fn flats_of_four_pieces_of_chess(army in few(random::orthodox(&Orthodox::ALL), 4)) {
+        let plain = plain(vec![Length::N; 2], Glue::Flat, army);
+        agrees(&plain, flats::prove(&plain, &Budget::default()).unwrap(), [3, 6, 11].into_iter());
+    }
+
+    #[test]
+    fn flats_on_one_oblong(army in few(random::piece(), 3), sides in vec((0..12usize).prop_map(Length::fixed), 2)) {
+        let (plain, budget) = (plain(sides, Glue::Flat, army), Budget::default());
+        prop_assert_eq!(flats::Flats::of(&plain, &budget).unwrap().unwrap().polynomial(7, &budget).unwrap(), direct(&plain, 0));
+    }
+
+    #[test]
+    fn clusters_of_leapers(army in few(leaper(), 3), sides in vec(length(), 2), glue in select(vec![Glue::Flat, Glue::Cylinder, Glue::Torus])) {
+        let plain = plain(sides, glue, army);
+        agrees(&plain, clusters::prove(&plain, &Budget::default()).unwrap(), (0..6).chain([9, 17]));
+    }
+
+    #[test]
+    fn strips(piece in random::piece(), least in 0..3u64, most in select(vec![3, u64::MAX]), along in length(), height in 1..=2usize, is_level: bool) {
+        let sides = if is_level { vec![along, Length::fixed(height)] } else { vec![Length::fixed(height), along] };
+        let (plain, budget) = (plain(sides, Glue::Flat, vec![(piece, Quota { least, most })]), Budget::default());
+        agrees(&plain, strip::prove(&plain, &budget).unwrap(), (0..6).chain([23]));
+
+        // The denominator times the polynomials gives the numerator.
+        let Bivariate { numerator, denominator, .. } = plain.prove_by_pieces(&budget).unwrap().unwrap();
+        let counts: Vec<_> = (0..12).map(|n| direct(&plain, n)).collect();
+        for (n, pieces) in (0..12).flat_map(|n| (0..8).map(move |pieces| (n, pieces))) {
+            let terms = denominator.iter().zip(counts[..=n].iter().rev()).flat_map(|(row, count)| {
+                row.iter().zip((0..=pieces as u32).rev()).map(|(entry, rest)| entry * BigInt::from(count.coefficient(&[rest])))
+            });
+            prop_assert_eq!(terms.sum::<BigInt>(), numerator.get(n).and_then(|row| row.get(pieces)).cloned().unwrap_or_default());
+        }
+    }
+
+    #[test]
+    fn strips_of_mixed_armies(army in few(random::orthodox(&Orthodox::ALL), 4), height in 1..=3usize) {
+        let plain = plain(vec![Length::N, Length::fixed(height)], Glue::Flat, army);
+        agrees(&plain, strip::prove(&plain, &Budget::default()).unwrap(), [2, 5, 30].into_iter());
+    }
+}
+
+#[test]
+fn a_fit_waits_until_the_board_is_large_enough() {
+    let fits = |board, army, terms: &[i64]| {
+        let (family, terms) =
+            (Family::parse(board, army).unwrap(), Vec::from_iter(terms.iter().copied().map(BigInt::from)));
+        Fitter::new(&family, &family.at(0).unwrap(), 0).fit(&terms, &Budget::default()).unwrap().is_some()
+    };
+    let squares: Vec<i64> = (0..20).map(|n| n * n).collect();
+    assert!(fits("nxn", "2 kings", &squares) && !fits("nxn", "2 kings", &[&squares[..], &[7]].concat()));
+    assert!(
+        !fits("nxn", "2 leaper:1,30", &squares)
+            && !fits("25xn", "2 kings", &squares)
+            && !fits("nxn", "25 queens", &[0; 40])
+    );
+}

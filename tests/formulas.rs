@@ -1,0 +1,162 @@
+//! Formulas against published values, against `types`, and as PARI reads them.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use bezzel::{BigInt, Engine, Family, Format, Formula, Options, Problem, Rule, Sequence, Status, types};
+
+fn of(family: &Family) -> Formula {
+    match bezzel::formula(family, &Options::default()).unwrap() {
+        Sequence::Formula(formula) => *formula,
+        Sequence::Terms(terms) => panic!("{terms}"),
+    }
+}
+
+fn formula(board: &str, army: &str) -> Formula {
+    of(&Family::parse(board, army).unwrap())
+}
+
+fn at(formula: &Formula, n: u64) -> String {
+    formula.at(n, &Options::default().budget).unwrap().to_string()
+}
+
+/// Each with a term, its period and the n from which it holds.
+#[test]
+fn quasi_polynomials_of_the_oeis() {
+    for (sequence, board, army, n, term, period, from) in [
+        ("A061994", "nxn", "4 queens", 24, "1897176508", 6u32, 0),
+        ("A108792", "nxn", "5 queens", 8, "46736", 60, 0),
+        ("A172127", "nxn", "4 bishops", 25, "4595235136", 2, 0),
+        ("A173429", "nxn", "3 nightriders", 25, "33551812", 60, 0),
+        ("A061998", "nxn", "5 kings", 22, "185205015936", 1, 4),
+        ("A172135", "nxn", "4 knights", 24, "4215337872", 1, 6),
+        ("A061991", "5xn", "5 queens", 24, "2141428", 1, 11),
+    ] {
+        let formula = formula(board, army);
+        assert!(matches!(formula.status, Status::Proved(_)), "{sequence}");
+        assert_eq!(
+            (&*at(&formula, n), formula.period, formula.valid_from),
+            (term, Some(period.into()), from),
+            "{sequence}"
+        );
+    }
+}
+
+#[test]
+fn fits_predict_terms_of_the_oeis() {
+    for (sequence, board, army, n, term) in [
+        ("A061594", "6x2n", "3n kings", 19, "615604372260736"),
+        ("A172518", "torus:nxn", "3 queens", 25, "24365000"),
+    ] {
+        let formula = formula(board, army);
+        assert!(
+            matches!(formula.status, Status::Fitted { confirmed: 5.., terms } if terms as u64 <= n),
+            "{sequence}"
+        );
+        assert_eq!(at(&formula, n), term, "{sequence}");
+    }
+}
+
+#[test]
+fn fits_under_other_rules_hold_further_on() {
+    let family = |board, army| Family::parse(board, army).unwrap();
+    for family in [
+        family("nxn", "3 rooks").distinct(),
+        family("3xn", "kings").with_rules(&[Rule::Cover]),
+        family("14xn", "2 kings").distinct(),
+        family("triangle:n", "3 rooks"),
+    ] {
+        let formula = of(&family);
+        for n in [14, 40] {
+            let count = bezzel::count(&family.at(n).unwrap(), &Options::default()).unwrap().count;
+            assert_eq!(at(&formula, n), count.to_string(), "{family}");
+        }
+    }
+}
+
+#[test]
+fn factorials_get_their_terms_and_no_guess() {
+    let mut options = Options::default();
+    options.budget = options.budget.with_memory(300_000);
+    let Sequence::Terms(terms) =
+        bezzel::formula(&Family::parse("nxn", "n rooks").unwrap(), &options).unwrap()
+    else {
+        panic!()
+    };
+    assert_eq!(terms.counts[..6], [1u8, 1, 2, 6, 24, 120].map(Into::into));
+}
+
+#[test]
+fn the_value_at_minus_one_is_the_number_of_types() {
+    for (piece, riders) in [
+        ("queen", 4),
+        ("queen", 5),
+        ("semiqueen", 5),
+        ("bishop", 4),
+        ("rook+line:1,2+line:1,-1", 4),
+        ("queen+line:1,2", 3),
+    ] {
+        let formula = formula("nxn", &format!("{riders} {piece}"));
+        let types = types::count(&piece.parse().unwrap(), riders, &Options::default()).unwrap().types;
+        assert_eq!(
+            (formula.at_minus_one, formula.counts_types),
+            (Some(BigInt::from(types)), true),
+            "{piece}"
+        );
+    }
+    assert!(!formula("nxn", "2 rider:2,2").counts_types && !formula("nx2n", "2 queens").counts_types);
+}
+
+#[test]
+fn huge_boards_are_counted_as_the_engines_count_them() {
+    let count = |board, army, engine| {
+        let mut options = Options::default();
+        options.engine = engine;
+        bezzel::polynomial(&Problem::parse(board, army).unwrap(), &options).unwrap().polynomial
+    };
+    for (board, army) in [
+        ("30x23", "0..3 knights"),
+        ("torus:21x24", "1 king 2 pawns"),
+        ("9x8x7", "3 kings"),
+        ("48x48", "3 queens"),
+        ("40x60", "1 amazon 1..2 bishops"),
+        ("3x1500", "3 queens"),
+        ("53x67", "2 nightriders"),
+    ] {
+        assert_eq!(count(board, army, None), count(board, army, Some(Engine::Search)), "{board} {army}");
+    }
+    // OEIS A172132, and A047659.
+    assert_eq!(count("10000x10000", "2 knights", None).total().to_string(), "4999999550119992");
+    assert_eq!(count("1000x1000", "3 queens", None).total().to_string(), "165006570844330000");
+}
+
+#[test]
+#[ignore = "needs PARI's gp on the path"]
+fn pari_evaluates_the_exported_text_to_the_same_numbers() {
+    for (board, army) in [
+        ("nxn", "3 nightriders"),
+        ("nxn", "4 amazons"),
+        ("6x2n", "3n kings"),
+        ("1xn", "kings"),
+        ("2xn", "kings"),
+        ("4xn", "knights"),
+        ("2xn", "3 rooks"),
+    ] {
+        let formula = formula(board, army);
+        let from = formula.valid_from as usize;
+        let script = format!(
+            "{}\nfor(n = {from}, 70, print(a(n), \" \", polcoef(gf + O(x^71), n)))\n",
+            formula.write(Format::Pari)
+        );
+        let mut gp = Command::new("gp")
+            .args(["-q", "-f"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        gp.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+        let expected: String =
+            formula.terms().take(71).skip(from).map(|term| format!("{term} {term}\n")).collect();
+        assert_eq!(String::from_utf8(gp.wait_with_output().unwrap().stdout).unwrap(), expected, "{script}");
+    }
+}
