@@ -2,15 +2,15 @@
 //! cell adds `row`, `col`, `mod`, `abs`, comparisons, `not`, `and` and `or`.
 
 use super::limits::{EXPRESSION_BYTES, NESTING, exceeded};
-use super::scanner::Scanner;
-use crate::error::Result;
+use super::scanner::{Scanner, quote};
+use crate::error::{Complaint, Result};
 use crate::problem::{Expression, Operator, Quantity};
 
 /// Reads the longest expression that comes next. Spaces may surround an operator.
 pub(super) fn quantity(scanner: &mut Scanner) -> Result<Quantity> {
     let start = scanner.at();
     let mut parser = Parser { scanner, start, depth: 0, is_condition: false };
-    let expression = parser.sum()?;
+    let expression = parser.sum()?.expression;
     parser.check_length()?;
     let text = scanner.since(start).split_whitespace().collect();
     Ok(Quantity { expression, text })
@@ -39,6 +39,11 @@ pub(super) fn condition(text: &str) -> Result<Quantity> {
 
 const CONDITIONS: &str = "compare arithmetic in `row`, `col` and `n`, as in `row + 1 = col`";
 
+const REMAINDERS: &str = "use brackets: `(row + col) mod 2` is the remainder of a sum, and `row + (col mod 2)` \
+                          adds a remainder; a congruence is `(col - row - 1) mod n = 0`";
+const CONGRUENCES: &str =
+    "write `(row - col) mod 3 = 0` for a congruence, or `row = (col mod 3)` to compare with the remainder";
+
 /// Whether an expression may begin here.
 pub(super) fn comes_next(scanner: &Scanner) -> bool {
     variable(scanner).is_some() || scanner.peek().is_some_and(|c| c.is_ascii_digit() || "(-".contains(c))
@@ -56,6 +61,29 @@ struct Parser<'s, 'a> {
     start: usize,
     depth: usize,
     is_condition: bool,
+}
+
+/// A sum or a product.
+struct Arithmetic {
+    expression: Expression,
+    /// It is one term, with a `mod` outside all brackets.
+    has_bare_mod: bool,
+}
+
+impl Arithmetic {
+    /// Whether its `mod` may be meant for the other side of a comparison too.
+    fn may_reduce(&self, other: &Self) -> bool {
+        let is_remainder =
+            |side: &Self| matches!(side.expression, Expression::Binary(Operator::Remainder, ..));
+        self.has_bare_mod && is_remainder(self) && !is_remainder(other) && !is_constant(&other.expression)
+    }
+}
+
+fn is_constant(expression: &Expression) -> bool {
+    match expression {
+        Expression::Binary(_, left, right) => is_constant(left) && is_constant(right),
+        leaf => matches!(leaf, Expression::Constant(_)),
+    }
 }
 
 impl Parser<'_, '_> {
@@ -86,6 +114,7 @@ impl Parser<'_, '_> {
                 .and_then(|denied| self.logical(denied))
                 .map(|denied| Equal.of(denied, Expression::Constant(0)));
         }
+        let start = self.scanner.at();
         let left = self.sum()?;
         let signs = [
             ("<=", AtMost),
@@ -99,10 +128,13 @@ impl Parser<'_, '_> {
             ("<", Less),
             (">", Greater),
         ];
-        Ok(match self.operator(signs) {
-            Some(operator) => operator.of(left, self.sum()?),
-            None => left,
-        })
+        let Some(operator) = self.operator(signs) else { return Ok(left.expression) };
+        let right = self.sum()?;
+        if left.may_reduce(&right) || right.may_reduce(&left) {
+            let complaint = self.scanner.blame_since(start, "`mod` may apply to one side here or to both");
+            return Err(complaint.mend(CONGRUENCES).into());
+        }
+        Ok(operator.of(left.expression, right.expression))
     }
 
     fn logical(&self, expression: Expression) -> Result<Expression> {
@@ -119,25 +151,36 @@ impl Parser<'_, '_> {
     fn word(&mut self, word: &str) -> bool {
         let is_next = |ahead: &mut Scanner| {
             ahead.skip_spaces();
-            (ahead.take_while(|c| c.is_ascii_alphabetic()) == word).then(|| ahead.skip_spaces())
+            ahead
+                .take_while(|c| c.is_ascii_alphabetic())
+                .eq_ignore_ascii_case(word)
+                .then(|| ahead.skip_spaces())
         };
         self.is_condition && self.scanner.attempt(is_next).is_some()
     }
 
-    fn sum(&mut self) -> Result<Expression> {
+    fn sum(&mut self) -> Result<Arithmetic> {
+        let start = self.scanner.at();
         let mut sum = self.product()?;
         while let Some(operator) = self.operator([("+", Operator::Add), ("-", Operator::Subtract)]) {
-            sum = operator.of(sum, self.product()?);
+            let term = self.product()?;
+            if term.has_bare_mod {
+                let cause = "`mod` may apply to the last term here or to the whole sum";
+                return Err(self.scanner.blame_since(start, cause).mend(REMAINDERS).into());
+            }
+            sum =
+                Arithmetic { expression: operator.of(sum.expression, term.expression), has_bare_mod: false };
         }
         Ok(sum)
     }
 
-    fn product(&mut self) -> Result<Expression> {
-        let (mut product, mut last) = (self.factor()?, Operator::Multiply);
+    fn product(&mut self) -> Result<Arithmetic> {
+        let (mut product, mut last, mut has_bare_mod) = (self.factor()?, Operator::Multiply, false);
         loop {
             last = match self.operator([("*", Operator::Multiply), ("/", Operator::Divide)]) {
                 Some(operator) => operator,
                 None if self.word("mod") || self.is_condition && self.scanner.eat_spaced("%") => {
+                    has_bare_mod = true;
                     Operator::Remainder
                 }
                 None if variable(self.scanner).is_none() && self.scanner.peek() != Some('(') => break,
@@ -146,7 +189,7 @@ impl Parser<'_, '_> {
             };
             product = last.of(product, self.factor()?);
         }
-        Ok(product)
+        Ok(Arithmetic { expression: product, has_bare_mod })
     }
 
     fn factor(&mut self) -> Result<Expression> {
@@ -195,7 +238,7 @@ impl Parser<'_, '_> {
         }
         if self.scanner.eat("(") {
             self.scanner.skip_spaces();
-            let inner = if self.is_condition { self.either() } else { self.sum() }?;
+            let inner = if self.is_condition { self.either()? } else { self.sum()?.expression };
             self.scanner.skip_spaces();
             if !self.scanner.eat(")") {
                 let complaint = self.scanner.blame(start..start + 1, "this bracket is not closed");
@@ -204,16 +247,27 @@ impl Parser<'_, '_> {
             return Ok(inner);
         }
         let Some(letter) = variable(self.scanner) else {
-            let complaint = self.scanner.blame_next("a number is missing here");
-            let mend = if self.is_condition {
-                CONDITIONS
-            } else {
-                "write a whole number, `n`, or arithmetic such as `2n-1`"
-            };
-            return Err(complaint.mend(mend).into());
+            return if self.word("n") { Ok(Expression::N) } else { Err(self.no_number().into()) };
         };
         self.scanner.next_char();
         Ok(if letter == 'n' { Expression::N } else { Expression::K })
+    }
+
+    /// The refusal of what stands where a number should.
+    fn no_number(&mut self) -> Complaint {
+        let (start, missing) = (self.scanner.at(), self.scanner.blame_next("a number is missing here"));
+        if !self.is_condition {
+            return missing.mend("write a whole number, `n`, or arithmetic such as `2n-1`");
+        }
+        let name = self.scanner.take_while(char::is_alphabetic);
+        match name.to_ascii_lowercase().as_str() {
+            "mod" => missing.mend(CONGRUENCES),
+            "" | "and" | "or" | "not" => missing.mend(CONDITIONS),
+            _ => self
+                .scanner
+                .blame_since(start, format!("the name {} is unknown", quote(name)))
+                .mend(CONDITIONS),
+        }
     }
 
     fn operator<const N: usize>(&mut self, choices: [(&str, Operator); N]) -> Option<Operator> {
