@@ -6,8 +6,8 @@ use super::limits::{CELLS, check_length, exceeded};
 use crate::error::{Complaint, Result};
 use crate::problem::Grid;
 
-/// These name no region.
-const BLANKS: [&str; 3] = [".", "#", "@"];
+/// These name no region: the marks of a board's cells that are not letters.
+const BLANKS: &str = ".-_·□⭘…#*■@";
 
 pub(super) fn parse(text: &str, pieces: u32) -> Result<Grid> {
     check_length(text)?;
@@ -24,7 +24,7 @@ pub(super) fn parse(text: &str, pieces: u32) -> Result<Grid> {
             room = room
                 .checked_sub(1)
                 .ok_or_else(|| exceeded(Complaint::new("the regions are too large"), CELLS, "cells"))?;
-            row.push((!BLANKS.contains(&word)).then(|| {
+            row.push((!word.chars().all(|c| BLANKS.contains(c))).then(|| {
                 *numbers.entry(word).or_insert_with(|| {
                     names.push(word.to_owned());
                     names.len() as u32 - 1

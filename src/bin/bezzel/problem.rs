@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use bezzel::{Complaint, Family, Group, Problem, Result, Rule, Setup};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::{board, terminal, values};
 
@@ -45,7 +46,7 @@ pub struct ProblemArguments {
     #[arg(long, value_name = "SQUARES", help_heading = "Problem")]
     targets: Vec<String>,
     /// One piece in each lettered region: AAB/ACB/CCB, or a file
-    #[arg(long, value_name = "GRID", help_heading = "Problem")]
+    #[arg(long, value_name = "GRID", allow_hyphen_values = true, help_heading = "Problem")]
     regions: Option<PathBuf>,
     /// So many pieces in each region [default: 1]
     #[arg(long, value_name = "N", requires = "regions", help_heading = "Problem")]
@@ -55,11 +56,21 @@ pub struct ProblemArguments {
     distinct: bool,
     /// The symmetries that count [default: all]
     #[arg(long, value_delimiter = ',', ignore_case = true, help_heading = "Symmetry")]
-    #[arg(value_parser = values::one_of(Group::ALL, Group::name))]
+    #[arg(value_parser = group())]
     group: Vec<Group>,
     /// Count the two ways to chequer the board apart
     #[arg(long, alias = "checkered", help_heading = "Symmetry")]
     chequered: bool,
+}
+
+/// A group by its name, in British or American spelling.
+fn group() -> impl TypedValueParser<Value = Group> {
+    let names = |group: Group| {
+        PossibleValue::new(group.name()).aliases((group == Group::Colours).then_some("colors"))
+    };
+    PossibleValuesParser::new(Group::ALL.iter().copied().map(names)).try_map(move |word| {
+        Group::ALL.iter().copied().find(|&group| names(group).matches(&word, true)).ok_or("unknown name")
+    })
 }
 
 /// A family, with the values of n that are asked for.
