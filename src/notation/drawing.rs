@@ -3,7 +3,7 @@
 use super::layout;
 use super::legend::{self, Legend, Meaning};
 use super::limits::CELLS;
-use super::paste::{Line, Page, Row, TITLE_OR_ROW, Token, on_line, too_large};
+use super::paste::{Line, Page, Row, TITLE_OR_ROW, Token, on_line, too_large, wrapped_fen};
 use super::piece::Letters;
 use super::scanner::{Scanner, quote};
 use crate::error::{Complaint, Error, Result};
@@ -28,6 +28,8 @@ pub(super) struct Need {
     meaning: Meaning,
     /// Points at its first cell, and names that.
     spot: Complaint,
+    /// It is a cell for one kind, and no legend rules out the black piece that has the same letter.
+    may_be_black: bool,
 }
 
 impl Need {
@@ -49,13 +51,33 @@ impl Need {
         }
     }
 
+    /// Where the army has its [`Self::piece`], which for a cell may have any colour.
+    pub fn place(&self, piece: &Piece, army: &[Levy]) -> Option<usize> {
+        army.iter().position(|levy| {
+            if self.stands() { levy.piece.is_like(piece) } else { levy.piece.orthodox() == piece.orthodox() }
+        })
+    }
+
     /// The kind of the army that meets it.
     pub fn kind(&self, army: &[Levy], letters: &Letters) -> Result<usize, Complaint> {
         let piece = self.piece(letters)?;
-        let meets = |levy: &Levy| {
-            if self.stands() { levy.piece.is_like(&piece) } else { levy.piece.orthodox() == piece.orthodox() }
-        };
-        army.iter().position(meets).ok_or_else(|| {
+        let is_black =
+            |levy: &Levy| (levy.piece.orthodox(), levy.piece.side()) == (piece.orthodox(), Some(Side::Black));
+        if let Meaning::Cell(Mark::Only(own)) = self.meaning
+            && self.may_be_black
+            && army.iter().any(is_black)
+        {
+            let (letter, plain) = (own.letter().to_ascii_lowercase(), own.piece());
+            let (one, many) = (plain.name(), plain.plural());
+            return Err(self.refuse(
+                &format!("may be a black {one} or a cell for {many} alone"),
+                &format!(
+                    "for the piece, add `--legend '{letter}=black {one}'` or put `fen:` before a FEN; \
+                     for the cell, add `--legend {letter}={letter}`"
+                ),
+            ));
+        }
+        self.place(&piece, army).ok_or_else(|| {
             let (one, many) = (piece.name(), piece.plural());
             self.misplaced("the army has no such piece").unwrap_or_else(|| {
                 self.refuse(
@@ -107,7 +129,11 @@ fn read_page(text: &str, entries: &str, may_be_fen: bool) -> Result<Drawing> {
     legend.add(entries)?;
     let mut page = Page::of(text, &mut legend)?;
     let mut notes = Vec::from_iter(page.note());
+    let locate = |error, line: Line| if line.number > 1 { on_line(error, line.number) } else { error };
     let drawing = match page.body[..] {
+        [line] if may_be_fen && wrapped_fen(line.text).is_some() => {
+            fen_with(wrapped_fen(line.text).unwrap_or_default(), &legend).map_err(|error| locate(error, line))
+        }
         [line] if line.text.contains('/') => {
             let read = if may_be_fen && !legend.names_digits() && is_fen(line.text) {
                 fen_with(line.text, &legend)
@@ -117,7 +143,7 @@ fn read_page(text: &str, entries: &str, may_be_fen: bool) -> Result<Drawing> {
                     read(&page.rows(&legend, &mut notes)?, &legend)
                 })
             };
-            read.map_err(|error| if line.number > 1 { on_line(error, line.number) } else { error })
+            read.map_err(|error| locate(error, line))
         }
         _ => {
             let rows = page.rows(&legend, &mut notes)?;
@@ -190,8 +216,10 @@ fn fen_with(text: &str, legend: &Legend) -> Result<Drawing> {
 }
 
 fn read(rows: &[Row], legend: &Legend) -> Result<Drawing> {
-    let is_digit = |c: char| c.is_ascii_digit() || legend.named(c).is_some();
-    let is_matrix = rows.iter().flat_map(|row| &row.cells).all(|cell| cell.text.chars().all(is_digit));
+    // Digits and marks do not mix, and the fewer are blamed.
+    let symbols = || rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.text.parse::<char>().ok());
+    let tally = |test: fn(char) -> bool| symbols().filter(|&c| legend.named(c).is_none() && test(c)).count();
+    let is_matrix = tally(|c| "01".contains(c)) > tally(|c| legend::usual(c).is_some());
     read_as(if is_matrix { Script::Matrix } else { Script::Marks }, rows, legend)
 }
 
@@ -233,8 +261,14 @@ fn read_as(script: Script, rows: &[Row], legend: &Legend) -> Result<Drawing> {
             marks.resize(marks.len().max(cell.0 + 1), Mark::Outside);
             marks[cell.0] = if let Meaning::Cell(mark) = meaning { mark } else { Mark::Open };
             if !matches!(meaning, Meaning::Cell(Mark::Open | Mark::Closed | Mark::Wall)) {
+                let is_named = token.text.chars().any(|c| legend.named(c).is_some());
+                let may_be_black = matches!(meaning, Meaning::Cell(Mark::Only(piece)) if !is_named && !legend.names_black(piece));
                 let need = needs.iter().position(|need| need.meaning == meaning).unwrap_or(needs.len());
-                needs.extend((need == needs.len()).then(|| Need { meaning, spot: spot.blame("", "") }));
+                match needs.get_mut(need) {
+                    Some(known) if known.may_be_black || !may_be_black => {}
+                    Some(known) => *known = Need { meaning, spot: spot.blame("", ""), may_be_black },
+                    None => needs.push(Need { meaning, spot: spot.blame("", ""), may_be_black }),
+                }
                 men.extend(needs[need].stands().then_some((cell, need)));
             }
         }
@@ -310,6 +344,10 @@ impl Reader<'_> {
             }
             (Script::Matrix, '1', _) => return Ok(OPEN),
             (Script::Matrix, '0', _) => return Ok(Meaning::Cell(Mark::Closed)),
+            (Script::Matrix, ..) if !symbol.is_ascii_digit() => (
+                "is neither 0 nor 1",
+                "a matrix has only 0 and 1; a legend such as `o=open` names other marks",
+            ),
             (Script::Fen, _, Some(man @ Meaning::Man(..))) => return Ok(man),
             (Script::Fen, _, Some(Meaning::Cell(Mark::Only(piece)))) => {
                 return Ok(Meaning::Man(piece, Side::Black));

@@ -33,7 +33,7 @@ pub(super) struct Legend {
 /// What a mark means without a legend. Digits are left out: they mean something in a matrix alone.
 pub(super) fn usual(symbol: char) -> Option<Meaning> {
     Some(match symbol {
-        '.' | '-' | '_' | '·' | '□' => Meaning::Cell(Mark::Open),
+        '.' | '-' | '_' | '·' | '□' | '⭘' => Meaning::Cell(Mark::Open),
         '#' | 'X' | 'x' | '*' | '■' => Meaning::Cell(Mark::Closed),
         '@' => Meaning::Cell(Mark::Wall),
         'r' | 'b' | 'q' | 'k' | 'n' => {
@@ -54,6 +54,14 @@ impl Legend {
 
     pub fn is_open(&self, symbol: char) -> bool {
         self.meaning(symbol) == Some(Meaning::Cell(Mark::Open))
+    }
+
+    /// Whether some mark stands for this piece in black.
+    pub fn names_black(&self, orthodox: Orthodox) -> bool {
+        self.entries.iter().any(|(_, meaning)| match meaning {
+            Meaning::Named(piece) => (piece.orthodox(), piece.side()) == (Some(orthodox), Some(Side::Black)),
+            other => *other == Meaning::Man(orthodox, Side::Black),
+        })
     }
 
     pub fn names_digits(&self) -> bool {

@@ -77,10 +77,12 @@ impl Setup {
             }
         }
         let (word, has_rows) = (text.trim(), text.contains(['/', '\n']));
-        if size::resembles(word) && (!has_rows || size::is_well_formed(word)) {
+        // No size has a comma, though one may open with brackets.
+        let is_list = paste::begins_nested_list(word) && (word.contains(',') || !size::resembles(word));
+        if !is_list && size::resembles(word) && (!has_rows || size::is_well_formed(word)) {
             return size::parse(word).map(Self::new);
         }
-        if has_rows || paste::begins_nested_list(word) {
+        if has_rows || is_list || paste::wrapped_fen(word).is_some() {
             return Self::from_drawing(text);
         }
         let complaint = blame(text, 0..text.len(), format!("{} is not a board", quote(text)));
@@ -130,6 +132,7 @@ impl Setup {
         PREFIXES.iter().any(|prefix| text.starts_with(prefix))
             || size::resembles(text.trim())
             || paste::begins_nested_list(text)
+            || paste::wrapped_fen(text).is_some()
             || text.contains(['/', '\n']) && !spells_words
     }
 
@@ -209,7 +212,7 @@ impl Setup {
         for need in &self.needs {
             let piece = need.piece(&letters)?;
             army.extend(
-                need.kind(&army, &letters).is_err().then(|| Levy { piece, number: Number::default() }),
+                need.place(&piece, &army).is_none().then(|| Levy { piece, number: Number::default() }),
             );
         }
         if army.len() > limits::KINDS {

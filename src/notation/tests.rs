@@ -75,6 +75,53 @@ fn inverting_swaps_open_and_closed_alone() {
 }
 
 #[test]
+fn a_small_letter_needs_a_legend_beside_its_black_piece() {
+    let read = |legend| {
+        Setup::from_drawing_with_legend("r.\n.R", legend)?.army("white rooks black rooks")?.problem()
+    };
+    assert!(matches!(read(""), Err(Error::Input(complaint)) if complaint.cause.contains("black rook")));
+    assert_eq!(read("r=black rook").unwrap().given.len(), 2);
+    let marked = read("r=r").unwrap();
+    assert_eq!(marked.given.len(), 1);
+    assert_eq!(read(&marked.start().legend().unwrap()), Ok(marked));
+}
+
+#[test]
+fn mod_is_refused_where_it_may_reach_further() {
+    let close = |condition| Setup::parse("nxn")?.close(condition)?.army("rooks")?.at(4);
+    let cause = |condition| match close(condition) {
+        Err(Error::Input(complaint)) => complaint.cause,
+        other => panic!("{condition}: {other:?}"),
+    };
+    for condition in [
+        "col = row + 1 mod n",
+        "row + col mod 2 = 0",
+        "row - col % 2 = 0",
+        "row = col mod 3",
+        "row mod 2 != n",
+    ] {
+        assert!(cause(condition).contains("`mod` may apply"), "{condition}");
+    }
+    for [one, other] in [
+        ["row mod n + 1 = col", "(col - row - 1) mod n = 0"],
+        ["row mod 2 = col mod 2", "(row + col) mod 2 = 0"],
+        ["row = (col mod 3)", "row + (col mod 3) = 2*row"],
+        ["ROW=COL OR Row = N", "row = col or row = n"],
+    ] {
+        assert_eq!(close(one).unwrap(), close(other).unwrap(), "{one}");
+    }
+    assert_eq!([cause("i=j"), cause("layer=1")], ["the name `i` is unknown", "the name `layer` is unknown"]);
+}
+
+#[test]
+fn the_marks_of_cells_name_no_region() {
+    let regions = |grid: &str| finish(Setup::parse("2x2").unwrap().regions(grid, 1).unwrap(), "rooks");
+    for mark in "-_*·□".chars() {
+        assert_eq!(regions(&format!("A{mark}/{mark}B")), regions("A./.B"), "{mark}");
+    }
+}
+
+#[test]
 fn armies_read_in_every_spelling() {
     let officers = "1 king, 1 queen, 2 rooks, 2 bishops, 2 knights";
     for (army, words) in [

@@ -24,6 +24,27 @@ fn what_show_prints_reads_back() {
 }
 
 #[test]
+fn lists_of_squares_are_remarked_on_truly() {
+    let ending = finish(&mut bezzel("count - 1 rook --invert"), b"a1 c2");
+    let remark = "read a list of squares on a 2×3 board: they are open, or closed if it is inverted\n";
+    assert_eq!((&*ending.stdout, &*ending.stderr), ("4\n", remark));
+}
+
+#[test]
+fn lists_and_wrapped_fens_may_be_arguments() {
+    for board in ["((1,0),(0,1))", "[(1,2),(2,1)]", "'[FEN \"2\"]'"] {
+        assert_eq!(run(&format!("count {board} 1 rook")).stdout, "2\n", "{board}");
+    }
+}
+
+#[test]
+fn colors_are_colours() {
+    let count =
+        |group| run(&format!("count 3x3 1 white king 1 black king --distinct --group all,{group}")).stdout;
+    assert!(count("Colors") == count("colours") && count("colours") != count("all"));
+}
+
+#[test]
 fn show_draws_in_a_file() {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(finish(bezzel("show .#/Q. -o board.svg").current_dir(folder.path()), b"").code, 0);
@@ -46,11 +67,18 @@ fn refusals() {
         "[[1, ..., 1]]",
         "a1 b0",
         "..\nlegend: o=opne\n",
+        ".\0#\0\n\0",
+        "1,NaN\n1,0\n",
+        "Board: ..#\n.#.\n",
+        ". #   . .\n. .   # .\n",
     ];
     let flags = [
         "2x2 rooks --legend o=open",
         "o./.. rooks --legend o",
         "o./.. rooks --legend o=open,o=wall",
+        "r./.R 1 white rook 1 black rook",
+        "2x2 rooks --close 'row + col mod 2 = 0'",
+        "2x2 rooks --close 'row = col mod 3'",
         "2x2 betza:R4",
         "2x2 betza:fR",
         "2x2 betza:mRcpR",

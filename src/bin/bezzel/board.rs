@@ -91,6 +91,11 @@ fn decode(reader: impl Read, name: &str) -> Result<String> {
     }
     // A byte-order mark overrides the encoding.
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        let complaint =
+            Complaint::new(format!("{name} has a NUL byte, as UTF-16 without a byte-order mark has"));
+        return Err(complaint.mend("save the board as UTF-8").into());
+    }
     if is_malformed {
         let line =
             1 + text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();

@@ -2,20 +2,29 @@
 //!
 //! Ornament is dropped only where it cannot be cells. What could be either is refused.
 
+mod code;
+mod draft;
 mod frame;
 mod grid;
 mod labels;
 mod nested;
+mod several;
 mod shaped;
+mod sides;
+mod spacing;
 mod squares;
+mod tall;
 #[cfg(test)]
 mod tests;
+mod titles;
+mod words;
 
 use super::legend::Legend;
 use super::limits::{CELLS, LAYOUT, exceeded};
 use super::scanner::{blame, quote};
 use crate::error::{Complaint, Error, Result};
 
+pub(super) use code::wrapped_fen;
 pub(super) use nested::begins as begins_nested_list;
 
 /// A line of the user's text, without its end.
@@ -83,7 +92,7 @@ impl<'a> Page<'a> {
         }
         // The last line is never a title: there would be no board.
         let above = &body[..body.len().saturating_sub(1)];
-        let titles = above.iter().take_while(|line| is_title(line.text, legend)).count();
+        let titles = above.iter().take_while(|line| titles::is_title(line.text, legend)).count();
         Ok(Self { titles: body.drain(..titles).collect(), body })
     }
 
@@ -93,18 +102,15 @@ impl<'a> Page<'a> {
             _ if legend.geometry.as_ref().is_some_and(|geometry| !geometry.is_rectangle()) => {
                 shaped::rows(&self.body, legend)?
             }
-            Some(first) if nested::begins(first.text) => nested::rows(&self.body)?,
-            Some(first) if squares::begin(first.text, legend) => squares::rows(&self.body, notes)?,
+            _ if squares::begin(&self.body, legend) => {
+                titles::refuse_squares(&self.titles)?;
+                return squares::rows(&self.body, notes);
+            }
+            Some(first) if nested::begins(first.text) => nested::rows(&self.body, notes)?,
             _ => grid::rows(&self.body, legend, notes)?,
         };
-        let width = rows.first().map_or(0, |row| row.cells.len());
-        match self.titles.iter().find(|title| title.text.trim().chars().count() == width) {
-            Some(title) if !title.text.trim().contains(' ') => {
-                let cause = format!("line {} may be a title or a row: it is as long as one", title.number);
-                Err(title.blame(cause).mend(TITLE_OR_ROW).into())
-            }
-            _ => Ok(rows),
-        }
+        titles::refuse_rows(&self.titles, &rows, legend)?;
+        Ok(rows)
     }
 
     /// Mentions the titles.
@@ -126,16 +132,4 @@ pub(super) fn on_line(mut error: Error, number: usize) -> Error {
         **complaint = complaint.clone().on_line(number);
     }
     error
-}
-
-/// Whether the line has a word: three letters or more, two of them different and no marks.
-fn is_title(text: &str, legend: &Legend) -> bool {
-    let is_word = |word: &str| {
-        let mut strangers = word.chars().filter(|&c| legend.meaning(c).is_none());
-        word.chars().nth(2).is_some() && strangers.next().is_some_and(|first| strangers.any(|c| c != first))
-    };
-    text.trim_start().get(..6).is_some_and(|word| word.eq_ignore_ascii_case("title:"))
-        || text.split(|c: char| !c.is_alphabetic()).any(is_word)
-            && !nested::begins(text)
-            && labels::files(text, legend).is_none()
 }

@@ -82,6 +82,204 @@ fn what_may_be_misread_is_refused() {
     }
 }
 
+/// Each text reads as these rows.
+fn assert_read(rows: &str, texts: &[&str]) {
+    for text in texts {
+        assert_eq!(read(text), Ok(clean(rows)), "{text}");
+    }
+}
+
+/// Each text is refused for a cause that has these words.
+fn assert_refused(cause: &str, texts: &[&str]) {
+    for text in texts {
+        let result = read(text);
+        assert!(matches!(&result, Err(Error::Input(own)) if own.cause.contains(cause)), "{text}: {result:?}");
+    }
+}
+
+#[test]
+fn tall_cells_are_one_row() {
+    assert_read(
+        "#../.#.",
+        &[
+            "+---+---+---+\n|   |   |   |\n| X |   |   |\n|   |   |   |\n+---+---+---+\n\
+         |   |   |   |\n|   | X |   |\n|   |   |   |\n+---+---+---+",
+            "  +-+-+-+\n2 |X| | |\n  | | | |\n  +-+-+-+\n1 | |X| |\n  | | | |\n  +-+-+-+\n   a b c",
+            "   |   |\n X |   |\n---+---+---\n   |   |\n   | X |",
+        ],
+    );
+    assert_read("#./.#/../#.", &["|#|.|\n|.|#|\n+-+-+\n|.|.|\n|#|.|", "|X| |\n|--|--|\n| |X|\n| | |\n|X| |"]);
+    assert_refused(
+        "tall cells",
+        &[
+            "+-+-+\n|X| |\n| |X|\n+-+-+\n| | |\n|X| |\n+-+-+",
+            "+-+-+\n| | |\n|X| |\n+-+-+\n| |X|\n+-+-+",
+            "+-+-+\n| | |\n|X| |\n| | |\n+-+-+",
+        ],
+    );
+}
+
+#[test]
+fn a_table_without_a_frame_keeps_its_outer_columns() {
+    assert_read(
+        ".#./.../.#.",
+        &[
+            "   | X |   \n---+---+---\n   |   |   \n---+---+---\n   | X |   \n",
+            "   │ X │\n───┼───┼───\n   │   │\n───┼───┼───\n   │ X │",
+            " a | b | c \n---+---+---\n   | X |   \n   |   |   \n   | X |   ",
+        ],
+    );
+    assert_read("#../..#", &["X |   |\n  |   | X"]);
+    assert_refused(
+        "outside its outer bars",
+        &["   | X |   \n   |   |   ", "X |   |\nX | X |", "   | X |\n-----------\n   |   |"],
+    );
+}
+
+#[test]
+fn labels_rules_boxes_and_code_are_ornament() {
+    assert_read(
+        "..#/#..",
+        &[
+            "[_][_][X]\n[X][_][_]",
+            "[.] [.] [#]\n[#] [.] [.]",
+            "2 [ ][ ][X]\n1 [X][ ][ ]\n   a  b  c",
+            "1. . . #\n2. # . .",
+            "1) ..#\n2) #..",
+            "2:..#\n1:#..",
+            "1. 1 1 0\n2. 0 1 1",
+            "2. . #\n1# . .",
+            "  1 2 3\nA . . #\nB # . .",
+            "b) ..#\na) #..",
+            "A 1 1 0\nB 0 1 1",
+            "A | | |X|\nB |X| | |",
+            "⭘ ⭘ #\n# ⭘ ⭘",
+            "TRUE,TRUE,FALSE\nFALSE,TRUE,TRUE",
+            "TRUE\tTRUE\tFALSE\nFALSE\tTRUE\tTRUE",
+            "[(1,1,0),(0,1,1)]",
+            "((1, 1, 0),\n (0, 1, 1))",
+            "np.array(\n[(1,1,0),(0,1,1)]\n)",
+            "[\"..#\",\"#..\"]",
+            "board = [\n  '..#',\n  '#..',\n]",
+            "('110', '011')",
+            "Out[3]= {{1, 1, 0}, {0, 1, 1}}",
+            "Out[3]: array([[1, 1, 0],\n\n [0, 1, 1]])",
+            "[1 1 0]\n\n[0 1 1]",
+            "|a|b|c|\n|-|-|-|\n|.|.|#|\n|#|.|.|",
+            "| | |X|\n|-|-|-|\n|X| | |",
+            "|---+---+---|\n| 1 | 1 | 0 |\n|---+---+---|\n| 0 | 1 | 1 |",
+            "..#\n#..\n\nabc",
+            "-------- Board --------\n..#\n#..",
+            "title: ..# and so on\n..#\n#..",
+            "n = 4\n..#\n#..",
+            "n = 4, symmetry: half turn, dark a1\n..#\n#..",
+        ],
+    );
+    assert_read(
+        "../.#",
+        &["|    | 0 | 1 |\n|---:|--:|--:|\n|  0 | 1 | 1 |\n|  1 | 1 | 0 |", "((1,1),(1,0))"],
+    );
+    assert_refused("label of a row", &["1...#\n2.#.."]);
+    assert_refused("`A` in row 1", &["A..\nB.."]);
+    assert_refused("heading", &["|   0 |   1 |\n|----:|----:|\n|   1 |   1 |\n|   1 |   0 |"]);
+    assert_refused("whole rows", &["['..', '.', '.']"]);
+}
+
+#[test]
+fn a_wrapped_fen_is_a_fen() {
+    assert_read(
+        ".Q/Q.",
+        &["Board('1Q/q1 w - - 0 1')", "chess.Board(\"1Q/q1\")", "[FEN \"1Q/q1 w\"]", "Fen: 1Q/q1"],
+    );
+}
+
+#[test]
+fn squares_read_as_programs_list_them() {
+    assert_read(
+        "../#./##",
+        &[
+            "[(1,3),(2,3),(2,2)]",
+            "{(1, 3), (2, 3), (2, 2)}",
+            "cells = [\n  (1,3), (2,3),\n  (2,2),\n]",
+            "((1,3),(2,3),(2,2))",
+            "['a3','b3','b2']",
+            "A3,B3,B2",
+        ],
+    );
+    assert_refused("row of a matrix", &["[(1,1),(1,1)]", "(1,1)\n(1,1)"]);
+    assert_refused("not a square", &["{(0,1),(1,0)}", "[(0,2),(1,0)]"]);
+    assert_refused("FEN", &["Q3\nR3"]);
+    assert_refused("follows the list", &["[(1,3)] [(2,3)]"]);
+    assert_refused("names a square", &["Squares: a1 b2\nc3"]);
+    assert!(read("Qa3,Rb2").is_err());
+}
+
+#[test]
+fn an_operator_before_a_list_is_refused() {
+    assert_refused(
+        "before the list",
+        &[
+            "~np.array([[True,False],[True,True]])",
+            "B = 1 - np.array([[1,0],[1,1]])",
+            "B *= np.array([[1,0],\n[1,1]])",
+            "A != [[1,0],[1,1]]",
+            "J - sage.matrix([[1,0],[1,1]])",
+        ],
+    );
+    assert_refused("closes nothing", &["np.flipud(\n[[1,0],[1,1]]\n)"]);
+}
+
+#[test]
+fn two_boards_never_merge() {
+    assert_refused(
+        "board",
+        &[
+            "[1 0]\n[0 1]\n\n[1 1]\n[0 1]\n",
+            "[\n[1 0]  [1 1]\n[0 1], [0 1]\n]",
+            "[\n[1 0]\n[0 1],\n\n[1 1]\n[0 1]\n]",
+            "[1 0]  [1 1]\n[0 1]  [0 1]",
+            "[1 0; 0 1]\n[1 1; 0 1]",
+            "['..', '.#']\n['..', '..']",
+            ". . #     . . .\n. . .     # . .",
+            "1 0\t1 1\n0 1\t0 1",
+            "..\n.#\n\n..\n..\n#.",
+            "1,0\n0,1\n,\n1,1\n0,1",
+            "+-+-+ +-+-+\n|X| | | |X|\n+-+-+ +-+-+",
+        ],
+    );
+}
+
+#[test]
+fn a_row_with_words_is_no_title() {
+    assert_refused(
+        "title or a row",
+        &[
+            "Board: ..#\n       .#.\n       #..",
+            "..# <- top row\n.#.\n#..",
+            "top: . . #\n. # .",
+            "Board: [1 0]\n[0 1]",
+            "|   | X | top\n| X |   |",
+            "1,None,0\n1,1,0\n0,1,1",
+        ],
+    );
+}
+
+#[test]
+fn the_foreign_mark_is_blamed() {
+    for (text, mark) in [
+        ("[[1,-1],[1,1]]", "`-1`"),
+        ("[1, None, 0]", "`None`"),
+        ("1 1\n1 0\nTotal 4", "`Total`"),
+        ("1,NaN\n1,0", "`NaN`"),
+        ("1,1\n#N/A,0", "`#N/A`"),
+        ("Al 1 0\nBo 1 1", "`Al`"),
+        ("1 1\n. 0", "`.`"),
+        (". .\n1 #", "`1`"),
+    ] {
+        assert_refused(mark, &[text]);
+    }
+}
+
 #[test]
 fn deep_and_huge_texts_are_refused() {
     assert!(matches!(read(&"[".repeat(1 << 20)), Err(Error::Input(_))));
@@ -161,7 +359,7 @@ proptest! {
         tokens in proptest::collection::vec(proptest::sample::select(vec![
             ".", "#", "-", "0", "1", "2", "1.0", "…", "♛", "\u{fe0e}", " ", "\t", "\n", "\n", "\r", ",", ";", "|",
             "│", "+", "─", "/", "[", "]", "{", "(", ")", "\"", "a", "b", "a1", "2x2:", "0x", ":", "Word", "=",
-            "legend:", "open", "betza:", "f", "N",
+            "'", "TRUE", "A", "B", "n = ", "Fen:", "[ ]", "-+-", "legend:", "open", "betza:", "f", "N",
         ]), 0..14),
     ) {
         let text = tokens.concat();
