@@ -34,6 +34,27 @@ fn every_format_reads_back_as_the_same_placement() {
 }
 
 #[test]
+fn a_piped_diagram_keeps_its_legend_and_sheds_its_caption() {
+    for (board, flags, army) in [
+        ("torus:nxn", "--n 5", "2 camels"),
+        ("nxn", "--n 4 --distinct --chequered", "1 white rook 1 black rook"),
+        ("hexagon:2", "--distinct", "1 rook"),
+        (".r/..", "--legend r=r", "1 white rook 1 black rook"),
+    ] {
+        let listed = run(&format!("list {board} {army} {flags} --limit 1"));
+        let again = finish(&mut bezzel(&format!("list - {army}")), listed.stdout.as_bytes());
+        assert!(listed.stderr.is_empty() && again.stdout.contains(" = "), "{listed:?} {again:?}");
+        assert!(listed.stdout.ends_with(&again.stdout), "{listed:?} {again:?}");
+    }
+}
+
+#[test]
+fn the_legend_follows_the_last_diagram_of_each_n() {
+    let listed = run("list 1xn 1 camel --n 0..2").stdout;
+    assert_eq!(listed, "n = 1\nC\nC = camel\n\nn = 2\nC.\n\nn = 2\n.C\nC = camel\n");
+}
+
+#[test]
 fn no_placement_is_an_empty_answer() {
     let ending = run("list 3x3 3 queens");
     assert_eq!((ending.code, &*ending.stdout, &*ending.stderr), (0, "", "no placement obeys the rules\n"));

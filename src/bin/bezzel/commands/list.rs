@@ -106,6 +106,7 @@ impl Arguments {
     fn print(&self, session: &Session, problems: &Problems, stream: &Stream) -> Outcome {
         let (is_coloured, mut is_first) = (terminal::takes_colour(), true);
         session.answer_each(problems, |problem, reply| {
+            let mut legend = None;
             let has_none = self.visit(problem, session, |placement| {
                 if session.json {
                     return stream.line(&reply.json_line(&placement)?);
@@ -115,9 +116,7 @@ impl Arguments {
                     Format::Squares => fields(placement.squares(), &placement, reply),
                     Format::Permutation => fields(placement.permutation()?, &placement, reply),
                     Format::Diagram => {
-                        if is_first && let Some(legend) = placement.legend() {
-                            terminal::remark(legend);
-                        }
+                        legend.get_or_insert_with(|| placement.legend());
                         let board =
                             if is_coloured { placement.coloured_diagram() } else { placement.diagram() };
                         format!("{}{}{board}", if is_first { "" } else { "\n" }, caption(&placement, reply))
@@ -125,8 +124,10 @@ impl Arguments {
                 };
                 is_first = false;
                 stream.line(&line)
-            })?;
-            if has_none {
+            });
+            // A list that is cut short needs its legend too.
+            let explained = legend.flatten().map_or(Ok(()), |legend| stream.line(&legend));
+            if has_none.and_then(|has_none| explained.map(|()| has_none))? {
                 stream.flush()?;
                 remark_none(reply);
             }
