@@ -197,17 +197,22 @@ impl Brancher {
             if met > score.degrees.most {
                 return false;
             }
-            for_common(&node.free.0, &node.free.0, |slot| {
-                let more: u32 = tables
-                    .sure
-                    .row(slot)
-                    .iter()
-                    .zip(&node.sure.0)
-                    .map(|(own, met)| (own & !met).count_ones())
-                    .sum();
-                self.other.extend((met + more > score.degrees.most).then_some(slot as Slot));
-                self.steps += 2;
-            });
+            for_common(
+                &node.free.0,
+                &node.free.0,
+                #[inline(always)]
+                |slot| {
+                    let more: u32 = tables
+                        .sure
+                        .row(slot)
+                        .iter()
+                        .zip(&node.sure.0)
+                        .map(|(own, met)| (own & !met).count_ones())
+                        .sum();
+                    self.other.extend((met + more > score.degrees.most).then_some(slot as Slot));
+                    self.steps += 2;
+                },
+            );
         }
         for (kind, (tally, &power)) in tables.kinds.iter().zip(model.tallies.iter().zip(powers)) {
             match tally.degrees.most.checked_sub(power) {
@@ -235,13 +240,18 @@ impl Brancher {
                 self.clique.clear();
                 self.clique.extend(node.free.0.iter().zip(&kind.slots.0).map(|(free, own)| free & !own));
                 let slots = common(&self.uncovered, &self.uncovered);
-                for_common(&self.clique, &self.clique, |slot| {
-                    let barred = common(&self.uncovered, tables.adjacency.barred_by(slot as Slot));
-                    if kind.heaviest * (slots - barred) < need(short) {
-                        node.free.remove(slot as Slot);
-                    }
-                    self.steps += 1 + self.clique.len();
-                });
+                for_common(
+                    &self.clique,
+                    &self.clique,
+                    #[inline(always)]
+                    |slot| {
+                        let barred = common(&self.uncovered, tables.adjacency.barred_by(slot as Slot));
+                        if kind.heaviest * (slots - barred) < need(short) {
+                            node.free.remove(slot as Slot);
+                        }
+                        self.steps += 1 + self.clique.len();
+                    },
+                );
             }
             if !has_slots(tables, node, powers) {
                 return false;

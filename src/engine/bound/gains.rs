@@ -67,18 +67,10 @@ impl Gains {
         if room < 4 * demand {
             *steps += node.free.len() * (1 + words);
             slack = match node.open.0[..] {
-                [a] => self.bound(tables, &mut node.free, powers, demand, |slot| {
-                    common(&tables.reach.row(slot)[..1], &[a]).into()
-                }),
-                [a, b] => self.bound(tables, &mut node.free, powers, demand, |slot| {
-                    common(&tables.reach.row(slot)[..2], &[a, b]).into()
-                }),
-                [a, b, c] => self.bound(tables, &mut node.free, powers, demand, |slot| {
-                    common(&tables.reach.row(slot)[..3], &[a, b, c]).into()
-                }),
-                _ => self.bound(tables, &mut node.free, powers, demand, |slot| {
-                    common(tables.reach.row(slot), &node.open.0).into()
-                }),
+                [a] => self.bound_by_count(tables, &mut node.free, powers, demand, &[a]),
+                [a, b] => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b]),
+                [a, b, c] => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b, c]),
+                _ => self.bound_by_count(tables, &mut node.free, powers, demand, &node.open.0),
             };
             // The relaxation repays where many pieces are left, or each reaches little.
             if slack.is_some() && model.score.is_none() && (room >= 6 || room >= 3 && demand <= 9 * room) {
@@ -97,18 +89,23 @@ impl Gains {
 
         *steps += open * (2 + node.free.0.len());
         let (mut hardest, mut lost, mut is_alive) = (None, 0, true);
-        for_common(&node.open.0, &node.open.0, |cover| {
-            let is_scored = cover >= model.covers.len();
-            match common(tables.attackers.row(cover), &node.free.0) {
-                0 if is_scored => lost += 1,
-                0 => is_alive = false,
-                attackers => {
-                    hardest = Some(hardest.map_or((is_scored, attackers, cover), |best| {
-                        (is_scored, attackers, cover).min(best)
-                    }))
+        for_common(
+            &node.open.0,
+            &node.open.0,
+            #[inline(always)]
+            |cover| {
+                let is_scored = cover >= model.covers.len();
+                match common(tables.attackers.row(cover), &node.free.0) {
+                    0 if is_scored => lost += 1,
+                    0 => is_alive = false,
+                    attackers => {
+                        hardest = Some(hardest.map_or((is_scored, attackers, cover), |best| {
+                            (is_scored, attackers, cover).min(best)
+                        }))
+                    }
                 }
-            }
-        });
+            },
+        );
         let Some((is_scored, _, cover)) = hardest.filter(|_| is_alive && lost <= misses) else {
             return false;
         };
@@ -116,6 +113,26 @@ impl Gains {
         node.may_skip = is_scored && lost < misses;
         self.order(tables, node, skips_dominated, steps);
         true
+    }
+
+    /// [`Self::bound`], where each open cover weighs 1.
+    #[inline(always)]
+    fn bound_by_count(
+        &mut self,
+        tables: &Tables,
+        free: &mut Bitset,
+        powers: &[u32],
+        demand: u64,
+        open: &[u64],
+    ) -> Option<u64> {
+        self.bound(
+            tables,
+            free,
+            powers,
+            demand,
+            #[inline(always)]
+            |slot| common(&tables.reach.row(slot)[..open.len()], open).into(),
+        )
     }
 
     /// Ranks the slots, bars those that cannot stand, and gives what the best gains have to spare.
@@ -133,15 +150,21 @@ impl Gains {
             ranking.slots.clear();
             ranking.room = (tables.model.tallies[index].degrees.most - powers[index]) as usize;
             let mut best = [0; 3];
-            for_common(&free.0, &tables.kinds[index].slots.0, |slot| {
-                let gain = if tables.has_orbits {
-                    (SHARES * gain(slot)).div_ceil(size(tables, slot as Slot) as u64)
-                } else {
-                    gain(slot)
-                };
-                best = [best[0].max(gain), best[1].max(best[0].min(gain)), best[2].max(best[1].min(gain))];
-                ranking.slots.push((gain, slot as Slot));
-            });
+            for_common(
+                &free.0,
+                &tables.kinds[index].slots.0,
+                #[inline(always)]
+                |slot| {
+                    let gain = if tables.has_orbits {
+                        (SHARES * gain(slot)).div_ceil(size(tables, slot as Slot) as u64)
+                    } else {
+                        gain(slot)
+                    };
+                    best =
+                        [best[0].max(gain), best[1].max(best[0].min(gain)), best[2].max(best[1].min(gain))];
+                    ranking.slots.push((gain, slot as Slot));
+                },
+            );
             let mut top = &best[..ranking.room.min(3)];
             if ranking.room > 3 || tables.has_orbits && ranking.room > 0 {
                 self.spare.clear();

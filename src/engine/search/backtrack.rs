@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::memo::Memo;
 use super::sums::Sums;
-use super::tail::Memo;
 use super::{Search, Stage};
 use crate::algebra::Polynomial;
 use crate::engine::simd::Isa;
@@ -32,7 +32,11 @@ pub(super) fn backtrack<I: Isa, const W: usize>(
         capacities: vec![0; model.len()],
         ways: 0,
         sums: Sums::new(stages, budget)?,
-        memo: search.tail.as_ref().map(|tail| Memo::new(tail, budget)).transpose()?,
+        memo: search
+            .tail
+            .as_ref()
+            .map(|tail| Memo::new(tail, stages[stages.len() - 1].degrees.least, budget))
+            .transpose()?,
         pulse: Pulse::new(budget),
     };
     for start in units.map(|unit| &search.starts.list[unit]) {
@@ -47,6 +51,7 @@ pub(super) fn backtrack<I: Isa, const W: usize>(
         walk.ways = start.ways;
         walk.enter(0, &std::array::from_fn(|word| free.0.get(word).copied().unwrap_or(0)), 0)?;
     }
+    walk.memo.iter_mut().try_for_each(|memo| memo.settle(&mut walk.sums))?;
     Ok(walk.sums.polynomial(model.tallies.len()))
 }
 
@@ -94,11 +99,7 @@ impl<I: Isa, const W: usize> Walk<'_, I, W> {
             return self.place(stage, free, have, index);
         }
         if let Some(memo) = &mut self.memo {
-            let (row, ways) = (self.sums.row(index)?, self.ways);
-            for (power, &number) in (0..).zip(memo.polynomial(free)?).skip(degrees.least as usize) {
-                self.sums.add_large(row + (power - degrees.least) as usize, number, ways);
-            }
-            return Ok(());
+            return memo.add(free, index, self.ways, &mut self.sums);
         }
         let Some(power) = *power else { return self.place(stage, free, have, index) };
         let row = self.sums.row(index)?;

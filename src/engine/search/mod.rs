@@ -6,6 +6,7 @@
 
 mod backtrack;
 mod couples;
+mod memo;
 mod price;
 mod sums;
 mod tail;

@@ -49,6 +49,19 @@ pub(super) struct Program {
 }
 
 impl Program {
+    /// So many runs of additions, of about equal length, each with the number of new states that it fills.
+    pub fn stretches(&self, number: usize) -> impl Iterator<Item = (&[Addition], usize)> {
+        let (mut rest, mut states) = (&self.additions[..], self.states);
+        (1..=number).rev().map(move |left| {
+            let end = (rest.len() / left..rest.len()).find(|&at| rest[at].opens()).unwrap_or(rest.len());
+            let stretch = rest.split_off(..end).unwrap_or_default();
+            let own =
+                if left == 1 { states } else { stretch.iter().filter(|addition| addition.opens()).count() };
+            states -= own;
+            (stretch, own)
+        })
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.additions[..])
     }

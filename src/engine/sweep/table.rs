@@ -2,13 +2,18 @@
 //! A plain count is a box with one coefficient. When a sum carries out of its limbs, the table
 //! gains a limb and the step runs again.
 
+use std::sync::{Mutex, PoisonError};
+
 use num_bigint::BigUint;
 
-use super::states::Program;
+use super::states::{Addition, Program};
 use crate::algebra::{Degrees, Polynomial};
 use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::error::Result;
 use crate::run::{Budget, Lease};
+
+/// In words that are added.
+const WORTH_A_THREAD: usize = 1 << 18;
 
 /// The number of coefficients in a box.
 pub(super) fn volume(window: &[Degrees]) -> usize {
@@ -101,21 +106,35 @@ impl<'a> Table<'a> {
             let length = program.states.saturating_mul(volumes[1]).saturating_mul(self.limbs);
             self.lease.refit(&mut self.spare, length)?;
             self.spare.resize(length, 0);
-            let sums = Sums {
-                program,
-                runs: &runs,
-                volumes,
-                limbs: self.limbs,
-                old: &self.words,
-                new: &mut self.spare,
-            };
-            if with_isa!(self.simd, isa => sums.fit(isa)) {
+            if self.add_up(program, &runs, volumes)? {
                 std::mem::swap(&mut self.words, &mut self.spare);
                 self.window = window;
                 return Ok(());
             }
             self.widen()?;
         }
+    }
+
+    /// Fills the spare table, and says whether every sum fitted its limbs. A large layer is shared among
+    /// threads, each with its own stretch of the new states.
+    fn add_up(&mut self, program: &Program, runs: &[Vec<Run>; 2], volumes: [usize; 2]) -> Result<bool> {
+        let (stride, work) =
+            (volumes[1] * self.limbs, program.additions.len().saturating_mul(volumes[0] * self.limbs));
+        let threads =
+            if work < 2 * WORTH_A_THREAD { 1 } else { self.budget.threads().min(work / WORTH_A_THREAD) };
+        let mut rest = &mut self.spare[..];
+        let stretch = |(additions, states): (_, usize)| {
+            let new = rest.split_off_mut(..states * stride).expect("the stretches make up the layer");
+            Mutex::new(Sums { additions, runs, volumes, limbs: self.limbs, old: &self.words, new })
+        };
+        let stretches: Vec<_> = program.stretches(threads).map(stretch).collect();
+        let fits = self.budget.team(threads, stretches.len(), |_, mut queue| {
+            Ok(queue.all(|unit| {
+                let mut sums = stretches[unit].lock().unwrap_or_else(PoisonError::into_inner);
+                with_isa!(self.simd, isa => sums.fit(isa))
+            }))
+        })?;
+        Ok(fits.into_iter().all(|fits| fits))
     }
 
     fn widen(&mut self) -> Result<()> {
@@ -169,7 +188,7 @@ fn number(limbs: &[u64]) -> BigUint {
 
 /// The additions of one step.
 struct Sums<'a> {
-    program: &'a Program,
+    additions: &'a [Addition],
     /// When the slot is skipped, and when it stands.
     runs: &'a [Vec<Run>; 2],
     /// Of the old box and the new.
@@ -181,7 +200,7 @@ struct Sums<'a> {
 
 impl Sums<'_> {
     /// Adds up, and says whether every sum fitted its limbs.
-    fn fit(self, isa: impl Isa) -> bool {
+    fn fit(&mut self, isa: impl Isa) -> bool {
         isa.run(
             #[inline(always)]
             || match self.limbs {
@@ -198,10 +217,10 @@ impl Sums<'_> {
 
     /// Inlined, so that a constant `limbs` unrolls the carry chain.
     #[inline(always)]
-    fn add(self, limbs: usize) -> bool {
+    fn add(&mut self, limbs: usize) -> bool {
         let (mut overflow, mut opened) = (false, 0);
         let is_count = self.volumes == [1, 1] && self.runs.iter().all(|runs| runs.len() == 1);
-        for addition in &self.program.additions {
+        for addition in self.additions {
             opened += usize::from(addition.opens());
             if is_count {
                 let (sum, term) = (
