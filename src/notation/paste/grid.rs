@@ -18,7 +18,11 @@ pub(super) fn rows<'a>(body: &[Line<'a>], legend: &Legend, notes: &mut Vec<Strin
     let drawing: Vec<_> = body.iter().copied().filter(is_drawing).collect();
     let is_heading =
         |block: &[Line]| matches!(block, [line] if headings.iter().any(|(own, _)| own.number == line.number));
-    several::refuse_stacked(several::blocks(&drawing).filter(|block| !is_heading(block)), |&line| line)?;
+    several::refuse_stacked(
+        several::blocks(&drawing).filter(|block| !is_heading(block)),
+        |&line| line,
+        notes,
+    )?;
     let lines = tall::flattened(lines, &rules)?;
     lines.iter().try_for_each(|&line| words::refuse(line, legend))?;
     let has_ends = match separators {
@@ -38,7 +42,7 @@ pub(super) fn rows<'a>(body: &[Line<'a>], legend: &Legend, notes: &mut Vec<Strin
     let has_closed =
         is_drawn(&|c| c == '0' || matches!(legend.meaning(c), Some(Meaning::Cell(mark)) if mark.is_closed()));
     if has_open || is_drawn(&|c| c == '0') {
-        drop_padding(&mut drafts, has_open && has_closed)?;
+        drop_padding(&mut drafts, has_open && has_closed, notes)?;
     }
     for draft in &drafts {
         // Where both kinds of cell are drawn, a space can be neither.

@@ -50,7 +50,7 @@ pub(super) fn rows<'a>(body: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec
         return Err(last.blame("a list is never closed").mend(FORM).into());
     }
     if reader.depth == Some(1) && !reader.is_whole {
-        several::refuse_stacked(several::blocks(body), |&line| line)?;
+        several::refuse_stacked(several::blocks(body), |&line| line, notes)?;
     }
     reader.refuse_neighbours()?;
     if reader.has_tuples && reader.rows.iter().all(|row| row.cells.len() == 2) {

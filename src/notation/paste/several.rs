@@ -3,17 +3,24 @@
 use super::Line;
 use crate::error::{Complaint, Result};
 
-/// Refuses blocks of lines with gaps between them, unless each is a single row.
+/// Refuses two blocks of several lines with a gap between them. Beside single rows, one is remarked on.
 pub(super) fn refuse_stacked<'s, 'a, T: 's>(
     blocks: impl Iterator<Item = &'s [T]> + Clone,
     line: impl Fn(&T) -> Line<'a>,
+    notes: &mut Vec<String>,
 ) -> Result<()> {
+    let tall = blocks.clone().filter(|block| block.len() > 1).count();
     match blocks.clone().nth(1).map(|second| line(&second[0])) {
-        Some(line) if blocks.into_iter().any(|block| block.len() > 1) => {
+        Some(line) if tall > 1 => {
             let complaint = line.blame(format!("line {} may begin a second board", line.number));
             Err(complaint.mend("keep one board, or remove the empty lines between its rows").into())
         }
-        _ => Ok(()),
+        second => {
+            let note =
+                |line: Line| format!("read line {} as the next row, across an empty line", line.number);
+            notes.extend(second.filter(|_| tall == 1).map(note));
+            Ok(())
+        }
     }
 }
 

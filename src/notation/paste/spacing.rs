@@ -5,13 +5,16 @@ use super::several;
 use crate::error::{Complaint, Result};
 
 /// Where cells are drawn, an empty field is none: it may only pad the table, as a spreadsheet does.
-pub(super) fn drop_padding(drafts: &mut Vec<Draft>, is_complete: bool) -> Result<()> {
+pub(super) fn drop_padding(
+    drafts: &mut Vec<Draft>,
+    is_complete: bool,
+    notes: &mut Vec<String>,
+) -> Result<()> {
     let is_empty = |item: &&Item| item.token.text.is_empty();
     if is_complete {
         let is_padding = |draft: &Draft| draft.items.iter().all(|item| is_empty(&item));
-        several::refuse_stacked(drafts.split(is_padding).filter(|block| !block.is_empty()), |draft| {
-            draft.line
-        })?;
+        let blocks = drafts.split(is_padding).filter(|block| !block.is_empty());
+        several::refuse_stacked(blocks, |draft| draft.line, notes)?;
         drafts.retain(|draft| !is_padding(draft));
         let least = |pad: &dyn Fn(&[Item]) -> usize| drafts.iter().map(|draft| pad(&draft.items)).min();
         let left = least(&|items| items.iter().take_while(is_empty).count()).unwrap_or(0);

@@ -250,6 +250,12 @@ fn two_boards_never_merge() {
 }
 
 #[test]
+fn a_stray_empty_line_is_passed_with_a_remark() {
+    let text = "..#\n\n.#.\n#..";
+    assert_eq!((read(text), Setup::from_drawing(text).unwrap().notes().len()), (Ok(clean("..#/.#./#..")), 1));
+}
+
+#[test]
 fn a_row_with_words_is_no_title() {
     assert_refused(
         "title or a row",
