@@ -53,9 +53,7 @@ ROWS = [
         20,
         same_question=False,
     ),
-    Row(
-        Bezzel("formula nxn 5 queens", recurrence), TEXTBOOK_18, 1, same_question=False, slow=True
-    ),
+    Row(Bezzel("formula nxn 5 queens", recurrence), TEXTBOOK_18, 1, same_question=False, slow=True),
     Row(Bezzel("formula nxn 6 queens", recurrence)),
     Row(Bezzel("count 24x24 kings"), most_megabytes=100),
     Row(

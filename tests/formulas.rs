@@ -74,6 +74,37 @@ fn fits_under_other_rules_hold_further_on() {
     }
 }
 
+/// Each begins like a simpler sequence.
+#[test]
+fn fits_are_not_misled_by_zeros_caps_or_constants() {
+    let family = |board, army| Family::parse(board, army).unwrap();
+    for (family, n) in [
+        (family("torus:7xn", "2 bishops"), 210),
+        (family("1xn", "0..12 kings").with_rules(&[Rule::Any]), 60),
+        (family("1xn", "0..9 kings rooks").distinct(), 60),
+        (family("1xn", "n/20 kings"), 60),
+        (family("(n/4/5)x1", "1 king"), 400),
+        (family("4x(0*n+4)", "2 queens"), 9),
+        (family("(n-n+3)x3", "kings"), 9),
+    ] {
+        let mut options = Options::default();
+        options.budget = options.budget.with_timeout(std::time::Duration::from_secs(2));
+        if let Sequence::Formula(formula) = bezzel::formula(&family, &options).unwrap() {
+            let count = bezzel::count(&family.at(n).unwrap(), &Options::default()).unwrap().count;
+            assert_eq!(at(&formula, n), count.to_string(), "{family}");
+        }
+    }
+}
+
+#[test]
+fn long_strips_and_near_squares_are_counted_by_their_formulas() {
+    for (board, family, army) in [("5x1000000", "5xn", "5 queens"), ("1000000x999999", "nx(n-1)", "3 queens")]
+    {
+        let count = bezzel::count(&Problem::parse(board, army).unwrap(), &Options::default()).unwrap().count;
+        assert_eq!(count.to_string(), at(&formula(family, army), 1_000_000));
+    }
+}
+
 #[test]
 fn factorials_get_their_terms_and_no_guess() {
     let mut options = Options::default();
@@ -125,7 +156,7 @@ fn huge_boards_are_counted_as_the_engines_count_them() {
     ] {
         assert_eq!(count(board, army, None), count(board, army, Some(Engine::Search)), "{board} {army}");
     }
-    // OEIS A172132, and A047659.
+    // CSES 1072, and OEIS A047659.
     assert_eq!(count("10000x10000", "2 knights", None).total().to_string(), "4999999550119992");
     assert_eq!(count("1000x1000", "3 queens", None).total().to_string(), "165006570844330000");
 }

@@ -4,17 +4,19 @@ use num_integer::Integer;
 
 use super::clusters::Clusters;
 use super::flats::Flats;
-use super::{Length, Plain, is_plain};
-use crate::algebra::Polynomial;
+use super::{Length, Plain, is_plain, strip};
+use crate::algebra::{Polynomial, Powers};
 use crate::error::Result;
 use crate::model::MOST_CELLS;
-use crate::problem::Problem;
+use crate::problem::{Kind, Problem};
 use crate::run::Budget;
 
 /// A smaller board is counted at once, or is no easier by a formula.
 const FEWEST_CELLS: usize = 400;
 /// A board with a side up to this is a strip.
 const NARROW: usize = 100;
+/// Up to this height, and so many pieces, a transfer matrix is small.
+const LOW: usize = 8;
 /// The greatest term of a simple ratio.
 const SIMPLEST: usize = 8;
 
@@ -44,23 +46,52 @@ pub(crate) fn count_huge(problem: &Problem, budget: &Budget) -> Result<Option<Po
         return clusters.polynomial(geometry.sides(), budget).map(Some);
     }
     let (short, long) = (geometry.rows().min(geometry.columns()), geometry.rows().max(geometry.columns()));
-    // The board is one of a family in n if its sides are in a simple ratio, or if it is a strip.
-    let unit = short.gcd(&long);
-    let n = if long / unit <= SIMPLEST {
-        Some(unit)
-    } else {
-        (short <= NARROW && long > 10 * short).then_some(long)
-    };
-    if !plain.is_flat() || !is_worth_flats(problem, n.map(|n| long / n)) {
+    if !plain.is_flat() {
         return Ok(None);
     }
-    for (side, n) in
-        plain.sides.iter_mut().filter_map(|side| Some((side, n? as i64))).filter(|(side, n)| side.start >= *n)
-    {
-        *side = Length { slope: side.start / n, start: 0 };
+    if let Some(count) = by_transfer(&plain, short, long, budget)? {
+        return Ok(Some(count));
+    }
+    let n = family(short, long);
+    if !is_worth_flats(problem, n.map(|n| long.div_ceil(n))) {
+        return Ok(None);
+    }
+    if let Some(n) = n.map(|n| n as i64) {
+        for side in plain.sides.iter_mut().filter(|side| side.start >= n) {
+            let slope = (side.start + n / 2) / n;
+            *side = Length { slope, start: side.start - slope * n };
+        }
     }
     budget.remark(|| "a formula: the lattice points of the flats".into());
     Flats::of(&plain, budget)?.map(|flats| flats.polynomial(n.unwrap_or(0) as u64, budget)).transpose()
+}
+
+/// An n in which both sides are linear with small numbers: they are in a simple ratio, or close to a
+/// whole one, or the board is a strip.
+fn family(short: usize, long: usize) -> Option<usize> {
+    let (unit, slope) = (short.gcd(&long), (long + short / 2) / short);
+    let is_close = short > NARROW && slope <= SIMPLEST && long.abs_diff(slope * short) <= SIMPLEST;
+    [(long / unit <= SIMPLEST, unit), (is_close, short), (short <= NARROW && long > 10 * short, long)]
+        .into_iter()
+        .find_map(|(suits, n)| suits.then_some(n))
+}
+
+/// For exact numbers of pieces on a long and low strip.
+fn by_transfer(plain: &Plain, short: usize, long: usize, budget: &Budget) -> Result<Option<Polynomial>> {
+    let exact =
+        |kind: &Kind| u32::try_from(kind.quota.least).ok().filter(|_| kind.quota.least == kind.quota.most);
+    let powers: Option<Powers> = plain.problem.army.iter().map(exact).collect();
+    // The flats of three pieces are quicker still.
+    let is_small = |powers: &Powers| (4..=LOW).contains(&powers.iter().map(|&power| power as usize).sum());
+    let Some(powers) = powers.filter(is_small).filter(|_| short <= LOW && long >= 100 * short) else {
+        return Ok(None);
+    };
+    let grown = |&side: &Length| if side.start == long as i64 { Length::N } else { side };
+    let strip = Plain { problem: plain.problem.clone(), sides: plain.sides.iter().map(grown).collect() };
+    let Some(proof) = strip::prove(&strip, budget)? else { return Ok(None) };
+    budget.remark(|| format!("a formula: {}", proof.reason));
+    let count = proof.series.term(long as u64, || budget.check())?;
+    Ok(Some([(powers, count.into_parts().1)].into_iter().collect()))
 }
 
 /// Compares rough numbers of steps. Without a formula in n, each flat's shapes are all visited.

@@ -96,13 +96,43 @@ impl Expression {
         }
     }
 
-    /// The size of its largest constant.
+    /// Roughly how far a variable must run before the constants have shown their effect.
     pub fn scale(&self) -> u128 {
-        match self {
-            Self::Constant(value) => value.unsigned_abs(),
-            Self::Binary(_, left, right) => left.scale().max(right.scale()),
+        match (self, self.linear()) {
+            (_, Some([slope, start])) => slope.unsigned_abs().max(start.unsigned_abs()),
+            (Self::Binary(operator, left, right), _) => match (operator, left.scale(), right.scale()) {
+                (Operator::And | Operator::Or | Operator::Power, left, right) => left.max(right),
+                (Operator::Add | Operator::Subtract | Operator::Distance, left, right) => {
+                    if left.min(right) > 1 { left.saturating_add(right) } else { left.max(right) }
+                }
+                (_, left, right) => left.max(1).saturating_mul(right.max(1)),
+            },
             _ => 0,
         }
+    }
+
+    fn varies(&self) -> bool {
+        self.has_leaf(|leaf| !matches!(leaf, Self::Constant(_)))
+    }
+
+    fn has_operation(&self, test: fn(Operator, &Self, &Self) -> bool) -> bool {
+        let Self::Binary(operator, left, right) = self else { return false };
+        test(*operator, left, right) || left.has_operation(test) || right.has_operation(test)
+    }
+
+    /// Whether a variable is in an exponent.
+    pub fn is_exponential(&self) -> bool {
+        self.has_operation(|operator, _, right| operator == Operator::Power && right.varies())
+    }
+
+    /// Whether it is more than linear arithmetic with remainders.
+    pub fn is_curved(&self) -> bool {
+        self.has_operation(|operator, left, right| match operator {
+            Operator::Multiply => left.varies() && right.varies(),
+            Operator::Divide | Operator::Remainder => right.varies(),
+            Operator::Power => left.varies() || right.varies(),
+            _ => false,
+        })
     }
 
     /// The slope and the value at 0, if it is a·n + b.

@@ -236,7 +236,7 @@ impl Family {
         self.shape.quantities().iter().chain(&self.finish.closing)
     }
 
-    fn quantities(&self) -> impl Iterator<Item = &Quantity> {
+    pub(crate) fn quantities(&self) -> impl Iterator<Item = &Quantity> {
         self.board_quantities().chain(self.army.iter().flat_map(|levy| levy.number.ends()))
     }
 }

@@ -185,6 +185,14 @@ fn first_problem(family: &Family) -> Result<(u64, Problem)> {
     found.map_or_else(|| Ok((LATEST_START, family.at(LATEST_START)?)), Ok)
 }
 
+/// The problem for an n past the first.
+fn member(family: &Family, n: u64) -> Result<Problem> {
+    family.at(n).map_err(|error| match error {
+        Error::Input(complaint) => complaint.mend("a formula needs a problem for every large n").into(),
+        other => other,
+    })
+}
+
 fn counts_types(problem: &Problem) -> bool {
     let [kind] = &problem.army[..] else { return false };
     let moves = kind.piece.moves();
@@ -229,14 +237,17 @@ pub fn formula(family: &Family, options: &Options) -> Result<Sequence> {
     let stopped = loop {
         let n = terms.len();
         if n == MOST_TERMS {
-            break Complaint::new(format!("the limit is {MOST_TERMS} terms")).past_limit();
+            let late = Some(fitter.horizon()).filter(|&horizon| horizon >= n);
+            let late = late.map_or(String::new(), |n| format!(", and a fit would begin only at n = {n}"));
+            break Complaint::new(format!("the limit is {MOST_TERMS} terms{late}")).past_limit();
         }
         budget.announce(format!("the term for n = {n}"));
-        let fitted = family.at(n as u64).and_then(|problem| count(&problem, &options)).and_then(|answer| {
-            terms.push(answer.count.into());
-            verification = answer.verification;
-            fitter.fit(&terms, &budget)
-        });
+        let fitted =
+            member(family, n as u64).and_then(|problem| count(&problem, &options)).and_then(|answer| {
+                terms.push(answer.count.into());
+                verification = answer.verification;
+                fitter.fit(&terms, &budget)
+            });
         match fitted {
             Ok(None) => {}
             Ok(Some((series, confirmed))) => {

@@ -10,7 +10,7 @@ use crate::problem::{Board, Mark, Orthodox, Problem, Quota, Rule, Sameness};
 /// of them stand on closed cells.
 ///
 /// With r(k) ways to stand k rooks on the closed cells, it is the sum of r(k)·(x - 1)^k times the ways
-/// to stand the others (Kaplansky and Riordan, *The problem of the rooks and its applications*).
+/// to stand the others.
 ///
 /// ```
 /// use bezzel::{Options, Problem, hits};

@@ -170,7 +170,8 @@ pub(super) fn prove(plain: &Plain, budget: &Budget) -> Result<Option<Proof>> {
         terms.push(if n < plain.first() { BigInt::ZERO } else { armies.join(&weights).total().into() });
     }
     let reason = format!(
-        "a Möbius sum over {classes} classes of connected flats, whose vertices bound the period of their lattice points"
+        "a Möbius sum over {classes} class{} of connected flats, whose vertices bound the period of their lattice points",
+        if classes == 1 { "" } else { "es" }
     );
     Ok(Some(Proof { series: Series::with_poles(&terms, poles), reason }))
 }

@@ -86,13 +86,17 @@ impl<'a> Strip<'a> {
         let order = states.order() + states.regular_from();
         let Some(by_columns) = Series::fit(&counts, 0, || budget.check())? else { return Ok(None) };
         // Every so many columns obey a recurrence of no higher order.
-        let (first, terms) = (length.reaches(0), 2 * (length.reaches(0) + order));
+        let (first, terms) = (length.reaches(0), 2 * (length.reaches(0) + order.max(1)));
         let columns = mixed.len().max(length.at(terms).max(0) as usize);
         let count = if *length == Length::N {
             Some(by_columns)
         } else {
-            let wanted =
-                by_columns.terms().skip(length.at(first) as usize).step_by(length.slope.max(1) as usize);
+            let (mut later, mut last) = (by_columns.terms().skip(length.at(first) as usize), None);
+            let wanted = std::iter::from_fn(|| {
+                let steps = if last.is_none() { 1 } else { length.slope as usize };
+                last = later.by_ref().take(steps).last().or(last.take());
+                last.clone()
+            });
             Series::fit(
                 &vec![BigInt::ZERO; first].into_iter().chain(wanted).take(terms).collect::<Dense>(),
                 0,

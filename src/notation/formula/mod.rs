@@ -103,9 +103,10 @@ impl Formula {
         format!("a(n) = {}", sum((1..).zip(self.recurrence()).filter_map(term)))
     }
 
-    /// The first terms, as many as the OEIS shows.
+    /// The first terms, as many as the OEIS shows. Of a fit, only those that were counted.
     fn data(&self) -> Vec<String> {
-        let terms = self.terms().skip(self.first as usize).map(|term| term.to_string());
+        let known = if let Status::Fitted { terms, .. } = self.status { terms } else { usize::MAX };
+        let terms = self.terms().take(known).skip(self.first as usize).map(|term| term.to_string());
         let within = |length: &mut usize, term: String| {
             (std::mem::replace(length, *length + term.len() + 2) < DATA_LENGTH).then_some(term)
         };
@@ -154,7 +155,8 @@ impl Formula {
                     format!("{doubt}G.f.: {fraction}."),
                     format!("{doubt}Linear recurrence with constant coefficients, signature ({signature})."),
                 ];
-                joined(lines[..2].iter().chain(&closed).chain(&lines[2..]), "\n")
+                let rest = if order == 0 { &lines[3..4] } else { &lines[2..] };
+                joined(lines[..2].iter().chain(&closed).chain(rest), "\n")
             }
         }
     }
