@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use super::branch::{Node, common, for_common};
 use super::relaxation::Relaxation;
+use super::slices::{Set, Slices, combine, set_of};
 use super::tables::Tables;
 use crate::model::{Bitset, Slot};
 
@@ -65,11 +66,16 @@ impl Gains {
             .map(|(tally, power)| u64::from(tally.degrees.most - power))
             .sum();
         if room < 4 * demand {
-            *steps += node.free.len() * (1 + words);
-            slack = match node.open.0[..] {
-                [a] => self.bound_by_count(tables, &mut node.free, powers, demand, &[a]),
-                [a, b] => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b]),
-                [a, b, c] => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b, c]),
+            let free = node.free.len();
+            let sliced = tables.sliced.as_ref().filter(|_| 2 * open + 8 * powers.len() < free);
+            *steps += if sliced.is_some() { 3 * open + 30 * powers.len() } else { free * (1 + words) };
+            slack = match (sliced, &node.open.0[..]) {
+                (Some(sets), open) => {
+                    self.bound_by_slices(tables, sets, &mut node.free, powers, demand, open)
+                }
+                (_, &[a]) => self.bound_by_count(tables, &mut node.free, powers, demand, &[a]),
+                (_, &[a, b]) => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b]),
+                (_, &[a, b, c]) => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b, c]),
                 _ => self.bound_by_count(tables, &mut node.free, powers, demand, &node.open.0),
             };
             // The relaxation repays where many pieces are left, or each reaches little.
@@ -133,6 +139,43 @@ impl Gains {
             #[inline(always)]
             |slot| common(&tables.reach.row(slot)[..open.len()], open).into(),
         )
+    }
+
+    /// The same by bit slices. It leaves the rankings without their slots.
+    #[inline(always)]
+    fn bound_by_slices(
+        &mut self,
+        tables: &Tables,
+        [kinds, attackers]: &[Vec<Set>; 2],
+        free: &mut Bitset,
+        powers: &[u32],
+        demand: u64,
+        open: &[u64],
+    ) -> Option<u64> {
+        let (mut slices, slots) = (Slices::default(), set_of(&free.0));
+        for_common(
+            open,
+            open,
+            #[inline(always)]
+            |cover| slices.add(&attackers[cover]),
+        );
+        self.rankings.resize_with(powers.len(), Ranking::default);
+        for (index, ranking) in self.rankings.iter_mut().enumerate() {
+            ranking.slots.clear();
+            ranking.room = (tables.model.tallies[index].degrees.most - powers[index]) as usize;
+            [ranking.total, ranking.last, ranking.first] = if ranking.room == 0 {
+                [0; 3]
+            } else {
+                slices.best(combine(&slots, &kinds[index], |a, b| a & b), ranking.room as u64)
+            };
+        }
+        let slack = self.rankings.iter().map(|ranking| ranking.total).sum::<u64>().checked_sub(demand)?;
+        for (ranking, kind) in self.rankings.iter().zip(kinds) {
+            if ranking.last > slack {
+                free.subtract(&combine(&slices.below(ranking.last - slack), kind, |a, b| a & b));
+            }
+        }
+        Some(slack)
     }
 
     /// Ranks the slots, bars those that cannot stand, and gives what the best gains have to spare.
@@ -210,6 +253,16 @@ impl Gains {
             return false;
         }
         let Ranking { slots, room, total, .. } = &mut self.rankings[strongest];
+        if slots.is_empty() {
+            for_common(
+                &node.free.0,
+                &tables.kinds[strongest].slots.0,
+                #[inline(always)]
+                |slot| {
+                    slots.push((common(tables.reach.row(slot), &node.open.0).into(), slot as Slot));
+                },
+            );
+        }
         slots.sort_unstable_by_key(|&(gain, slot)| (Reverse(gain), slot));
         for first in 0..slots.len() {
             let pieces =

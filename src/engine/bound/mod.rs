@@ -13,6 +13,7 @@ mod hunt;
 mod matching;
 mod quorums;
 mod relaxation;
+mod slices;
 mod tables;
 mod walk;
 mod wander;

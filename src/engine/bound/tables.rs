@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::slices::{self, Set, set_of};
 use crate::engine::simd::Simd;
 use crate::error::{Complaint, Result};
 use crate::model::{Adjacency, Bitset, Conflicts, Cover, Model, Ray, Slot};
@@ -57,6 +58,8 @@ pub(super) struct Tables {
     pub shadows: Option<Matrix>,
     /// The quorums that each slot sets off, and last those that always bind.
     pub quorums: Vec<Vec<usize>>,
+    /// If gains fit bit slices: the slots of each kind, and the attackers of each cover.
+    pub sliced: Option<[Vec<Set>; 2]>,
     pub has_rays: bool,
     /// Whether the score has an upper end that matters.
     pub is_capped: bool,
@@ -125,18 +128,28 @@ impl Tables {
                 .max()
                 .unwrap_or(0);
         }
+        let has_orbits = model.weights.iter().any(|weight| weight.size > 1);
+        let is_small =
+            slot_words <= slices::WORDS && kinds.iter().all(|kind| kind.strength <= slices::MOST_GAIN);
+        let sliced = (is_small && !has_orbits).then(|| {
+            [
+                kinds.iter().map(|kind| set_of(&kind.slots.0)).collect(),
+                (0..covers).map(|cover| set_of(attackers.row(cover))).collect(),
+            ]
+        });
         let mut quorums = vec![Vec::new(); slots + 1];
         for (index, quorum) in model.quorums.iter().enumerate() {
             quorums[quorum.when.map_or(slots, |slot| slot as usize)].push(index);
         }
         Ok(Self {
             quorums,
+            sliced,
             scored: Bitset::of(64 * cover_words, model.covers.len() as Slot..covers as Slot),
             is_capped: model
                 .score
                 .as_ref()
                 .is_some_and(|score| (score.degrees.most as usize) < score.covers.len()),
-            has_orbits: model.weights.iter().any(|weight| weight.size > 1),
+            has_orbits,
             simd: Simd::chosen()?,
             bytes: 8
                 * (slots * slot_words

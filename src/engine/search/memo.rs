@@ -1,9 +1,10 @@
 //! One thread's memory of a tail's polynomials. Equal polynomials have one number, so a placement of
 //! the other kinds only adds to the tally of a pair of numbers, which is multiplied out much later.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::sums::Sums;
 use super::tail::{Component, Member, Tail};
@@ -12,7 +13,7 @@ use crate::run::{Budget, Lease, Pulse};
 
 /// A set of at most so many slots is known by its conflicts, in a table that stays in the cache.
 const SMALL: u32 = 6;
-const MOST_TALLIES: usize = 1 << 15;
+const TALLIES: usize = 1 << 13;
 /// With room for a map to double.
 const BYTES_AN_ENTRY: usize = 96;
 /// The number of the polynomial 1.
@@ -30,8 +31,9 @@ pub(super) struct Memo<'a> {
     /// No coefficient overflows: see [`serves`](super::tail::serves).
     polynomials: Vec<Arc<[u128]>>,
     numbers: FxHashMap<Arc<[u128]>, u32>,
-    /// By the other kinds' powers and two polynomials. A step adds too little to fill one.
-    tallies: FxHashMap<(u64, [u32; 2]), u64>,
+    /// By the other kinds' powers and two polynomials, each at the place of its hash until another needs
+    /// that. A step adds too little to fill one.
+    tallies: Vec<((u64, [u32; 2]), u64)>,
     /// The sums that are being worked out, one after another.
     stack: Vec<u128>,
     /// What is remembered, and the amount past which it is all forgotten.
@@ -51,7 +53,7 @@ impl<'a> Memo<'a> {
             shapes: Vec::new(),
             polynomials: Vec::new(),
             numbers: FxHashMap::default(),
-            tallies: FxHashMap::default(),
+            tallies: vec![Default::default(); TALLIES],
             stack: Vec::new(),
             entries: 0,
             most: (10..=23).rev().map(|bits| 1 << bits).find(has_room).unwrap_or(0),
@@ -81,26 +83,31 @@ impl<'a> Memo<'a> {
             }
             pair = [pair[0].max(pair[1]).min(number), pair[0].max(pair[1]).max(number)];
         }
-        *self.tallies.entry((index, pair)).or_default() += ways;
-        if self.tallies.len() > MOST_TALLIES.min(self.most) || self.entries > self.most {
-            self.settle(sums)
-        } else {
-            Ok(())
+        let key = (index, pair);
+        let place = FxBuildHasher.hash_one(key) as usize % TALLIES;
+        if self.tallies[place].0 != key {
+            self.settle_one(place, sums)?;
+            self.tallies[place].0 = key;
         }
+        self.tallies[place].1 += ways;
+        if self.entries > self.most { self.settle(sums).and_then(|()| self.forget()) } else { Ok(()) }
     }
 
     /// Multiplies the tallies out into the sums.
     pub fn settle(&mut self, sums: &mut Sums) -> Result<()> {
-        let mut tallies = std::mem::take(&mut self.tallies);
-        for ((index, pair), ways) in tallies.drain() {
+        (0..TALLIES).try_for_each(|place| self.settle_one(place, sums))
+    }
+
+    fn settle_one(&mut self, place: usize, sums: &mut Sums) -> Result<()> {
+        let ((index, pair), ways) = std::mem::take(&mut self.tallies[place]);
+        if ways > 0 {
             let row = sums.row(index)?;
             self.multiply(pair);
             (row..)
                 .zip(self.stack.drain(..).skip(self.least))
                 .for_each(|(at, number)| sums.add_large(at, number, ways));
         }
-        self.tallies = tallies;
-        if self.entries > self.most { self.forget() } else { Ok(()) }
+        Ok(())
     }
 
     /// Leaves the product on the empty stack.
