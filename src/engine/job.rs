@@ -38,6 +38,10 @@ pub(crate) enum Method {
     Rows {
         units: usize,
     },
+    /// The rows met in the middle, in this many units.
+    Halves {
+        units: usize,
+    },
     /// Splits into about this many units.
     Search {
         units: usize,
@@ -58,7 +62,7 @@ impl Method {
             Self::Sweep { .. } | Self::Sieve => Engine::Sweep,
             Self::Bound { .. } => Engine::Bound,
             Self::Lines(_) => Engine::Lines,
-            Self::Rows { .. } => Engine::Rows,
+            Self::Rows { .. } | Self::Halves { .. } => Engine::Rows,
             Self::Search { .. } | Self::Couples => Engine::Search,
         }
     }
@@ -67,6 +71,7 @@ impl Method {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Lines(way) => way.name(),
+            Self::Halves { .. } => "rows (meeting in the middle)",
             Self::Sieve => "sweep (inclusion and exclusion)",
             _ => self.engine().name(),
         }
@@ -104,6 +109,7 @@ impl Method {
                 Box::new(Whole(|budget: &Budget, share: &mut Share| lines::count(model, way, budget, share)))
             }
             Self::Rows { units } => Box::new(rows::Rows::new(model, units, budget)?),
+            Self::Halves { units } => Box::new(rows::Halves::new(model, units)?),
             Self::Search { units } => Box::new(search::Search::new(model, units, budget)?),
             Self::Sieve => {
                 Box::new(Whole(|budget: &Budget, share: &mut Share| sweep::sift(model, budget, share)))

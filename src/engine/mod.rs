@@ -72,7 +72,7 @@ impl Engine {
                 Err("the rules ask for more than pairs of pieces to keep apart".into())
             }
             Self::Lines => lines::offers(survey),
-            Self::Rows => rows::offer(survey).map(|offer| vec![offer]),
+            Self::Rows => rows::offers(survey),
             Self::Search => search::offer(survey).map(|offer| vec![offer]),
         }
     }

@@ -46,13 +46,13 @@ fn count_leaves(leaves: &[&Leaf], budget: &Budget) -> Result<Vec<Polynomial>> {
         (0..leaves.len()).partition(|&index| leaves[index].offer.method.is_indivisible());
     whole.sort_by(|&a, &b| leaves[b].offer.cost.total_cmp(&leaves[a].offer.cost));
     let fit_together = budget.has_room(whole.iter().map(|&index| leaves[index].offer.memory).sum());
-    let threads = if fit_together {
-        threads_for(whole.iter().skip(1).map(|&index| leaves[index].offer.cost).sum())
-    } else {
-        1
-    };
+    let others: f64 = whole.iter().skip(1).map(|&index| leaves[index].offer.cost).sum();
+    // A leaf that outweighs the others together does better with all the threads to itself.
+    let is_even = whole.first().is_some_and(|&first| leaves[first].offer.cost < 1e8f64.max(1.3 * others));
+    let threads = if fit_together && is_even { threads_for(others).min(whole.len()) } else { 1 };
 
     let counted = budget.team(threads, whole.len(), |budget, queue| {
+        let budget = &budget.for_one_of(threads);
         queue
             .map(|turn| Ok((whole[turn], leaves[whole[turn]].count(1, total, budget)?)))
             .collect::<Result<Vec<_>>>()

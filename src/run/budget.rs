@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::crew::Crew;
 use super::memory::{Lease, Ledger};
 use crate::error::{Error, Result};
 
@@ -27,13 +28,14 @@ pub struct Budget {
     headline: Arc<Mutex<String>>,
     /// Set when one thread of a team fails, to stop the others.
     abandoned: Arc<AtomicBool>,
+    pub(super) crew: Arc<Crew>,
 }
 
 impl Budget {
     /// Uses at most this many threads.
     #[must_use]
     pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {
-        self.threads = Some(threads);
+        (self.threads, self.crew) = (Some(threads), Arc::default());
         self
     }
 
@@ -146,6 +148,14 @@ impl Budget {
     /// The same budget for one unit of a team's work: on this thread, with progress of its own.
     pub(crate) fn for_part(&self) -> Self {
         Self { threads: NonZeroUsize::new(1), progress: Arc::default(), ..self.clone() }
+    }
+
+    /// The same budget for one of so many members of a team, with its part of the threads.
+    pub(crate) fn for_one_of(&self, members: usize) -> Self {
+        match NonZeroUsize::new((self.threads() / members.max(1)).max(1)) {
+            Some(threads) if members > 1 => self.clone().with_threads(threads),
+            _ => self.clone(),
+        }
     }
 
     pub(crate) fn abandon(&self) {

@@ -1,6 +1,7 @@
 //! What a run may spend, how far it has come, and how it is stopped.
 
 mod budget;
+mod crew;
 mod memory;
 mod team;
 

@@ -1,4 +1,4 @@
-//! The one place that starts threads: a team takes numbered units from a shared counter.
+//! A team of threads, which take numbered units from a shared counter.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

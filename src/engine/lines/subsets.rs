@@ -10,13 +10,15 @@ use crate::algebra::{Degrees, from_residues, moduli};
 use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::error::Result;
 use crate::model::ones;
-use crate::run::{Budget, Pulse, Share};
+use crate::run::{Budget, Share};
 
 const MOST_COLUMNS: usize = 40;
 
 /// The lowest columns lie within a block, and the others choose it.
 const LOW: usize = 4;
 type Block = [u64; 1 << LOW];
+/// The fewest blocks in a slab.
+const SLAB: usize = if cfg!(test) { 2 } else { 1 << 10 };
 
 /// The cost and the memory.
 pub(super) fn price(graph: &Bipartite) -> Option<(f64, f64)> {
@@ -52,7 +54,7 @@ pub(super) fn count(
         table.fill(Block::default());
         table[0][0] = 1;
         for (done, row) in graph.rows.iter().enumerate() {
-            with_isa!(simd, isa => add_row(isa, &mut table, row, most.min(done + 1), modulus, budget))?;
+            add_row(simd, &mut table, row, most.min(done + 1), modulus, budget)?;
             share.reach(pass * graph.rows.len() + done + 1, moduli.len() * graph.rows.len());
         }
         let mut sums = vec![0u128; graph.columns + LOW + 1];
@@ -69,9 +71,10 @@ pub(super) fn count(
     Ok((0..).zip(residues).map(|(size, residues)| (size * graph.power, from_residues(residues))).collect())
 }
 
-/// Sets of more than `most` columns may be left wrong.
+/// Sets of more than `most` columns may be left wrong. The highest columns cut the table into slabs;
+/// those with equally many of them read none of each other, so they are shared among threads.
 fn add_row(
-    isa: impl Isa,
+    simd: Simd,
     table: &mut [Block],
     row: &[(usize, u32)],
     most: usize,
@@ -81,28 +84,52 @@ fn add_row(
     // A column with several slots lies in as many masks.
     let mask = |copy: u32| row.iter().filter(|entry| entry.1 > copy).map(|entry| 1u64 << entry.0).sum();
     let masks: Vec<u64> = (0..row.iter().map(|entry| entry.1).max().unwrap_or(0)).map(mask).collect();
-    let mut pulse = Pulse::new(budget);
-    isa.run(
-        #[inline(always)]
-        || {
-            for high in (0..table.len()).rev().filter(|high| high.count_ones() as usize <= most) {
-                let old = table[high];
-                let mut sum = old;
-                for &mask in &masks {
-                    for column in ones(mask >> LOW & high as u64) {
-                        add(&mut sum, &table[high ^ 1 << column], modulus);
-                    }
-                    add_low::<1>(&mut sum, &old, mask, modulus);
-                    add_low::<2>(&mut sum, &old, mask, modulus);
-                    add_low::<4>(&mut sum, &old, mask, modulus);
-                    add_low::<8>(&mut sum, &old, mask, modulus);
-                }
-                table[high] = sum;
-                pulse.beat(8 * masks.len())?;
-            }
+    let length = table.len().min(SLAB.max(table.len() >> 12));
+    let threads = if table.len() < 64 * SLAB { 1 } else { budget.threads() };
+    let mut slabs: Vec<_> = table.chunks_exact_mut(length).collect();
+    for level in (0..=(slabs.len().ilog2() as usize).min(most)).rev() {
+        let is_due = |(top, _): &(usize, _)| top.count_ones() as usize == level;
+        let due: Vec<_> = slabs
+            .iter_mut()
+            .enumerate()
+            .filter(is_due)
+            .map(|(top, slab)| (top, std::mem::take(slab)))
+            .collect();
+        budget.deal(&mut vec![(); threads.min(due.len())], due.into_iter(), |(), (top, slab)| {
+            with_isa!(simd, isa => isa.run(#[inline(always)] || add_to_slab(slab, top, &slabs, &masks, most - level, modulus)));
             Ok(())
-        },
-    )
+        })?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn add_to_slab(
+    slab: &mut [Block],
+    top: usize,
+    slabs: &[&mut [Block]],
+    masks: &[u64],
+    most: usize,
+    modulus: u64,
+) {
+    let above = LOW + slab.len().ilog2() as usize;
+    for high in (0..slab.len()).rev().filter(|high| high.count_ones() as usize <= most) {
+        let old = slab[high];
+        let mut sum = old;
+        for &mask in masks {
+            for column in ones(mask >> above & top as u64) {
+                add(&mut sum, &slabs[top ^ 1 << column][high], modulus);
+            }
+            for column in ones(mask >> LOW & high as u64) {
+                add(&mut sum, &slab[high ^ 1 << column], modulus);
+            }
+            add_low::<1>(&mut sum, &old, mask, modulus);
+            add_low::<2>(&mut sum, &old, mask, modulus);
+            add_low::<4>(&mut sum, &old, mask, modulus);
+            add_low::<8>(&mut sum, &old, mask, modulus);
+        }
+        slab[high] = sum;
+    }
 }
 
 #[inline(always)]

@@ -4,13 +4,16 @@
 //! such row from a table, so the engine needs no more structure than the rows themselves: closed
 //! cells, given pieces and any other moves are all in the table. A state dies as soon as any row
 //! runs dry. The scalar search (`scalar`) narrows a state until the vector kernel (`kernel`) can
-//! take it, or on a processor without vectors finishes it.
+//! take it, or on a processor without vectors finishes it. A large square is quicker by its `halves`.
 
+mod halves;
 #[cfg(target_arch = "x86_64")]
 mod kernel;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod scalar;
+
+pub(super) use halves::Halves;
 
 use scalar::{Grid, Row, Solver};
 
@@ -45,7 +48,7 @@ fn further_pieces(model: &Model, placed: usize, rows: usize) -> impl Iterator<It
     (0..=rows).filter(move |more| degrees.contains((placed + more) as u32 * power))
 }
 
-pub(super) fn offer(survey: &Survey) -> Result<Offer, String> {
+pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     let (rows, census) = (rows(survey)?.len(), survey.census());
     let slots = survey.model.len() as f64;
     // About how many ways there are to fill k rows that are named.
@@ -68,12 +71,14 @@ pub(super) fn offer(survey: &Survey) -> Result<Offer, String> {
     let (whole, split) = (work(0), work(ring) / survey.symmetry_gain() + 30.0 * fillings(ring));
     let units = if whole < split.min(1e7) { 1 } else { (split / 1e6).clamp(2.0, 1e5) as usize };
     let kernel = Simd::chosen().map_or("portable", Simd::name);
-    Ok(Offer {
+    let search = Offer {
         method: Method::Rows { units },
         cost: whole.min(split) + slots * slots,
         memory: slots * slots,
         reason: format!("{rows} lines with at most one piece each, on the {kernel} kernel"),
-    })
+    };
+    let halves = (survey.thorough || search.cost > 1e6).then(|| halves::offer(survey, fillings)).flatten();
+    Ok([search].into_iter().chain(halves).collect())
 }
 
 pub(super) struct Rows<'a> {

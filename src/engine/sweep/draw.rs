@@ -2,8 +2,9 @@
 //! proportion to what it added. Only every √N-th layer is kept, and the stretch after it is swept
 //! again when the walk gets there.
 
+use super::program::Addition;
 use super::schedule::Schedule;
-use super::states::{Addition, States};
+use super::states::States;
 use super::table::Table;
 use super::{Windows, with_key_words};
 use crate::algebra::{Powers, Random, draw_lots};
@@ -46,7 +47,7 @@ impl Sweep<'_> {
                 model.power(order[turn]),
                 self.windows.after(turn + 1),
             )?;
-            let mut additions = program.additions.clone();
+            let mut additions: Vec<_> = program.additions().collect();
             if let Some(kept) = table.drop_zeros() {
                 let mut opened = 0;
                 additions.retain(|addition| {

@@ -8,7 +8,9 @@
 
 mod draw;
 mod price;
+mod program;
 mod schedule;
+mod shards;
 mod sieve;
 mod states;
 mod table;
@@ -17,8 +19,9 @@ pub(super) use draw::draw;
 pub(super) use price::rehearse;
 pub(super) use sieve::sift;
 
+use program::Program;
 use schedule::Schedule;
-use states::{Program, States};
+use states::States;
 use table::Table;
 
 use super::{Offer, Survey};

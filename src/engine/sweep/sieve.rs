@@ -4,10 +4,14 @@
 //! of a later cover will cancel, and is dropped at once.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
 
 use num_bigint::{BigInt, BigUint};
 
+use super::shards::{Key, fit, join, landing, ranges, threads, union};
 use crate::algebra::Polynomial;
+use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::engine::survey::choose;
 use crate::engine::{Method, Offer, Survey};
 use crate::error::{Complaint, Result};
@@ -15,6 +19,9 @@ use crate::model::{Bitset, Model};
 use crate::run::{Budget, Share};
 
 const MOST_SLOTS: usize = 256;
+
+/// The barred slots, and their signed number.
+type State<const W: usize> = (Key<W>, i64);
 
 pub(in crate::engine) fn offer(survey: &Survey) -> Option<Offer> {
     let model = survey.model;
@@ -47,36 +54,32 @@ fn sift_in<const W: usize>(model: &Model, budget: &Budget, share: &mut Share) ->
     let mut covers: Vec<[u64; W]> = model.covers.iter().map(|cover| set(cover.guards.clone())).collect();
     // Small covers are the likeliest to be barred whole, so they are kept for last.
     covers.sort_by_key(|guards| std::cmp::Reverse(guards.iter().map(|word| word.count_ones()).sum::<u32>()));
-    let (mut states, mut missed, mut merged) = (vec![([0; W], 1i64)], Vec::new(), Vec::new());
-    let mut lease = budget.lease(0)?;
+    let (mut states, mut shards) = (vec![([0; W], 1i64)], Vec::new());
+    let (simd, mut lease) = (Simd::chosen()?, budget.lease(0)?);
     for (done, guards) in covers.iter().enumerate() {
-        lease.refit(&mut missed, states.len())?;
-        for states in states.chunks(1 << 14) {
-            budget.check()?;
-            let barred = states
-                .iter()
-                .map(|(barred, sign)| (std::array::from_fn(|word| barred[word] | guards[word]), -sign));
-            let cancels = |barred: &[u64; W]| {
-                covers[done + 1..]
-                    .iter()
-                    .rev()
-                    .any(|later| (0..W).all(|word| later[word] & !barred[word] == 0))
-            };
-            missed.extend(barred.filter(|(barred, _)| !cancels(barred)));
-        }
-        missed.sort_unstable_by_key(|state| state.0);
-        lease.refit(&mut merged, states.len() + missed.len())?;
-        let (mut old, mut new) = (states.iter().peekable(), missed.iter().peekable());
-        while let Some(&(barred, sign)) =
-            new.next_if(|new| old.peek().is_none_or(|old| new.0 < old.0)).or_else(|| old.next())
-        {
-            match merged.last_mut() {
-                Some((last, sum)) if *last == barred => *sum = add(*sum, sign)?,
-                Some(last @ (_, 0)) => *last = (barred, sign),
-                _ => merged.push((barred, sign)),
-            }
-        }
-        std::mem::swap(&mut states, &mut merged);
+        let old = states.len();
+        let ranges = ranges([0; W], 2 * old, |entry| {
+            if entry < old { states[entry].0 } else { union(&states[entry - old].0, guards) }
+        });
+        shards.resize_with(ranges.len(), Vec::new);
+        let lease = Mutex::new((&mut lease, 0));
+        let mut benches = vec![(Vec::new(), Vec::new()); threads(ranges.len(), budget)];
+        budget.deal(&mut benches, ranges.iter().zip(&mut shards), |(missed, merged), (range, shard)| {
+            missed.clear();
+            landing(0..old, &|state| states[state].0, (guards, range), &mut |some| {
+                with_isa!(simd, isa => miss(isa, &states[some], &covers[done..], range, missed));
+            });
+            missed.sort_unstable_by_key(|state| state.0);
+            let kept = &states[states.partition_point(|state| state.0 < *range.start())..];
+            merge(&kept[..kept.partition_point(|state| state.0 <= *range.end())], missed, merged)?;
+            let (lease, made) = &mut *lease.lock().unwrap_or_else(PoisonError::into_inner);
+            *made += merged.len();
+            lease.cover(3 * size_of::<State<W>>() * old.max(*made))?;
+            fit(shard, merged.len(), ([0; W], 0));
+            shard.copy_from_slice(merged);
+            Ok(())
+        })?;
+        join(&mut shards, &mut states, budget)?;
         share.reach((done + 1).pow(4), covers.len().pow(4));
     }
 
@@ -122,6 +125,48 @@ fn sift_in<const W: usize>(model: &Model, budget: &Budget, share: &mut Share) ->
             (model.power_of(model.kind(0), power), BigUint::try_from(sum).expect("a count is not negative"))
         })
         .collect())
+}
+
+/// Appends what these states become in a range when they miss the first of the covers, unless it will cancel.
+fn miss<const W: usize>(
+    isa: impl Isa,
+    states: &[State<W>],
+    covers: &[Key<W>],
+    range: &RangeInclusive<Key<W>>,
+    missed: &mut Vec<State<W>>,
+) {
+    isa.run(
+        #[inline(always)]
+        || {
+            let mut length = missed.len();
+            missed.resize(length + states.len(), ([0; W], 0));
+            for (barred, sign) in states {
+                let (barred, mut least) = (union(barred, &covers[0]), u64::MAX);
+                for later in &covers[1..] {
+                    least = least.min((0..W).fold(0, |free, word| free | later[word] & !barred[word]));
+                }
+                missed[length] = (barred, -sign);
+                length += usize::from((least != 0) & range.contains(&barred));
+            }
+            missed.truncate(length);
+        },
+    );
+}
+
+/// Adds up the signs of equal states in two ascending lists.
+fn merge<const W: usize>(old: &[State<W>], new: &[State<W>], merged: &mut Vec<State<W>>) -> Result<()> {
+    let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+    merged.clear();
+    while let Some(&(barred, sign)) =
+        new.next_if(|new| old.peek().is_none_or(|old| new.0 < old.0)).or_else(|| old.next())
+    {
+        match merged.last_mut() {
+            Some((last, sum)) if *last == barred => *sum = add(*sum, sign)?,
+            Some(last @ (_, 0)) => *last = (barred, sign),
+            _ => merged.push((barred, sign)),
+        }
+    }
+    Ok(())
 }
 
 /// The sum, if it and its negative fit.

@@ -4,86 +4,33 @@
 //! the next slot are the upper part of the list. Setting a bit keeps the order among the keys that
 //! had it and among those that did not, so one merge restores it.
 
+use std::ops::{Range, RangeInclusive};
+
+use super::program::{Addition, Program, Stretch};
 use super::schedule::Step;
+use super::shards::{Key, fit, join, landing, ranges, threads, union};
 use crate::error::{Complaint, Result};
 use crate::run::{Budget, Lease};
-
-/// The most significant word comes first.
-type Key<const W: usize> = [u64; W];
 
 /// A key, and the [`Addition`] that leads to it.
 type Entry<const W: usize> = (Key<W>, Addition);
 
-/// Adds an old state's value to a new state's.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Addition(u32);
-
-impl Addition {
-    const PLACES: u32 = 1 << 31;
-    const OPENS: u32 = 1 << 30;
-
-    /// The old state.
-    #[inline(always)]
-    pub fn source(self) -> usize {
-        (self.0 % Self::OPENS) as usize
-    }
-
-    /// Whether the slot stands.
-    #[inline(always)]
-    pub fn places(self) -> bool {
-        self.0 & Self::PLACES != 0
-    }
-
-    /// Whether this is the first addition to the next new state.
-    #[inline(always)]
-    pub fn opens(self) -> bool {
-        self.0 & Self::OPENS != 0
-    }
-}
-
-/// The additions of one step, by new state.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Program {
-    pub additions: Vec<Addition>,
-    pub states: usize,
-}
-
-impl Program {
-    /// So many runs of additions, of about equal length, each with the number of new states that it fills.
-    pub fn stretches(&self, number: usize) -> impl Iterator<Item = (&[Addition], usize)> {
-        let (mut rest, mut states) = (&self.additions[..], self.states);
-        (1..=number).rev().map(move |left| {
-            let end = (rest.len() / left..rest.len()).find(|&at| rest[at].opens()).unwrap_or(rest.len());
-            let stretch = rest.split_off(..end).unwrap_or_default();
-            let own =
-                if left == 1 { states } else { stretch.iter().filter(|addition| addition.opens()).count() };
-            states -= own;
-            (stretch, own)
-        })
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.additions[..])
-    }
-}
-
 pub(super) struct States<'a, const W: usize> {
     keys: Vec<Key<W>>,
     program: Program,
-    placed: Vec<Entry<W>>,
-    spare: Vec<Entry<W>>,
+    /// The new keys of each stretch.
+    fresh: Vec<Vec<Key<W>>>,
+    /// One for each thread.
+    benches: Vec<Bench<W>>,
     lease: Lease,
     budget: &'a Budget,
 }
 
 impl<'a, const W: usize> States<'a, W> {
-    /// No key has its last bit set, so this ends a run.
-    const END: Entry<W> = ([u64::MAX; W], Addition(0));
-
     /// The one state in which nothing is barred.
     pub fn new(budget: &'a Budget) -> Result<Self> {
         let (keys, program) = (vec![[0; W]], Program::default());
-        Ok(Self { keys, program, placed: Vec::new(), spare: Vec::new(), lease: budget.lease(0)?, budget })
+        Ok(Self { keys, program, fresh: Vec::new(), benches: Vec::new(), lease: budget.lease(0)?, budget })
     }
 
     pub fn copy(&self) -> Result<Self> {
@@ -104,39 +51,114 @@ impl<'a, const W: usize> States<'a, W> {
 
     /// Decides one slot.
     pub fn advance(&mut self, step: &Step) -> Result<&Program> {
-        let old = self.keys.len();
-        if old >= Addition::OPENS as usize {
+        let (old, budget) = (self.keys.len(), self.budget);
+        if old >= Addition::SOURCES {
             return Err(
                 Complaint::new("the problem is too large: the sweep is limited to 2^30 states").past_limit()
             );
         }
         let free = if step.may_be_barred { self.keys.partition_point(|key| key[0] >> 63 == 0) } else { old };
-        if step.may_be_barred {
-            self.keys.iter_mut().for_each(|key| *key = without_first(key));
-        }
-        for &rank in &step.joining {
-            let before = key_of::<W>(0..rank);
-            self.keys.iter_mut().for_each(|key| *key = with_gap(key, &before));
-        }
-        self.lease.refit(&mut self.spare, old + 2)?;
-        self.place(free, &step.bars)?;
+        let gaps = step.joining.iter().map(|&rank| key_of(0..rank)).collect();
+        let layer = Layer { keys: &self.keys, free, step, gaps, bars: key_of(step.bars.iter().copied()) };
+        let new_key = |entry: usize| {
+            if entry < old { layer.key(entry) } else { union(&layer.key(entry - old), &layer.bars) }
+        };
+        // The states that meet the closing covers are the highest.
+        let ranges = ranges(key_of(0..step.closes), old + free, new_key);
 
-        let entries =
-            |states: std::ops::Range<usize>| states.map(|state| (self.keys[state], Addition(state as u32)));
-        self.spare.clear();
-        self.spare.extend(entries(0..free).chain([Self::END]).chain(entries(free..old)).chain([Self::END]));
+        // An entry leaves at most an addition and a key, which is then copied. Lists keep some room.
+        self.lease.cover((old + free) * (6 + 20 * W))?;
+        let threads = threads(ranges.len(), budget);
+        while self.benches.len() < threads {
+            self.benches.push(Bench { placed: Vec::new(), spare: Vec::new(), lease: budget.lease(0)? });
+        }
+        self.program.stretches.resize_with(ranges.len(), Stretch::default);
+        self.fresh.resize_with(ranges.len(), Vec::new);
+        let shards = ranges.iter().zip(&mut self.program.stretches).zip(&mut self.fresh);
+        budget.deal(&mut self.benches[..threads], shards, |bench, ((range, stretch), keys)| {
+            bench.make(&layer, range, stretch, keys)
+        })?;
+
+        self.program.states = self.fresh.iter().map(Vec::len).sum();
+        join(&mut self.fresh, &mut self.keys, budget)?;
+        Ok(&self.program)
+    }
+}
+
+/// The old states, as a step sees them.
+struct Layer<'a, const W: usize> {
+    keys: &'a [Key<W>],
+    /// The first so many do not bar the slot.
+    free: usize,
+    step: &'a Step,
+    /// For each slot that joins, the ranks before it.
+    gaps: Vec<Key<W>>,
+    bars: Key<W>,
+}
+
+impl<const W: usize> Layer<'_, W> {
+    /// A key in the ranks of the new frontier. This keeps the order of the free keys, and of the others.
+    #[inline(always)]
+    fn moved(&self, key: &Key<W>) -> Key<W> {
+        let key = if self.step.may_be_barred { without_first(key) } else { *key };
+        self.gaps.iter().fold(key, |key, before| with_gap(&key, before))
+    }
+
+    fn key(&self, state: usize) -> Key<W> {
+        self.moved(&self.keys[state])
+    }
+
+    /// Appends some states with their new keys, in passes that vectors can make.
+    fn append(&self, states: Range<usize>, places: bool, entries: &mut Vec<Entry<W>>) {
+        let (start, shift) = (entries.len(), self.step.may_be_barred);
+        let entry =
+            |(key, state)| (if shift { without_first(key) } else { *key }, Addition::of(state, places));
+        entries.extend(self.keys[states.clone()].iter().zip(states).map(entry));
+        for before in &self.gaps {
+            entries[start..].iter_mut().for_each(|entry| entry.0 = with_gap(&entry.0, before));
+        }
+    }
+}
+
+/// One thread's room.
+struct Bench<const W: usize> {
+    placed: Vec<Entry<W>>,
+    spare: Vec<Entry<W>>,
+    lease: Lease,
+}
+
+impl<const W: usize> Bench<W> {
+    /// No key has its last bit set, so this ends a run.
+    const END: Entry<W> = ([u64::MAX; W], Addition::NONE);
+
+    /// Makes the new states in a range, by merging those that skip the slot with those that place it.
+    fn make(
+        &mut self,
+        layer: &Layer<W>,
+        range: &RangeInclusive<Key<W>>,
+        stretch: &mut Stretch,
+        keys: &mut Vec<Key<W>>,
+    ) -> Result<()> {
+        self.place(layer, range)?;
+        let within = |states: Range<usize>| {
+            let keys = &layer.keys[states.clone()];
+            states.start + keys.partition_point(|key| layer.moved(key) < *range.start())
+                ..states.start + keys.partition_point(|key| layer.moved(key) <= *range.end())
+        };
+        let (skipped, barred) = (within(0..layer.free), within(layer.free..layer.keys.len()));
+        let (middle, entries) = (skipped.len() + 1, skipped.len() + barred.len() + self.placed.len());
+        self.lease.refit(&mut self.spare, skipped.len() + barred.len() + 2)?;
+        for states in [skipped, barred] {
+            layer.append(states, false, &mut self.spare);
+            self.spare.push(Self::END);
+        }
         self.placed.push(Self::END);
-        self.lease.refit(&mut self.keys, old + free)?;
-        self.lease.refit(&mut self.program.additions, old + free)?;
-        self.budget.check()?;
+        fit(keys, entries, [0; W]);
+        fit(&mut stretch.additions, entries, Addition::NONE);
 
-        let (skipped, barred) = self.spare.split_at(free + 1);
-        // The states that meet the closing covers are the upper part of each run.
-        let met = key_of::<W>(0..step.closes);
-        let [mut a, mut b, mut c] =
-            [skipped, barred, &self.placed].map(|run| run.partition_point(|entry| entry.0 < met));
-        let mut last = Self::END.0;
-        for _ in a + b + c..old + free {
+        let (skipped, barred) = self.spare.split_at(middle);
+        let ([mut a, mut b, mut c], mut last, mut states) = ([0; 3], Self::END.0, 0);
+        for made in &mut stretch.additions {
             let take_barred = barred[b].0 < skipped[a].0;
             let unplaced = if take_barred { &barred[b] } else { &skipped[a] };
             let take_placed = self.placed[c].0 < unplaced.0;
@@ -144,45 +166,49 @@ impl<'a, const W: usize> States<'a, W> {
             a += usize::from(!take_placed & !take_barred);
             b += usize::from(!take_placed & take_barred);
             c += usize::from(take_placed);
-            if key != last {
-                self.keys.push(key);
-            }
-            self.program.additions.push(Addition(addition.0 | (u32::from(key != last) * Addition::OPENS)));
-            last = key;
+            (keys[states], *made) = (key, addition.opening(key != last));
+            (states, last) = (states + usize::from(key != last), key);
         }
-        (0..step.closes).for_each(|_| self.keys.iter_mut().for_each(|key| *key = without_first(key)));
-        self.program.states = self.keys.len();
-        Ok(&self.program)
+        keys.truncate(states);
+        (0..layer.step.closes).for_each(|_| keys.iter_mut().for_each(|key| *key = without_first(key)));
+        stretch.states = states;
+        Ok(())
     }
 
-    /// Fills `placed` with the first `free` states, each with the bits at `ranks` set, in order.
-    fn place(&mut self, free: usize, ranks: &[u16]) -> Result<()> {
+    /// Fills `placed` with the free states that land in a range once the slot's bars are set, in order.
+    fn place(&mut self, layer: &Layer<W>, range: &RangeInclusive<Key<W>>) -> Result<()> {
         /// With more bits to set, one sort beats the merges.
         const MOST_MERGES: usize = 6;
-        let keys = &self.keys[..free];
+        let mut sources = Vec::new();
+        landing(0..layer.free, &|state| layer.key(state), (&layer.bars, range), &mut |states| {
+            sources.push(states)
+        });
+        let most = sources.iter().map(Range::len).sum::<usize>() + 2;
+        self.lease.refit(&mut self.placed, most)?;
+        if self.spare.capacity() < most {
+            self.lease.refit(&mut self.spare, most)?;
+        }
+        sources.into_iter().for_each(|states| layer.append(states, true, &mut self.placed));
+        if *range != ([0; W]..=[u64::MAX; W]) {
+            self.placed.retain(|entry| range.contains(&union(&entry.0, &layer.bars)));
+        }
         let (mut some, mut all) = ([0; W], [u64::MAX; W]);
-        keys.iter().for_each(|key| {
+        self.placed.iter().for_each(|(key, _)| {
             (some, all) = (union(&some, key), std::array::from_fn(|word| all[word] & key[word]))
         });
         // A bit that all keys share cannot disturb their order.
         let (mut merged, mut at_once): (Vec<u16>, Vec<u16>) =
-            ranks.iter().partition(|&&rank| has(&some, rank) && !has(&all, rank));
+            layer.step.bars.iter().partition(|&&rank| has(&some, rank) && !has(&all, rank));
         let sort = merged.len() > MOST_MERGES;
         if sort {
             at_once.append(&mut merged);
         }
         let bars = key_of(at_once);
-        self.lease.refit(&mut self.placed, free + 1)?;
-        self.placed.extend(
-            (0..).zip(keys).map(|(state, key)| (union(key, &bars), Addition(state | Addition::PLACES))),
-        );
+        self.placed.iter_mut().for_each(|entry| entry.0 = union(&entry.0, &bars));
         if sort {
             self.placed.sort_unstable_by_key(|entry| entry.0);
         }
-        for rank in merged {
-            self.budget.check()?;
-            self.set_bit(rank);
-        }
+        merged.into_iter().for_each(|rank| self.set_bit(rank));
         Ok(())
     }
 
@@ -220,10 +246,6 @@ fn key_of<const W: usize>(ranks: impl IntoIterator<Item = u16>) -> Key<W> {
 
 fn has<const W: usize>(key: &Key<W>, rank: u16) -> bool {
     key[usize::from(rank) / 64 % W] << (rank % 64) >> 63 == 1
-}
-
-fn union<const W: usize>(a: &Key<W>, b: &Key<W>) -> Key<W> {
-    std::array::from_fn(|word| a[word] | b[word])
 }
 
 /// Drops rank 0, and moves the others up.

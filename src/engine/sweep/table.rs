@@ -2,18 +2,19 @@
 //! A plain count is a box with one coefficient. When a sum carries out of its limbs, the table
 //! gains a limb and the step runs again.
 
-use std::sync::{Mutex, PoisonError};
-
 use num_bigint::BigUint;
 
-use super::states::{Addition, Program};
+use super::program::{Addition, Program};
 use crate::algebra::{Degrees, Polynomial};
 use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::error::Result;
 use crate::run::{Budget, Lease};
 
 /// In words that are added.
-const WORTH_A_THREAD: usize = 1 << 18;
+const WORTH_A_THREAD: usize = 1 << if cfg!(test) { 8 } else { 16 };
+
+/// Sums of up to so many limbs have code of their own.
+const UNROLLED: usize = 8;
 
 /// The number of coefficients in a box.
 pub(super) fn volume(window: &[Degrees]) -> usize {
@@ -104,7 +105,9 @@ impl<'a> Table<'a> {
         loop {
             self.budget.check()?;
             let length = program.states.saturating_mul(volumes[1]).saturating_mul(self.limbs);
-            self.lease.refit(&mut self.spare, length)?;
+            if length > self.spare.capacity() {
+                self.lease.refit(&mut self.spare, length)?;
+            }
             self.spare.resize(length, 0);
             if self.add_up(program, &runs, volumes)? {
                 std::mem::swap(&mut self.words, &mut self.spare);
@@ -115,24 +118,21 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Fills the spare table, and says whether every sum fitted its limbs. A large layer is shared among
+    /// Overwrites the spare table, and says whether every sum fitted its limbs. A large layer is shared among
     /// threads, each with its own stretch of the new states.
     fn add_up(&mut self, program: &Program, runs: &[Vec<Run>; 2], volumes: [usize; 2]) -> Result<bool> {
-        let (stride, work) =
-            (volumes[1] * self.limbs, program.additions.len().saturating_mul(volumes[0] * self.limbs));
+        let (stride, work) = (volumes[1] * self.limbs, program.len().saturating_mul(volumes[0] * self.limbs));
         let threads =
             if work < 2 * WORTH_A_THREAD { 1 } else { self.budget.threads().min(work / WORTH_A_THREAD) };
         let mut rest = &mut self.spare[..];
-        let stretch = |(additions, states): (_, usize)| {
-            let new = rest.split_off_mut(..states * stride).expect("the stretches make up the layer");
-            Mutex::new(Sums { additions, runs, volumes, limbs: self.limbs, old: &self.words, new })
-        };
-        let stretches: Vec<_> = program.stretches(threads).map(stretch).collect();
-        let fits = self.budget.team(threads, stretches.len(), |_, mut queue| {
-            Ok(queue.all(|unit| {
-                let mut sums = stretches[unit].lock().unwrap_or_else(PoisonError::into_inner);
-                with_isa!(self.simd, isa => sums.fit(isa))
-            }))
+        let sums = program.runs(if threads > 1 { 8 * threads } else { 1 }).map(|(additions, states)| {
+            let new = rest.split_off_mut(..states * stride).expect("the runs make up the layer");
+            Sums { additions, runs, volumes, limbs: self.limbs, old: &self.words, new }
+        });
+        let mut fits = vec![true; threads];
+        self.budget.deal(&mut fits, sums, |fits, mut sums| {
+            *fits = *fits && with_isa!(self.simd, isa => sums.fit(isa));
+            Ok(())
         })?;
         Ok(fits.into_iter().all(|fits| fits))
     }
@@ -210,6 +210,8 @@ impl Sums<'_> {
                 4 => self.add(4),
                 5 => self.add(5),
                 6 => self.add(6),
+                7 => self.add(7),
+                UNROLLED => self.add(UNROLLED),
                 limbs => self.add(limbs),
             },
         )
@@ -220,15 +222,22 @@ impl Sums<'_> {
     fn add(&mut self, limbs: usize) -> bool {
         let (mut overflow, mut opened) = (false, 0);
         let is_count = self.volumes == [1, 1] && self.runs.iter().all(|runs| runs.len() == 1);
+        if is_count && limbs <= UNROLLED {
+            // The sum stays in registers, and is stored after every term.
+            let sum = &mut [0; UNROLLED][..limbs];
+            for addition in self.additions {
+                opened += usize::from(addition.opens());
+                let kept = u64::from(addition.opens()).wrapping_sub(1);
+                sum.iter_mut().for_each(|limb| *limb &= kept);
+                overflow |= add_limbs(sum, &self.old[addition.source() * limbs..][..limbs]);
+                self.new[(opened - 1) * limbs..][..limbs].copy_from_slice(sum);
+            }
+            return !overflow;
+        }
         for addition in self.additions {
-            opened += usize::from(addition.opens());
-            if is_count {
-                let (sum, term) = (
-                    &mut self.new[(opened - 1) * limbs..][..limbs],
-                    &self.old[addition.source() * limbs..][..limbs],
-                );
-                overflow |= add_limbs(sum, term);
-                continue;
+            if addition.opens() {
+                self.new[opened * self.volumes[1] * limbs..][..self.volumes[1] * limbs].fill(0);
+                opened += 1;
             }
             for run in &self.runs[usize::from(addition.places())] {
                 let sums =

@@ -1,0 +1,85 @@
+//! What a step does to the sums, apart from its states.
+
+/// Adds an old state's value to a new state's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Addition(u32);
+
+impl Addition {
+    const PLACES: u32 = 1 << 31;
+    const OPENS: u32 = 1 << 30;
+    /// No step has so many old states.
+    pub const SOURCES: usize = Self::OPENS as usize;
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn of(source: usize, places: bool) -> Self {
+        Self(source as u32 | (u32::from(places) * Self::PLACES))
+    }
+
+    #[inline(always)]
+    pub fn opening(self, opens: bool) -> Self {
+        Self(self.0 | (u32::from(opens) * Self::OPENS))
+    }
+
+    /// The old state.
+    #[inline(always)]
+    pub fn source(self) -> usize {
+        (self.0 % Self::OPENS) as usize
+    }
+
+    /// Whether the slot stands.
+    #[inline(always)]
+    pub fn places(self) -> bool {
+        self.0 & Self::PLACES != 0
+    }
+
+    /// Whether this is the first addition to the next new state.
+    #[inline(always)]
+    pub fn opens(self) -> bool {
+        self.0 & Self::OPENS != 0
+    }
+}
+
+/// The additions that fill some new states, in their order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stretch {
+    pub additions: Vec<Addition>,
+    pub states: usize,
+}
+
+/// The additions of one step.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Program {
+    pub stretches: Vec<Stretch>,
+    pub states: usize,
+}
+
+impl Program {
+    pub fn len(&self) -> usize {
+        self.stretches.iter().map(|stretch| stretch.additions.len()).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.len() * size_of::<Addition>()
+    }
+
+    pub fn additions(&self) -> impl Iterator<Item = Addition> {
+        self.stretches.iter().flat_map(|stretch| &stretch.additions).copied()
+    }
+
+    /// At least so many runs of additions, each with the number of new states that it fills.
+    pub fn runs(&self, least: usize) -> impl Iterator<Item = (&[Addition], usize)> {
+        let cuts = least.div_ceil(self.stretches.len().max(1));
+        self.stretches.iter().flat_map(move |stretch| {
+            let (mut rest, mut states) = (&stretch.additions[..], stretch.states);
+            (1..=cuts).rev().map(move |left| {
+                let end = (rest.len() / left..rest.len()).find(|&at| rest[at].opens()).unwrap_or(rest.len());
+                let run = rest.split_off(..end).unwrap_or_default();
+                let own =
+                    if left == 1 { states } else { run.iter().filter(|addition| addition.opens()).count() };
+                states -= own;
+                (run, own)
+            })
+        })
+    }
+}
