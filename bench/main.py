@@ -4,9 +4,12 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import machine
+import planner
+import reach
 import table
 from build import build_bezzel
 from measure import Meter, RunError
@@ -22,8 +25,10 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--full", action="store_true", help="include the slow rows")
     parser.add_argument("--list", action="store_true", help="name the rows, and run nothing")
     parser.add_argument("--bin", type=Path, metavar="PATH", help="measure this binary; no build")
+    parser.add_argument("--reach", action="store_true", help="find each family's largest n instead")
+    parser.add_argument("--planner", action="store_true", help="audit the planner instead")
     options = parser.parse_intermixed_args()
-    for word in options.words:
+    for word in [] if options.reach or options.planner else options.words:
         if not select([word], options.full):
             hint = "add --full" if select([word], full=True) else "see --list"
             parser.error(f"no row matches {word!r}; {hint}")
@@ -75,6 +80,15 @@ def run_rows(rows: list[Row], bezzel: Path) -> bool:
     return all(holds for _, holds in results)
 
 
+def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
+    say = partial(print, flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        meter = Meter(bezzel, Path(scratch))
+        if options.reach:
+            reach.survey(meter, options.words, say)
+        return not options.planner or planner.audit(meter, options.words, say)
+
+
 def main() -> int:
     options = parse_options()
     rows = select(options.words, options.full)
@@ -83,8 +97,10 @@ def main() -> int:
         return 0
     try:
         bezzel = options.bin.resolve() if options.bin else build_bezzel()
+        if options.reach or options.planner:
+            return 0 if run_survey(options, bezzel) else 1
         return 0 if run_rows(rows, bezzel) else 1
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, RunError, subprocess.CalledProcessError) as error:
         remark(f"error: {error}")
         return 2
     except KeyboardInterrupt:

@@ -17,10 +17,16 @@ from model import Bezzel, Peer, Program
 # A program is repeated until it reaches either limit.
 REPEAT_SECONDS = 3
 MOST_RUNS = 101
+# Bezzel's exit status when a budget is spent.
+SPENT = 3
 
 
 class RunError(Exception):
     """A program gave no usable answer."""
+
+
+class SpentError(RunError):
+    """Bezzel ran out of time or memory."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,16 @@ class Meter:
                 cause = error if isinstance(error, RunError) else f"unreadable output: {error!r}"
                 raise RunError(f"{program.name}: {cause}") from error
         return self._known[program]
+
+    def attempt(self, words: str, seconds: float) -> Measurement | None:
+        """One run of Bezzel on one thread, if it ends in time. Any example is left out."""
+        command = [str(self._bezzel), *shlex.split(words), "--json", "--threads", "1"]
+        try:
+            output, cost = self._launch([*command, "--timeout", f"{seconds:.3f}"], {})
+        except SpentError:
+            return None
+        fields = json.loads(output)
+        return replace(cost, answer=[fields.get(key) for key in ("count", "terms", "optimum")])
 
     def _runner(self, program: Program) -> Callable[[], Measurement]:
         if isinstance(program, Bezzel):
@@ -93,7 +109,8 @@ class Meter:
             check=False,
         )
         if done.returncode:
-            raise RunError(f"exit status {done.returncode}\n{done.stderr}".rstrip())
+            kind = SpentError if done.returncode == SPENT else RunError
+            raise kind(f"exit status {done.returncode}\n{done.stderr}".rstrip())
         cpu, wall, peak = report.read_text().split()
         return done.stdout, Measurement(None, float(cpu), float(wall), int(peak))
 

@@ -22,7 +22,13 @@ impl Offer {
     /// The same offer at its true price, if a short trial shows that to be below `rival`.
     pub fn rehearsed(&self, survey: &Survey, rival: f64, budget: &Budget) -> Option<Self> {
         let Method::Sweep { order } = self.method else { return None };
-        sweep::rehearse(survey, order, rival, budget)
+        // Only covers, or a quota that leaves no line empty, put the estimate further out.
+        let is_full = survey
+            .covers
+            .iter()
+            .all(|(kind, covers)| survey.model.tallies[*kind].degrees.least >= covers[0].capacity);
+        let may_win = !survey.model.covers.is_empty() || is_full || self.cost < 300.0 * rival;
+        may_win.then(|| sweep::rehearse(survey, order, rival, budget))?
     }
 }
 

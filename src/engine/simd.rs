@@ -7,6 +7,12 @@ pub(super) trait Isa: Copy + Send + Sync {
     /// Runs `work` with the set enabled. That reaches only code inlined into it, so mark the
     /// closure and its hot callees `#[inline(always)]`.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The bits under a mask, side by side.
+    #[inline(always)]
+    fn extract(self, bits: u64, mask: u64) -> u64 {
+        crate::model::ones(mask).enumerate().map(|(to, from)| (bits >> from & 1) << to).sum()
+    }
 }
 
 /// What every processor has.
@@ -41,6 +47,12 @@ macro_rules! instruction_set {
                 }
                 // SAFETY: only `detect` makes this token, and it found each feature.
                 unsafe { enabled(work) }
+            }
+
+            #[inline(always)]
+            fn extract(self, bits: u64, mask: u64) -> u64 {
+                // SAFETY: both sets include BMI2.
+                unsafe { std::arch::x86_64::_pext_u64(bits, mask) }
             }
         }
     };
@@ -111,5 +123,13 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
         }
+    }
+}
+
+#[test]
+fn every_set_extracts_the_same_bits() {
+    for simd in Simd::available() {
+        let found = with_isa!(simd, isa => [isa.extract(0xF0F0 << 48, 0xFF << 54 | 1), isa.extract(!0, 0)]);
+        assert_eq!(found, [0b1_1000_0110, 0]);
     }
 }

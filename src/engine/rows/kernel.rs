@@ -5,8 +5,6 @@
 //! the survivors are packed onto the next depth. The deepest full batch always goes first, so the
 //! arrays stay in the first cache.
 
-use std::arch::x86_64::_pext_u64;
-
 use super::lanes::{Lanes, Table, hash};
 use super::scalar::{Grid, Row};
 use crate::engine::simd::Simd;
@@ -122,8 +120,7 @@ fn load<L: Lanes>(lanes: L, depths: &mut [Depth], grid: &Grid, rows: &[Row]) {
         for (other, expected, index) in &mut order[turn + 1..] {
             let mut spared = 0;
             for (candidate, bit) in ones(row.candidates).enumerate() {
-                // SAFETY: both instruction sets with lanes include BMI2.
-                let packed = unsafe { _pext_u64(grid.spared_by(row, bit)[other.number], other.candidates) };
+                let packed = lanes.extract(grid.spared_by(row, bit)[other.number], other.candidates);
                 tables[turn][*index][hash(1 << candidate)] = packed as u16;
                 spared += packed.count_ones();
             }

@@ -28,6 +28,8 @@ use crate::run::{Budget, Share};
 
 const MOST_ROWS: usize = 128;
 const WIDEST_ROW: usize = 64;
+/// The placements on an orbit of more rows are too many to list.
+const LARGEST_RING: usize = 6;
 
 /// The slots of each row, from the tightest family that fits.
 fn rows(survey: &Survey) -> Result<Vec<Vec<Slot>>, String> {
@@ -67,7 +69,7 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     let work = |ring| {
         further_pieces(survey.model, 0, rows).map(|pieces| search(pieces) + calls(ring, pieces)).sum::<f64>()
     };
-    let ring = survey.model.symmetries.len().div_ceil(2).clamp(1, rows);
+    let ring = survey.model.symmetries.len().div_ceil(2).clamp(1, rows.min(LARGEST_RING));
     let (whole, split) = (work(0), work(ring) / survey.symmetry_gain() + 30.0 * fillings(ring));
     let units = if whole < split.min(1e7) { 1 } else { (split / 1e6).clamp(2.0, 1e5) as usize };
     let kernel = Simd::chosen().map_or("portable", Simd::name);
@@ -104,7 +106,8 @@ impl<'a> Rows<'a> {
                 .iter()
                 .map(|row| row.iter().copied().filter(|&slot| free.contains(slot)).collect::<Vec<_>>());
             let rings = live.filter(|row| !row.is_empty()).map(|row| {
-                let ring = orbit(&row);
+                let ring = Some(orbit(&row)).filter(|ring| ring.len() <= LARGEST_RING * row.len());
+                let ring = ring.unwrap_or_else(|| orbit(&row[..1]));
                 (ring.iter().map(barred).sum::<u32>() / row.len() as u32, ring)
             });
             rings.max_by_key(|(score, _)| *score).map_or_else(Vec::new, |(_, ring)| ring)

@@ -35,7 +35,7 @@ pub(super) fn backtrack<I: Isa, const W: usize>(
         memo: search
             .tail
             .as_ref()
-            .map(|tail| Memo::new(tail, stages[stages.len() - 1].degrees.least, budget))
+            .map(|tail| Memo::new(isa, tail, stages[stages.len() - 1].degrees.least, budget))
             .transpose()?,
         pulse: Pulse::new(budget),
     };
@@ -66,7 +66,7 @@ struct Walk<'a, I, const W: usize> {
     capacities: Vec<u32>,
     ways: u64,
     sums: Sums<'a>,
-    memo: Option<Memo<'a>>,
+    memo: Option<Memo<'a, I>>,
     pulse: Pulse<'a>,
 }
 
@@ -145,7 +145,17 @@ impl<I: Isa, const W: usize> Walk<'_, I, W> {
                         let power = have + model.power(slot as Slot);
                         self.pulse.beat(4 + self.words(word).len())?;
                         self.spare(&rest, slot, &mut child);
-                        if power <= degrees.most && self.leaves_room(stage, &child) {
+                        if power > degrees.most || !self.leaves_room(stage, &child) {
+                            continue;
+                        }
+                        let is_leaf = self.words(word).all(|word| child[word] & self.masks[stage][word] == 0);
+                        if is_leaf && power >= degrees.least && stage + 1 < stages.len() {
+                            self.enter(
+                                stage + 1,
+                                &child,
+                                index * degrees.span() as u64 + u64::from(power - degrees.least),
+                            )?;
+                        } else {
                             self.place(stage, &child, power, index)?;
                         }
                     }

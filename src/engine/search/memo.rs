@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::sums::Sums;
 use super::tail::{Component, Member, Tail};
+use crate::engine::simd::Isa;
 use crate::error::Result;
 use crate::run::{Budget, Lease, Pulse};
 
@@ -20,7 +21,8 @@ const BYTES_AN_ENTRY: usize = 96;
 const ONE: u32 = 0;
 const UNKNOWN: u32 = u32::MAX;
 
-pub(super) struct Memo<'a> {
+pub(super) struct Memo<'a, I> {
+    isa: I,
     tail: &'a Tail,
     /// The least power that is wanted.
     least: usize,
@@ -43,10 +45,11 @@ pub(super) struct Memo<'a> {
     pulse: Pulse<'a>,
 }
 
-impl<'a> Memo<'a> {
-    pub fn new(tail: &'a Tail, least: u32, budget: &'a Budget) -> Result<Self> {
+impl<'a, I: Isa> Memo<'a, I> {
+    pub fn new(isa: I, tail: &'a Tail, least: u32, budget: &'a Budget) -> Result<Self> {
         let has_room = |most: &usize| budget.has_room((2 * budget.threads() * most * BYTES_AN_ENTRY) as f64);
         let mut memo = Self {
+            isa,
             tail,
             least: least as usize,
             known: vec![FxHashMap::default(); tail.components.len()],
@@ -66,6 +69,7 @@ impl<'a> Memo<'a> {
     fn forget(&mut self) -> Result<()> {
         self.known.iter_mut().for_each(FxHashMap::clear);
         self.shapes = vec![UNKNOWN; 2 << (SMALL * (SMALL - 1) / 2)];
+        self.shapes[0] = ONE;
         (self.polynomials, self.numbers, self.entries, self.stack) =
             (Vec::new(), FxHashMap::default(), 0, vec![1]);
         self.number(0).map(drop)
@@ -75,7 +79,7 @@ impl<'a> Memo<'a> {
     #[inline(always)]
     pub fn add(&mut self, free: &[u64], index: u64, ways: u64, sums: &mut Sums) -> Result<()> {
         let mut pair = [ONE; 2];
-        for (component, Component { first, members }) in self.tail.components.iter().enumerate() {
+        for (component, Component { first, members, .. }) in self.tail.components.iter().enumerate() {
             let number = self.look_up(component, Component::part_of(*first, members.len(), free))?;
             if pair[0] != ONE && pair[1] != ONE {
                 self.multiply(pair);
@@ -138,10 +142,8 @@ impl<'a> Memo<'a> {
 
     #[inline(always)]
     fn look_up(&mut self, component: usize, set: u128) -> Result<u32> {
-        if set == 0 {
-            return Ok(ONE);
-        }
-        if set.count_ones() > SMALL || !self.tail.is_even {
+        let size = (set as u64).count_ones();
+        if size > SMALL || set >> 64 != 0 || !self.tail.is_even && size > 0 {
             let key = [set as u64, (set >> 64) as u64];
             if let Some(&number) = self.known[component].get(&key) {
                 return Ok(number);
@@ -151,15 +153,16 @@ impl<'a> Memo<'a> {
             self.entries += 1;
             return Ok(number);
         }
-        let (members, mut shape, mut rest) = (&self.tail.components[component].members, 1, set);
-        while rest != 0 {
-            let barred = members[rest.trailing_zeros() as usize].barred;
-            rest &= rest - 1;
-            let mut later = rest;
-            while later != 0 {
-                shape = 2 * shape + usize::from(barred & later & later.wrapping_neg() != 0);
-                later &= later - 1;
+        // Spare turns add no bit, and cost less than a branch on the size.
+        let (barred, mut rest) = (&self.tail.components[component].barred, set as u64);
+        let mut shape = usize::from(rest != 0);
+        for turn in 1..SMALL {
+            if turn == 4 && size <= 4 {
+                break;
             }
+            let first = barred[rest.trailing_zeros() as usize % 64];
+            rest &= rest.wrapping_sub(1);
+            shape = shape << rest.count_ones() | self.isa.extract(first, rest) as usize;
         }
         if self.shapes[shape] == UNKNOWN {
             self.shapes[shape] = self.work_out(component, set)?;
@@ -169,6 +172,14 @@ impl<'a> Memo<'a> {
 
     /// The first clique that the set meets holds one of its slots, or none.
     fn work_out(&mut self, component: usize, set: u128) -> Result<u32> {
+        self.isa.run(
+            #[inline(always)]
+            || self.add_up(component, set),
+        )
+    }
+
+    #[inline(always)]
+    fn add_up(&mut self, component: usize, set: u128) -> Result<u32> {
         let (members, start) = (&self.tail.components[component].members, self.stack.len());
         let mut clique = set & members[set.trailing_zeros() as usize].clique;
         let rest = set ^ clique;

@@ -42,6 +42,8 @@ pub(super) struct Member {
 pub(super) struct Component {
     pub first: usize,
     pub members: Vec<Member>,
+    /// The conflicts among the first 64.
+    pub barred: [u64; 64],
 }
 
 impl Component {
@@ -77,7 +79,9 @@ impl Tail {
                     power: model.power(slot) as usize,
                 }));
             }
-            Component { first, members }
+            let barred =
+                std::array::from_fn(|index| members.get(index).map_or(0, |member| member.barred as u64));
+            Component { first, members, barred }
         };
         Self {
             components: blocks.iter().map(&mut component).collect(),

@@ -14,6 +14,7 @@ mod shards;
 mod sieve;
 mod states;
 mod table;
+mod windows;
 
 pub(super) use draw::draw;
 pub(super) use price::rehearse;
@@ -23,9 +24,10 @@ use program::Program;
 use schedule::Schedule;
 use states::States;
 use table::Table;
+use windows::Windows;
 
 use super::{Offer, Survey};
-use crate::algebra::{Degrees, Polynomial};
+use crate::algebra::Polynomial;
 use crate::error::Result;
 use crate::model::{Model, Slot};
 use crate::run::{Budget, Share};
@@ -119,50 +121,4 @@ fn walk<const W: usize>(schedule: &Schedule, budget: &Budget, add_up: &mut AddUp
         turn += 1;
     }
     Ok(())
-}
-
-/// The powers that are worth keeping after each step: those that can be reached, and can still
-/// meet the quotas.
-struct Windows {
-    /// For each kind, and each number of steps done. Empty for a kind that stays at power 0.
-    kinds: Vec<Vec<Degrees>>,
-    /// Whether a quota drops anything.
-    cut: bool,
-}
-
-impl Windows {
-    fn of(survey: &Survey, order: &[Slot]) -> Self {
-        let model = survey.model;
-        let mut windows = Self { kinds: vec![Vec::new(); model.tallies.len()], cut: false };
-        for (kind, covers) in survey.covers.iter().filter(|(kind, _)| model.tallies[*kind].counted) {
-            let quota = model.tallies[*kind].degrees;
-            let mut degrees = vec![Degrees { least: 0, most: quota.most }; order.len() + 1];
-            (degrees[0].most, degrees[order.len()].least) = (0, quota.least);
-            for cover in covers {
-                for (window, behind) in
-                    degrees[1..].iter_mut().zip(cover.running_capacity(model, order.iter().copied()))
-                {
-                    window.most = window.most.min(behind);
-                }
-                for (window, ahead) in degrees
-                    .iter_mut()
-                    .rev()
-                    .skip(1)
-                    .zip(cover.running_capacity(model, order.iter().rev().copied()))
-                {
-                    window.least = window.least.max(quota.least.saturating_sub(ahead));
-                }
-            }
-            windows.cut |= quota.least > 0 || quota.most < covers[0].capacity;
-            windows.kinds[*kind] = degrees;
-        }
-        windows
-    }
-
-    fn after(&self, steps: usize) -> Vec<Degrees> {
-        self.kinds
-            .iter()
-            .map(|degrees| degrees.get(steps).copied().unwrap_or(Degrees { least: 0, most: 0 }))
-            .collect()
-    }
 }

@@ -1,7 +1,8 @@
 //! What a sweep would cost in each order, from its states at a few cuts.
 
-use super::table::volume;
+use super::table::{is_worth_dropping, volume};
 use super::{Program, Schedule, WIDEST, Windows, walk, with_key_words};
+use crate::algebra::Degrees;
 use crate::engine::{Method, Offer, Survey};
 use crate::error::Error;
 use crate::model::{Frontier, Line, Slot};
@@ -53,20 +54,51 @@ pub(in crate::engine) fn rehearse(
         (Windows::of(survey, slots), Schedule::of(&survey.conflicts, slots, budget).ok()?);
     let key_words = (schedule.width / 64 + 1).next_power_of_two() as f64;
     let (mut turn, mut spent, mut cost, mut memory) = (0, 0.0, 20.0 * survey.model.bulk() as f64, 0f64);
-    let mut add_up = |program: &Program, _| {
+    // Riders bar so many slots that their states are sorted.
+    let merging = if survey.model.lines.is_empty() && survey.model.covers.is_empty() { 10.0 } else { 25.0 };
+    let kind = survey.model.kind(slots[0]);
+    // Where a quota cuts: the least and the most power of one kind in each state.
+    let mut powers = vec![Degrees::exactly(0)];
+    let mut add_up = |program: &Program, may_drop: bool| {
+        let slot = slots[turn];
         turn += 1;
         let (states, words) =
             (program.states as f64, volume(&windows.after(turn)) as f64 * (1 + turn / 200) as f64);
         let step = 300.0 + states * (8.0 * key_words + words);
-        (spent, cost) = (spent + 8.0 * key_words * states, cost + step);
+        (spent, cost) = (spent + 300.0 + merging * key_words * states, cost + step);
         memory = memory.max(states * (16.0 + 32.0 * key_words + 16.0 * words));
         let is_dearer = cost + step * (slots.len() - turn) as f64 / 2.0 > rival
-            || spent > LONGEST_REHEARSAL.min(rival / 4.0);
-        if is_dearer { Err(Error::Interrupted) } else { Ok(None) }
+            || spent > LONGEST_REHEARSAL.min(rival / 8.0);
+        if is_dearer {
+            return Err(Error::Interrupted);
+        }
+        if !windows.cut {
+            return Ok(None);
+        }
+        let power = if survey.model.kind(slot) == kind { survey.model.power(slot) } else { 0 };
+        powers = reached(program, &powers, power, windows.after(turn)[kind]);
+        let kept: Vec<bool> = powers.iter().map(|powers| powers.least <= powers.most).collect();
+        let drops = may_drop && is_worth_dropping(&kept);
+        powers.retain(|powers| !drops || powers.least <= powers.most);
+        Ok(drops.then_some(kept))
     };
     with_key_words!(schedule.width, W => walk::<W>(&schedule, budget, &mut add_up)).ok()?;
     let reason = format!("a frontier of at most {} slots, rehearsed", schedule.width);
     Some(Offer { method: Method::Sweep { order }, cost, memory, reason })
+}
+
+/// The range of powers in each new state, when the slot adds `power`.
+fn reached(program: &Program, old: &[Degrees], power: u32, window: Degrees) -> Vec<Degrees> {
+    let mut new: Vec<Degrees> = Vec::with_capacity(program.states);
+    for addition in program.additions() {
+        new.extend(addition.opens().then_some(Degrees { least: u32::MAX, most: 0 }));
+        let (Degrees { least, most }, gain) = (old[addition.source()], power * u32::from(addition.places()));
+        let [least, most] = [least.saturating_add(gain).max(window.least), (most + gain).min(window.most)];
+        if let Some(all) = new.last_mut().filter(|_| least <= most) {
+            *all = Degrees { least: all.least.min(least), most: all.most.max(most) };
+        }
+    }
+    new
 }
 
 impl Pass {

@@ -21,6 +21,10 @@ pub(super) fn volume(window: &[Degrees]) -> usize {
     window.iter().fold(1, |volume, degrees| volume.saturating_mul(degrees.span()))
 }
 
+pub(super) fn is_worth_dropping(kept: &[bool]) -> bool {
+    8 * kept.iter().filter(|&&kept| kept).count() < 7 * kept.len()
+}
+
 /// Coefficients that lie side by side in both the old box and the new.
 #[derive(Clone, Copy)]
 struct Run {
@@ -156,7 +160,7 @@ impl<'a> Table<'a> {
         }
         let kept: Vec<bool> =
             self.words.chunks_exact(stride).map(|state| state.iter().any(|&word| word != 0)).collect();
-        if 8 * kept.iter().filter(|&&kept| kept).count() >= 7 * kept.len() {
+        if !is_worth_dropping(&kept) {
             return None;
         }
         let mut length = 0;

@@ -63,7 +63,8 @@ impl Optimum {
     }
 
     fn problems(&self) -> Result<Vec<Problem>> {
-        let problems = self.value.map_or(Ok(Vec::new()), |value| self.quest.with_value(value))?;
+        let with = if self.proved { Quest::with_best_value } else { Quest::with_value };
+        let problems = self.value.map_or(Ok(Vec::new()), |value| with(&self.quest, value))?;
         if problems.len() > 1 && self.quest.widest.group()?.swaps_sides() {
             let complaint =
                 Complaint::new("colours cannot be swapped among optima that share out several ranges");

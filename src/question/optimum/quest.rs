@@ -95,6 +95,12 @@ impl Quest {
         self.within(Quota { least: value, most: value })
     }
 
+    /// The same for a proved optimum. A search for the most squares is quicker with no upper end to watch.
+    pub fn with_best_value(&self, value: u64) -> Result<Vec<Problem>> {
+        let is_open = self.counts_squares() && self.extreme == Extreme::Max;
+        self.within(Quota { least: value, most: if is_open { Quota::ANY.most } else { value } })
+    }
+
     /// Problems that have all the better placements; with no value, all placements.
     pub fn better_than(&self, value: Option<u64>) -> Result<Vec<Problem>> {
         match (value, self.extreme) {

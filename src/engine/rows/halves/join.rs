@@ -52,7 +52,7 @@ impl<'a, S: Sift, K: Key> Join<'a, S, K> {
 
     /// Roughly the cycles for slicing the second list.
     fn price(a: usize, b: usize) -> usize {
-        b.div_ceil(BLOCK) * (5 * a + knob(0))
+        b.div_ceil(BLOCK) * (5 * a + 700)
     }
 
     /// The column at this level of a path, from the last row.
@@ -70,9 +70,7 @@ impl<'a, S: Sift, K: Key> Join<'a, S, K> {
             return Ok(0);
         }
         // There are some eight parts, and each spares two keys in five.
-        if level == self.levels
-            || least(a, b) <= 8 * (b * knob(1) / 100 + knob(3) + least(a / 8, knob(2) * b / 100))
-        {
+        if level == self.levels || least(a, b) <= 8 * (b / 5 + least(a / 8, 2 * b / 5)) {
             let (rows, sliced) =
                 if Self::price(a, b) <= Self::price(b, a) { (parted, other) } else { (other, parted) };
             return self.slice_and_count(rows, sliced);
@@ -175,11 +173,4 @@ impl<'a, S: Sift, K: Key> Join<'a, S, K> {
         }
         isa.lanes(sums).iter().sum()
     }
-}
-
-fn knob(i: usize) -> usize {
-    static K: std::sync::OnceLock<Vec<usize>> = std::sync::OnceLock::new();
-    K.get_or_init(|| {
-        std::env::var("K").unwrap_or("700,20,40,0".into()).split(",").map(|k| k.parse().unwrap()).collect()
-    })[i]
 }
