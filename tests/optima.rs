@@ -33,6 +33,9 @@ fn optima_of_the_oeis() {
         ("A075458", 10, "queens", Rule::Cover, Goal::Min, 5, Some("8")),
         ("A002566", 8, "queens", Rule::Guard, Goal::Min, 5, Some("352")),
         ("A006075", 10, "knights", Rule::Cover, Goal::Min, 16, None),
+        // Yaglom and Yaglom, Challenging Mathematical Problems with Elementary Solutions.
+        ("n rooks", 30, "rooks", Rule::Cover, Goal::Min, 30, None),
+        ("n bishops", 21, "bishops", Rule::Cover, Goal::Min, 21, None),
         ("A347554", 10, "kings", Rule::Cover, Goal::Min, 16, Some("581571283")),
         ("A018807", 8, "kings", Rule::Peace, Goal::Max, 16, Some("281571")),
         ("A190394", 10, "nightriders", Rule::Peace, Goal::Max, 24, None),

@@ -3,6 +3,7 @@
 //! it still has a placement and a bound.
 
 use super::decide::Decider;
+use super::floor::Floor;
 use super::ladder::{Ladder, Objective};
 use crate::algebra::Degrees;
 use crate::engine::{Engine, Found, Wanderer, most_by_matching};
@@ -33,6 +34,7 @@ pub(crate) fn summit(
     given: &[Slot],
     objective: Objective,
     extreme: Extreme,
+    floor: Option<&Floor>,
     engine: Option<Engine>,
     budget: &Budget,
 ) -> Summit {
@@ -60,6 +62,10 @@ pub(crate) fn summit(
         .into_iter()
         .map(|part| Climb::new(part, objective.clone(), extreme, engine))
         .collect();
+    for (climb, floor) in climbs.iter_mut().filter_map(|climb| Some((climb, floor?))) {
+        let fewest = floor.under(climb.origins.iter().copied()) as u64;
+        climb.refuted = (0..climb.ladder.rungs).take_while(|&rung| climb.ladder.value(rung) < fewest).count();
+    }
     let total = |climbs: &[Climb], value: &dyn Fn(&Climb) -> Option<u64>| {
         climbs.iter().map(value).sum::<Option<u64>>().map(|sum| sum + offset as u64)
     };

@@ -10,6 +10,7 @@ mod components;
 mod decide;
 mod execute;
 mod fixed;
+mod floor;
 mod ladder;
 mod product;
 mod sample;
@@ -19,6 +20,7 @@ pub(crate) mod tests;
 use cases::Cases;
 pub(crate) use choose::Planner;
 pub(crate) use climb::summit;
+pub(crate) use floor::Floor;
 pub(crate) use ladder::Objective;
 pub(crate) use sample::Sampler;
 

@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 
 use super::branch::{Node, common, for_common};
+use super::foresight;
 use super::relaxation::Relaxation;
 use super::slices::{Set, Slices, combine, set_of};
 use super::tables::Tables;
@@ -67,7 +68,7 @@ impl Gains {
             .sum();
         if room < 4 * demand {
             let free = node.free.len();
-            let sliced = tables.sliced.as_ref().filter(|_| 2 * open + 8 * powers.len() < free);
+            let sliced = tables.sliced.as_ref().filter(|_| 8 * powers.len() < free);
             *steps += if sliced.is_some() { 3 * open + 30 * powers.len() } else { free * (1 + words) };
             slack = match (sliced, &node.open.0[..]) {
                 (Some(sets), open) => {
@@ -89,8 +90,13 @@ impl Gains {
                 return false;
             }
         }
-        if slack.is_some_and(|slack| self.branch_on_the_strongest(tables, node, slack)) {
-            return true;
+        if let Some(slack) = slack
+            && self.branch_on_the_strongest(tables, node, slack)
+        {
+            if room <= foresight::MOST_PIECES {
+                foresight::drop_hopeless(tables, node, powers, demand, steps);
+            }
+            return node.choices() > 0;
         }
 
         *steps += open * (2 + node.free.0.len());

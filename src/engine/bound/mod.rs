@@ -8,6 +8,7 @@
 //! fourth thing to branch on (`quorums`).
 
 mod branch;
+mod foresight;
 mod gains;
 mod hunt;
 mod matching;

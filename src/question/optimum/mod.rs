@@ -14,7 +14,7 @@ use super::{Options, Placement, Verification};
 use crate::engine::{Engine, Found, reference, sat};
 use crate::error::{Complaint, Error, Result};
 use crate::model::{Counted, compile};
-use crate::plan::summit;
+use crate::plan::{Floor, summit};
 use crate::problem::{Extreme, Man, Problem, Quota, Rule};
 use crate::run::Budget;
 
@@ -118,11 +118,15 @@ fn seek(quest: Quest, options: &Options) -> Result<Optimum> {
             )
         });
         let compiled = compile(&quest.widest, Counted::EveryKind, budget)?;
+        let floor = quest
+            .in_peace()
+            .and_then(|peace| Floor::of(&compile(&peace, Counted::EveryKind, budget).ok()?.model));
         let summit = summit(
             &compiled.model,
             &compiled.given,
             quest.objective(),
             quest.extreme,
+            floor.as_ref().filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
             options.engine,
             budget,
         );

@@ -6,7 +6,7 @@ use crate::engine::reference;
 use crate::error::{Complaint, Result};
 use crate::model::MOST_CELLS;
 use crate::plan::Objective;
-use crate::problem::{Extreme, Man, Problem, Quota, Score};
+use crate::problem::{Extreme, Man, Problem, Quota, Rule, Rules, Score};
 use crate::run::Budget;
 
 /// k is tried up to this, or up to 8 for each cell if that is more.
@@ -75,6 +75,17 @@ impl Quest {
 
     pub fn is_about_k(&self) -> bool {
         matches!(self.measure, Measure::K(_))
+    }
+
+    /// If the fewest riders of one kind must cover the whole board: the same under peace, for their lines.
+    pub fn in_peace(&self) -> Option<Problem> {
+        let Problem { army, given, targets, rules, .. } = &self.widest;
+        let suits = matches!(&army[..], [kind] if kind.reach.leaps.is_empty() && kind.reach.rides.len() <= 4)
+            && (self.extreme, &self.measure) == (Extreme::Min, &Measure::Pieces)
+            && (rules.has(Rule::Cover) || rules.has(Rule::Guard))
+            && given.is_empty()
+            && targets.is_none();
+        suits.then(|| Problem { rules: Rules::by_default(Rule::Peace), regions: None, ..self.widest.clone() })
     }
 
     pub fn objective(&self) -> Objective {

@@ -72,6 +72,11 @@ proptest! {
     }
 
     #[test]
+    fn covers_along_two_lines(problem in random::problem(4, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop]))) {
+        agrees_with_every_placement(&problem, Goal::Min);
+    }
+
+    #[test]
     fn packings(problem in random::problem(5, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Queen, Orthodox::King]))) {
         agrees_with_every_placement(&problem.with_rules(&[Rule::Peace]), Goal::Max);
     }
