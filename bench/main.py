@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import machine
+import package
 import planner
 import reach
 import table
@@ -27,6 +28,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--bin", type=Path, metavar="PATH", help="measure this binary; no build")
     parser.add_argument("--reach", action="store_true", help="find each family's largest n instead")
     parser.add_argument("--planner", action="store_true", help="audit the planner instead")
+    parser.add_argument("--package", action="store_true", help="time the Python package instead")
     options = parser.parse_intermixed_args()
     for word in [] if options.reach or options.planner else options.words:
         if not select([word], options.full):
@@ -96,6 +98,8 @@ def main() -> int:
         print(*(row.name for row in rows), sep="\n")
         return 0
     try:
+        if options.package:
+            return 0 if package.compare(partial(print, flush=True)) else 1
         bezzel = options.bin.resolve() if options.bin else build_bezzel()
         if options.reach or options.planner:
             return 0 if run_survey(options, bezzel) else 1

@@ -63,10 +63,16 @@ impl Failure {
 
     /// What to tell the user, in colour.
     pub fn message(&self) -> Option<String> {
-        let complaint = match self {
+        match self {
+            Self::Library(Error::Interrupted) => Some("interrupted".to_owned()),
+            _ => self.complaint().as_ref().map(render),
+        }
+    }
+
+    pub fn complaint(&self) -> Option<Complaint> {
+        Some(match self {
             _ if self.is_closed_pipe() => return None,
             Self::Breach => return None,
-            Self::Library(Error::Interrupted) => return Some("interrupted".to_owned()),
             Self::Library(Error::Input(complaint) | Error::Limit(complaint)) => (**complaint).clone(),
             Self::Library(error @ Error::OutOfTime(_)) => Complaint::new(error.to_string())
                 .mend("allow more with `--timeout`, or ask a smaller question"),
@@ -90,8 +96,7 @@ impl Failure {
             Self::Unproved(complaint) => Complaint::new(format!("too large to prove: {}", complaint.cause)),
             Self::Write(error) => Complaint::new(format!("cannot write the answer: {error}")),
             Self::Start(error) => Complaint::new(format!("cannot start a thread: {error}")),
-        };
-        Some(render(&complaint))
+        })
     }
 
     fn is_closed_pipe(&self) -> bool {

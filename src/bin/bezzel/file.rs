@@ -4,14 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use bezzel::{Budget, Complaint, Error, Result};
 use tempfile::{Builder, TempPath};
 
-/// The temporary files, while there are any. Dropping one removes it.
-static DRAFTS: Mutex<Vec<TempPath>> = Mutex::new(Vec::new());
+/// The temporary files, while there are any, each with its thread. Dropping one removes it.
+static DRAFTS: Mutex<Vec<(ThreadId, TempPath)>> = Mutex::new(Vec::new());
 
-fn drafts() -> MutexGuard<'static, Vec<TempPath>> {
+fn drafts() -> MutexGuard<'static, Vec<(ThreadId, TempPath)>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -27,7 +28,7 @@ struct Tidy;
 
 impl Drop for Tidy {
     fn drop(&mut self) {
-        drafts().clear();
+        drafts().retain(|(owner, _)| *owner != thread::current().id());
     }
 }
 
@@ -47,7 +48,10 @@ pub fn write(places: &[Place], budget: &Budget, fill: impl FnOnce(&mut [File]) -
     let persist = |(place, draft): (&Place, TempPath)| {
         draft.persist(&place.target).map_err(|failure| place.unwritable(&failure.error))
     };
-    places.iter().zip(drafts.drain(..)).try_for_each(persist)
+    places
+        .iter()
+        .zip(drafts.extract_if(.., |(owner, _)| *owner == thread::current().id()).map(|(_, draft)| draft))
+        .try_for_each(persist)
 }
 
 /// A place where a file can be written.
@@ -86,7 +90,7 @@ impl Place {
         let mut drafts = drafts();
         let made = Builder::new().prefix(".bezzel-").make_in(folder, |path| File::create_new(path))?;
         let (file, path) = made.into_parts();
-        drafts.push(path);
+        drafts.push((thread::current().id(), path));
         if let Ok(old) = fs::metadata(&self.target) {
             file.set_permissions(old.permissions())?;
         }

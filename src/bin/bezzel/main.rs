@@ -1,27 +1,30 @@
-//! The `bezzel` command: arguments, files and the terminal around the library.
+//! The `bezzel` command: arguments, files and the terminal around the library. The Python package
+//! compiles these modules too.
 
-mod board;
-mod commands;
-mod failure;
-mod file;
-mod output;
-mod problem;
-mod progress;
-mod proof;
-mod session;
-mod stream;
-mod terminal;
-mod values;
-mod watchdog;
+pub(crate) mod board;
+pub(crate) mod commands;
+pub(crate) mod failure;
+pub(crate) mod file;
+pub(crate) mod host;
+pub(crate) mod output;
+pub(crate) mod problem;
+pub(crate) mod progress;
+pub(crate) mod proof;
+pub(crate) mod session;
+pub(crate) mod stream;
+pub(crate) mod terminal;
+pub(crate) mod values;
+pub(crate) mod views;
+pub(crate) mod watchdog;
 
 use clap::Parser;
 
 /// Exact counts of chess pieces on boards: any pieces, any mix, any board.
 #[derive(Parser)]
 #[command(name = "bezzel", bin_name = "bezzel", version, max_term_width = 100, after_help = EXAMPLES)]
-struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
-    command: commands::Command,
+    pub command: commands::Command,
 }
 
 const EXAMPLES: &str = "\
@@ -32,7 +35,12 @@ Examples:
   bezzel list 5x5 5 rooks --distinct -o satins.svg
   bezzel pieces amazon";
 
+#[allow(dead_code, reason = "the Python package has its own")]
 fn main() {
-    let Arguments { command } = Arguments::parse();
+    run(std::env::args_os())
+}
+
+pub(crate) fn run(words: impl IntoIterator<Item = std::ffi::OsString>) -> ! {
+    let Arguments { command } = Arguments::parse_from(words);
     watchdog::supervise(move |watchdog| command.run(watchdog))
 }

@@ -9,7 +9,7 @@ use crate::file::{self, Place};
 
 type Encoder = fn(&Picture) -> Result<Vec<u8>>;
 
-const FORMATS: &[(&str, Encoder)] = &[
+pub const FORMATS: &[(&str, Encoder)] = &[
     ("svg", |picture| Ok(picture.svg().into_bytes())),
     #[cfg(feature = "png")]
     ("png", Picture::png),

@@ -82,7 +82,7 @@ pub struct Problems {
 impl ProblemArguments {
     pub fn read(&self) -> Result<Problems> {
         if !self.group.is_empty() && !self.distinct {
-            terminal::remark("`--group` changes nothing here without `--distinct`");
+            terminal::warn("`--group` changes nothing here without `--distinct`");
         }
         self.read_with_classes()
     }
@@ -113,7 +113,7 @@ impl ProblemArguments {
 
     fn read_as(&self, complete: impl FnOnce(Setup) -> Result<Family>) -> Result<Problems> {
         let setup = board::read(&self.board, &self.legend.join(","))?;
-        setup.notes().iter().for_each(terminal::remark);
+        setup.notes().iter().for_each(terminal::warn);
         let mut setup = self.close.iter().try_fold(setup, |setup, condition| setup.close(condition))?;
         if self.invert {
             setup = setup.invert();
@@ -156,7 +156,7 @@ impl ProblemArguments {
 impl Problems {
     pub fn remark_idle_targets(&self) {
         if self.family.has_idle_targets() {
-            terminal::remark("no rule here covers the `--targets`, so they only cut the group of symmetries");
+            terminal::warn("no rule here covers the `--targets`, so they only cut the group of symmetries");
         }
     }
 

@@ -10,8 +10,9 @@ use serde::Serialize;
 use crate::failure::{Failure, Outcome};
 use crate::problem::Problems;
 use crate::progress::Progress;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
-use crate::{terminal, values};
+use crate::{host, terminal, values};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -60,7 +61,7 @@ impl SessionArguments {
             budget = budget.with_timeout(timeout);
         }
         if self.verbose {
-            budget = budget.with_remarks(|remark| terminal::remark(remark));
+            budget = budget.with_remarks(terminal::remarker());
         }
         watchdog.watch(budget.clone());
         let mut options = Options::default();
@@ -120,7 +121,10 @@ impl Reply {
     /// An answer of several lines, which under `--n` gets a title; or its JSON.
     pub fn page(&self, session: &Session, answer: &(impl Display + Serialize)) -> Outcome {
         match self.n {
-            _ if session.json => self.json(answer),
+            _ if session.json => {
+                host::attach(|| Views::text(answer.to_string()));
+                self.json(answer)
+            }
             Some(n) => terminal::print(format_args!("n = {n}\n{answer}\n")),
             None => terminal::print(answer),
         }
@@ -147,9 +151,7 @@ impl Reply {
             Verification::Agreed { first, second } => {
                 terminal::remark(format_args!("verified{when}: {first} and {second} agree"));
             }
-            Verification::Unavailable(reason) => {
-                terminal::remark(format_args!("not verified{when}: {reason}"))
-            }
+            Verification::Unavailable(reason) => terminal::warn(format_args!("not verified{when}: {reason}")),
             _ => {}
         }
     }

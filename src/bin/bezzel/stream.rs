@@ -8,7 +8,7 @@ use std::time::Duration;
 use bezzel::Budget;
 
 use crate::failure::{Failure, Outcome};
-use crate::terminal;
+use crate::{host, terminal};
 
 const BATCH_BYTES: usize = 32 << 10;
 const LONGEST_WAIT: Duration = Duration::from_millis(20);
@@ -39,6 +39,9 @@ impl Stream {
     /// Runs `work`, while another thread prints the lines that wait. If it cannot, it cancels the budget.
     pub fn with(budget: &Budget, work: impl FnOnce(&Self) -> Outcome) -> Outcome {
         let stream = &Self::default();
+        if host::current().is_some() {
+            return work(stream);
+        }
         let outcome = thread::scope(|scope| {
             let (_working, done) = mpsc::channel::<()>();
             let printer = move || {
@@ -57,6 +60,9 @@ impl Stream {
     }
 
     pub fn line(&self, line: &str) -> Outcome {
+        if host::current().is_some() {
+            return terminal::print(line);
+        }
         let mut batch = self.batch();
         batch.text.extend([line, "\n"]);
         if batch.text.len() < BATCH_BYTES { Ok(()) } else { batch.flush() }

@@ -6,11 +6,12 @@ use std::io::{self, IsTerminal, Write};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
+use crate::host::{self, Message};
 use crate::progress;
 
 /// Whether remarks go to a terminal.
 pub fn is_watched() -> bool {
-    io::stderr().is_terminal()
+    host::current().is_none() && io::stderr().is_terminal()
 }
 
 /// Whether the answer may have colours: it goes to a terminal, and `NO_COLOR` is not set.
@@ -20,6 +21,10 @@ pub fn takes_colour() -> bool {
 
 /// Prints a line of the answer at once.
 pub fn print(line: impl Display) -> Outcome {
+    if let Some(host) = host::current() {
+        let is_wanted = host.hear(Message::Answer(line.to_string(), host::ATTACHED.take()));
+        return if is_wanted { Ok(()) } else { Err(bezzel::Error::Interrupted.into()) };
+    }
     // Formatting may take long, and a run that is stopped meanwhile must leave no half line.
     let line = format!("{line}\n");
     let mut stdout = io::stdout().lock();
@@ -38,7 +43,28 @@ pub fn json(answer: &impl Serialize) -> Result<String, Failure> {
 
 /// Prints a line on standard error, with colours only where they are wanted.
 pub fn remark(line: impl Display) {
+    if let Some(host) = host::current() {
+        host.hear(Message::Remark(line.to_string()));
+        return;
+    }
     let line = format!("{line}\n");
     // There is nowhere to report a failure to report.
     let _ = progress::without_bar(|| anstream::stderr().write_all(line.as_bytes()));
+}
+
+/// A remark that a host should not hide: something was not done as the user may think.
+pub fn warn(line: impl Display) {
+    match host::current() {
+        Some(host) => _ = host.hear(Message::Warning(line.to_string())),
+        None => remark(line),
+    }
+}
+
+/// [`remark`], for any thread of this command.
+pub fn remarker() -> impl Fn(&str) + Send + Sync {
+    let host = host::current();
+    move |line| match &host {
+        Some(host) => _ = host.hear(Message::Remark(line.to_owned())),
+        None => remark(line),
+    }
 }

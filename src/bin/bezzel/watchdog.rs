@@ -8,10 +8,10 @@ use std::{process, thread};
 use bezzel::{Budget, Error};
 
 use crate::failure::{Failure, Outcome};
-use crate::{file, progress, terminal};
+use crate::{file, host, progress, terminal};
 
 /// The engines recurse. Only the pages that they touch take memory.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 const TICK: Duration = Duration::from_millis(50);
 /// How long stopped work has to end by itself, and to print its best answer so far.
 const GRACE: Duration = Duration::from_millis(650);
@@ -26,13 +26,17 @@ enum Event {
     Done(thread::Result<Outcome>),
 }
 
-/// The working thread's line to the watching one.
-pub struct Watchdog(Sender<Event>);
+/// The working thread's line to the watching one. Under a host there is none.
+#[derive(Default)]
+pub struct Watchdog(Option<Sender<Event>>);
 
 impl Watchdog {
     /// Has Ctrl-C cancel this budget, and the process end soon after the budget does.
     pub fn watch(&self, budget: Budget) {
-        let _ = self.0.send(Event::Watch(budget));
+        match &self.0 {
+            Some(sender) => _ = sender.send(Event::Watch(budget)),
+            None => host::current().into_iter().for_each(|host| host.watch(budget.clone())),
+        }
     }
 }
 
@@ -43,9 +47,9 @@ pub fn supervise(work: impl FnOnce(&Watchdog) -> Outcome + Send + 'static) -> ! 
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || drop(interrupts.send(Event::Interrupt)));
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let watchdog = Watchdog(sender);
+        let watchdog = Watchdog(Some(sender.clone()));
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&watchdog)));
-        let _ = watchdog.0.send(Event::Done(outcome));
+        let _ = sender.send(Event::Done(outcome));
     });
     let failure = match worker {
         Ok(_) => wait(&events),

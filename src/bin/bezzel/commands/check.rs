@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use bezzel::Picture;
 
 use crate::failure::{Failure, Outcome};
+use crate::host;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
 use crate::terminal;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 
 #[derive(clap::Args)]
@@ -39,6 +41,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
             Picture::admits(problem, sheet.len() + 1)?;
         }
         let verdict = bezzel::check(problem, &session.options)?;
+        host::attach(|| Views::verdict(verdict.clone()));
         let diagram = if session.json || output.is_some() {
             None
         } else if terminal::takes_colour() {

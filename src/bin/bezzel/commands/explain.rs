@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use bezzel::{Complaint, Error, Format, Outline, Variables};
 
 use crate::failure::Outcome;
+use crate::host;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
 use crate::terminal;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 
 // The shared flags that `explain` refuses are left out of its help.
@@ -68,6 +70,8 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
             terminal::remark(legend);
         }
         if session.json {
+            host::attach(|| Views::explanation(answer.clone(), variables.clone()));
+            host::attach(|| Views::polynomial(answer.polynomial.clone(), variables.clone()));
             reply.json(&answer.record(&variables)?)?;
         } else {
             if output.is_none() {

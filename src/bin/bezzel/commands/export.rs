@@ -7,8 +7,8 @@ use bezzel::{Complaint, ExportFormat};
 use crate::failure::{Failure, Outcome};
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
-use crate::values;
 use crate::watchdog::Watchdog;
+use crate::{host, terminal, values};
 
 // The shared flags that mean nothing here are left out of the help.
 #[derive(clap::Args)]
@@ -45,6 +45,9 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         let problem = problem?;
         let export = bezzel::export(&problem, arguments.format, &options.budget)?;
         session.describe(&problem);
+        if host::current().is_some() {
+            return terminal::print(export);
+        }
         let mut stdout = BufWriter::new(io::stdout().lock());
         write!(stdout, "{export}").and_then(|()| stdout.flush()).map_err(Failure::Write)
     })

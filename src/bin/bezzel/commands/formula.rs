@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use bezzel::{BigInt, Complaint, Format, Formula, Picture, Sequence, Status, Terms};
 
 use crate::failure::{Failure, Outcome};
+use crate::host;
 use crate::output::Output;
 use crate::problem::{ProblemArguments, Problems};
 use crate::progress::Progress;
 use crate::session::{Reply, Session, SessionArguments};
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 use crate::{terminal, values};
 
@@ -44,6 +46,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     session.describe(&family);
     if arguments.poly {
         let formula = bezzel::polynomial_formula(&family, options)?;
+        host::attach(|| Views::formats(formula.clone(), |formula, format| Ok(formula.write(format))));
         return if session.json {
             terminal::print_json(&formula)
         } else {
@@ -54,6 +57,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         Sequence::Formula(formula) => formula,
         Sequence::Terms(terms) => return unfitted(&terms, &session),
     };
+    host::attach(|| Views::formats(formula.clone(), |formula, format| Ok(formula.write(format))));
     let (reply, mut points) = (Reply { n: None }, Vec::new());
     match &values {
         None if session.json => terminal::print_json(&formula)?,

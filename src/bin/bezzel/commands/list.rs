@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use bezzel::{Chequering, Complaint, Error, Picture, Placement, Problem};
 
 use crate::failure::{Failure, Outcome};
+use crate::host;
 use crate::output::Output;
 use crate::problem::{ProblemArguments, Problems};
 use crate::session::{Reply, Session, SessionArguments};
 use crate::stream::Stream;
 use crate::terminal;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 
 #[derive(clap::Args)]
@@ -109,6 +111,7 @@ impl Arguments {
             let mut legend = None;
             let has_none = self.visit(problem, session, |placement| {
                 if session.json {
+                    host::attach(|| Views::placement(placement.clone(), false));
                     return stream.line(&reply.json_line(&placement)?);
                 }
                 let line = match self.format {

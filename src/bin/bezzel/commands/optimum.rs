@@ -6,11 +6,13 @@ use bezzel::{Budget, Error, Goal, Optima, Optimum, Picture, Placement, Verdict};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
+use crate::host;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::proof::ProofFiles;
 use crate::session::{Reply, Session, SessionArguments};
 use crate::terminal;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 
 #[derive(clap::Args)]
@@ -89,6 +91,14 @@ pub fn run(arguments: &Arguments, goal: Goal, watchdog: &Watchdog) -> Outcome {
         // What is known by the time that the budget runs out is still an answer.
         let told = report.tell(proof.as_ref());
         if session.json {
+            let Record { counts, shown, .. } = &report.record;
+            let counts = counts.iter().filter(|_| optimum.value.is_some());
+            host::attach(|| {
+                Views::text(counts.fold(optimum.to_string(), |text, counts| format!("{text}\n{counts}")))
+            });
+            for placement in optimum.example.iter().chain(shown.iter().flatten()) {
+                host::attach(|| Views::placement(placement.clone(), true));
+            }
             reply.json(&report.record)?;
         }
         told

@@ -4,7 +4,9 @@ use bezzel::{NamedPiece, Piece};
 use serde::Serialize;
 
 use crate::failure::Outcome;
+use crate::host;
 use crate::terminal;
+use crate::views::Views;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +60,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
         arguments.pieces.iter().map(|name| name.parse()).collect::<Result<_, _>>()?
     };
     if arguments.json {
-        pieces.iter().try_for_each(|piece| terminal::print_json(&Record::of(piece)))
+        pieces.iter().try_for_each(|piece| {
+            host::attach(|| Views::text(picture(piece)));
+            terminal::print_json(&Record::of(piece))
+        })
     } else if is_list {
         terminal::print(table(&pieces))
     } else {

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use bezzel::{Format, Picture, Variables};
 
 use crate::failure::Outcome;
+use crate::host;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 use crate::{terminal, values};
 
@@ -62,6 +64,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
             terminal::remark(legend);
         }
         if session.json {
+            host::attach(|| Views::polynomial(polynomial.clone(), variables.clone()));
             reply.json(&polynomial.record(&variables)?)?;
         } else {
             terminal::print(label(polynomial.write(&variables, format)?, format, reply.n))?;

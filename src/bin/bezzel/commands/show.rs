@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use bezzel::{Budget, Picture};
+use bezzel::{Budget, Picture, Placement};
 
 use crate::failure::Outcome;
+use crate::host;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
+use crate::session::Reply;
 use crate::terminal;
+use crate::views::Views;
 use crate::watchdog::Watchdog;
 
 #[derive(clap::Args)]
@@ -16,8 +19,18 @@ pub struct Arguments {
     /// Draw the board in a file that ends in .svg, .png or .tex
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Print the description and the pieces as JSON, one object a line
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     problem: ProblemArguments,
+}
+
+#[derive(serde::Serialize)]
+struct Record<'a> {
+    description: String,
+    #[serde(flatten)]
+    start: &'a Placement,
 }
 
 const ARMY: &str = "Pieces, as for count [default: any number of those that the board shows]";
@@ -34,10 +47,20 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         if output.is_some() {
             room.clone()?;
         }
-        terminal::print(format_args!("{}{problem}", n.map(|n| format!("n = {n}: ")).unwrap_or_default()))?;
         let start = problem.start();
+        if arguments.json {
+            host::attach(|| Views::placement(start.clone(), false));
+            Reply { n }.json(&Record { description: problem.to_string(), start: &start })?;
+        } else {
+            terminal::print(format_args!(
+                "{}{problem}",
+                n.map(|n| format!("n = {n}: ")).unwrap_or_default()
+            ))?;
+        }
         if output.is_some() {
             sheet.push(n.into_iter().fold(start, |start, n| start.with_caption(format!("n = {n}"))));
+        } else if arguments.json {
+            continue;
         } else if room.is_err() {
             terminal::remark("the board is too large to draw");
         } else {

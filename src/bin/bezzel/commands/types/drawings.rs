@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::Arguments;
 use crate::failure::{Failure, Outcome};
+use crate::host;
 use crate::output::Output;
 use crate::session::{Reply, Session};
 use crate::stream::Stream;
 use crate::terminal;
+use crate::views::Views;
 
 /// What is said of one configuration. Parts that were not asked for are left out.
 #[derive(Serialize)]
@@ -45,6 +47,9 @@ impl Arguments {
         Stream::with(&session.options.budget, |stream| {
             let mut tell = |report: Report, reply: &Reply| {
                 if output.is_none() || !self.list {
+                    for drawn in report.drawn.iter().chain(report.problem_spaces.iter().flatten()) {
+                        host::attach(|| Views::riders(drawn.clone()));
+                    }
                     stream.line(&if session.json {
                         reply.json_line(&report)?
                     } else {

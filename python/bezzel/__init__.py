@@ -1,0 +1,76 @@
+"""Exact answers about chess pieces on boards, with one function for each command.
+
+>>> import bezzel
+>>> bezzel.count("8x8", "8 queens", distinct=True)
+12
+
+A flag of the command line is a keyword: `--opposite-bishops` is `opposite_bishops=True`.
+"""
+
+from ._check import Verdict, check
+from ._count import Symmetry, count, symmetry
+from ._errors import (
+    BezzelError,
+    BezzelWarning,
+    BudgetError,
+    InputError,
+    LimitError,
+    VerificationError,
+)
+from ._explain import Explanation, explain
+from ._export import export, graph
+from ._formula import Formula, StripFormula, formula
+from ._list import Placement, Placements
+from ._list import list as list
+from ._native import VERSION
+from ._optimum import Optimum, coverage
+from ._optimum import max as max
+from ._optimum import min as min
+from ._poly import Polynomial, poly
+from ._riders import Angles, Configuration, Configurations, Types, TypesTable
+from ._show import Board, Piece, pieces, show
+from ._types import types
+
+__version__: str = VERSION
+
+# Without list, max and min, so that `from bezzel import *` hides no built-in.
+__all__ = [
+    "Angles",
+    "BezzelError",
+    "BezzelWarning",
+    "Board",
+    "BudgetError",
+    "Configuration",
+    "Configurations",
+    "Explanation",
+    "Formula",
+    "InputError",
+    "LimitError",
+    "Optimum",
+    "Piece",
+    "Placement",
+    "Placements",
+    "Polynomial",
+    "StripFormula",
+    "Symmetry",
+    "Types",
+    "TypesTable",
+    "Verdict",
+    "VerificationError",
+    "check",
+    "count",
+    "coverage",
+    "explain",
+    "export",
+    "formula",
+    "graph",
+    "pieces",
+    "poly",
+    "show",
+    "symmetry",
+    "types",
+]
+
+# Pickles and tracebacks then name the package, and not its private modules.
+for _name in [*__all__, "list", "max", "min"]:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,60 @@
+"""Whether one position obeys the rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, overload
+
+from . import _words
+from ._run import Line, ask
+from ._views import Drawn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import Army, BoardLike, ManyN, OneN, Options
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Drawn):
+    """It is true if the position obeys the rules."""
+
+    holds: bool
+    attacks: tuple[tuple[str, str], ...]
+    """Each from one square to another."""
+    unguarded: tuple[str, ...]
+    """The squares that nothing attacks."""
+    breaches: list[Any] = field(hash=False)
+    """How the rules are broken, as in the command's JSON."""
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+def _read(line: Line) -> Verdict:
+    fields = line.fields
+    attacks, unguarded = tuple(map(tuple, fields["attacks"])), tuple(fields["unguarded"])
+    return Verdict(line.views[0], fields["holds"], attacks, unguarded, fields["breaches"])
+
+
+@overload
+def check(
+    board: BoardLike, army: Army | None = None, *, n: ManyN, **options: Unpack[Options]
+) -> dict[int, Verdict]: ...
+@overload
+def check(
+    board: BoardLike, army: Army | None = None, *, n: OneN = None, **options: Unpack[Options]
+) -> Verdict: ...
+def check(
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    n: ManyN | OneN = None,
+    **options: Unpack[Options],
+) -> Verdict | dict[int, Verdict]:
+    """Whether the pieces on the board, and those `given`, obey the rules.
+
+    >>> check("3x3", given="Ra1,Nc1").attacks
+    (('a1', 'c1'),)
+    """
+    return ask("check", _words.problem(board, army), n, options, _read)

@@ -1,0 +1,55 @@
+"""The cell decomposition."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, overload
+
+from . import _words
+from ._options import Options
+from ._poly import Polynomial, read_polynomial
+from ._run import Line, ask
+from ._views import Drawn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import Army, BoardLike, ManyN, OneN, Words
+
+
+class ExplainOptions(Options, total=False):
+    cell: str | None
+    depth: int | None
+    variables: Words | None
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Drawn):
+    """The chess polynomial, worked out cell by cell."""
+
+    polynomial: Polynomial
+    boards: list[dict[str, Any]] = field(hash=False)
+    """The boards of the tree, as in the command's JSON."""
+
+
+def _read(line: Line) -> Explanation:
+    return Explanation(line.views[0], read_polynomial(line), line.fields["boards"])
+
+
+@overload
+def explain(
+    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[ExplainOptions]
+) -> dict[int, Explanation]: ...
+@overload
+def explain(
+    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[ExplainOptions]
+) -> Explanation: ...
+def explain(
+    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[ExplainOptions]
+) -> Explanation | dict[int, Explanation]:
+    """The cell decomposition, first at `cell`, and `depth` steps down.
+
+    >>> explain("2x2", "rooks", cell="a1").polynomial
+    1 + 4r + 2r^2
+    """
+    return ask("explain", _words.problem(board, army), n, options, _read)

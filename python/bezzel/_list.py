@@ -1,0 +1,74 @@
+"""The placements themselves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from . import _words
+from ._options import Options
+from ._run import Line
+from ._stream import Stream
+from ._views import Drawn, Views
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import Army, BoardLike
+
+
+class ListOptions(Options, total=False):
+    limit: int | None
+    sample: int | None
+    seed: int | None
+    n: SupportsIndex | range | None
+
+
+@dataclass(frozen=True, repr=False)
+class Placement(Drawn):
+    """Pieces on squares. `write` takes text, squares, fen, permutation, svg and tex."""
+
+    pieces: tuple[tuple[str, str], ...]
+    """Each piece with its square."""
+    symmetry: str | None = None
+    """Under `distinct`, the kind of symmetry that it has."""
+    chequering: str | None = None
+    n: int | None = None
+
+    @property
+    def squares(self) -> tuple[str, ...]:
+        """The occupied squares."""
+        return tuple(square for _, square in self.pieces)
+
+    def fen(self) -> str:
+        """As FEN, which python-chess reads."""
+        return self.write("fen")
+
+    def __repr__(self) -> str:
+        return f"<Placement {self.write('squares')}>"
+
+
+def read_pieces(fields: Any) -> tuple[tuple[str, str], ...]:
+    return tuple((entry["piece"], entry["square"]) for entry in fields["pieces"])
+
+
+def read_placement(fields: Any, views: Views) -> Placement:
+    marks = map(fields.get, ("symmetry", "chequering", "n"))
+    return Placement(views, read_pieces(fields), *marks)
+
+
+def _read(line: Line) -> Placement:
+    return read_placement(line.fields, line.views[0])
+
+
+class Placements(Stream[Placement]):
+    """A lazy iterator of placements. A notebook shows the first of them."""
+
+
+def list(board: BoardLike, army: Army, **options: Unpack[ListOptions]) -> Placements:
+    """The placements, in a repeatable order; or a uniform `sample` of so many.
+
+    >>> sorted(placement.write("permutation") for placement in list("4x4", "4 queens"))
+    ['2 4 1 3', '3 1 4 2']
+    """
+    return Placements("list", _words.problem(board, army), options, _read)._started()

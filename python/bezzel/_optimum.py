@@ -1,0 +1,132 @@
+"""The most and the fewest."""
+
+from __future__ import annotations
+
+import html
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, overload
+
+from . import _words
+from ._list import Placement, read_placement
+from ._options import Options
+from ._run import Line, ask, integer
+from ._stream import gallery
+from ._views import PICTURES, Drawn, Views
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import Army, BoardLike, ManyN, OneN, Path
+
+
+class OptimumOptions(Options, total=False):
+    no_count: bool
+    show: int | Literal["all"] | None
+    proof: Path | None
+
+
+class CoverageOptions(OptimumOptions, total=False):
+    least: bool
+    occupied: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Optimum(Drawn):
+    """It draws its example, with the attacked and the unguarded squares."""
+
+    optimum: int | None
+    """None if no placement obeys the rules, or none has been found."""
+    proved: bool
+    bound: int | None
+    """No placement is better than this."""
+    example: Placement | None
+    count: int | None
+    """The number of optima, unless `no_count`."""
+    distinct: int | None
+    shown: tuple[Placement, ...]
+    """Under `show`, one optimum of each class."""
+    on_unguarded_square: dict[str, int] | None = field(hash=False)
+    """For an army that is one square short: the classes, by what stands there."""
+
+    def _picture(self) -> Views:
+        none = dict.fromkeys(PICTURES, "there is no placement to draw")
+        return self.example._views if self.example else Views({**none})
+
+    def _repr_svg_(self) -> None:
+        """The picture alone would hide the optimum, and whether it is proved."""
+
+    def _repr_html_(self) -> str:
+        pictures = self.shown or ([self.example] if self.example else [])
+        return f"<pre>{html.escape(str(self))}</pre>{gallery(pictures, 20)}"
+
+
+def read_optimum(line: Line) -> Optimum:
+    fields, views = line.fields, iter(line.views)
+    text = next(views)
+    example = fields["example"] and read_placement(fields["example"], next(views))
+    shown = tuple(read_placement(entry, next(views)) for entry in fields.get("shown", []))
+    count, distinct = (integer(fields[k]) if k in fields else None for k in ("count", "distinct"))
+    tally = fields.get("on_unguarded_square")
+    tally = tally and {piece: int(classes) for piece, classes in tally.items()}
+    optimum, proved, bound = fields["optimum"], fields["proved"], fields["bound"]
+    return Optimum(text, optimum, proved, bound, example, count, distinct, shown, tally)
+
+
+@overload
+def max(
+    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[OptimumOptions]
+) -> dict[int, Optimum]: ...
+@overload
+def max(
+    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[OptimumOptions]
+) -> Optimum: ...
+def max(
+    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[OptimumOptions]
+) -> Optimum | dict[int, Optimum]:
+    """The most pieces; with k in the army, the largest k.
+
+    Out of time, the `partial` of the `BudgetError` is the best so far.
+
+    >>> most = max("8x8", "knights")
+    >>> most.optimum, most.count
+    (32, 2)
+    """
+    return ask("max", _words.problem(board, army), n, options, read_optimum)
+
+
+@overload
+def min(
+    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[OptimumOptions]
+) -> dict[int, Optimum]: ...
+@overload
+def min(
+    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[OptimumOptions]
+) -> Optimum: ...
+def min(
+    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[OptimumOptions]
+) -> Optimum | dict[int, Optimum]:
+    """The fewest pieces. The default rule is cover.
+
+    >>> min("8x8", "queens", no_count=True).optimum
+    5
+    """
+    return ask("min", _words.problem(board, army), n, options, read_optimum)
+
+
+@overload
+def coverage(
+    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[CoverageOptions]
+) -> dict[int, Optimum]: ...
+@overload
+def coverage(
+    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[CoverageOptions]
+) -> Optimum: ...
+def coverage(
+    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[CoverageOptions]
+) -> Optimum | dict[int, Optimum]:
+    """The most squares that the army attacks, or with `least` the fewest. The default rule is any.
+
+    >>> coverage("8x8", "1 queen").optimum
+    27
+    """
+    return ask("coverage", _words.problem(board, army), n, options, read_optimum)

@@ -1,0 +1,120 @@
+"""The answers about riders in the plane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from ._run import Line, fraction, integer, integers
+from ._stream import Stream
+from ._views import Answer, Drawn, Views
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True, repr=False)
+class Types(Answer):
+    """The number of combinatorial types, with its bounds."""
+
+    types: int
+    regions: int
+    """The number of labelled types."""
+    characteristic: tuple[int, ...]
+    """The arrangement's characteristic polynomial, lowest power first."""
+    lower: Fraction
+    upper: Fraction
+    proved: bool
+    """False if it rests on random slopes."""
+
+
+def read_types(fields: Any, views: Views) -> Types:
+    counts = integer(fields["types"]), integer(fields["regions"])
+    bounds = fraction(fields["lower"]), fraction(fields["upper"])
+    return Types(views, *counts, integers(fields["characteristic"]), *bounds, fields["proved"])
+
+
+@dataclass(frozen=True, repr=False)
+class TypesTable(Answer):
+    """`table[riders, lines]` is the entry for lines in general position."""
+
+    generic: dict[tuple[int, int], Types] = field(hash=False)
+    queen: dict[int, int] = field(hash=False)
+    """The queen's types, by the number of riders."""
+
+    __iter__ = None
+
+    def __getitem__(self, riders_and_lines: tuple[int, int]) -> Types:
+        return self.generic[riders_and_lines]
+
+
+def read_table(line: Line) -> TypesTable:
+    rows = line.fields["table"]
+
+    def entry(row: Any) -> Types:
+        doubt = "" if row["proved"] else ", by random slopes"
+        return read_types(row, Views({"text": f"{row['types']} types{doubt}".encode()}))
+
+    generic = {(row["riders"], row["lines"]): entry(row) for row in rows}
+    queen = {row["riders"]: integer(row["queen"]) for row in rows if "queen" in row}
+    return TypesTable(line.views[0], generic, queen)
+
+
+@dataclass(frozen=True, repr=False)
+class Angles(Answer):
+    """Sets of lines, by their number of types."""
+
+    generic: int
+    """The number in general position."""
+    counts: dict[int, tuple[str, ...]] = field(hash=False)
+    """For each number, one rider of each class that has it."""
+
+
+def read_angles(line: Line) -> Angles:
+    counts = {integer(same["types"]): tuple(same["classes"]) for same in line.fields["counts"]}
+    return Angles(line.views[0], integer(line.fields["generic"]), counts)
+
+
+@dataclass(frozen=True, repr=False)
+class Configuration(Drawn):
+    """Riders at positions in the plane. What was not asked for is None."""
+
+    piece: str
+    """With the slopes that were chosen, if it was generic."""
+    positions: tuple[tuple[int, int], ...]
+    recording: tuple[int, ...]
+    canonical: tuple[int, ...] | None = None
+    relabellings: dict[tuple[int, ...], tuple[int, ...]] | None = field(default=None, hash=False)
+    """The recording for each order of the riders, which count from 1."""
+    spaces: tuple[tuple[int, ...], ...] | None = None
+    """What each space would add to the recording, for a further rider."""
+    problem_spaces: tuple[Configuration, ...] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Configuration {','.join(map(str, self.recording))}>"
+
+
+def _plain(piece: str, fields: Any, views: Views) -> Configuration:
+    positions = tuple(map(tuple, fields["positions"]))
+    return Configuration(views, piece, positions, tuple(fields["recording"]))
+
+
+def read_configuration(line: Line) -> Configuration:
+    fields, piece = line.fields, line.fields["piece"]
+    more: dict[str, Any] = {}
+    if "canonical" in fields:
+        more["canonical"] = tuple(fields["canonical"])
+    if "relabellings" in fields:
+        each = fields["relabellings"]
+        more["relabellings"] = {tuple(one["order"]): tuple(one["recording"]) for one in each}
+    if "extensions" in fields:
+        more["spaces"] = tuple(map(tuple, fields["extensions"]))
+    if "problem_spaces" in fields:
+        each = zip(fields["problem_spaces"], line.views[1:], strict=True)
+        more["problem_spaces"] = tuple(_plain(piece, *one) for one in each)
+    return replace(_plain(piece, fields, line.views[0]), **more)
+
+
+class Configurations(Stream[Configuration]):
+    """A lazy iterator with one drawing of each type. A notebook shows the first of them."""

@@ -1,0 +1,89 @@
+"""How a board and a piece are read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, overload
+
+from . import _words
+from ._list import read_pieces
+from ._run import Line, ask, lines
+from ._views import Answer, Drawn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import Army, BoardLike, ManyN, OneN, Stating
+
+
+@dataclass(frozen=True, repr=False)
+class Board(Drawn):
+    """A problem as it was read."""
+
+    description: str
+    pieces: tuple[tuple[str, str], ...]
+    """Each given piece with its square."""
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.description, self._views.offer("text")]))
+
+
+def _read_board(line: Line) -> Board:
+    return Board(line.views[0], line.fields["description"], read_pieces(line.fields))
+
+
+@overload
+def show(
+    board: BoardLike, army: Army | None = None, *, n: ManyN, **options: Unpack[Stating]
+) -> dict[int, Board]: ...
+@overload
+def show(
+    board: BoardLike, army: Army | None = None, *, n: OneN = None, **options: Unpack[Stating]
+) -> Board: ...
+def show(
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    n: ManyN | OneN = None,
+    **options: Unpack[Stating],
+) -> Board | dict[int, Board]:
+    """The board as it is read, in words and as a diagram.
+
+    >>> show([[1, 1, 0], [1, 1, 1]], "rooks").description
+    '2×3, 1 closed cell that lines pass over; any number of rooks; no attacks'
+    """
+    return ask("show", _words.problem(board, army), n, options, _read_board)
+
+
+@dataclass(frozen=True, repr=False)
+class Piece(Answer):
+    """A kind of piece. It prints a diagram of its moves."""
+
+    name: str
+    moves: str
+    letter: str | None
+    glyphs: tuple[str, ...]
+    synonyms: tuple[str, ...]
+    leaps: tuple[tuple[int, int], ...]
+    rides: tuple[tuple[int, int], ...]
+    hops: tuple[tuple[int, int], ...]
+
+    def __repr__(self) -> str:
+        return f"<Piece {self.name}>"
+
+
+def _read_piece(line: Line) -> Piece:
+    fields = line.fields
+    names = fields["name"], fields["moves"], fields["letter"]
+    leaps, rides, hops = (tuple(map(tuple, fields[k])) for k in ("leaps", "rides", "hops"))
+    glyphs, synonyms = tuple(fields["glyphs"]), tuple(fields["synonyms"])
+    return Piece(line.views[0], *names, glyphs, synonyms, leaps, rides, hops)
+
+
+def pieces(*names: str) -> list[Piece]:
+    """The pieces with these names or moves, or all the named ones.
+
+    >>> pieces("superqueen")
+    [<Piece amazon>]
+    """
+    return [*map(_read_piece, lines("pieces", [*map(_words.army, names)], {}))]

@@ -1,0 +1,64 @@
+//! The native part of the Python package. It runs the command's own code on a thread, so the words,
+//! the answers and the refusals are the command line's.
+
+#[path = "../../src/bin/bezzel/main.rs"]
+mod command;
+mod task;
+mod worker;
+
+use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use clap::CommandFactory;
+use command::{
+    board, failure, file, host, output, problem, progress, proof, session, stream, terminal, values, views,
+    watchdog,
+};
+use pyo3::exceptions::{PyKeyError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+/// The forms of an answer, by name.
+#[pyclass(frozen, module = "bezzel._native")]
+struct Views(views::Views);
+
+#[pymethods]
+impl Views {
+    fn names(&self) -> Vec<&'static str> {
+        self.0.0.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn make(&self, py: Python<'_>, name: &str) -> PyResult<Vec<u8>> {
+        let view = self.0.0.iter().find(|(known, _)| *known == name);
+        let (_, make) = view.ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
+        let made = py.detach(|| catch_unwind(AssertUnwindSafe(make)));
+        made.map_err(|panic| PyRuntimeError::new_err(task::fault(&*panic)))?
+            .map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+}
+
+/// The flags of a command, each with whether it takes a value.
+#[pyfunction]
+fn flags(name: &str) -> Vec<(String, bool)> {
+    let parser = command::Arguments::command();
+    let arguments = parser.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments);
+    let spellings = arguments.flat_map(|flag| {
+        let names = flag.get_long().into_iter().chain(flag.get_all_aliases().into_iter().flatten());
+        names.map(|name| (name.to_owned(), flag.get_action().takes_values()))
+    });
+    spellings.collect()
+}
+
+/// Runs the command line, and ends the process.
+#[pyfunction]
+fn main(py: Python<'_>, words: Vec<OsString>) {
+    py.detach(|| command::run(words));
+}
+
+#[pymodule(name = "_native")]
+fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<task::Task>()?;
+    module.add_class::<Views>()?;
+    module.add_function(wrap_pyfunction!(flags, module)?)?;
+    module.add_function(wrap_pyfunction!(main, module)?)
+}

@@ -1,0 +1,160 @@
+import random
+from datetime import timedelta
+
+import chess
+import numpy
+import pytest
+import sympy
+from sage.all__sagemath_modules import ZZ, matrix
+
+import bezzel
+
+CELLS = [[1, 1, 0], [1, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        ["..#", ".#."],
+        ["..#\n", ".#.\n"],
+        ("110", "101"),
+        [list("..#"), list(".#.")],
+        "..#\n.#.\n",
+        CELLS,
+        numpy.array(CELLS),
+        numpy.array(CELLS, dtype=bool),
+        numpy.array(CELLS, dtype=float),
+        list(numpy.array(CELLS)),
+        sympy.Matrix(CELLS),
+        matrix(ZZ, CELLS),
+    ],
+)
+def test_a_board_has_many_spellings(board):
+    assert bezzel.show(board, "rooks").svg() == bezzel.show("..#/.#.", "rooks").svg()
+
+
+def test_a_board_may_be_a_file_or_a_shape(tmp_path):
+    file = tmp_path / "8x8"
+    file.write_text("..#\r\n.#.\r\n")
+    assert bezzel.poly(file, "rooks") == bezzel.poly(CELLS, "rooks")
+    assert bezzel.count((2, 3), "rooks") == bezzel.count("2x3", "rooks")
+    assert bezzel.count([[1]], "rooks") == 2
+
+
+@pytest.mark.parametrize(
+    ("army", "text"),
+    [
+        ({"rooks": 2, "bishops": None}, "2 rooks bishops"),
+        ({"rook": range(1, 3), "leaper:1,3": numpy.int8(1)}, "1..2 rooks 1 leaper:1,3"),
+        ({"R": ZZ(2), "B": 1}, "2R 1B"),
+        ({"white king": "2-1", "black king": 1}, "1 white king 1 black king"),
+        (["2 rooks", "bishops"], "2 rooks bishops"),
+    ],
+)
+def test_an_army_has_many_spellings(army, text):
+    assert bezzel.poly("4x4", army) == bezzel.poly("4x4", text)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"given": {"a1": "rook", "b2": "R"}}, {"given": "Ra1,Rb2"}),
+        ({"given": ["Ra1", "Rb2"]}, {"given": "Ra1,Rb2"}),
+        ({"rule": ["peace", "cover"]}, {"rule": "peace,cover"}),
+        ({"close": ["row = col", "row = 1"]}, {"close": "row = col or row = 1"}),
+        ({"rule": "cover", "targets": {"a1", "b2"}}, {"rule": "cover", "targets": "a1,b2"}),
+        ({"regions": [[7, 7, 10], [7, 0, 10], [0, 0, 10]]}, {"regions": "AAB/ACB/CCB"}),
+        ({"regions": ["AAB", "ACB", "CCB"]}, {"regions": "AAB/ACB/CCB"}),
+        ({"distinct": numpy.True_, "timeout": timedelta(hours=1)}, {"distinct": True}),
+        ({"distinct": False, "threads": None, "memory": 1e9}, {}),
+    ],
+)
+def test_a_flag_takes_pythons_values(options, words):
+    assert bezzel.poly("3x3", "rooks", **options) == bezzel.poly("3x3", "rooks", **words)
+
+
+@pytest.mark.parametrize(
+    ("board", "army", "options", "message"),
+    [
+        ("8x8", "8 quens", {}, "`quens` is not a known piece; did you mean `queen`"),
+        (8, "queens", {}, "a board must be"),
+        ("8", "queens", {}, "8x8"),
+        ("-", "queens", {}, "command line"),
+        ("--help", "queens", {}, "neither a board nor a file|not a"),
+        ([], "queens", {}, "a board must be"),
+        ([1, 0, 1], "queens", {}, "a board must be"),
+        ({"..", ".#"}, "queens", {}, "a board must be"),
+        ([[1, 2]], "queens", {}, "row 1, column 2"),
+        ([[1, float("nan")]], "queens", {}, "row 1, column 2"),
+        (numpy.ones((2, 2, 2)), "queens", {}, "row 1, column 1"),
+        ([[1, 1], [1]], "queens", {}, "row"),
+        ([[1, 1], []], "queens", {}, "row 2"),
+        (["../..", ".."], "queens", {}, "row 1"),
+        ("8x8\0", "queens", {}, "."),
+        ("8x8\ud800", "queens", {}, "not text"),
+        ("8x8", 8, {}, "an army must be"),
+        ("8x8", {}, {}, "."),
+        ("8x8", {"queens": 2.5}, {}, "whole number"),
+        ("8x8", {"queens": True}, {}, "whole number"),
+        ("8x8", {"rooks": None, "queens": -1}, {}, "."),
+        ("8x8", {"queens": range(0, 8, 2)}, {}, "rises by 1"),
+        ("nxn", "queens", {}, "n"),
+        ("nxn", "queens", {"n": [1.5]}, "whole number"),
+        ("8x8", "queens", {"distnct": True}, "distinct"),
+        ("8x8", "queens", {"help": True}, "not a keyword"),
+        ("8x8", "queens", {"threads": 0}, "from 1"),
+        ("8x8", "queens", {"progress": 3}, "progress"),
+    ],
+)
+def test_bad_input_is_a_value_error(board, army, options, message):
+    with pytest.raises(ValueError, match=message) as caught:
+        bezzel.count(board, army, **options)
+    assert isinstance(caught.value, bezzel.InputError)
+
+
+def test_a_flag_that_takes_a_value_is_not_dropped():
+    for options in [{"limit": False}, {"limit": True}, {"given": False}]:
+        with pytest.raises(bezzel.InputError):
+            bezzel.list("4x4", "rooks", **options)
+
+
+def test_a_limit_has_its_own_error():
+    with pytest.raises(bezzel.LimitError):
+        bezzel.count("100000x100000", "queens")
+
+
+def test_a_doubt_is_a_warning_at_the_callers_line():
+    with pytest.warns(bezzel.BezzelWarning, match="changes nothing") as caught:
+        bezzel.count("3x3", "rooks", group="rotations")
+    assert caught[0].filename == __file__
+
+
+def test_rook_polynomials_agree_with_sagemath():
+    dice = random.Random(1)
+    for _ in range(100):
+        rows, columns, density = dice.randint(1, 8), dice.randint(1, 8), dice.random()
+        board = matrix(ZZ, [[dice.random() < density for _ in range(columns)] for _ in range(rows)])
+        assert bezzel.poly(board, "rooks").to_sage() == ZZ["r"](board.rook_vector())
+
+
+def test_attacks_agree_with_python_chess():
+    dice = random.Random(2)
+    for _ in range(100):
+        board = chess.Board(None)
+        for square in dice.sample(chess.SQUARES, dice.randint(1, 16)):
+            board.set_piece_at(square, chess.Piece.from_symbol(dice.choice("KQRBNPkqrbnp")))
+        attacks = {
+            (chess.square_name(source), chess.square_name(target))
+            for source in board.piece_map()
+            for target in board.attacks(source)
+            if board.piece_at(target)
+        }
+        verdict = bezzel.check(board, rule="peace,colour-peace")
+        assert (set(verdict.attacks), bool(verdict)) == (attacks, not attacks)
+
+
+def test_python_chess_reads_a_placement():
+    for placement in bezzel.list("8x8", "8 queens", limit=5):
+        board = chess.BaseBoard(placement.fen())
+        assert {chess.square_name(square) for square in board.piece_map()} == {*placement.squares}
+        assert bezzel.check(board)
