@@ -26,7 +26,7 @@ def quickest(count: Callable[[], list[int]]) -> tuple[float, list[int]]:
 
 
 def by_library(boards: list[str], army: str) -> list[int]:
-    command = [BENCH.parent / "target/release/examples/boards", army]
+    command = [str(BENCH.parent / "target/release/examples/boards"), army]
     return [*map(int, subprocess.check_output(command, input="\n".join(boards), text=True).split())]
 
 

@@ -11,8 +11,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clap::CommandFactory;
 use command::{
-    board, failure, file, host, output, problem, progress, proof, session, stream, terminal, values, views,
-    watchdog,
+    board, failure, file, host, output, problem, program, progress, proof, server, session, sources, stream,
+    terminal, values, views, watchdog, words,
 };
 use pyo3::exceptions::{PyKeyError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -50,8 +50,13 @@ fn flags(name: &str) -> Vec<(String, bool)> {
 
 /// Runs the command line, and ends the process.
 #[pyfunction]
-fn main(py: Python<'_>, words: Vec<OsString>) {
-    py.detach(|| command::run(words));
+fn main(py: Python<'_>, words: Vec<OsString>) -> PyResult<()> {
+    let python = py.import("sys")?.getattr("executable")?.extract()?;
+    // Not `-m`, under which a folder named bezzel where the command runs would stand in for the package.
+    let start =
+        "import sys; sys.path[:] = [p for p in sys.path if p]; from bezzel.__main__ import main; main()";
+    program::WORDS.get_or_init(|| vec![python, "-c".into(), start.into()]);
+    py.detach(|| command::run(words))
 }
 
 #[pymodule(name = "_native")]

@@ -1,7 +1,6 @@
 //! One command under way, whose lines Python takes one at a time.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -9,15 +8,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bezzel::{Budget, Error};
-use clap::{CommandFactory, FromArgMatches};
+use bezzel::Budget;
 use pyo3::prelude::*;
 
-use crate::command::Arguments;
 use crate::failure::Failure;
 use crate::host::{self, Host, Message};
 use crate::watchdog::Watchdog;
-use crate::{Views, worker};
+use crate::{Views, sources, words, worker};
 
 /// A command runs so many lines ahead of its reader.
 const AHEAD: usize = 2;
@@ -69,29 +66,14 @@ pub fn fault(panic: &(dyn Any + Send)) -> String {
 
 /// Runs a command, and says how it ended.
 fn run(words: Vec<OsString>) -> (&'static str, String) {
-    thread_local!(static PARSER: RefCell<clap::Command> = RefCell::new(Arguments::command().no_binary_name(true)));
-    let matches = PARSER.with_borrow_mut(|parser| parser.try_get_matches_from_mut(words));
-    let arguments = match matches.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
-        Ok(arguments) => arguments,
-        Err(error) => {
-            let text = error.to_string();
-            let advice = text
-                .split("\n\n")
-                .take_while(|part| !part.starts_with("Usage") && !part.starts_with("For more"));
-            let lines =
-                advice.flat_map(str::lines).map(str::trim).filter(|line| !line.starts_with("tip: to pass"));
-            return ("input", lines.collect::<Vec<_>>().join(" ").trim_start_matches("error: ").to_owned());
+    sources::open();
+    let arguments = words::parse(&words).map_err(Failure::from);
+    match arguments.and_then(|arguments| arguments.command.run(&Watchdog::default())) {
+        Ok(()) => ("done", String::new()),
+        Err(failure) => {
+            (failure.sort(), failure.complaint().map(|cause| cause.to_string()).unwrap_or_default())
         }
-    };
-    let Err(failure) = arguments.command.run(&Watchdog::default()) else { return ("done", String::new()) };
-    let sort = match (&failure, failure.exit_code()) {
-        (Failure::Breach, _) => "done",
-        (Failure::Library(Error::Limit(_)) | Failure::Uncounted(Error::Limit(_)), _) => "limit",
-        (_, 1) => "disagreement",
-        (_, 2) => "input",
-        _ => "budget",
-    };
-    (sort, failure.complaint().map(|complaint| complaint.to_string()).unwrap_or_default())
+    }
 }
 
 /// Dropping it cancels the work.

@@ -3,6 +3,7 @@
 mod army;
 mod betza;
 mod burnside;
+mod chart;
 mod columns;
 mod describe;
 mod drawing;

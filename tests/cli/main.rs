@@ -8,6 +8,7 @@ mod input;
 mod list;
 mod manners;
 mod pictures;
+mod serve;
 mod types;
 
 use std::io::Write;

@@ -6,9 +6,15 @@ use std::path::Path;
 
 use bezzel::{Complaint, Error, Result, Setup};
 
-use crate::terminal;
+use crate::{sources, terminal};
 
 pub fn read(argument: &Path, legend: &str) -> Result<Setup> {
+    if sources::are_sealed() {
+        return match sources::kept("board") {
+            Some(drawing) => Setup::from_drawing_with_legend(&drawing, legend),
+            None => parse(&argument.to_string_lossy(), legend),
+        };
+    }
     let Some(text) = argument.to_str() else { return from_file(argument, legend) };
     if text == "-" {
         if io::stdin().is_terminal() {
@@ -63,6 +69,9 @@ fn from_file(path: &Path, legend: &str) -> Result<Setup> {
 
 /// The text of a grid, or of the file that it names.
 pub fn read_regions(argument: &Path) -> Result<String> {
+    if sources::are_sealed() {
+        return Ok(sources::kept("regions").unwrap_or_else(|| argument.to_string_lossy().into_owned()));
+    }
     let path = argument.to_str().and_then(|text| text.strip_prefix("file:")).map(Path::new);
     match (path, argument.to_str()) {
         // A name with an extension is a file, whether or not it is there.
@@ -73,6 +82,7 @@ pub fn read_regions(argument: &Path) -> Result<String> {
             let path = path.unwrap_or(argument);
             let name = format!("`{}`", path.display());
             decode(File::open(path).map_err(|error| unreadable(&name, &error))?, &name)
+                .inspect(|grid| sources::keep("regions", grid))
         }
     }
 }
@@ -106,7 +116,9 @@ fn decode(reader: impl Read, name: &str) -> Result<String> {
 }
 
 fn from_reader(reader: impl Read, name: &str, legend: &str) -> Result<Setup> {
-    Setup::from_drawing_with_legend(&decode(reader, name)?, legend).map_err(|mut error| {
+    let drawing = decode(reader, name)?;
+    sources::keep("board", &drawing);
+    Setup::from_drawing_with_legend(&drawing, legend).map_err(|mut error| {
         if let Error::Input(complaint) | Error::Limit(complaint) = &mut error {
             complaint.cause = format!("{name}: {}", complaint.cause);
         }

@@ -61,6 +61,17 @@ impl Failure {
         }
     }
 
+    /// A word for a host to tell failures apart by.
+    pub fn sort(&self) -> &'static str {
+        match (self, self.exit_code()) {
+            (Self::Breach, _) => "done",
+            (Self::Library(Error::Limit(_)) | Self::Uncounted(Error::Limit(_)), _) => "limit",
+            (_, 1) => "disagreement",
+            (_, 2) => "input",
+            _ => "budget",
+        }
+    }
+
     /// What to tell the user, in colour.
     pub fn message(&self) -> Option<String> {
         match self {

@@ -8,14 +8,18 @@ pub(crate) mod file;
 pub(crate) mod host;
 pub(crate) mod output;
 pub(crate) mod problem;
+pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod proof;
+pub(crate) mod server;
 pub(crate) mod session;
+pub(crate) mod sources;
 pub(crate) mod stream;
 pub(crate) mod terminal;
 pub(crate) mod values;
 pub(crate) mod views;
 pub(crate) mod watchdog;
+pub(crate) mod words;
 
 use clap::Parser;
 

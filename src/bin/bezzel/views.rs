@@ -1,7 +1,10 @@
 //! The forms of an answer beside its JSON, each made when a host asks for it.
 
 use bezzel::types::Configuration;
-use bezzel::{Budget, Explanation, Format, Picture, Placement, Polynomial, Result, Variables, Verdict};
+use bezzel::{
+    BigUint, Budget, Complaint, Explanation, Format, Picture, Placement, Polynomial, Result, Variables,
+    Verdict,
+};
 
 use crate::output::FORMATS;
 
@@ -32,6 +35,11 @@ impl<T: Send + Sync + 'static> Kept<T> {
     }
 }
 
+/// The coefficients by the number of pieces.
+pub fn points(polynomial: &Polynomial) -> Vec<(u64, BigUint)> {
+    polynomial.single().terms().map(|(powers, count)| (powers[0].into(), count.clone())).collect()
+}
+
 impl Views {
     fn with(mut self, name: &'static str, write: impl Maker<String>) -> Self {
         self.0.push((name, Box::new(move || write().map(String::into_bytes))));
@@ -60,9 +68,13 @@ impl Views {
     }
 
     pub fn polynomial(polynomial: Polynomial, variables: Variables) -> Self {
+        let plot =
+            |polynomial: &Polynomial| Picture::plot("", "pieces", &[(String::new(), points(polynomial))]);
+        let plot = Kept::new(polynomial.clone()).by(plot);
         Self::formats((polynomial, variables), |(polynomial, variables), format| {
             polynomial.write(variables, format)
         })
+        .drawn(plot)
     }
 
     /// With its attacked and unguarded squares, if it `is_checked`.
@@ -81,10 +93,15 @@ impl Views {
                 Picture::sheet([placement.clone()])
             }
         };
+        let chart = |placement: &Placement| {
+            let chart = serde_json::to_string(&placement.chart(&Budget::default())?);
+            Ok(chart.map_err(|error| Complaint::new(error.to_string()))?)
+        };
         let placement = Kept::new(placement);
         Self::default()
             .with("text", placement.by(diagram))
             .with("squares", placement.by(|placement| Ok(placement.squares())))
+            .with("chart", placement.by(chart))
             .with("fen", placement.by(Placement::fen))
             .with("permutation", placement.by(Placement::permutation))
             .drawn(placement.by(picture))

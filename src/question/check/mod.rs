@@ -156,6 +156,19 @@ pub fn check(problem: &Problem, options: &Options) -> Result<Verdict> {
 }
 
 impl Placement {
+    /// For each piece, the cells that it attacks.
+    pub(crate) fn reaches(&self, budget: &Budget) -> Result<Vec<Vec<Cell>>> {
+        let mut position = Position::of(&self.problem, &self.men, budget)?;
+        let reach = |&man: &Man| {
+            let mut cells = Vec::new();
+            position.reach(man, |cell, _| cells.push(cell))?;
+            cells.sort_unstable();
+            cells.dedup();
+            Ok(cells)
+        };
+        self.men.iter().map(reach).collect()
+    }
+
     /// Checks it against its problem, in time linear in the cells and the army's moves.
     ///
     /// # Errors

@@ -117,7 +117,7 @@ impl<'a> Position<'a> {
     }
 
     /// Visits the cells that a piece attacks, and says which hold a piece other than a blocker.
-    fn reach(&mut self, man: Man, mut visit: impl FnMut(Cell, bool)) -> Result<()> {
+    pub fn reach(&mut self, man: Man, mut visit: impl FnMut(Cell, bool)) -> Result<()> {
         let (board, Reach { leaps, rides, hops }) = (&self.problem.board, &self.problem.army[man.kind].reach);
         let mut steps = leaps.len() + rides.len();
         let mut visit = |cell| visit(cell, self.has_victim(cell));

@@ -9,6 +9,7 @@ mod list;
 mod optimum;
 mod pieces;
 mod poly;
+mod serve;
 mod show;
 mod symmetry;
 mod types;
@@ -48,6 +49,8 @@ pub enum Command {
     Show(show::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
+    /// Open a page on which to paint boards and see the answers
+    Serve(serve::Arguments),
 }
 
 impl Command {
@@ -67,6 +70,7 @@ impl Command {
             Self::Export(arguments) => export::run(&arguments, watchdog),
             Self::Show(arguments) => show::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
+            Self::Serve(arguments) => serve::run(&arguments, watchdog),
         }
     }
 }

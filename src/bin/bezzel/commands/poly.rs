@@ -9,7 +9,7 @@ use crate::host;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
-use crate::views::Views;
+use crate::views::{self, Views};
 use crate::watchdog::Watchdog;
 use crate::{terminal, values};
 
@@ -71,12 +71,7 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         }
         reply.verification(&answer.verification);
         if output.is_some() {
-            let points = polynomial
-                .single()
-                .terms()
-                .map(|(powers, count)| (powers[0].into(), count.clone()))
-                .collect();
-            curves.push((reply.caption().unwrap_or_default(), points));
+            curves.push((reply.caption().unwrap_or_default(), views::points(&polynomial)));
         }
         Ok(())
     })?;

@@ -1,0 +1,169 @@
+// The large board: brushes, painting by pointer and by keyboard, and the painted board as text.
+
+import { MARKS, diagram, figure, sign } from "./diagram.js";
+import { ARROWS, button, byId, html, refill, svg } from "./dom.js";
+import { change, remember } from "./state.js";
+
+/** @import { Cell, Chart } from "./diagram.js" */
+/** @typedef {{mark: string, kind?: number}} Brush */
+/** @typedef {{chart: Chart, caption: string, svg?: string}} Exhibit */
+
+/** The problem's own board. @type {Chart | undefined} */
+let chart;
+/** A placement that is shown on it. @type {Exhibit | undefined} */
+let exhibit;
+/** @type {Brush} */
+let brush = { mark: "#" };
+/** What the drag at hand paints. @type {Brush | undefined} */
+let stroke;
+/** The cell that the keyboard is on. */
+let cursor = 0;
+
+export const exhibited = () => exhibit;
+
+/**
+ * @param {Cell | Brush} a
+ * @param {Brush} b
+ */
+const isSame = (a, b) => a.kind === b.kind && (b.kind !== undefined || a.mark === b.mark);
+
+/** The problem's fields for a chart. Conditions and inversions are in its cells by now. @param {Chart} painted */
+function spell({ shape, cells, kinds, hexagonal }) {
+  const standing = cells.flatMap(({ kind, square }) => (kind === undefined ? [] : [{ ...kinds[kind], square }]));
+  const given = standing
+    .map(({ name, letter, side, square }) => (letter && !side ? letter + square : `${name}:${square}`))
+    .join(",");
+  const fields = { board: shape, given, legend: "", close: "", invert: "", walls: "" };
+  if (cells.every(({ mark }) => mark === ".")) return fields;
+  const rows = [...Map.groupBy(cells, ({ y }) => y).values()].map((row) => row.map(({ mark }) => mark).join(""));
+  const drawing = (rows.length > 1 ? "" : "rows:") + rows.join("/");
+  if (hexagonal || shape.split("x").length > 2) return { ...fields, board: drawing, legend: `board=${shape}` };
+  return { ...fields, board: (shape.match(/^\w+:/)?.[0] ?? "") + drawing };
+}
+
+/** A stroke that begins on what the brush paints rubs it out. @param {number} index */
+function begin(index) {
+  remember();
+  stroke = chart && isSame(chart.cells[index], brush) ? { mark: "." } : brush;
+  paint(index);
+}
+
+/** @param {number} index */
+function paint(index) {
+  if (!chart || !stroke || isSame(chart.cells[index], stroke)) return;
+  const { mark, kind } = stroke;
+  chart.cells[index] = { ...chart.cells[index], mark, kind, given: kind !== undefined, attacks: [] };
+  cursor = index;
+  exhibit = undefined;
+  draw();
+  change(spell(chart));
+}
+
+/** The nearest cell that way. @param {[number, number]} way */
+function neighbour([across, down]) {
+  const cells = chart?.cells ?? [];
+  const distance = (/** @type {Cell} */ { x, y }) => {
+    const [dx, dy] = [x - cells[cursor].x, y - cells[cursor].y];
+    if (across) return dy === 0 && dx * across > 0 ? Math.abs(dx) : Infinity;
+    return dy * down > 0 ? 1000 * Math.abs(dy) + Math.abs(dx) : Infinity;
+  };
+  return cells.reduce((best, cell, index) => (distance(cell) < distance(cells[best]) ? index : best), cursor);
+}
+
+function draw() {
+  const shown = exhibit?.chart ?? chart;
+  byId("caption").textContent = exhibit?.caption ?? "";
+  if (!shown) return refill(byId("canvas"), html("p", { class: "quiet" }, "There is no board to paint here."));
+  const { picture, cells } = diagram(shown, true);
+  cursor = Math.min(cursor, cells.length - 1);
+  cells.forEach((element, index) => {
+    const { square, mark, kind, given } = shown.cells[index];
+    const content = kind === undefined ? MARKS[mark] : `${given ? "given " : ""}${shown.kinds[kind].name}`;
+    element.setAttribute("role", "button");
+    element.setAttribute("aria-label", `${square}, ${content}`);
+    element.setAttribute("tabindex", index === cursor ? "0" : "-1");
+    element.dataset.index = String(index);
+  });
+  refill(byId("canvas"), picture);
+}
+
+function drawBrushes() {
+  const kinds = chart?.kinds ?? [];
+  const marks = kinds.flatMap(({ letter, side }) => (letter && letter !== "P" && !side ? [letter.toLowerCase()] : []));
+  /** @type {Brush[]} */
+  const brushes = [
+    ...[".", "#", "@"].map((mark) => ({ mark })),
+    ...kinds.map((_, kind) => ({ mark: ".", kind })),
+    ...marks.map((mark) => ({ mark })),
+  ];
+  if (!brushes.some((other) => isSame(other, brush))) brush = brushes[1];
+  const buttons = brushes.map((own) => {
+    const { mark, kind } = own;
+    const name = kind === undefined ? MARKS[mark] : `given ${kinds[kind].name}`;
+    const ground = svg("rect", { class: "ground", x: -50, y: -50, width: 100, height: 100, rx: 16 });
+    const look = `cell shade-1 ${"#@".includes(mark) ? MARKS[mark] : ""}`;
+    const icon = svg(
+      "svg",
+      { viewBox: "-50 -50 100 100", class: look, "aria-hidden": "true" },
+      ground,
+      kind === undefined ? sign(mark) : figure(kinds[kind], kind),
+    );
+    const choose = () => {
+      brush = own;
+      drawBrushes();
+    };
+    return button(html("span", {}, icon, name), choose, {
+      "aria-pressed": String(isSame(own, brush)),
+      "data-key": name,
+    });
+  });
+  refill(byId("brushes"), ...buttons);
+}
+
+/** @param {Chart | undefined} fresh */
+export function showBoard(fresh) {
+  [chart, exhibit] = [fresh, undefined];
+  draw();
+  drawBrushes();
+}
+
+/** @param {Exhibit | undefined} fresh */
+export function showPlacement(fresh) {
+  exhibit = fresh;
+  draw();
+}
+
+export function startEditor() {
+  const canvas = byId("canvas");
+  const under = (/** @type {MouseEvent} */ { clientX, clientY }) => {
+    const index = document.elementFromPoint(clientX, clientY)?.closest("#canvas .cell")?.getAttribute("data-index");
+    return index ? [Number(index)] : [];
+  };
+  canvas.addEventListener(
+    "pointerdown",
+    (event) => event.pointerType !== "touch" && event.button === 0 && under(event).forEach(begin),
+  );
+  canvas.addEventListener("pointermove", (event) => event.buttons === 1 && under(event).forEach(paint));
+  // A finger that moves scrolls the page, and then its pointer is cancelled.
+  canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && under(event).forEach(begin));
+  addEventListener("pointerup", () => (stroke = undefined));
+  canvas.addEventListener(
+    "focusin",
+    ({ target }) => (cursor = Number(/** @type {SVGElement} */ (target).dataset.index ?? cursor)),
+  );
+  canvas.addEventListener("keydown", (event) => {
+    const way = ARROWS[event.key];
+    if (way) {
+      const [from, to] = [cursor, neighbour(way)].map(
+        (index) => /** @type {SVGElement} */ (canvas.querySelector(`[data-index="${index}"]`)),
+      );
+      from.tabIndex = -1;
+      to.tabIndex = 0;
+      to.focus();
+    } else if (event.key === " " || event.key === "Enter") {
+      begin(cursor);
+      stroke = undefined;
+    } else return;
+    event.preventDefault();
+  });
+}

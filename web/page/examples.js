@@ -1,0 +1,33 @@
+// The menu of examples.
+
+/** @type {Record<string, Record<string, import("./state.js").State>>} */
+export const EXAMPLES = {
+  Queens: {
+    "The eight queens": {},
+    "Completing a position": { given: "Qb4,Qd5" },
+    "Five queens cover the board": { army: "5 queens", rule: "cover" },
+    "Queens on a torus": { board: "torus:7x7", army: "7 queens", gallery: "all" },
+    "Peaceable armies": { board: "5x5", army: "4 white queens 4 black queens", rule: "colour-peace" },
+    "A formula for three queens": { board: "nxn", army: "3 queens", tab: "formula" },
+  },
+  "Rooks and bishops": {
+    "Rooks and bishops on 2×3": { board: "2x3", army: "rooks bishops", tab: "polynomial" },
+    "Cell decomposition": { board: "..#/...", army: "rooks bishops", tab: "decomposition" },
+    Satins: { board: "4x4", army: "4 rooks" },
+    Derangements: { board: "nxn", army: "n rooks", n: "6", close: "row = col", gallery: "random" },
+    "Stirling numbers": { board: "staircase:6", army: "rooks", tab: "polynomial" },
+    "Rooks among walls": { board: "....../.@..@./....../..@.../....@./@.....", army: "9 rooks" },
+  },
+  "Other boards and pieces": {
+    "Rooks on a hexagon": { board: "hexagon:4", army: "7 rooks" },
+    "Queens in a cube": { board: "3x3x3", army: "4 queens" },
+    "All kings": { board: "12x12", army: "kings", gallery: "random" },
+    "Kings on a strip": { board: "3xn", army: "kings", tab: "formula" },
+    Amazons: { board: "10x10", army: "10 amazons" },
+    "One in each region": { board: "6x6", army: "6 rook+king", regions: "DDBFFF/DEBFFF/EEBFFF/BBBFFF/BBBAAA/BCCCCC" },
+  },
+  Riders: {
+    "Three queens": { view: "riders" },
+    "Four nightriders": { view: "riders", lines: "1,2 2,1 2,-1 1,-2", points: "-5,-2 1,5 6,-3 -1,-6" },
+  },
+};

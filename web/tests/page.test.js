@@ -1,0 +1,144 @@
+// The page as a user meets it.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { start } from "./harness.js";
+
+const { server, open, stop } = await start();
+after(stop);
+
+/** A test on a page of its own, which must end with no fault in the console. */
+const visit = (name, state, body, options) =>
+  test(name, async () => {
+    const { page, faults } = await open(state, options);
+    try {
+      await body(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await page.close();
+    }
+  });
+
+/** Waits until what is read has the value. */
+async function settles(read, expected) {
+  for (let tries = 0; tries < 600 && (await read()) !== expected; tries++) await setTimeout(100);
+  assert.equal(await read(), expected);
+}
+
+/** The text of the first such element, without spaces. */
+const text = (page, selector) => () =>
+  page.evaluate((selector) => document.querySelector(selector)?.textContent.replace(/\s/g, ""), selector);
+const cell = (page, square) => page.locator(`#canvas .cell[data-key=${square}]`);
+const workers = () =>
+  readdirSync("/proc").filter((process) => {
+    try {
+      return readFileSync(`/proc/${process}/status`, "utf8").includes(`\nPPid:\t${server.pid}\n`);
+    } catch {
+      return false;
+    }
+  }).length;
+
+visit("painting the 2×3 board gives its polynomial", {}, async (page) => {
+  await page.fill("#army", "rooks bishops");
+  await page.fill("#size-0", "2");
+  await page.fill("#size-1", "3");
+  await page.click("#tab-polynomial");
+  await settles(text(page, "#panel .maths"), "1+6r+6b+6r2+4rb+11b2+6b3+b4");
+  await cell(page, "c2").click();
+  await settles(text(page, "#panel .maths"), "1+5r+5b+4r2+2rb+7b2+2b3");
+  assert.equal(await page.inputValue("#board"), "..#/...");
+  await settles(() => page.url().includes("board=..%23/..."), true);
+  await page.reload();
+  await settles(text(page, "#count .number"), "26");
+});
+
+visit("the eight queens have 12 solutions, and a queen shows what it attacks", {}, async (page) => {
+  await settles(text(page, "#count .number"), "92");
+  await settles(text(page, "#distinct .number"), "12");
+  await settles(() => page.locator(".gallery button").count(), 12);
+  assert.equal(await page.textContent("#command"), "bezzel count 8x8 8 queens");
+  await page.fill("#given", "Qa1");
+  await settles(text(page, "#count .number"), "4");
+  await settles(() => page.locator("#canvas .figure").count(), 8);
+  await cell(page, "a1").hover();
+  assert.equal(await page.locator("#canvas .attacked").count(), 21);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-board")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /^<svg/);
+});
+
+visit(
+  "cancelling a long count stops the work, and so does changing the problem",
+  { board: "24x24", army: "24 queens", tab: "formula" },
+  async (page) => {
+    await page.locator("#count progress").waitFor();
+    await settles(() => workers() > 0, true);
+    for (const id of ["count", "distinct", "most", "fewest"]) {
+      await page.evaluate((id) => document.querySelector(`#${id} [data-key=stop]`)?.click(), id);
+    }
+    await settles(workers, 0);
+    assert.match(await page.textContent("#count"), /Cancelled/);
+    await page.click("#count [data-key=stop]");
+    await settles(workers, 1);
+    await page.fill("#board", "3x3");
+    await settles(text(page, "#count .number"), "0");
+    await settles(workers, 0);
+  },
+);
+
+visit("dragging a rider across a line changes the recording", { view: "riders", points: "0,0 2,5" }, async (page) => {
+  await settles(text(page, "#types .number"), "4");
+  await settles(text(page, "#recording .number"), "1");
+  const centre = async (rider) => {
+    const { x, y, width, height } = await page.locator(`#plane [data-key="${rider}"]`).boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  const [[x, y], from] = [await centre(0), await centre(1)];
+  const unit = (y - from[1]) / 5;
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(x + 6 * unit, y - 2 * unit, { steps: 4 });
+  await page.mouse.up();
+  await settles(text(page, "#recording .number"), "2");
+  assert.equal(await page.inputValue("#points"), "0,0 6,2");
+  await page.click("#presets [data-key=Rook]");
+  await settles(text(page, "#types .number"), "2");
+});
+
+visit("markup stays text, in a refusal beside its field", {}, async (page) => {
+  const markup = "<img/src=x/onerror=alert(1)>";
+  for (const name of ["army", "given", "board"]) {
+    const old = await page.inputValue(`#${name}`);
+    await page.fill(`#${name}`, markup);
+    await page.locator(`#${name}-refusal .refusal`).waitFor();
+    assert.match(await page.textContent(`#${name}-refusal`), /<img/);
+    assert.ok((await page.textContent("#command")).includes(`'${markup}'`));
+    assert.equal(await page.locator("main img, footer img").count(), 0);
+    await page.fill(`#${name}`, old);
+  }
+});
+
+visit(
+  "the keyboard paints, at a phone's width",
+  { board: "2x2", army: "1 rook" },
+  async (page) => {
+    await settles(text(page, "#count .number"), "4");
+    await cell(page, "a2").focus();
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("Space");
+    await settles(text(page, "#count .number"), "3");
+    assert.equal(await page.inputValue("#board"), ".#/..");
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  },
+  { viewport: { width: 360, height: 740 } },
+);
+
+visit("every example is read and answered", {}, async (page) => {
+  for (const name of await page.locator("#examples optgroup option").allTextContents()) {
+    await page.selectOption("#examples", name);
+    await setTimeout(300);
+    await page.locator(".view:not([hidden]) :is(#count, #types):not([aria-busy]) .number").waitFor();
+    assert.equal(await page.locator(".view:not([hidden]) .controls .refusal").count(), 0, name);
+  }
+});
