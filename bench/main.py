@@ -7,6 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import lasting
 import machine
 import package
 import planner
@@ -29,8 +30,12 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--reach", action="store_true", help="find each family's largest n instead")
     parser.add_argument("--planner", action="store_true", help="audit the planner instead")
     parser.add_argument("--package", action="store_true", help="time the Python package instead")
+    parser.add_argument(
+        "--lasting", action="store_true", help="time checkpoints and shards instead"
+    )
     options = parser.parse_intermixed_args()
-    for word in [] if options.reach or options.planner else options.words:
+    options.surveys = options.reach or options.planner or options.lasting
+    for word in [] if options.surveys else options.words:
         if not select([word], options.full):
             hint = "add --full" if select([word], full=True) else "see --list"
             parser.error(f"no row matches {word!r}; {hint}")
@@ -88,6 +93,8 @@ def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
         meter = Meter(bezzel, Path(scratch))
         if options.reach:
             reach.survey(meter, options.words, say)
+        if options.lasting:
+            lasting.survey(meter, options.words, say)
         return not options.planner or planner.audit(meter, options.words, say)
 
 
@@ -101,7 +108,7 @@ def main() -> int:
         if options.package:
             return 0 if package.compare(partial(print, flush=True)) else 1
         bezzel = options.bin.resolve() if options.bin else build_bezzel()
-        if options.reach or options.planner:
+        if options.surveys:
             return 0 if run_survey(options, bezzel) else 1
         return 0 if run_rows(rows, bezzel) else 1
     except (OSError, RunError, subprocess.CalledProcessError) as error:

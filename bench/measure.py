@@ -66,7 +66,7 @@ class Meter:
             output, cost = self._launch([*command, "--timeout", f"{seconds:.3f}"], {})
         except SpentError:
             return None
-        fields = json.loads(output)
+        fields = json.loads(output or "{}")
         return replace(cost, answer=[fields.get(key) for key in ("count", "terms", "optimum")])
 
     def _runner(self, program: Program) -> Callable[[], Measurement]:

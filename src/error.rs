@@ -26,6 +26,9 @@ pub enum Error {
     /// The budget was cancelled.
     #[error("interrupted")]
     Interrupted,
+    /// The work of a shard or of an estimate is done, and is no answer by itself.
+    #[error("only a part of the work was asked for")]
+    Partial,
     /// Two methods gave different answers, so neither can be trusted.
     #[error("verification failed: {0}")]
     Disagreement(String),

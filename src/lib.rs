@@ -63,4 +63,4 @@ pub use question::{Explanation, Outline, explain};
 pub use question::{Export, ExportFormat, export};
 pub use question::{Formula, PolynomialFormula, Sequence, Status, Terms, formula, polynomial_formula};
 pub use question::{Goal, Optima, Optimum, optimum};
-pub use run::Budget;
+pub use run::{Budget, Checkpoint, Device, Estimate, Forecast, Shard, Subject};

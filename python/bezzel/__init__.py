@@ -17,6 +17,7 @@ from ._errors import (
     LimitError,
     VerificationError,
 )
+from ._estimate import Estimate, estimate
 from ._explain import Explanation, explain
 from ._export import export, graph
 from ._formula import Formula, StripFormula, formula
@@ -42,6 +43,7 @@ __all__ = [
     "BudgetError",
     "Configuration",
     "Configurations",
+    "Estimate",
     "Explanation",
     "Formula",
     "InputError",
@@ -60,6 +62,7 @@ __all__ = [
     "check",
     "count",
     "coverage",
+    "estimate",
     "explain",
     "export",
     "formula",

@@ -23,6 +23,14 @@ class Bar(Protocol):
     def update(self, n: Any, /) -> object: ...
 
 
+class Client(Protocol):
+    """A client of Dask's."""
+
+    def submit(self, func: Any, /, *args: Any, **kwargs: Any) -> Any: ...
+
+    def nthreads(self) -> Any: ...
+
+
 Path: TypeAlias = "str | PathLike[str]"
 BoardLike: TypeAlias = "Path | ChessBoard | Iterable[Any]"
 HowMany: TypeAlias = "SupportsIndex | range | str | None"
@@ -45,6 +53,16 @@ class Running(TypedDict, total=False):
     progress: Progress
 
 
+class Lasting(TypedDict, total=False):
+    """How a long count is run."""
+
+    checkpoint: Path | None
+    checkpoint_every: float | str | timedelta | None
+    device: Literal["cpu", "gpu", "auto"] | None
+    dask: Client | None
+    shards: int | None
+
+
 class Stating(TypedDict, total=False):
     """What states a problem, beside its board and its army."""
 
@@ -63,5 +81,5 @@ class Stating(TypedDict, total=False):
     chequered: bool
 
 
-class Options(Stating, Running, total=False):
+class Options(Stating, Running, Lasting, total=False):
     """The keywords of any question about a problem."""

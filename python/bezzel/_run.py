@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
-from . import _native, _words
+from . import _dask, _native, _words
 from ._errors import (
     BezzelError,
     BezzelWarning,
@@ -35,6 +35,7 @@ GRACE_SECONDS = 0.7
 # Python reads no more digits at once than a limit, which is at least 640.
 MOST_DIGITS = 600
 
+GOING_ON = ("answer", "remark", "warning")
 ERRORS = {
     "input": InputError,
     "limit": LimitError,
@@ -92,8 +93,18 @@ def lines(
     answers: int = 1,
 ) -> Generator[Line, None, None]:
     """The lines of a command that gives so many answers. Closing them stops the work."""
-    flags = _words.flags(command, options)
-    words = [command, *(["--json"] if as_json else []), *flags, "--", *operands]
+    if options.get("dask") is not None or options.get("shards") is not None:
+        with _dask.merging(command, operands, options) as words:
+            yield from lines_of(words, options, answers)
+    else:
+        flags = [*(["--json"] if as_json else []), *_words.flags(command, options)]
+        yield from lines_of([command, *flags, "--", *operands], options, answers)
+
+
+def lines_of(
+    words: list[str], options: Mapping[str, Any], answers: int = 1
+) -> Generator[Line, None, None]:
+    is_kept = options.get("checkpoint") is not None
     try:
         task = _native.Task(words)
     except UnicodeError as error:
@@ -105,7 +116,7 @@ def lines(
             event = task.wait(TICK_MILLISECONDS)
             if event is None:
                 meter.tell((min(done, answers - 1) + task.progress()) / answers)
-                if cause := task.overdue():
+                if not is_kept and (cause := task.overdue()):
                     deadline = deadline or time.monotonic() + GRACE_SECONDS
                     if time.monotonic() > deadline:
                         raise BudgetError(cause)
@@ -128,9 +139,20 @@ def lines(
             else:
                 raise ERRORS.get(sort, BezzelError)(text)
     finally:
-        task.cancel()
-        if meter:
-            meter.close()
+        try:
+            if is_kept:
+                _wait_for_save(task)
+        finally:
+            task.cancel()
+            if meter:
+                meter.close()
+
+
+def _wait_for_save(task: _native.Task) -> None:
+    task.stop()
+    while (event := task.wait(TICK_MILLISECONDS)) is None or event[0] in GOING_ON:
+        if event and event[0] == "warning":
+            _warn(event[1])
 
 
 def ask(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 from . import _words
-from ._options import Running
+from ._options import Lasting, Running
 from ._riders import (
     Angles,
     Configuration,
@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from ._options import ManyN, OneN
 
 
+class CountOptions(Running, Lasting, total=False):
+    """The keywords of a number of types."""
+
+
 class DrawingOptions(Running, total=False):
     spaces: bool
     problem_spaces: bool
@@ -41,9 +45,9 @@ def read_count(line: Line) -> Any:
 
 
 @overload
-def types(piece: str, riders: ManyN, **options: Unpack[Running]) -> dict[int, Types]: ...
+def types(piece: str, riders: ManyN, **options: Unpack[CountOptions]) -> dict[int, Types]: ...
 @overload
-def types(piece: str, riders: SupportsIndex, **options: Unpack[Running]) -> Types: ...
+def types(piece: str, riders: SupportsIndex, **options: Unpack[CountOptions]) -> Types: ...
 @overload
 def types(piece: str, riders: SupportsIndex, *, spaces: Literal[True]) -> int: ...
 @overload

@@ -142,15 +142,17 @@ def _values(name: str, value: Any) -> list[str]:
 
 @cache
 def _keywords(command: str) -> dict[str, bool]:
-    """Each with whether it takes a value. JSON is how the answer is read."""
-    known = _native.flags(command)
-    return {flag.replace("-", "_"): has_value for flag, has_value in known if flag != "json"}
+    """Each with whether it takes a value. The others would leave no answer to read."""
+    known = [
+        flag for flag in _native.flags(command) if flag[0] not in ("json", "shard", "estimate")
+    ]
+    return {flag.replace("-", "_"): has_value for flag, has_value in known}
 
 
 def flags(command: str, options: Mapping[str, Any]) -> list[str]:
     words, known = [], _keywords(command)
     for name, value in options.items():
-        if name == "progress":
+        if name in ("progress", "dask", "shards"):
             continue
         if name not in known:
             hints = [f"; did you mean `{near}`?" for near in get_close_matches(name, known, 1)]

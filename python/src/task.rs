@@ -68,7 +68,7 @@ pub fn fault(panic: &(dyn Any + Send)) -> String {
 fn run(words: Vec<OsString>) -> (&'static str, String) {
     sources::open();
     let arguments = words::parse(&words).map_err(Failure::from);
-    match arguments.and_then(|arguments| arguments.command.run(&Watchdog::default())) {
+    match arguments.and_then(|arguments| arguments.run(&Watchdog::default())) {
         Ok(()) => ("done", String::new()),
         Err(failure) => {
             (failure.sort(), failure.complaint().map(|cause| cause.to_string()).unwrap_or_default())
@@ -134,12 +134,16 @@ impl Task {
         Failure::from(error).complaint().map(|complaint| complaint.to_string())
     }
 
+    /// Stops the work, whose last lines can still be read.
+    fn stop(&self) {
+        let mut control = lock(&self.control);
+        control.is_cancelled = true;
+        control.budget.iter().for_each(Budget::cancel);
+    }
+
     fn cancel(&self) {
         if self.process == std::process::id() {
-            let mut control = lock(&self.control);
-            control.is_cancelled = true;
-            control.budget.iter().for_each(Budget::cancel);
-            drop(control);
+            self.stop();
             lock(&self.events).take();
         }
     }

@@ -57,6 +57,18 @@ pub(super) struct Starts {
     _lease: Lease,
 }
 
+impl Starts {
+    /// For [`Job::marks`](super::Job::marks).
+    pub fn marks(&self) -> Vec<u64> {
+        let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x2545_f491_4f6c_dd1d);
+        let mark = |start: &Start| {
+            let placed = start.placed.iter().map(|&slot| u64::from(slot));
+            placed.chain(start.undecided.0.iter().copied()).fold(start.ways, mix)
+        };
+        self.list.iter().map(mark).collect()
+    }
+}
+
 /// Splits the largest start until there are at least `wanted`. Starts that cannot meet the quotas
 /// are left out.
 pub(super) fn starts(

@@ -30,14 +30,14 @@ use crate::algebra::{Degrees, Powers};
 pub(crate) type Slot = u32;
 
 /// What a slot stands for: `size` pieces of one kind. Only an orbit has more than one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub(crate) struct Weight {
     pub kind: u16,
     pub size: u16,
 }
 
 /// How the pieces of one kind are tallied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct Tally {
     /// The quota: only these powers of the kind's variable are wanted.
     pub degrees: Degrees,
@@ -49,7 +49,7 @@ pub(crate) struct Tally {
 ///
 /// Bystanders are the kinds that do not ride this line. Listing them keeps a mixed army's model
 /// linear in the size of the board, where pairs would be cubic in its side.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct Line {
     /// Lines of one family are parallel.
     pub family: u32,
@@ -69,8 +69,8 @@ impl Line {
     }
 }
 
-/// Slots and the constraints on them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// Slots and the constraints on them. Checkpoints file work under a hash of its JSON.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct Model {
     /// One for each slot.
     pub weights: Vec<Weight>,

@@ -6,7 +6,8 @@ use crate::algebra::Polynomial;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::model::{Model, Slot};
-use crate::run::Budget;
+use crate::run::checkpoint::key;
+use crate::run::{Budget, Split, Work};
 
 /// So many placements of the blockers are looked at.
 const MOST_PLACEMENTS: usize = 1 << 22;
@@ -91,16 +92,19 @@ impl Cases {
 
     pub fn execute(&self, budget: &Budget) -> Result<Polynomial> {
         budget.restart_progress();
-        let sums = budget.team(budget.threads(), self.list.len(), |budget, queue| {
+        let marks = self
+            .list
+            .iter()
+            .flat_map(|(slots, ways)| slots.iter().map(|&slot| slot.into()).chain([*ways as u64]));
+        let filing = || (key(&(&self.model, "cases")), Split::new("cases", self.len(), marks));
+        let work = Work { units: self.len(), threads: budget.threads(), weight: 1.0 };
+        budget.sum(work, filing, &|cases, budget, share| {
             let (mut sum, aside) = (Polynomial::ZERO, budget.for_part().without_remarks());
-            for case in queue {
+            for case in cases {
                 sum.add(self.plan(case, &aside)?.execute(&aside)?.scaled(self.list[case].1, 1));
-                budget.advance(1.0 / self.list.len() as f64);
+                share.bank(|| Ok(std::mem::take(&mut sum)))?;
             }
             Ok(sum)
-        })?;
-        let mut sum = Polynomial::ZERO;
-        sums.into_iter().for_each(|part| sum.add(part));
-        Ok(sum)
+        })
     }
 }

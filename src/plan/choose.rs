@@ -7,6 +7,7 @@ use crate::engine::{Engine, Offer, Survey};
 use crate::error::{Complaint, Result};
 use crate::model::Model;
 use crate::run::Budget;
+use crate::run::checkpoint::key;
 
 /// Quickest to price first.
 const ENGINES: [Engine; 6] =
@@ -19,6 +20,12 @@ const WEARISOME: f64 = 1e13;
 /// Below this many steps, the estimates are taken as they are.
 const WORTH_REHEARSING: f64 = 1e7;
 
+/// The plan of a shard takes this much memory to be there.
+const SHARD_MEMORY: u64 = 16 << 30;
+
+/// Where a GPU is asked for, a method that can use it wins though it has this many times the steps.
+const GPU_FAVOUR: f64 = 30.0;
+
 const MOST_REMARKS: usize = 24;
 
 pub(crate) struct Planner<'a> {
@@ -28,12 +35,27 @@ pub(crate) struct Planner<'a> {
     /// The price of a way to the answer that is not a plan.
     rival: f64,
     keeps_runner_up: bool,
+    /// Among how many shards the units are dealt, if the plan is for a checkpoint or an estimate.
+    shards: Option<usize>,
     remarks: Cell<usize>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(budget: &'a Budget, forced: Option<Engine>, keeps_runner_up: bool) -> Self {
-        Self { budget, forced, barred: None, rival: f64::INFINITY, keeps_runner_up, remarks: Cell::new(0) }
+        Self {
+            budget,
+            forced,
+            barred: None,
+            rival: f64::INFINITY,
+            keeps_runner_up,
+            shards: None,
+            remarks: Cell::new(0),
+        }
+    }
+
+    /// Plans for the budget's checkpoint or estimate, if it has one.
+    pub fn keeping(self) -> Self {
+        Self { shards: self.budget.shards(), ..self }
     }
 
     /// Plans in competition with an engine, which is being given so many steps.
@@ -51,8 +73,8 @@ impl<'a> Planner<'a> {
                 format!("{} cases, by where the blockers stand; about {:.0e} steps", cases.len(), cases.cost)
             });
             let quiet = self.budget.without_remarks();
-            let whole =
-                self.keeps_runner_up.then(|| Planner::new(&quiet, None, false).choose(&model, copies).ok());
+            let planner = Planner { shards: self.shards, ..Planner::new(&quiet, None, false) };
+            let whole = self.keeps_runner_up.then(|| planner.choose(&model, copies).ok());
             let leaf = whole.flatten().map(|(offer, _)| Box::new(Leaf { model, offer, runner_up: None }));
             return Ok(Plan::Cases(Box::new(cases), leaf));
         }
@@ -60,8 +82,29 @@ impl<'a> Planner<'a> {
         Ok(Plan::Leaf(Box::new(Leaf { model, offer, runner_up })))
     }
 
-    /// The best offer, and the next best.
+    /// The best offer, and the next best. A checkpoint keeps them, so that resuming never plans again.
     pub(super) fn choose(&self, model: &Model, copies: u32) -> Result<(Offer, Option<Offer>)> {
+        let Some(shards) = self.shards else { return self.compare(model, copies) };
+        let plan = || {
+            let (offer, second) = self.compare(model, copies)?;
+            Ok((
+                offer.for_shards(shards),
+                second.filter(|_| self.keeps_runner_up).map(|offer| offer.for_shards(shards)),
+            ))
+        };
+        match self.budget.checkpoint() {
+            Some(checkpoint) => {
+                checkpoint.plan(key(&(model, self.forced.map(Engine::name), self.keeps_runner_up)), plan)
+            }
+            None => plan(),
+        }
+    }
+
+    fn compare(&self, model: &Model, copies: u32) -> Result<(Offer, Option<Offer>)> {
+        // Shards must come to one plan, whatever machines they are on.
+        let shards = self.shards.unwrap_or(1);
+        let budget =
+            &if shards > 1 { self.budget.clone().with_memory(SHARD_MEMORY) } else { self.budget.clone() };
         let mut survey = Survey::of(model);
         survey.thorough = self.keeps_runner_up;
         let (mut offers, mut refusals) = (Vec::<Offer>::new(), Vec::new());
@@ -70,19 +113,21 @@ impl<'a> Planner<'a> {
             if !survey.thorough && offers.iter().any(|offer| offer.cost < engine.pricing(model)) {
                 break;
             }
-            match engine.offers(&survey, self.budget) {
+            match engine.offers(&survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((engine, reason)),
             }
         }
         let handicap = |offer: &Offer| {
-            if self.budget.has_room(offer.memory) { offer.cost } else { offer.cost + WEARISOME }
+            // Each shard of a sweep may have nearly all of it to do.
+            let cost = if offer.method.is_indivisible() { offer.cost * shards as f64 } else { offer.cost };
+            let cost = if offer.method.takes_gpu(budget) { cost / GPU_FAVOUR } else { cost };
+            if budget.has_room(offer.memory) { cost } else { cost + WEARISOME }
         };
         let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
         let cheapest = allowed.map(handicap).fold(self.rival, f64::min);
         for offer in offers.iter_mut().filter(|_| self.forced.is_none() && cheapest > WORTH_REHEARSING) {
-            let rehearsed =
-                (handicap(offer) > cheapest).then(|| offer.rehearsed(&survey, cheapest, self.budget));
+            let rehearsed = (handicap(offer) > cheapest).then(|| offer.rehearsed(&survey, cheapest, budget));
             rehearsed.flatten().into_iter().for_each(|rehearsed| *offer = rehearsed);
         }
         self.budget.check()?;

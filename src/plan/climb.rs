@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::{Model, Part, Slot};
 use crate::problem::Extreme;
 use crate::run::Budget;
+use crate::run::checkpoint::{Foothold, key};
 
 const FIRST_ROUND: usize = 400_000;
 /// Local search takes this fraction of a round.
@@ -66,6 +67,7 @@ pub(crate) fn summit(
         let fewest = floor.under(climb.origins.iter().copied()) as u64;
         climb.refuted = (0..climb.ladder.rungs).take_while(|&rung| climb.ladder.value(rung) < fewest).count();
     }
+    climbs.iter_mut().for_each(|climb| climb.recall(budget));
     let total = |climbs: &[Climb], value: &dyn Fn(&Climb) -> Option<u64>| {
         climbs.iter().map(value).sum::<Option<u64>>().map(|sum| sum + offset as u64)
     };
@@ -85,6 +87,7 @@ pub(crate) fn summit(
         Ok(())
     };
     let stopped = rounds().err();
+    climbs.iter().for_each(|climb| climb.keep(budget));
     budget.announce(String::new());
     let slots = |climb: &'_ Climb| {
         climb
@@ -125,6 +128,8 @@ struct Climb {
     /// The windows of the rung `refuted` that are still open, the last with its decider.
     windows: Vec<Vec<Degrees>>,
     decider: Option<Decider>,
+    /// Where a checkpoint files it.
+    key: String,
 }
 
 impl Climb {
@@ -144,6 +149,24 @@ impl Climb {
             wanderer: None,
             windows: Vec::new(),
             decider: None,
+            key: String::new(),
+        }
+    }
+
+    /// Takes up what a checkpoint knows.
+    fn recall(&mut self, budget: &Budget) {
+        let Some(checkpoint) = budget.checkpoint() else { return };
+        let Ladder { model, objective, extreme, rungs, .. } = &self.ladder;
+        let top = (*rungs > 0).then(|| self.ladder.value(0));
+        self.key = key(&(model, objective, extreme, rungs, top, checkpoint.shares_proofs()));
+        let Foothold { refuted, best } = checkpoint.foothold(&self.key);
+        best.into_iter().for_each(|(_, slots)| _ = self.consider(slots));
+        self.refuted = self.refuted.max(refuted).min(self.reached());
+    }
+
+    fn keep(&self, budget: &Budget) {
+        if let Some(checkpoint) = budget.checkpoint() {
+            checkpoint.keep_foothold(&self.key, Foothold { refuted: self.refuted, best: self.best.clone() });
         }
     }
 
@@ -167,6 +190,8 @@ impl Climb {
     /// Says whether the slots are the best placement so far.
     fn consider(&mut self, slots: Vec<Slot>) -> bool {
         let rung = self.ladder.rung_of(&slots).filter(|&rung| rung < self.reached());
+        // A shard has refuted rungs only in its own units.
+        self.refuted = self.refuted.min(rung.unwrap_or(usize::MAX));
         rung.map(|rung| self.best = Some((rung, slots))).is_some()
     }
 
@@ -196,6 +221,7 @@ impl Climb {
         self.wander(patience / WANDERING + 10 * self.ladder.model.bulk(), budget)?;
         // Setting up a rung costs about a step for each word of its bitsets.
         for _ in 0..=patience / (2000 + self.ladder.model.len().pow(2) / 16) {
+            self.keep(budget);
             if self.is_done() {
                 break;
             }

@@ -3,23 +3,39 @@
 use super::{Leaf, Plan, product};
 use crate::algebra::Polynomial;
 use crate::error::Result;
-use crate::run::{Budget, Share};
+use crate::run::checkpoint::key;
+use crate::run::{Budget, Split, Work};
 
 /// Less work than this does not repay starting a thread.
 const WORTH_THREADS: f64 = 5e5;
 
 impl Plan {
+    /// Whole, and outside any checkpoint.
     pub fn execute(&self, budget: &Budget) -> Result<Polynomial> {
-        Ok(Self::execute_all(std::slice::from_ref(self), budget)?.remove(0))
+        Ok(Self::execute_all(std::slice::from_ref(self), &budget.unkept())?.remove(0))
     }
 
-    /// Several plans as one run, with one measure of progress.
+    /// Several plans as one run, with one measure of progress, under any checkpoint or estimate.
     pub fn execute_all(plans: &[Self], budget: &Budget) -> Result<Vec<Polynomial>> {
         let leaves: Vec<&Leaf> = plans.iter().flat_map(Self::leaves).collect();
         let mut counted = count_leaves(&leaves, budget)?.into_iter();
+        if let Err(partial) = budget.check_whole() {
+            plans.iter().try_for_each(|plan| plan.sum_cases(budget))?;
+            return Err(partial);
+        }
         // Products are usually instant. A long one must not stand behind a full bar.
         budget.restart_progress();
         plans.iter().map(|plan| plan.evaluate(&mut counted, budget)).collect()
+    }
+
+    fn sum_cases(&self, budget: &Budget) -> Result<()> {
+        match self {
+            Self::Cases(cases, _) => cases.execute(budget).map(drop),
+            Self::Product { factors, .. } => {
+                factors.iter().try_for_each(|(factor, _)| factor.sum_cases(budget))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn evaluate(&self, leaves: &mut impl Iterator<Item = Polynomial>, budget: &Budget) -> Result<Polynomial> {
@@ -49,7 +65,11 @@ fn count_leaves(leaves: &[&Leaf], budget: &Budget) -> Result<Vec<Polynomial>> {
     let others: f64 = whole.iter().skip(1).map(|&index| leaves[index].offer.cost).sum();
     // A leaf that outweighs the others together does better with all the threads to itself.
     let is_even = whole.first().is_some_and(|&first| leaves[first].offer.cost < 1e8f64.max(1.3 * others));
-    let threads = if fit_together && is_even { threads_for(others).min(whole.len()) } else { 1 };
+    let threads = if fit_together && is_even && !budget.is_estimating() {
+        threads_for(others).min(whole.len())
+    } else {
+        1
+    };
 
     let counted = budget.team(threads, whole.len(), |budget, queue| {
         let budget = &budget.for_one_of(threads);
@@ -68,19 +88,23 @@ fn count_leaves(leaves: &[&Leaf], budget: &Budget) -> Result<Vec<Polynomial>> {
 impl Leaf {
     /// `total` is the cost of the whole plan, of which this leaf's progress is a share.
     pub(super) fn count(&self, threads: usize, total: f64, budget: &Budget) -> Result<Polynomial> {
-        let job = self.offer.method.job(&self.model, budget)?;
-        let share = self.offer.cost / total / job.units().max(1) as f64;
-        let sums = budget.team(threads, job.units(), |budget, mut queue| {
-            // Asking for the next unit means that the last one is done.
-            let mut done = 0.0;
-            let mut units = std::iter::from_fn(|| {
-                budget.advance(std::mem::replace(&mut done, share));
-                queue.next()
-            });
-            job.sum(&mut units, budget, &mut Share::new(budget, share))
-        })?;
-        let mut sum = Polynomial::ZERO;
-        sums.into_iter().for_each(|part| sum.add(part));
-        Ok(sum)
+        let (method, weight) = (&self.offer.method, self.offer.cost / total);
+        let filed = budget.checkpoint().map(|checkpoint| (checkpoint, key(&(&self.model, method))));
+        if let Some(sum) = filed.as_ref().and_then(|(checkpoint, key)| checkpoint.finished_sum(key)) {
+            budget.advance(weight);
+            return Ok(sum);
+        }
+        if budget.wants_gpu() && !method.takes_gpu(budget) && self.offer.cost > 1e9 {
+            budget.remark(|| format!("{} has no kernel for a GPU, and runs on the CPU", method.name()));
+        }
+        let job = method.job(&self.model, budget)?;
+        let filing = || {
+            (
+                filed.map(|(_, key)| key).unwrap_or_default(),
+                Split::new(method.name(), job.units(), job.marks()),
+            )
+        };
+        let work = Work { units: job.units(), threads: job.threads().unwrap_or(threads), weight };
+        budget.sum(work, filing, &|units, budget, share| job.sum(units, budget, share))
     }
 }

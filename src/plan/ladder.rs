@@ -8,7 +8,7 @@ use crate::model::{Bitset, Cover, Model, Slot};
 use crate::problem::Extreme;
 
 /// What is to be made most or least. Every kind of the model must be counted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) enum Objective {
     /// The slots that stand.
     Pieces,

@@ -10,6 +10,8 @@ mod list;
 mod optimum;
 mod placement;
 mod proof;
+#[cfg(test)]
+mod resuming;
 mod solve;
 mod symmetry;
 pub mod types;

@@ -3,7 +3,7 @@
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::engine::{Engine, Survey, reference};
-use crate::error::{Error, Result};
+use crate::error::{Complaint, Error, Result};
 use crate::model::{Counted, Model, compile};
 use crate::plan::{Plan, Planner};
 use crate::problem::{Problem, Symmetry};
@@ -27,6 +27,10 @@ pub(super) fn solve(
 ) -> Result<(Vec<Polynomial>, Verification)> {
     let budget = &options.budget;
     let is_reference = options.engine == Some(Engine::Reference);
+    if is_reference && budget.shards().is_some() {
+        let complaint = Complaint::new("the reference engine has no units to keep, share or sample");
+        return Err(complaint.mend("choose another engine").into());
+    }
     if is_reference {
         budget.remark(|| "engine reference, as asked".into());
         if !options.verify {
@@ -34,13 +38,15 @@ pub(super) fn solve(
         }
     }
     let compiled = compile(problem, counted, budget)?;
-    let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify);
+    let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify).keeping();
     let plans =
         subgroups.iter().map(|subgroup| planner.fixed(&compiled, subgroup)).collect::<Result<Vec<_>>>()?;
-    let answers = Plan::execute_all(&plans, budget)?;
-    if !options.verify {
-        return Ok((answers, Verification::NotAsked));
-    }
+    // A shard goes on to its part of the second opinion.
+    let answers = match Plan::execute_all(&plans, budget) {
+        Err(Error::Partial) if options.verify => Err(Error::Partial),
+        answers if options.verify => Ok(answers?),
+        answers => return Ok((answers?, Verification::NotAsked)),
+    };
 
     let cost = |plans: &[Plan]| plans.iter().map(Plan::cost).sum::<f64>();
     let visits = || {
@@ -52,6 +58,7 @@ pub(super) fn solve(
         Survey::of(if is_pruned { model } else { &bare }).placements() * 100.0 * model.len() as f64
     };
     let (others, second) = if is_reference || reference::takes(problem) && visits() < REFERENCE_PATIENCE {
+        budget.check_whole()?;
         (reference::fixed(problem, subgroups, budget)?, REFERENCE.to_owned())
     } else {
         match Plan::second_opinion(&plans) {
@@ -63,11 +70,11 @@ pub(super) fn solve(
                 let reason = second.map_or("no other engine can count this".into(), |second| {
                     format!("{} would take about {:.0e} steps", Plan::methods(&second), cost(&second))
                 });
-                return Ok((answers, Verification::Unavailable(reason)));
+                return Ok((answers?, Verification::Unavailable(reason)));
             }
         }
     };
-    let first = Plan::methods(&plans);
+    let (answers, first) = (answers?, Plan::methods(&plans));
     answers
         .iter()
         .zip(&others)

@@ -1,15 +1,18 @@
 //! The characteristic polynomial of the riders' arrangement, lowest power first. By Zaslavsky's
 //! theorem it has |χ(−1)| regions.
 
+use std::cmp::Reverse;
+
 use num_bigint::{BigInt, BigUint};
 use rand::{Rng, SeedableRng};
 
 use super::arrangement::Deletion;
-use super::flats::{Arrangement, MOST_RIDERS};
+use super::flats::{Arrangement, Flat, MOST_RIDERS};
 use super::{Lines, bounds};
-use crate::algebra::{Domain, Random, Residue};
+use crate::algebra::{Domain, Polynomial, Random, Residue};
 use crate::error::{Complaint, Error, Result};
-use crate::run::{Budget, Pulse};
+use crate::run::checkpoint::key;
+use crate::run::{Budget, Pulse, Split, Work};
 
 /// With one or two lines there is a closed form.
 const MOST_ROOKS: usize = 500;
@@ -47,11 +50,15 @@ pub(crate) fn generic_characteristic(lines: usize, riders: usize, budget: &Budge
             .collect();
         over::<Residue>(&steps, riders, budget)
     };
-    let first = draw()?;
-    if lines > 3 && draw()? != first {
+    // A shard does its part of both.
+    let first = match draw() {
+        Err(Error::Partial) => Err(Error::Partial),
+        first => Ok(first?),
+    };
+    if lines > 3 && Ok(draw()?) != first {
         return Err(Error::Disagreement("two draws of random slopes give different counts".into()));
     }
-    Ok(first)
+    first
 }
 
 fn check_size(lines: usize, riders: usize) -> Result<()> {
@@ -74,10 +81,30 @@ pub(super) fn over<T: Domain>(steps: &[[i64; 2]], riders: usize, budget: &Budget
         };
         return Ok(roots.fold(vec![1.into()], times));
     }
+    let (arrangement, key) = (Arrangement { riders, lines }, key(&(steps, riders)));
+    let sum = match budget.checkpoint().and_then(|checkpoint| checkpoint.finished_sum(&key)) {
+        Some(sum) => sum,
+        None => sum_over_flats::<T>(&arrangement, steps, key, budget)?,
+    };
+    budget.check_whole()?;
+    // Moving all riders together gives two more dimensions.
+    let part = |power: usize, sign: u32| BigInt::from(sum.coefficient(&[power as u32, sign]));
+    let coefficients = (0..=arrangement.dimension()).map(|power| part(power, 0) - part(power, 1));
+    Ok([BigInt::ZERO; 2].into_iter().chain(coefficients).collect())
+}
+
+/// A unit is a flat of the first two lines.
+fn sum_over_flats<T: Domain>(
+    arrangement: &Arrangement,
+    steps: &[[i64; 2]],
+    key: String,
+    budget: &Budget,
+) -> Result<Polynomial> {
+    let Arrangement { riders, lines } = *arrangement;
     budget.restart_progress();
     // The stabilisers of the first two lines' flats are a few times the whole group.
     let _groups = budget.lease(100 * (1..=riders).product::<usize>())?;
-    let (arrangement, mut units) = (Arrangement { riders, lines }, Vec::new());
+    let mut units = Vec::new();
     arrangement.split(
         &arrangement.whole::<T>(steps, budget)?,
         &mut Pulse::new(budget),
@@ -92,16 +119,25 @@ pub(super) fn over<T: Domain>(steps: &[[i64; 2]], riders: usize, budget: &Budget
 
     let threads =
         if bounds(riders, lines)[0] < BigInt::from(WORTH_THREADS).into() { 1 } else { budget.threads() };
-    let sums = budget.team(threads, units.len(), |budget, queue| {
+    if budget.shards() > Some(1) {
+        // The larger a flat and the less symmetric, the more it costs. Dealt in that order, shards are even.
+        units.sort_by_key(|flat| (Reverse(flat.marks()[0]), flat.marks()[1]));
+    }
+    let filing = || (key, Split::new("flats", units.len(), units.iter().flat_map(Flat::marks)));
+    let work = Work { units: units.len(), threads, weight: 1.0 };
+    budget.sum(work, filing, &|taken, budget, share| {
         let (mut deletion, mut pulse) = (Deletion::new(arrangement.dimension()), Pulse::new(budget));
         let mut sum = vec![0; arrangement.dimension() + 1];
-        for unit in queue {
+        for unit in taken {
             arrangement.add_terms(&units[unit], &mut sum, &mut deletion, &mut pulse)?;
-            budget.advance(1.0 / units.len() as f64);
+            share.bank(|| Ok(drain(&mut sum)))?;
         }
-        Ok(sum)
-    })?;
-    // Moving all riders together gives two more dimensions.
-    let coefficient = |power: usize| sums.iter().map(|sum| BigInt::from(sum[power])).sum();
-    Ok([BigInt::ZERO; 2].into_iter().chain((0..=arrangement.dimension()).map(coefficient)).collect())
+        Ok(drain(&mut sum))
+    })
+}
+
+/// Signed coefficients, with a second variable that stands for −1.
+fn drain(sum: &mut [i128]) -> Polynomial {
+    let terms = (0..).zip(sum.iter_mut().map(std::mem::take));
+    terms.map(|(power, number)| (vec![power, (number < 0).into()], number.unsigned_abs().into())).collect()
 }

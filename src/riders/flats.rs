@@ -31,6 +31,13 @@ pub(super) struct Flat<T> {
     stabiliser: Vec<Nibbles>,
 }
 
+impl<T> Flat<T> {
+    /// Its dimension, its symmetries and its weight, which tell it from most others.
+    pub fn marks(&self) -> [u64; 3] {
+        [self.forms.dimension as u64, self.stabiliser.len() as u64, self.weight as u64]
+    }
+}
+
 /// The riders' arrangement, with the first rider at the origin.
 pub(super) struct Arrangement {
     pub riders: usize,

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::crew::Crew;
 use super::memory::{Lease, Ledger};
+use super::{Checkpoint, Device, Estimate};
 use crate::error::{Error, Result};
 
 type Listener = Arc<dyn Fn(&str) + Send + Sync>;
@@ -29,6 +30,9 @@ pub struct Budget {
     /// Set when one thread of a team fails, to stop the others.
     abandoned: Arc<AtomicBool>,
     pub(super) crew: Arc<Crew>,
+    device: Device,
+    checkpoint: Option<Checkpoint>,
+    pub(super) estimate: Option<Estimate>,
 }
 
 impl Budget {
@@ -58,6 +62,26 @@ impl Budget {
     pub fn with_remarks(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.listener = Some(Arc::new(listener));
         self
+    }
+
+    /// Has the rows engine count there.
+    #[must_use]
+    pub fn with_device(self, device: Device) -> Self {
+        Self { device, ..self }
+    }
+
+    /// Keeps the work of [`count`](crate::count), [`polynomial`](crate::polynomial), [`symmetry`](crate::symmetry),
+    /// [`optimum`](crate::optimum) and [`types::count`](crate::types::count) there, and takes up what it holds.
+    /// If that is one shard of several, they do its units and end in [`Error::Partial`].
+    #[must_use]
+    pub fn with_checkpoint(self, checkpoint: &Checkpoint) -> Self {
+        Self { checkpoint: Some(checkpoint.clone()), estimate: None, ..self }
+    }
+
+    /// Has counts sample their units, in the place of any checkpoint.
+    #[must_use]
+    pub fn with_estimate(self, estimate: &Estimate) -> Self {
+        Self { checkpoint: None, estimate: Some(estimate.clone()), ..self }
     }
 
     /// Stops all work under this budget with [`Error::Interrupted`].
@@ -107,6 +131,43 @@ impl Budget {
         self.clone().with_timeout(left.min(longest))
     }
 
+    pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
+        self.checkpoint.as_ref()
+    }
+
+    pub(crate) fn wants_gpu(&self) -> bool {
+        self.device == Device::Gpu
+    }
+
+    pub(crate) fn is_estimating(&self) -> bool {
+        self.estimate.is_some()
+    }
+
+    /// Among how many shards the units are dealt, if they are kept or sampled at all.
+    pub(crate) fn shards(&self) -> Option<usize> {
+        self.checkpoint().map(|checkpoint| checkpoint.shard().of()).or(self.is_estimating().then_some(1))
+    }
+
+    /// Refuses to go on from sums that are partial.
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        if self.is_estimating() || self.shards() > Some(1) { Err(Error::Partial) } else { Ok(()) }
+    }
+
+    /// The same, for work that is done whole and not kept.
+    pub(crate) fn unkept(&self) -> Self {
+        Self { checkpoint: None, estimate: None, ..self.clone() }
+    }
+
+    /// The same, with no end in time.
+    pub(super) fn unstoppable(&self) -> Self {
+        Self { timeout: None, cancelled: Arc::default(), abandoned: Arc::default(), ..self.clone() }
+    }
+
+    /// The most bytes that have been on lease.
+    pub(super) fn peak(&self) -> u64 {
+        self.ledger.peak.load(Relaxed)
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
@@ -147,7 +208,7 @@ impl Budget {
 
     /// The same budget for one unit of a team's work: on this thread, with progress of its own.
     pub(crate) fn for_part(&self) -> Self {
-        Self { threads: NonZeroUsize::new(1), progress: Arc::default(), ..self.clone() }
+        Self { threads: NonZeroUsize::new(1), progress: Arc::default(), device: Device::Cpu, ..self.unkept() }
     }
 
     /// The same budget for one of so many members of a team, with its part of the threads.

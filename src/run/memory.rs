@@ -14,6 +14,7 @@ pub(super) struct Ledger {
     asked: Option<u64>,
     free: OnceLock<u64>,
     leased: AtomicU64,
+    pub peak: AtomicU64,
 }
 
 impl Ledger {
@@ -61,7 +62,10 @@ impl Lease {
 
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
         let add = |leased: u64| leased.checked_add(bytes as u64).filter(|&total| self.ledger.allows(total));
-        self.ledger.leased.fetch_update(Relaxed, Relaxed, add).map_err(|_| self.exhausted())?;
+        let before = self.ledger.leased.fetch_update(Relaxed, Relaxed, add).map_err(|_| self.exhausted())?;
+        if bytes > 0 {
+            self.ledger.peak.fetch_max(before + bytes as u64, Relaxed);
+        }
         self.bytes += bytes as u64;
         Ok(())
     }

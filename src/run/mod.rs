@@ -1,11 +1,19 @@
-//! What a run may spend, how far it has come, and how it is stopped.
+//! What a run may spend, how far it has come, how it is stopped, and what it keeps.
 
 mod budget;
+pub(crate) mod checkpoint;
 mod crew;
+mod device;
+mod estimate;
 mod memory;
+mod sum;
 mod team;
 
 pub use budget::Budget;
 pub(crate) use budget::Pulse;
+pub(crate) use checkpoint::Split;
+pub use checkpoint::{Checkpoint, Shard, Subject};
+pub use device::Device;
+pub use estimate::{Estimate, Forecast};
 pub(crate) use memory::Lease;
-pub(crate) use team::Share;
+pub(crate) use sum::{Share, Work};

@@ -53,23 +53,3 @@ impl Budget {
         results.into_iter().collect()
     }
 }
-
-/// A share of the progress bar, filled as one unit of work goes on.
-pub(crate) struct Share<'a> {
-    budget: &'a Budget,
-    size: f64,
-    filled: f64,
-}
-
-impl<'a> Share<'a> {
-    pub fn new(budget: &'a Budget, size: f64) -> Self {
-        Self { budget, size, filled: 0.0 }
-    }
-
-    /// Records that `done` of `all` steps are done.
-    pub fn reach(&mut self, done: usize, all: usize) {
-        let filled = done as f64 / all.max(1) as f64;
-        self.budget.advance(self.size * (filled - self.filled));
-        self.filled = filled;
-    }
-}

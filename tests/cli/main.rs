@@ -6,9 +6,13 @@ mod explain;
 mod export;
 mod input;
 mod list;
+#[cfg(unix)]
+mod long;
 mod manners;
 mod pictures;
 mod serve;
+#[cfg(target_os = "linux")]
+mod slurm;
 mod types;
 
 use std::io::Write;

@@ -6,6 +6,7 @@ pub(crate) mod commands;
 pub(crate) mod failure;
 pub(crate) mod file;
 pub(crate) mod host;
+pub(crate) mod long;
 pub(crate) mod output;
 pub(crate) mod problem;
 pub(crate) mod program;
@@ -14,6 +15,7 @@ pub(crate) mod proof;
 pub(crate) mod server;
 pub(crate) mod session;
 pub(crate) mod sources;
+pub(crate) mod store;
 pub(crate) mod stream;
 pub(crate) mod terminal;
 pub(crate) mod values;
@@ -21,14 +23,23 @@ pub(crate) mod views;
 pub(crate) mod watchdog;
 pub(crate) mod words;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Exact counts of chess pieces on boards: any pieces, any mix, any board.
 #[derive(Parser)]
 #[command(name = "bezzel", bin_name = "bezzel", version, max_term_width = 100, after_help = EXAMPLES)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
-    pub command: commands::Command,
+    command: commands::Command,
+    #[arg(skip)]
+    pub transcript: words::Transcript,
+}
+
+impl Arguments {
+    pub fn run(self, watchdog: &watchdog::Watchdog) -> failure::Outcome {
+        long::TRANSCRIPT.set(self.transcript);
+        self.command.run(watchdog)
+    }
 }
 
 const EXAMPLES: &str = "\
@@ -45,6 +56,7 @@ fn main() {
 }
 
 pub(crate) fn run(words: impl IntoIterator<Item = std::ffi::OsString>) -> ! {
-    let Arguments { command } = Arguments::parse_from(words);
-    watchdog::supervise(move |watchdog| command.run(watchdog))
+    let arguments =
+        words::read(&mut Arguments::command(), &Vec::from_iter(words)).unwrap_or_else(|error| error.exit());
+    watchdog::supervise(move |watchdog| arguments.run(watchdog))
 }

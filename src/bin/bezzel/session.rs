@@ -44,6 +44,8 @@ pub struct SessionArguments {
 pub struct Session {
     pub options: Options,
     pub json: bool,
+    /// Whether shards of an optimum share its proof, since nothing is counted after it.
+    pub shares_proofs: bool,
     verbose: bool,
 }
 
@@ -66,7 +68,7 @@ impl SessionArguments {
         watchdog.watch(budget.clone());
         let mut options = Options::default();
         (options.budget, options.engine, options.verify) = (budget, self.engine, self.verify);
-        Session { options, json: self.json, verbose: self.verbose }
+        Session { options, json: self.json, shares_proofs: false, verbose: self.verbose }
     }
 }
 
@@ -93,7 +95,11 @@ impl Session {
                 self.describe(&problems.family);
             }
             progress.turn_to(n);
-            answer(&problem, &Reply { n })?;
+            match answer(&problem, &Reply { n }) {
+                // A shard or an estimate has no answer, and goes on to the next question.
+                Err(Failure::Library(bezzel::Error::Partial)) => {}
+                outcome => outcome?,
+            }
         }
         Ok(())
     }

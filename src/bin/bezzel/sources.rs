@@ -32,3 +32,7 @@ pub fn keep(name: &str, text: &str) {
 pub fn kept(name: &str) -> Option<String> {
     SOURCES.with_borrow(|(texts, _)| texts.get(name).cloned())
 }
+
+pub fn texts() -> Texts {
+    SOURCES.with_borrow(|(texts, _)| texts.clone())
+}

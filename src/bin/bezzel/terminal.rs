@@ -1,5 +1,6 @@
 //! The two output streams. Answers go to one and all else to the other; neither tears the bar.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
@@ -8,6 +9,21 @@ use serde::Serialize;
 use crate::failure::{Failure, Outcome};
 use crate::host::{self, Message};
 use crate::progress;
+
+thread_local!(static IS_MUTED: Cell<bool> = const { Cell::new(false) });
+
+/// Runs the work, and if it `is_muted` drops what it prints.
+pub fn muted<T>(is_muted: bool, work: impl FnOnce() -> T) -> T {
+    struct Unmute;
+    impl Drop for Unmute {
+        fn drop(&mut self) {
+            IS_MUTED.set(false);
+        }
+    }
+    let _unmute = Unmute;
+    IS_MUTED.set(is_muted);
+    work()
+}
 
 /// Whether remarks go to a terminal.
 pub fn is_watched() -> bool {
@@ -21,6 +37,10 @@ pub fn takes_colour() -> bool {
 
 /// Prints a line of the answer at once.
 pub fn print(line: impl Display) -> Outcome {
+    if IS_MUTED.get() {
+        host::ATTACHED.take();
+        return Ok(());
+    }
     if let Some(host) = host::current() {
         let is_wanted = host.hear(Message::Answer(line.to_string(), host::ATTACHED.take()));
         return if is_wanted { Ok(()) } else { Err(bezzel::Error::Interrupted.into()) };

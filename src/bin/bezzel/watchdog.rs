@@ -1,7 +1,9 @@
 //! Runs a command on a thread of its own, and ends the process on time even if that thread is stuck.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -15,12 +17,28 @@ pub const STACK_BYTES: usize = 256 << 20;
 const TICK: Duration = Duration::from_millis(50);
 /// How long stopped work has to end by itself, and to print its best answer so far.
 const GRACE: Duration = Duration::from_millis(650);
+/// The same under a checkpoint, where a sweep ends its step first. A save is always waited for.
+const LONG_GRACE: Duration = Duration::from_secs(25);
 /// How long the last message then has to get out.
 const LAST_WORD: Duration = Duration::from_millis(150);
 /// Rust's own exit code for a panic.
 const PANICKED: i32 = 101;
 
+const TERMINATED: i32 = 143;
+
+static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static IS_SAVING: AtomicBool = AtomicBool::new(false);
+
+/// Keeps the process from ending meanwhile, short of a second Ctrl-C.
+pub fn saving<T>(save: impl FnOnce() -> T) -> T {
+    IS_SAVING.store(true, Relaxed);
+    let saved = save();
+    IS_SAVING.store(false, Relaxed);
+    saved
+}
+
 enum Event {
+    WaitForSaves,
     Watch(Budget),
     Interrupt,
     Done(thread::Result<Outcome>),
@@ -31,6 +49,17 @@ enum Event {
 pub struct Watchdog(Option<Sender<Event>>);
 
 impl Watchdog {
+    /// Has SIGTERM stop the work as Ctrl-C does, and gives stopped work the time to save.
+    pub fn wait_for_saves(&self) {
+        let Some(sender) = &self.0 else { return };
+        let _ = sender.send(Event::WaitForSaves);
+        // Without a handler, the last save stands.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&IS_TERMINATED));
+        // A limit on the size of files is then an error like a full disk.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    }
+
     /// Has Ctrl-C cancel this budget, and the process end soon after the budget does.
     pub fn watch(&self, budget: Budget) {
         match &self.0 {
@@ -57,17 +86,21 @@ pub fn supervise(work: impl FnOnce(&Watchdog) -> Outcome + Send + 'static) -> ! 
     };
     file::abandon();
     report(&failure);
-    process::exit(failure.exit_code())
+    process::exit(if IS_TERMINATED.load(Relaxed) { TERMINATED } else { failure.exit_code() })
 }
 
 /// Exits when the work succeeds or panics, and otherwise returns why it ended.
 fn wait(events: &Receiver<Event>) -> Failure {
     let mut budget = Budget::default();
-    let mut interrupted = false;
+    let (mut interrupted, mut grace) = (false, GRACE);
     let mut stopped: Option<Instant> = None;
     loop {
         match events.recv_timeout(TICK) {
             Ok(Event::Watch(watched)) => budget = watched,
+            Ok(Event::WaitForSaves) => grace = LONG_GRACE,
+            Ok(Event::Interrupt) if interrupted && stopped.is_some_and(|since| since.elapsed() > GRACE) => {
+                return Error::Interrupted.into();
+            }
             Ok(Event::Interrupt) => interrupted = true,
             Ok(Event::Done(Err(_))) => process::exit(PANICKED),
             Ok(Event::Done(_)) if interrupted => return Error::Interrupted.into(),
@@ -75,11 +108,12 @@ fn wait(events: &Receiver<Event>) -> Failure {
             Ok(Event::Done(Ok(Err(failure)))) => return failure,
             Err(_) => {}
         }
-        if interrupted {
+        if interrupted || IS_TERMINATED.load(Relaxed) {
             budget.cancel();
         }
         if let Err(error) = budget.check()
-            && stopped.get_or_insert_with(Instant::now).elapsed() >= GRACE
+            && stopped.get_or_insert_with(Instant::now).elapsed() >= grace
+            && !IS_SAVING.load(Relaxed)
         {
             return error.into();
         }

@@ -86,14 +86,19 @@ impl Job for Bound {
         self.starts.list.len()
     }
 
+    fn marks(&self) -> Vec<u64> {
+        self.starts.marks()
+    }
+
     fn sum(
         &self,
         units: &mut dyn Iterator<Item = usize>,
         budget: &Budget,
-        _: &mut Share,
+        share: &mut Share,
     ) -> Result<Polynomial> {
         let mut walk = Walk::new(Arc::clone(&self.tables), &[], budget)?;
         let mut sums = rustc_hash::FxHashMap::<Powers, u128>::default();
+        let term = |(powers, sum): (Powers, u128)| (powers, sum.into());
         for start in units.map(|unit| &self.starts.list[unit]) {
             walk.start(start);
             while walk.advance(usize::MAX, budget)? == Listed::Placement {
@@ -102,8 +107,9 @@ impl Job for Bound {
                     None => sums.extend([(walk.powers().to_vec(), start.ways.into())]),
                 }
             }
+            share.bank(|| Ok(sums.drain().map(term).collect()))?;
         }
-        Ok(sums.into_iter().map(|(powers, sum)| (powers, sum.into())).collect())
+        Ok(sums.into_iter().map(term).collect())
     }
 }
 

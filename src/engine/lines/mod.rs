@@ -27,7 +27,7 @@ use crate::run::{Budget, Share};
 type Terms = Vec<(u32, BigUint)>;
 
 /// How the matchings are counted. An `order` numbers one of [`Graph::orders`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Way {
     Twins { order: usize },
     Complement { order: usize },
@@ -106,7 +106,7 @@ pub(super) fn count(model: &Model, way: &Way, budget: &Budget, share: &mut Share
         |graph: &Graph, order: usize| Elimination::of(graph, &graph.orders()[order], 0).expect(OFFERED);
     let terms = match *way {
         Way::Twins { order } => twins::count(&graph, &eliminate(&graph, order), degrees, budget, share)?,
-        Way::Subsets => subsets::count(&Bipartite::of(&graph).expect(OFFERED), degrees, budget, share)?,
+        Way::Subsets => subsets::count(&Bipartite::of(&graph).expect(OFFERED), degrees, share)?,
         Way::Complement { order } => {
             let complement = Complement::of(&graph, Bipartite::of(&graph).as_ref()).expect(OFFERED);
             let elimination = eliminate(&complement.missing, order);

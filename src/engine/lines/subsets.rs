@@ -10,6 +10,7 @@ use crate::algebra::{Degrees, from_residues, moduli};
 use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::error::Result;
 use crate::model::ones;
+use crate::run::checkpoint::foreign;
 use crate::run::{Budget, Share};
 
 const MOST_COLUMNS: usize = 40;
@@ -39,23 +40,33 @@ fn bits(graph: &Bipartite) -> usize {
     bits(&mut { rows }).min(bits(&mut columns.into_iter())).ceil() as usize + 1
 }
 
-pub(super) fn count(
-    graph: &Bipartite,
-    degrees: Degrees,
-    budget: &Budget,
-    share: &mut Share,
-) -> Result<Terms> {
-    let (simd, moduli) = (Simd::chosen()?, moduli(bits(graph)));
+pub(super) fn count(graph: &Bipartite, degrees: Degrees, share: &mut Share) -> Result<Terms> {
+    let (simd, moduli, budget) = (Simd::chosen()?, moduli(bits(graph)), &share.budget_for_steps());
     let mut lease = budget.lease(0)?;
     let mut table: Vec<Block> = lease.table(1 << graph.columns.saturating_sub(LOW), Block::default())?;
     let most = degrees.most.checked_div(graph.power).map_or(usize::MAX, |most| most as usize);
-    let mut residues = vec![Vec::new(); graph.columns + 1];
-    for (pass, &modulus) in moduli.iter().enumerate() {
-        table.fill(Block::default());
-        table[0][0] = 1;
-        for (done, row) in graph.rows.iter().enumerate() {
+    // By pass, then by the number of columns.
+    let (mut residues, mut rows_done, sizes) = (Vec::new(), 0, graph.columns + 1);
+    if let Some(layer) = share.layer() {
+        match &layer.tables[..] {
+            [head, known, words] if words.len() == table.as_flattened().len() => {
+                (rows_done, residues) = (head.iter().sum::<u64>() as usize, known.clone());
+                table.as_flattened_mut().copy_from_slice(words);
+            }
+            _ => return Err(foreign("an unknown table of subsets")),
+        }
+    }
+    for (pass, &modulus) in moduli.iter().enumerate().skip(residues.len() / sizes) {
+        if rows_done == 0 {
+            table.fill(Block::default());
+            table[0][0] = 1;
+        }
+        for (done, row) in graph.rows.iter().enumerate().skip(std::mem::take(&mut rows_done)) {
             add_row(simd, &mut table, row, most.min(done + 1), modulus, budget)?;
             share.reach(pass * graph.rows.len() + done + 1, moduli.len() * graph.rows.len());
+            if share.wants_layer() {
+                share.keep(&[&[done as u64 + 1], &residues, table.as_flattened()])?;
+            }
         }
         let mut sums = vec![0u128; graph.columns + LOW + 1];
         for (high, block) in table.iter().enumerate() {
@@ -63,12 +74,11 @@ pub(super) fn count(
                 sums[(high.count_ones() + low.count_ones()) as usize] += u128::from(ways)
             });
         }
-        residues
-            .iter_mut()
-            .zip(sums)
-            .for_each(|(residues, sum)| residues.push(((sum % u128::from(modulus)) as u64, modulus)));
+        residues.extend(sums[..sizes].iter().map(|sum| (sum % u128::from(modulus)) as u64));
     }
-    Ok((0..).zip(residues).map(|(size, residues)| (size * graph.power, from_residues(residues))).collect())
+    let number =
+        |size| from_residues(residues.iter().copied().skip(size).step_by(sizes).zip(moduli.iter().copied()));
+    Ok((0..sizes).map(|size| (size as u32 * graph.power, number(size))).collect())
 }
 
 /// Sets of more than `most` columns may be left wrong. The highest columns cut the table into slabs;

@@ -6,6 +6,7 @@
 //! runs dry. The scalar search (`scalar`) narrows a state until the vector kernel (`kernel`) can
 //! take it, or on a processor without vectors finishes it. A large square is quicker by its `halves`.
 
+mod gpu;
 mod halves;
 #[cfg(target_arch = "x86_64")]
 mod kernel;
@@ -13,6 +14,7 @@ mod kernel;
 mod lanes;
 mod scalar;
 
+pub(super) use gpu::OnGpus;
 pub(super) use halves::Halves;
 
 use scalar::{Grid, Row, Solver};
@@ -123,11 +125,15 @@ impl Job for Rows<'_> {
         self.starts.list.len()
     }
 
+    fn marks(&self) -> Vec<u64> {
+        self.starts.marks()
+    }
+
     fn sum(
         &self,
         units: &mut dyn Iterator<Item = usize>,
         budget: &Budget,
-        _: &mut Share,
+        share: &mut Share,
     ) -> Result<Polynomial> {
         let mut solver = Solver::new(&self.grid, self.simd, budget);
         let mut sum = Polynomial::default();
@@ -149,6 +155,7 @@ impl Job for Rows<'_> {
                     num_bigint::BigUint::from(solver.fill_some(&mut Vec::new(), &live, more)?) * start.ways;
                 sum.add_term(self.model.power_of(self.model.kind(0), power), ways);
             }
+            share.bank(|| Ok(std::mem::take(&mut sum)))?;
         }
         Ok(sum)
     }

@@ -9,7 +9,7 @@ use crate::algebra::Polynomial;
 use crate::engine::simd::Isa;
 use crate::error::Result;
 use crate::model::{Slot, ones};
-use crate::run::{Budget, Pulse};
+use crate::run::{Budget, Pulse, Share};
 
 /// The sum over some units, with sets of `W` words.
 pub(super) fn backtrack<I: Isa, const W: usize>(
@@ -17,6 +17,7 @@ pub(super) fn backtrack<I: Isa, const W: usize>(
     search: &Search,
     units: &mut dyn Iterator<Item = usize>,
     budget: &Budget,
+    share: &mut Share,
 ) -> Result<Polynomial> {
     let Search { model, stages, .. } = search;
     let mask = |stage: &Stage| {
@@ -50,9 +51,9 @@ pub(super) fn backtrack<I: Isa, const W: usize>(
         walk.opening = stages.iter().map(|stage| powers[stage.kind]).collect();
         walk.ways = start.ways;
         walk.enter(0, &std::array::from_fn(|word| free.0.get(word).copied().unwrap_or(0)), 0)?;
+        share.bank(|| walk.drain())?;
     }
-    walk.memo.iter_mut().try_for_each(|memo| memo.settle(&mut walk.sums))?;
-    Ok(walk.sums.polynomial(model.tallies.len()))
+    walk.drain()
 }
 
 struct Walk<'a, I, const W: usize> {
@@ -71,6 +72,12 @@ struct Walk<'a, I, const W: usize> {
 }
 
 impl<I: Isa, const W: usize> Walk<'_, I, W> {
+    /// Hands over the sum so far. The memo keeps what it knows.
+    fn drain(&mut self) -> Result<Polynomial> {
+        self.memo.iter_mut().try_for_each(|memo| memo.settle(&mut self.sums))?;
+        Ok(self.sums.drain(self.search.model.tallies.len()))
+    }
+
     /// The words from this one on. Small sets are taken whole, which unrolls their loops.
     #[inline(always)]
     fn words(&self, from: usize) -> Range<usize> {

@@ -45,6 +45,8 @@ struct Stage {
 pub(super) struct Search {
     /// Numbered by kind, then by the kind's components, then by cliques.
     model: Model,
+    /// The slots as they were numbered.
+    order: Vec<Slot>,
     adjacency: Adjacency,
     stages: Vec<Stage>,
     tail: Option<Tail>,
@@ -77,7 +79,7 @@ impl Search {
             });
         }
         stages.iter_mut().for_each(|stage| stage.cover = stage.cover.renumbered(&order));
-        let model = model.keeping(order).model;
+        let model = model.keeping(order.clone()).model;
         let survey = Survey::of(&model);
         let words = model.len().div_ceil(64);
         let adjacency = Adjacency::of(
@@ -94,7 +96,7 @@ impl Search {
         };
         let starts = orbits::starts(&survey, &adjacency, units, &choose, budget)?;
         drop(survey);
-        Ok(Self { model, adjacency, stages, tail, starts, simd: Simd::chosen()? })
+        Ok(Self { model, order, adjacency, stages, tail, starts, simd: Simd::chosen()? })
     }
 }
 
@@ -103,19 +105,23 @@ impl Job for Search {
         self.starts.list.len()
     }
 
+    fn marks(&self) -> Vec<u64> {
+        self.order.iter().map(|&slot| slot.into()).chain(self.starts.marks()).collect()
+    }
+
     fn sum(
         &self,
         units: &mut dyn Iterator<Item = usize>,
         budget: &Budget,
-        _: &mut Share,
+        share: &mut Share,
     ) -> Result<Polynomial> {
         with_isa!(self.simd, isa => match self.adjacency.words {
-            1 => backtrack::<_, { WORDS[0] }>(isa, self, units, budget),
-            2 => backtrack::<_, { WORDS[1] }>(isa, self, units, budget),
-            4 => backtrack::<_, { WORDS[2] }>(isa, self, units, budget),
-            8 => backtrack::<_, { WORDS[3] }>(isa, self, units, budget),
-            ..=64 => backtrack::<_, { WORDS[4] }>(isa, self, units, budget),
-            _ => backtrack::<_, { WORDS[5] }>(isa, self, units, budget),
+            1 => backtrack::<_, { WORDS[0] }>(isa, self, units, budget, share),
+            2 => backtrack::<_, { WORDS[1] }>(isa, self, units, budget, share),
+            4 => backtrack::<_, { WORDS[2] }>(isa, self, units, budget, share),
+            8 => backtrack::<_, { WORDS[3] }>(isa, self, units, budget, share),
+            ..=64 => backtrack::<_, { WORDS[4] }>(isa, self, units, budget, share),
+            _ => backtrack::<_, { WORDS[5] }>(isa, self, units, budget, share),
         })
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Sums<'a> {
         *self.spilled.entry(at).or_default() += BigUint::from(number) * ways;
     }
 
-    pub fn polynomial(mut self, variables: usize) -> Polynomial {
+    pub fn drain(&mut self, variables: usize) -> Polynomial {
         let mut polynomial = Polynomial::default();
         let (last, others) = self.stages.split_last().expect("a search has a stage");
         for (&index, &row) in &self.rows {
@@ -81,8 +81,8 @@ impl<'a> Sums<'a> {
             }
             for (power, at) in (last.degrees.least..=last.degrees.most).zip(row..) {
                 powers[last.kind] = power;
-                polynomial
-                    .add_term(powers.clone(), self.spilled.remove(&at).unwrap_or_default() + self.sums[at]);
+                let sum = self.spilled.remove(&at).unwrap_or_default() + std::mem::take(&mut self.sums[at]);
+                polynomial.add_term(powers.clone(), sum);
             }
         }
         polynomial

@@ -7,6 +7,7 @@
 //! replayed when the board repeats a row.
 
 mod draw;
+mod job;
 mod price;
 mod program;
 mod schedule;
@@ -17,20 +18,18 @@ mod table;
 mod windows;
 
 pub(super) use draw::draw;
+pub(super) use job::Sweep;
 pub(super) use price::rehearse;
 pub(super) use sieve::sift;
 
 use program::Program;
 use schedule::Schedule;
 use states::States;
-use table::Table;
 use windows::Windows;
 
 use super::{Offer, Survey};
-use crate::algebra::Polynomial;
 use crate::error::Result;
-use crate::model::{Model, Slot};
-use crate::run::{Budget, Share};
+use crate::run::Budget;
 
 /// The most slots that may be barred at once. A key keeps one bit spare.
 const WIDEST: usize = 16 * 64 - 1;
@@ -62,40 +61,31 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     }
 }
 
-pub(super) fn count(model: &Model, order: &[Slot], budget: &Budget, share: &mut Share) -> Result<Polynomial> {
-    let survey = Survey::of(model);
-    let windows = Windows::of(&survey, order);
-    let mut table = Table::new(&windows.after(0), budget)?;
-    let mut turn = 0;
-    let mut add_up = |program: &Program, may_drop: bool| {
-        let slot = order[turn];
-        turn += 1;
-        table.run(program, model.kind(slot), model.power(slot), windows.after(turn))?;
-        share.reach(turn, order.len());
-        Ok(if may_drop && windows.cut { table.drop_zeros() } else { None })
-    };
-    let schedule = Schedule::of(&survey.conflicts, order, budget)?;
-    with_key_words!(schedule.width, W => walk::<W>(&schedule, budget, &mut add_up))?;
-    Ok(table.polynomial())
-}
-
 /// Runs a step's program. If allowed to, it may drop states, and then says which ones it kept.
 type AddUp<'a> = dyn FnMut(&Program, bool) -> Result<Option<Vec<bool>>> + 'a;
 
-/// Hands the program of each step to `add_up`, with keys of `W` words.
-fn walk<const W: usize>(schedule: &Schedule, budget: &Budget, add_up: &mut AddUp) -> Result<()> {
-    let mut states = States::<W>::new(budget)?;
+/// Hands the program of each step from `turn` on to `add_up`. It ends early where `pauses` says so, with the
+/// states of the turn that it returns.
+fn walk<const W: usize>(
+    schedule: &Schedule,
+    (states, mut turn): (&mut States<W>, usize),
+    budget: &Budget,
+    add_up: &mut AddUp,
+    pauses: &dyn Fn() -> bool,
+) -> Result<usize> {
     let (period, repeating) = schedule.repetition();
     // The states at the start of the last period, and that period's programs.
     let (mut opening, mut recorded) = (Vec::new(), Vec::<Program>::new());
     let mut recording = None;
-    let mut turn = 0;
     while turn < schedule.len() {
         if repeating.contains(&turn) && (turn - repeating.start) % period == 0 {
             if recording.is_some() && opening == states.keys() {
                 for _ in 0..(repeating.end - turn) / period {
                     recorded.iter().try_for_each(|program| add_up(program, false).map(drop))?;
                     turn += period;
+                    if pauses() {
+                        return Ok(turn);
+                    }
                 }
             }
             (opening, recorded, recording) = (Vec::new(), Vec::new(), None);
@@ -119,6 +109,9 @@ fn walk<const W: usize>(schedule: &Schedule, budget: &Budget, add_up: &mut AddUp
         }
         kept.inspect(|kept| states.retain(kept));
         turn += 1;
+        if pauses() {
+            break;
+        }
     }
-    Ok(())
+    Ok(turn)
 }

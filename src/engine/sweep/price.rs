@@ -1,7 +1,7 @@
 //! What a sweep would cost in each order, from its states at a few cuts.
 
 use super::table::{is_worth_dropping, volume};
-use super::{Program, Schedule, WIDEST, Windows, walk, with_key_words};
+use super::{Program, Schedule, States, WIDEST, Windows, walk, with_key_words};
 use crate::algebra::Degrees;
 use crate::engine::{Method, Offer, Survey};
 use crate::error::Error;
@@ -82,7 +82,7 @@ pub(in crate::engine) fn rehearse(
         powers.retain(|powers| !drops || powers.least <= powers.most);
         Ok(drops.then_some(kept))
     };
-    with_key_words!(schedule.width, W => walk::<W>(&schedule, budget, &mut add_up)).ok()?;
+    with_key_words!(schedule.width, W => walk(&schedule, (&mut States::<W>::new(budget).ok()?, 0), budget, &mut add_up, &|| false)).ok()?;
     let reason = format!("a frontier of at most {} slots, rehearsed", schedule.width);
     Some(Offer { method: Method::Sweep { order }, cost, memory, reason })
 }

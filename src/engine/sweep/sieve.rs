@@ -16,7 +16,8 @@ use crate::engine::survey::choose;
 use crate::engine::{Method, Offer, Survey};
 use crate::error::{Complaint, Result};
 use crate::model::{Bitset, Model};
-use crate::run::{Budget, Share};
+use crate::run::Share;
+use crate::run::checkpoint::foreign;
 
 const MOST_SLOTS: usize = 256;
 
@@ -38,15 +39,15 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Option<Offer> {
     Some(Offer { method: Method::Sieve, cost: 20.0 * states * covers as f64, memory: 50.0 * states, reason })
 }
 
-pub(in crate::engine) fn sift(model: &Model, budget: &Budget, share: &mut Share) -> Result<Polynomial> {
+pub(in crate::engine) fn sift(model: &Model, share: &mut Share) -> Result<Polynomial> {
     match model.len() {
-        ..=64 => sift_in::<1>(model, budget, share),
-        65..=128 => sift_in::<2>(model, budget, share),
-        _ => sift_in::<4>(model, budget, share),
+        ..=64 => sift_in::<1>(model, share),
+        65..=128 => sift_in::<2>(model, share),
+        _ => sift_in::<4>(model, share),
     }
 }
 
-fn sift_in<const W: usize>(model: &Model, budget: &Budget, share: &mut Share) -> Result<Polynomial> {
+fn sift_in<const W: usize>(model: &Model, share: &mut Share) -> Result<Polynomial> {
     let set = |slots: Vec<u32>| -> [u64; W] {
         let set = Bitset::of(64 * W, slots);
         std::array::from_fn(|word| set.0[word])
@@ -55,8 +56,16 @@ fn sift_in<const W: usize>(model: &Model, budget: &Budget, share: &mut Share) ->
     // Small covers are the likeliest to be barred whole, so they are kept for last.
     covers.sort_by_key(|guards| std::cmp::Reverse(guards.iter().map(|word| word.count_ones()).sum::<u32>()));
     let (mut states, mut shards) = (vec![([0; W], 1i64)], Vec::new());
-    let (simd, mut lease) = (Simd::chosen()?, budget.lease(0)?);
-    for (done, guards) in covers.iter().enumerate() {
+    let budget = &share.budget_for_steps();
+    let (simd, mut lease, mut first) = (Simd::chosen()?, budget.lease(0)?, 0);
+    if let Some(layer) = share.layer() {
+        let [head, keys, signs] = &layer.tables[..] else {
+            return Err(foreign("an unknown layer of a sweep"));
+        };
+        first = head.iter().sum::<u64>() as usize;
+        states = keys.as_chunks().0.iter().zip(signs).map(|(&key, &sign)| (key, sign as i64)).collect();
+    }
+    for (done, guards) in covers.iter().enumerate().skip(first) {
         let old = states.len();
         let ranges = ranges([0; W], 2 * old, |entry| {
             if entry < old { states[entry].0 } else { union(&states[entry - old].0, guards) }
@@ -81,6 +90,12 @@ fn sift_in<const W: usize>(model: &Model, budget: &Budget, share: &mut Share) ->
         })?;
         join(&mut shards, &mut states, budget)?;
         share.reach((done + 1).pow(4), covers.len().pow(4));
+        if share.wants_layer() {
+            let _copy = budget.lease(size_of_val(&states[..]))?;
+            let (keys, signs): (Vec<_>, Vec<_>) =
+                states.iter().map(|&(key, sign)| (key, sign as u64)).unzip();
+            share.keep(&[&[done as u64 + 1], keys.as_flattened(), &signs])?;
+        }
     }
 
     let mut powers: Vec<u32> = model.slots().map(|slot| model.power(slot)).collect();

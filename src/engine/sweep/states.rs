@@ -40,6 +40,13 @@ impl<'a, const W: usize> States<'a, W> {
         Ok(copy)
     }
 
+    /// Takes up the words of some [`Self::keys`].
+    pub fn restore(&mut self, words: &[u64]) -> Result<()> {
+        self.lease.cover(size_of_val(words))?;
+        self.keys = words.as_chunks().0.to_vec();
+        Ok(())
+    }
+
     pub fn keys(&self) -> &[Key<W>] {
         &self.keys
     }

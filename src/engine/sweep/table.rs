@@ -91,6 +91,25 @@ impl<'a> Table<'a> {
         Ok(Self { window: self.window.clone(), words: self.words.clone(), spare: Vec::new(), lease, ..*self })
     }
 
+    /// The limbs of a coefficient, and all the words.
+    pub fn contents(&self) -> (usize, &[u64]) {
+        (self.limbs, &self.words)
+    }
+
+    /// Takes up some [`Self::contents`], and says whether they are those of so many states.
+    pub fn restore(
+        &mut self,
+        window: Vec<Degrees>,
+        limbs: usize,
+        words: &[u64],
+        states: usize,
+    ) -> Result<bool> {
+        self.lease.refit(&mut self.words, words.len())?;
+        self.words.extend_from_slice(words);
+        (self.window, self.limbs) = (window, limbs);
+        Ok(limbs > 0 && states.saturating_mul(volume(&self.window)).saturating_mul(limbs) == words.len())
+    }
+
     pub fn coefficient(&self, state: usize, powers: &[u32]) -> BigUint {
         if !Degrees::admit(&self.window, powers) {
             return BigUint::ZERO;
@@ -163,13 +182,17 @@ impl<'a> Table<'a> {
         if !is_worth_dropping(&kept) {
             return None;
         }
-        let mut length = 0;
+        self.retain(&kept);
+        Some(kept)
+    }
+
+    pub fn retain(&mut self, kept: &[bool]) {
+        let (stride, mut length) = (volume(&self.window) * self.limbs, 0);
         for state in (0..kept.len()).filter(|&state| kept[state]) {
             self.words.copy_within(state * stride..(state + 1) * stride, length);
             length += stride;
         }
         self.words.truncate(length);
-        Some(kept)
     }
 
     /// The value of the one state that is left at the end, or zero if none is.

@@ -112,13 +112,16 @@ impl Optimum {
         let options =
             Options { engine: options.engine.filter(|&engine| engine != Engine::Sat), ..options.clone() };
         for problem in self.problems()? {
-            let (count, distinct, verification) = count_and_distinct(&problem, &options)?;
+            let (count, distinct, verification) = match count_and_distinct(&problem, &options) {
+                Err(Error::Partial) => continue,
+                counted => counted?,
+            };
             (sum.count, sum.distinct) = (sum.count + count, sum.distinct + distinct);
             if !matches!(sum.verification, Verification::Unavailable(_)) {
                 sum.verification = verification;
             }
         }
-        Ok(sum)
+        options.budget.check_whole().map(|()| sum)
     }
 
     fn is_one_short(&self) -> bool {

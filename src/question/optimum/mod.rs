@@ -16,7 +16,7 @@ use crate::error::{Complaint, Error, Result};
 use crate::model::{Counted, compile};
 use crate::plan::{Floor, summit};
 use crate::problem::{Extreme, Man, Problem, Quota, Rule};
-use crate::run::Budget;
+use crate::run::{Budget, Checkpoint};
 
 /// What [`optimum`] looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +73,21 @@ pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optim
     }
     let has_plain_k = problem.unknown.as_ref().is_some_and(|unknown| unknown.extreme.is_none());
     let is_about_k = has_plain_k && matches!(goal, Goal::Max | Goal::Min);
-    seek(
-        Quest::new(if is_about_k { problem } else { settled(&problem, options)?.into_owned() }, goal)?,
-        options,
-    )
+    let quest =
+        Quest::new(if is_about_k { problem } else { settled(&problem, options)?.into_owned() }, goal)?;
+    if options.budget.checkpoint().is_some_and(Checkpoint::shares_proofs) {
+        seek(quest, options)
+    } else {
+        seek(quest, &whole(options))
+    }
+}
+
+/// For a search that every shard makes to its end.
+fn whole(options: &Options) -> Options {
+    let budget = options.budget.unkept();
+    let kept =
+        options.budget.checkpoint().map(|checkpoint| budget.clone().with_checkpoint(&checkpoint.whole()));
+    Options { budget: kept.unwrap_or(budget), ..options.clone() }
 }
 
 /// The problem with the optimum in the place of the word `max` or `min`.
@@ -89,7 +100,7 @@ pub(super) fn settled<'a>(problem: &'a Problem, options: &Options) -> Result<Cow
             .mend("only `max` and `min` find k; write a number, or `max queens`"))?,
     };
     // A forced engine is for the question that was asked.
-    let found = seek(Quest::new(problem.clone(), goal)?, &Options { engine: None, ..options.clone() })?;
+    let found = seek(Quest::new(problem.clone(), goal)?, &Options { engine: None, ..whole(options) })?;
     if let Some(error) = found.stopped {
         return Err(error);
     }
@@ -138,6 +149,9 @@ fn seek(quest: Quest, options: &Options) -> Result<Optimum> {
     if let Some(refusal @ Error::Input(_)) = stopped {
         return Err(refusal);
     }
+    if let Err(partial) = budget.check_whole() {
+        return Err(stopped.unwrap_or(partial));
+    }
     let (value, example) = best
         .map(|(value, men)| checked(&quest, value, men).map(|example| (value, example)))
         .transpose()?
@@ -174,7 +188,7 @@ fn verify(quest: &Quest, value: Option<u64>, options: &Options) -> Result<Verifi
     let (second, agrees) = match options.engine {
         Some(Engine::Reference | Engine::Sat) => {
             let again =
-                seek(quest.clone(), &Options { engine: None, verify: false, budget: budget.clone() })?;
+                seek(quest.clone(), &Options { engine: None, verify: false, budget: budget.unkept() })?;
             ("branch and bound", again.stopped.map_or(Ok(again.value == value), Err)?)
         }
         _ if is_small => ("reference", quest.by_reference(budget)?.map(|(value, _)| value) == value),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bezzel::Picture;
 
 use crate::failure::Outcome;
+use crate::long::LongArguments;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
@@ -19,22 +20,26 @@ pub struct Arguments {
     problem: ProblemArguments,
     #[command(flatten)]
     session: SessionArguments,
+    #[command(flatten)]
+    long: LongArguments,
 }
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let session = arguments.session.start(watchdog);
     let output = arguments.output.as_deref().map(Output::prepare).transpose()?;
     let (problems, mut points) = (arguments.problem.read()?, Vec::new());
-    session.answer_each(&problems, |problem, reply| {
-        let answer = bezzel::count(problem, &session.options)?;
-        if session.json { reply.json(&answer) } else { reply.line(&answer.count) }?;
-        reply.verification(&answer.verification);
-        points.extend(reply.n.filter(|_| output.is_some()).map(|n| (n, answer.count)));
+    arguments.long.run(session, watchdog, |session| {
+        session.answer_each(&problems, |problem, reply| {
+            let answer = bezzel::count(problem, &session.options)?;
+            if session.json { reply.json(&answer) } else { reply.line(&answer.count) }?;
+            reply.verification(&answer.verification);
+            points.extend(reply.n.filter(|_| output.is_some()).map(|n| (n, answer.count)));
+            Ok(())
+        })?;
+        if let Some(output) = output {
+            let plot = Picture::plot(&problems.family.to_string(), "n", &[(String::new(), points)])?;
+            output.write(&plot, &session.options.budget)?;
+        }
         Ok(())
-    })?;
-    if let Some(output) = output {
-        let plot = Picture::plot(&problems.family.to_string(), "n", &[(String::new(), points)])?;
-        output.write(&plot, &session.options.budget)?;
-    }
-    Ok(())
+    })
 }

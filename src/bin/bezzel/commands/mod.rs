@@ -6,11 +6,13 @@ mod explain;
 mod export;
 mod formula;
 mod list;
+mod merge;
 mod optimum;
 mod pieces;
 mod poly;
 mod serve;
 mod show;
+mod slurm;
 mod symmetry;
 mod types;
 
@@ -18,6 +20,9 @@ use bezzel::Goal;
 
 use crate::failure::Outcome;
 use crate::watchdog::Watchdog;
+
+/// Those that take `--checkpoint`.
+const LONG: [&str; 7] = ["count", "poly", "symmetry", "max", "min", "coverage", "types"];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,6 +54,10 @@ pub enum Command {
     Show(show::Arguments),
     /// List the known pieces, or draw the moves of any piece
     Pieces(pieces::Arguments),
+    /// Print the answer that finished shards add up to
+    Merge(merge::Arguments),
+    /// Run a command in shards on a Slurm cluster, or go on with it
+    Slurm(slurm::Arguments),
     /// Open a page on which to paint boards and see the answers
     Serve(serve::Arguments),
 }
@@ -70,6 +79,8 @@ impl Command {
             Self::Export(arguments) => export::run(&arguments, watchdog),
             Self::Show(arguments) => show::run(&arguments, watchdog),
             Self::Pieces(arguments) => pieces::run(&arguments),
+            Self::Merge(arguments) => merge::run(&arguments, watchdog),
+            Self::Slurm(arguments) => slurm::run(&arguments, watchdog),
             Self::Serve(arguments) => serve::run(&arguments, watchdog),
         }
     }

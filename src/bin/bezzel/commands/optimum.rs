@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use bezzel::{Budget, Error, Goal, Optima, Optimum, Picture, Placement, Verdict};
+use bezzel::{Budget, Complaint, Error, Goal, Optima, Optimum, Picture, Placement, Verdict};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::host;
+use crate::long::LongArguments;
 use crate::output::Output;
-use crate::problem::ProblemArguments;
+use crate::problem::{ProblemArguments, Problems};
 use crate::proof::ProofFiles;
 use crate::session::{Reply, Session, SessionArguments};
 use crate::terminal;
@@ -33,6 +34,8 @@ pub struct Arguments {
     problem: ProblemArguments,
     #[command(flatten)]
     session: SessionArguments,
+    #[command(flatten)]
+    long: LongArguments,
 }
 
 #[derive(clap::Args)]
@@ -63,7 +66,14 @@ pub fn run_coverage(
 }
 
 pub fn run(arguments: &Arguments, goal: Goal, watchdog: &Watchdog) -> Outcome {
-    let session = arguments.session.start(watchdog);
+    let mut session = arguments.session.start(watchdog);
+    session.shares_proofs = arguments.no_count;
+    if arguments.long.estimate {
+        let complaint = Complaint::new("the search for an optimum has no fixed units to sample");
+        return Err(complaint
+            .mend("run it with `--timeout`, which gives the best so far and a bound")
+            .into());
+    }
     let output = arguments.output.as_deref().map(Output::prepare).transpose()?;
     let proof = arguments.proof.as_deref().map(ProofFiles::prepare).transpose()?;
     if let (Some(output), Some(proof)) = (&output, &proof) {
@@ -75,15 +85,32 @@ pub fn run(arguments: &Arguments, goal: Goal, watchdog: &Watchdog) -> Outcome {
     if matches!(goal, Goal::Max | Goal::Min) {
         problems.remark_idle_targets();
     }
+    arguments
+        .long
+        .run(session, watchdog, |session| answer(arguments, goal, &problems, session, (output, proof)))
+}
+
+fn answer(
+    arguments: &Arguments,
+    goal: Goal,
+    problems: &Problems,
+    session: &Session,
+    (output, proof): (Option<Output>, Option<ProofFiles>),
+) -> Outcome {
     let mut sheet = Vec::new();
-    let outcome = session.answer_each(&problems, |problem, reply| {
+    let outcome = session.answer_each(problems, |problem, reply| {
         if output.is_some() {
             Picture::admits(problem, sheet.len() + 1)?;
         }
         let optimum = bezzel::optimum(problem, goal, &session.options)?;
+        if arguments.long.is_partial() {
+            optimum.stopped.clone().map_or(Ok(()), Err)?;
+            let counts = (!arguments.no_count).then(|| optimum.count(&session.options));
+            return counts.transpose().map(drop).map_err(Failure::uncounted);
+        }
         let mut report = Report {
             arguments,
-            session: &session,
+            session,
             reply,
             sheet: output.as_ref().map(|_| &mut sheet),
             record: Record::of(&optimum),

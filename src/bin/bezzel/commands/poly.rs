@@ -6,6 +6,7 @@ use bezzel::{Format, Picture, Variables};
 
 use crate::failure::Outcome;
 use crate::host;
+use crate::long::LongArguments;
 use crate::output::Output;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
@@ -38,6 +39,8 @@ pub struct Arguments {
     problem: ProblemArguments,
     #[command(flatten)]
     session: SessionArguments,
+    #[command(flatten)]
+    long: LongArguments,
 }
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
@@ -56,31 +59,35 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     }
     variables.suit(format)?;
     let mut legend = variables.legend();
-    session.answer_each(&problems, |problem, reply| {
-        let question = if arguments.hits { bezzel::hits } else { bezzel::polynomial };
-        let answer = question(problem, &session.options)?;
-        let polynomial = if is_single { answer.polynomial.single() } else { answer.polynomial };
-        if let Some(legend) = legend.take() {
-            terminal::remark(legend);
-        }
-        if session.json {
-            host::attach(|| Views::polynomial(polynomial.clone(), variables.clone()));
-            reply.json(&polynomial.record(&variables)?)?;
-        } else {
-            terminal::print(label(polynomial.write(&variables, format)?, format, reply.n))?;
-        }
-        reply.verification(&answer.verification);
-        if output.is_some() {
-            curves.push((reply.caption().unwrap_or_default(), views::points(&polynomial)));
+    arguments.long.run(session, watchdog, |session| {
+        session.answer_each(&problems, |problem, reply| {
+            let question = if arguments.hits { bezzel::hits } else { bezzel::polynomial };
+            let answer = question(problem, &session.options)?;
+            let polynomial = if is_single { answer.polynomial.single() } else { answer.polynomial };
+            if let Some(legend) = legend.take() {
+                terminal::remark(legend);
+            }
+            if session.json {
+                host::attach(|| Views::polynomial(polynomial.clone(), variables.clone()));
+                reply.json(&polynomial.record(&variables)?)?;
+            } else {
+                terminal::print(label(polynomial.write(&variables, format)?, format, reply.n))?;
+            }
+            reply.verification(&answer.verification);
+            if output.is_some() {
+                curves.push((reply.caption().unwrap_or_default(), views::points(&polynomial)));
+            }
+            Ok(())
+        })?;
+        if let Some(output) = output {
+            let axis = if arguments.hits { "hits" } else { "pieces" };
+            output.write(
+                &Picture::plot(&problems.family.to_string(), axis, &curves)?,
+                &session.options.budget,
+            )?;
         }
         Ok(())
-    })?;
-    if let Some(output) = output {
-        let axis = if arguments.hits { "hits" } else { "pieces" };
-        output
-            .write(&Picture::plot(&problems.family.to_string(), axis, &curves)?, &session.options.budget)?;
-    }
-    Ok(())
+    })
 }
 
 /// Says which n a polynomial is for, in a way that leaves it fit to paste.

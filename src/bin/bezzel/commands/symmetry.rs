@@ -1,6 +1,7 @@
 //! `bezzel symmetry`: Burnside's table.
 
 use crate::failure::Outcome;
+use crate::long::LongArguments;
 use crate::problem::ProblemArguments;
 use crate::session::SessionArguments;
 use crate::watchdog::Watchdog;
@@ -11,15 +12,19 @@ pub struct Arguments {
     problem: ProblemArguments,
     #[command(flatten)]
     session: SessionArguments,
+    #[command(flatten)]
+    long: LongArguments,
 }
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let session = arguments.session.start(watchdog);
     let problems = arguments.problem.read_with_classes()?;
-    session.answer_each(&problems, |problem, reply| {
-        let answer = bezzel::symmetry(problem, &session.options)?;
-        reply.page(&session, &answer)?;
-        reply.verification(&answer.verification);
-        Ok(())
+    arguments.long.run(session, watchdog, |session| {
+        session.answer_each(&problems, |problem, reply| {
+            let answer = bezzel::symmetry(problem, &session.options)?;
+            reply.page(session, &answer)?;
+            reply.verification(&answer.verification);
+            Ok(())
+        })
     })
 }

@@ -115,7 +115,7 @@ pub fn work() -> Outcome {
     sources::seal(sources::Texts::new());
     host::HOST.set(Some(worker.clone()));
     let arguments = words::parse(&worker.request.words()).map_err(Failure::from);
-    emit(match arguments.and_then(|arguments| arguments.command.run(&Watchdog::default())) {
+    emit(match arguments.and_then(|arguments| arguments.run(&Watchdog::default())) {
         Ok(()) => json!({ "done": true }),
         Err(failure) => worker.refusal(&failure),
     });

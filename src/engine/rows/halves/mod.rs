@@ -99,34 +99,43 @@ impl<'a> Halves<'a> {
         isa: S,
         units: &mut dyn Iterator<Item = usize>,
         budget: &Budget,
-    ) -> Result<u128> {
+        share: &mut Share,
+    ) -> Result<Polynomial> {
         let Layout { halves: [near_half, far_half], crossing, levels, .. } = &self.layout;
         let [mut near, mut far] = [Lists::<K>::new(budget)?, Lists::new(budget)?];
         let (mut join, mut ways) = (Join::new(isa, *crossing, *levels, budget)?, 0);
-        for columns in units.flat_map(|unit| self.splits(unit)) {
-            let others = self.layout.columns() ^ columns;
-            let weights = self.mirrors.weights(columns, others);
-            let lasts = weights.iter().fold(0, |all, (_, lasts)| all | lasts);
-            if lasts == 0 {
-                continue;
-            }
-            let near = near.list(isa, near_half, columns, columns)?;
-            if near.is_empty() {
-                continue;
-            }
-            far.list(isa, far_half, others, lasts)?;
-            match weights[..] {
-                [(weight, _)] => ways += weight * join.count(near, far.keys())?,
-                _ => {
-                    for (weight, lasts) in weights {
-                        for last in crate::model::ones(lasts.into()) {
-                            ways += weight * join.count(near, far.ending_in(last))?;
+        for unit in units {
+            for columns in self.splits(unit) {
+                let others = self.layout.columns() ^ columns;
+                let weights = self.mirrors.weights(columns, others);
+                let lasts = weights.iter().fold(0, |all, (_, lasts)| all | lasts);
+                if lasts == 0 {
+                    continue;
+                }
+                let near = near.list(isa, near_half, columns, columns)?;
+                if near.is_empty() {
+                    continue;
+                }
+                far.list(isa, far_half, others, lasts)?;
+                match weights[..] {
+                    [(weight, _)] => ways += weight * join.count(near, far.keys())?,
+                    _ => {
+                        for (weight, lasts) in weights {
+                            for last in crate::model::ones(lasts.into()) {
+                                ways += weight * join.count(near, far.ending_in(last))?;
+                            }
                         }
                     }
                 }
             }
+            share.bank(|| Ok(self.term(std::mem::take(&mut ways))))?;
         }
-        Ok(ways)
+        Ok(self.term(ways))
+    }
+
+    fn term(&self, ways: u128) -> Polynomial {
+        let power = self.layout.side() as u32 * self.model.power(0);
+        Polynomial::monomial(self.model.power_of(self.model.kind(0), power), ways)
     }
 }
 
@@ -135,21 +144,27 @@ impl Job for Halves<'_> {
         self.units
     }
 
+    fn marks(&self) -> Vec<u64> {
+        self.layout
+            .places
+            .as_flattened()
+            .iter()
+            .chain([&self.mirrors.order()])
+            .map(|&mark| mark as u64)
+            .collect()
+    }
+
     fn sum(
         &self,
         units: &mut dyn Iterator<Item = usize>,
         budget: &Budget,
-        _: &mut Share,
+        share: &mut Share,
     ) -> Result<Polynomial> {
-        let ways = with_isa!(self.simd, isa => if self.layout.is_wide {
-            self.count::<_, u128>(isa, units, budget)
+        with_isa!(self.simd, isa => if self.layout.is_wide {
+            self.count::<_, u128>(isa, units, budget, share)
         } else {
-            self.count::<_, u64>(isa, units, budget)
-        })?;
-        let power = self.layout.side() as u32 * self.model.power(0);
-        let mut sum = Polynomial::default();
-        sum.add_term(self.model.power_of(self.model.kind(0), power), ways.into());
-        Ok(sum)
+            self.count::<_, u64>(isa, units, budget, share)
+        })
     }
 }
 

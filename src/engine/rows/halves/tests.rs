@@ -92,8 +92,8 @@ proptest! {
     #[test]
     fn vectors_sift_as_the_portable_code_does(keys in vec(any::<u128>(), 0..150), masks: [u128; 3]) {
         for simd in Simd::available() {
-            prop_assert_eq!(with_isa!(simd, isa => sifted::<u64>(isa, &keys, masks)), sifted(Portable, &keys, masks));
-            prop_assert_eq!(with_isa!(simd, isa => sifted::<u128>(isa, &keys, masks)), sifted(Portable, &keys, masks));
+            prop_assert_eq!(with_isa!(simd, isa => sifted::<u64>(isa, &keys, masks)), sifted::<u64>(Portable, &keys, masks));
+            prop_assert_eq!(with_isa!(simd, isa => sifted::<u128>(isa, &keys, masks)), sifted::<u128>(Portable, &keys, masks));
         }
     }
 }

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use bezzel::types::{self, Rider};
-use bezzel::{Complaint, Result};
+use bezzel::{Complaint, Error, Result};
 
 use crate::failure::Outcome;
+use crate::long::LongArguments;
 use crate::progress::Progress;
 use crate::session::{Reply, Session, SessionArguments};
 use crate::watchdog::Watchdog;
@@ -66,11 +67,13 @@ pub struct Arguments {
     output: Option<PathBuf>,
     #[command(flatten)]
     session: SessionArguments,
+    #[command(flatten)]
+    long: LongArguments,
 }
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let session = arguments.session.start(watchdog);
-    let Session { options, json, .. } = &session;
+    let options = &session.options;
     let only_counts = !(arguments.list || arguments.spaces)
         && arguments.record.is_none()
         && arguments.realise.is_none()
@@ -83,12 +86,23 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
             .mend("leave it out")
             .into());
     }
-    let progress = Progress::show(&options.budget);
+    if arguments.long.is_partial() && (!only_counts || arguments.table)
+        || arguments.long.is_kept() && !only_counts
+    {
+        let complaint = Complaint::new("only a number of types is kept, shared or sampled");
+        return Err(complaint.mend("leave out `--checkpoint`, `--shard` and `--estimate`").into());
+    }
     let rider = arguments.piece.as_deref().map(str::parse::<Rider>).transpose()?;
+    arguments.long.run(session, watchdog, |session| answer(arguments, rider, session))
+}
+
+fn answer(arguments: &Arguments, rider: Option<Rider>, session: &Session) -> Outcome {
+    let Session { options, json, .. } = session;
+    let progress = Progress::show(&options.budget);
     if let Some(rider) = &rider
         && (arguments.record.is_some() || arguments.realise.is_some() || arguments.list)
     {
-        return arguments.draw(rider, &session);
+        return arguments.draw(rider, session);
     }
     let default = (arguments.table.then_some(TABLE)).or(arguments.angles.map(|_| 4));
     for (n, riders) in arguments.numbers(default)? {
@@ -105,9 +119,12 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
                 }?;
             }
             (Some(rider), _) => {
-                let answer = types::count(rider, riders, options)?;
+                let answer = match types::count(rider, riders, options) {
+                    Err(Error::Partial) => continue,
+                    answer => answer?,
+                };
                 if *json || arguments.details {
-                    reply.page(&session, &answer)
+                    reply.page(session, &answer)
                 } else {
                     reply.line(&answer.types)
                 }?;
@@ -117,11 +134,11 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
                 reply.verification(&answer.verification);
             }
             (None, Some(lines)) => {
-                reply.page(&session, &types::angles(lines, riders, arguments.steps.unwrap_or(3), options)?)?
+                reply.page(session, &types::angles(lines, riders, arguments.steps.unwrap_or(3), options)?)?
             }
             (None, None) => {
                 let table = types::table(riders, TABLE, options)?;
-                reply.page(&session, &table)?;
+                reply.page(session, &table)?;
                 let entries = table.rows.iter().flat_map(|row| row.queen.iter().chain([&row.generic]));
                 let verified = entries
                     .clone()

@@ -1,0 +1,12 @@
+//! In the place of CUDA, in a build without it.
+
+use super::{Chart, Processor};
+use crate::error::{Complaint, Result};
+
+pub(super) fn number() -> Result<usize> {
+    Err(Complaint::new("this build cannot use a GPU").mend("build Bezzel with the feature `gpu`").into())
+}
+
+pub(super) fn processors(_: &Chart) -> Result<Vec<Box<dyn Processor>>> {
+    number().map(|_| Vec::new())
+}

@@ -1,0 +1,110 @@
+//! A sweep as a job. Its steps are linear, so it splits into units on a seam: each unit makes the
+//! early layers whole, and goes on with only its own states. Where the later states remember the
+//! early ones, as on a torus, a unit has few of them; on a flat board it soon has nearly all again.
+
+use std::cell::RefCell;
+
+use super::table::Table;
+use super::{Program, Schedule, States, Windows, walk, with_key_words};
+use crate::algebra::Polynomial;
+use crate::engine::{Job, Survey};
+use crate::error::Result;
+use crate::model::{Model, Slot};
+use crate::run::checkpoint::foreign;
+use crate::run::{Budget, Share};
+
+/// The seam is the first layer with so many states for each unit, or else this one or the middle one.
+const STATES_A_UNIT: usize = if cfg!(test) { 2 } else { 32 };
+const LATEST_SEAM: usize = 4096;
+
+pub(in crate::engine) struct Sweep<'a> {
+    model: &'a Model,
+    order: &'a [Slot],
+    units: usize,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(model: &'a Model, order: usize, units: usize) -> Self {
+        Self { model, order: &model.orders[order], units }
+    }
+
+    fn count<const W: usize>(
+        &self,
+        unit: usize,
+        (schedule, windows): (&Schedule, &Windows),
+        share: &mut Share,
+    ) -> Result<Polynomial> {
+        let (&Self { model, order, units }, budget) = (self, &share.budget_for_steps());
+        let (mut states, mut table) = (States::<W>::new(budget)?, Table::new(&windows.after(0), budget)?);
+        let (mut turn, mut is_whole) = (0, units > 1);
+        if let Some(layer) = share.layer() {
+            let unknown = || foreign("an unknown layer of a sweep");
+            let [head, keys, words] = &layer.tables[..] else { return Err(unknown()) };
+            let &[done, whole, limbs] = &head[..] else { return Err(unknown()) };
+            (turn, is_whole) = (done as usize, whole == 1);
+            states.restore(keys)?;
+            if turn > order.len()
+                || !table.restore(windows.after(turn), limbs as usize, words, states.keys().len())?
+            {
+                return Err(unknown());
+            }
+        }
+        let share = RefCell::new(share);
+        while turn < order.len() {
+            if is_whole
+                && (states.keys().len() >= STATES_A_UNIT * units || turn >= LATEST_SEAM.min(order.len() / 2))
+            {
+                let own: Vec<bool> =
+                    (0..states.keys().len()).map(|state| (state + state / units) % units == unit).collect();
+                states.retain(&own);
+                table.retain(&own);
+                is_whole = false;
+            }
+            let mut done = turn;
+            let mut add_up = |program: &Program, may_drop: bool| {
+                let slot = order[done];
+                done += 1;
+                table.run(program, model.kind(slot), model.power(slot), windows.after(done))?;
+                share.borrow_mut().reach(done, order.len());
+                Ok(if may_drop && windows.cut { table.drop_zeros() } else { None })
+            };
+            // Before the seam no step is replayed, so that every unit finds the same states there.
+            let pauses = || is_whole || share.borrow().wants_layer();
+            turn = walk(schedule, (&mut states, turn), budget, &mut add_up, &pauses)?;
+            if turn < order.len() && share.borrow().wants_layer() {
+                let (limbs, words) = table.contents();
+                let head = [turn as u64, is_whole.into(), limbs as u64];
+                share.borrow_mut().keep(&[&head, states.keys().as_flattened(), words])?;
+            }
+        }
+        Ok(table.polynomial())
+    }
+}
+
+impl Job for Sweep<'_> {
+    fn units(&self) -> usize {
+        self.units
+    }
+
+    fn marks(&self) -> Vec<u64> {
+        vec![STATES_A_UNIT as u64, LATEST_SEAM as u64]
+    }
+
+    fn sum(
+        &self,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        share: &mut Share,
+    ) -> Result<Polynomial> {
+        let mut sum = Polynomial::ZERO;
+        for unit in units {
+            let survey = Survey::of(self.model);
+            let windows = Windows::of(&survey, self.order);
+            let schedule = Schedule::of(&survey.conflicts, self.order, budget)?;
+            sum.add(
+                with_key_words!(schedule.width, W => self.count::<W>(unit, (&schedule, &windows), share))?,
+            );
+        }
+        Ok(sum)
+    }
+}

@@ -1,0 +1,135 @@
+//! Checkpoints and shards against the plain run, on random problems and with every engine.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::{Goal, Options, optimum, polynomial, types};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::problem::{Problem, Rule, random};
+use crate::run::{Budget, Checkpoint, Estimate, Shard, Subject};
+
+fn copy(checkpoint: &Checkpoint) -> Checkpoint {
+    let mut bytes = Vec::new();
+    checkpoint.write(&mut bytes).unwrap();
+    Checkpoint::read(&bytes[..]).unwrap()
+}
+
+type Question<'a, T> = &'a dyn Fn(&Checkpoint, Budget) -> Result<T>;
+
+/// Asks again and again with a little more time and other threads, going on from the bytes alone.
+fn by_fits_and_starts<T>(shard: Shard, ask: Question<T>) -> (Checkpoint, Result<T>) {
+    let (mut checkpoint, mut time) = (Checkpoint::new(Subject::default(), shard), Duration::from_micros(100));
+    for threads in [1, 2].into_iter().cycle().filter_map(NonZeroUsize::new) {
+        match ask(&checkpoint, Budget::default().with_threads(threads).with_timeout(time)) {
+            Err(Error::OutOfTime(_)) => (checkpoint, time) = (copy(&checkpoint), time.mul_f64(1.4)),
+            answer => return (checkpoint, answer),
+        }
+    }
+    unreachable!()
+}
+
+fn by_shards<T>(shards: usize, ask: Question<T>) -> Result<T> {
+    let mut parts = Vec::new();
+    for number in 1..=shards {
+        let (checkpoint, answer) = by_fits_and_starts(Shard::new(number, shards)?, ask);
+        match answer {
+            Err(error) if error != Error::Partial => return Err(error),
+            _ => checkpoint.finish(),
+        }
+        parts.push((number.to_string(), copy(&checkpoint)));
+    }
+    ask(&Checkpoint::merge(&parts)?, Budget::default())
+}
+
+fn agrees(problem: &Problem, engine: Option<Engine>, shards: usize) -> bool {
+    let options = |budget| Options { budget, engine, verify: false };
+    let Ok(expected) = polynomial(problem, &options(Budget::default())) else { return false };
+    let ask = |checkpoint: &Checkpoint, budget: Budget| {
+        polynomial(problem, &options(budget.with_checkpoint(checkpoint)))
+    };
+    assert_eq!(by_shards(shards, &ask), Ok(expected), "{problem} by {engine:?} in {shards}");
+    true
+}
+
+proptest! {
+    #![proptest_config(random::config(120))]
+
+    #[test]
+    fn shards_that_are_stopped_and_resumed_add_up(problem in random::ruled(random::problem(4, 2, random::piece())).prop_map(|problem| random::thinned(problem, 5)), shards in 1..5usize) {
+        for engine in [None, Some(Engine::Sweep), Some(Engine::Rows), Some(Engine::Search), Some(Engine::Bound)] {
+            agrees(&problem, engine, shards);
+        }
+    }
+}
+
+#[test]
+fn every_method_goes_on_from_the_middle() {
+    let irregular =
+        "#.#..#.#.##..#./..##.#..#..#.##/##...#.##...#../.#.##...#.#.#.#/#..#.##..#...##/..#..#.###.#...";
+    let irregular =
+        [irregular, &irregular.chars().rev().collect::<String>(), &irregular.replace(".#", "#.")].join("/");
+    let problem = |board: &str, army| Problem::parse(board, army).unwrap();
+    let cases = [
+        (problem("12x12", "12 queens"), Engine::Rows),
+        (problem("9x9", "queens"), Engine::Rows),
+        (problem("6x6", "rooks bishops"), Engine::Search),
+        (problem("6x200", "kings"), Engine::Sweep),
+        (problem("torus:7x7", "5 knights").distinct(), Engine::Sweep),
+        (problem("6x6", "queens").with_rules(&[Rule::Cover]), Engine::Sweep),
+        (problem("7x7", "4 queens").with_rules(&[Rule::Cover]), Engine::Bound),
+        (problem(&irregular, "rooks"), Engine::Lines),
+        (problem("5x5", "6 queens 1 blocker"), Engine::Search),
+    ];
+    for (problem, engine) in &cases {
+        assert!([1, 3].into_iter().all(|shards| agrees(problem, Some(*engine), shards)), "{problem}");
+    }
+}
+
+#[test]
+fn shards_share_the_types_and_a_proof() {
+    let options = |checkpoint: &Checkpoint, budget: Budget| Options {
+        budget: budget.with_checkpoint(&checkpoint.clone().with_shared_proofs()),
+        ..Options::default()
+    };
+    for rider in ["queen", "generic:4"].map(|rider| rider.parse().unwrap()) {
+        let ask = |checkpoint: &Checkpoint, budget| types::count(&rider, 5, &options(checkpoint, budget));
+        assert_eq!(by_shards(3, &ask), types::count(&rider, 5, &Options::default()));
+    }
+    let queens = Problem::parse("12x12", "queens").unwrap();
+    let ask = |checkpoint: &Checkpoint, budget| {
+        let found = optimum(&queens, Goal::Min, &options(checkpoint, budget))?;
+        found.stopped.map_or(Ok(found.value), Err)
+    };
+    // OEIS A075458.
+    assert_eq!(by_shards(3, &ask), Ok(Some(6)));
+}
+
+#[test]
+fn no_cut_or_changed_byte_is_read() {
+    let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
+    let task = checkpoint.task("0".repeat(32), crate::run::Split::new("sweep", 1, [])).unwrap();
+    task.keep(&[&[1, 2], &[3]], &Budget::default()).unwrap();
+    let mut bytes = Vec::new();
+    checkpoint.write(&mut bytes).unwrap();
+    assert!(Checkpoint::read(&bytes[..]).is_ok());
+    for at in 0..bytes.len() {
+        assert!(Checkpoint::read(&bytes[..at]).is_err(), "cut at {at}");
+        for bit in 0..8 {
+            let mut changed = bytes.clone();
+            changed[at] ^= 1 << bit;
+            assert!(Checkpoint::read(&changed[..]).is_err(), "bit {bit} of {at}");
+        }
+    }
+}
+
+#[test]
+fn an_estimate_of_a_small_count_samples_it_all() {
+    let estimate = Estimate::start();
+    let options = Options { budget: Budget::default().with_estimate(&estimate), ..Options::default() };
+    assert_eq!(polynomial(&Problem::parse("7x7", "queens").unwrap(), &options), Err(Error::Partial));
+    let forecast = estimate.forecast();
+    assert!(forecast.sampled > 0 && forecast.units >= forecast.sampled && forecast.bytes > 0, "{forecast:?}");
+}

@@ -1,0 +1,134 @@
+//! A checkpoint as bytes. docs/long-runs.md describes them.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::time::Instant;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{Checkpoint, Layer, Record};
+use crate::error::{Complaint, Error, Result};
+
+const TITLE: &str = "bezzel checkpoint ";
+const VERSION: u32 = 1;
+/// Tables go through a buffer of so many words.
+const WORDS: usize = 1 << 13;
+
+/// The name under which work on this is filed.
+pub(crate) fn key(what: &impl Serialize) -> String {
+    let mut hash = BufWriter::new(Sha256::new());
+    serde_json::to_writer(&mut hash, what).expect("it is plain data");
+    format!("{:.32x}", hash.into_inner().expect("a hash takes all bytes").finalize())
+}
+
+fn trailer(hash: Sha256) -> String {
+    format!("\nsha256 {:x}\n", hash.finalize())
+}
+
+fn damaged(how: &str) -> Error {
+    Complaint::new(format!("the checkpoint is damaged: {how}"))
+        .mend("restore it, or remove it to start again")
+        .into()
+}
+
+fn unreadable(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => damaged("it is cut short"),
+        _ => Complaint::new(format!("cannot read the checkpoint: {error}")).into(),
+    }
+}
+
+impl Checkpoint {
+    /// Writes all that is done by now.
+    ///
+    /// # Errors
+    /// The writer's. The checkpoint is due again after a period with news.
+    pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
+        let record = {
+            let mut state = self.state();
+            (state.written, state.has_changed, state.has_new_layer) = (Instant::now(), false, false);
+            state.record.clone()
+        };
+        let mut hash = Sha256::new();
+        let mut put = |bytes: &[u8]| {
+            hash.update(bytes);
+            writer.write_all(bytes)
+        };
+        put(format!("{TITLE}{VERSION}\n{}\n", serde_json::to_string(&record)?).as_bytes())?;
+        let tables = record.tasks.values().flat_map(|account| &account.layer).flat_map(|layer| &layer.tables);
+        for words in tables.flat_map(|table| table.chunks(WORDS)) {
+            put(words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened())?;
+        }
+        writer.write_all(trailer(hash).as_bytes())?;
+        writer.flush()
+    }
+
+    /// # Errors
+    /// The bytes are no checkpoint, or are damaged, or have a later format.
+    pub fn read(reader: impl Read) -> Result<Self> {
+        let (mut reader, mut hash) = (BufReader::new(reader), Sha256::new());
+        let mut line = Vec::new();
+        reader.by_ref().take(32).read_until(b'\n', &mut line).map_err(unreadable)?;
+        let version =
+            str::from_utf8(&line).ok().and_then(|line| line.strip_prefix(TITLE)?.strip_suffix('\n'));
+        match version.and_then(|version| version.parse::<u32>().ok()) {
+            Some(VERSION) => hash.update(&line),
+            Some(other) => Err(Complaint::new(format!(
+                "the checkpoint has format {other}, and this program reads {VERSION}"
+            ))
+            .mend("use a later version of Bezzel"))?,
+            None if line.is_empty() => Err(damaged("it is empty"))?,
+            None => {
+                Err(Complaint::new("this is not a checkpoint, or it is damaged").mend("name another file"))?
+            }
+        }
+        line.clear();
+        reader.read_until(b'\n', &mut line).map_err(unreadable)?;
+        hash.update(&line);
+        let mut record: Record = serde_json::from_slice(&line).map_err(|error| {
+            damaged(if error.is_eof() { "it is cut short" } else { "its record cannot be read" })
+        })?;
+        let mut bytes = vec![[0; 8]; WORDS];
+        for account in record.tasks.values_mut().filter(|account| !account.tables.is_empty()) {
+            let mut tables = Vec::new();
+            for &length in &account.tables {
+                // The length is not yet checked, so the table grows only as its bytes come.
+                let mut table = Vec::new();
+                while table.len() < length {
+                    let bytes = &mut bytes[..WORDS.min(length - table.len())];
+                    reader.read_exact(bytes.as_flattened_mut()).map_err(unreadable)?;
+                    hash.update(bytes.as_flattened());
+                    table.extend(bytes.iter().map(|&word| u64::from_le_bytes(word)));
+                }
+                tables.push(table);
+            }
+            account.layer = Some(Layer { tables, _lease: None }.into());
+        }
+        line.clear();
+        reader.take(100).read_to_end(&mut line).map_err(unreadable)?;
+        if line != trailer(hash).as_bytes() {
+            return Err(damaged("its checksum is wrong"));
+        }
+        if !record.tasks.values().all(|account| account.done.lies_below(account.split.units)) {
+            return Err(damaged("its units are out of order"));
+        }
+        Ok(Self::of(record))
+    }
+}
+
+/// A polynomial as a list of powers, each with its coefficient in decimal.
+pub(super) mod terms {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::algebra::Polynomial;
+
+    pub fn serialize<S: Serializer>(sum: &Polynomial, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(sum.terms().map(|(powers, coefficient)| (powers, coefficient.to_string())))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Polynomial, D::Error> {
+        let terms = Vec::<(Vec<u32>, String)>::deserialize(deserializer)?.into_iter();
+        terms.map(|(powers, digits)| Ok((powers, digits.parse().map_err(D::Error::custom)?))).collect()
+    }
+}

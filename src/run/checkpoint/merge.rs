@@ -1,0 +1,98 @@
+//! Shards into one checkpoint, if every unit is there exactly once.
+
+use std::collections::BTreeMap;
+
+use super::ranges::Ranges;
+use super::{Checkpoint, Record, Shard};
+use crate::error::{Complaint, Result};
+
+/// As `1, 4..7`.
+fn in_words(numbers: &[usize]) -> String {
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, _, .., last] => format!("{first}..{last}"),
+        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+    });
+    runs.collect::<Vec<_>>().join(", ")
+}
+
+impl Checkpoint {
+    /// Adds up finished shards, each given with a name for the refusals. Under the result, the question is
+    /// answered without counting.
+    ///
+    /// # Errors
+    /// A shard is missing, unfinished or there twice, or two differ in their subjects or plans.
+    pub fn merge(shards: &[(String, Self)]) -> Result<Self> {
+        let records: Vec<_> =
+            shards.iter().map(|(name, shard)| (name, shard.state().record.clone())).collect();
+        let Some((first_name, first)) = records.first() else {
+            Err(Complaint::new("there is no shard to merge"))?
+        };
+        let of = first.shard.of;
+        let conflict =
+            |name: &str, how: &str| Complaint::new(format!("{first_name} and {name} are in conflict: {how}"));
+        let mut names = BTreeMap::new();
+        for (name, Record { subject, shard, .. }) in &records {
+            if *subject != first.subject {
+                Err(conflict(name, "they are for different problems"))?;
+            }
+            if shard.of != of {
+                Err(conflict(name, &format!("they are shards {} and {shard}", first.shard)))?;
+            }
+            if let Some(other) = names.insert(shard.number, name) {
+                Err(Complaint::new(format!("shard {shard} is there twice: in {other} and in {name}")))?;
+            }
+        }
+        let missing: Vec<usize> = (1..=of).filter(|number| !names.contains_key(number)).collect();
+        let unfinished = records.iter().filter(|(_, record)| !record.is_complete());
+        let mut faults: Vec<_> = unfinished
+            .map(|(name, record)| format!("shard {} in {name} is unfinished", record.shard))
+            .collect();
+        match missing[..] {
+            [] => {}
+            [number] => faults.push(format!("shard {number}/{of} is missing")),
+            _ => faults.push(format!("shards {} of {of} are missing", in_words(&missing))),
+        }
+        if !faults.is_empty() {
+            Err(Complaint::new(faults.join("; ")).mend("run each shard to its end, and name them all"))?;
+        }
+        let mut whole = Record { shard: Shard::WHOLE, ..first.clone() };
+        for (name, record) in &records[1..] {
+            whole.add(record).ok_or_else(|| {
+                conflict(name, "they split the work in different ways")
+                    .mend("make all the shards with one version of Bezzel and one `--device`")
+            })?;
+        }
+        whole.tasks.retain(|_, account| !account.is_hunt());
+        whole.tasks.values_mut().for_each(|account| account.done = Ranges::below(account.split.units));
+        Ok(Self { is_merged: true, ..Self::of(whole) })
+    }
+}
+
+impl Record {
+    fn is_complete(&self) -> bool {
+        let mut sums = self.tasks.iter().filter(|(_, account)| !account.is_hunt());
+        self.finished && sums.all(|(key, account)| account.done.len() == account.own(key, self.shard).count())
+    }
+
+    /// Nothing, if the other's work is not of a piece with this one's.
+    fn add(&mut self, other: &Self) -> Option<()> {
+        let sums = |record: &Self| record.tasks.values().filter(|account| !account.is_hunt()).count();
+        (self.plans == other.plans && sums(self) == sums(other)).then_some(())?;
+        for (key, account) in &other.tasks {
+            match self.tasks.get_mut(key) {
+                Some(own) if own.split == account.split => own.sum.add(account.sum.clone()),
+                None if account.is_hunt() => _ = self.tasks.insert(key.clone(), account.clone()),
+                _ => return None,
+            }
+        }
+        // A rung is refuted only if it is in every shard's units.
+        for (key, own) in &mut self.climbs {
+            own.refuted = own.refuted.min(other.climbs.get(key).map_or(0, |foothold| foothold.refuted));
+        }
+        for (key, foothold) in &other.climbs {
+            let own = self.climbs.entry(key.clone()).or_default();
+            own.best = own.best.take().into_iter().chain(foothold.best.clone()).min();
+        }
+        Some(())
+    }
+}

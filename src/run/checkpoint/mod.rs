@@ -1,0 +1,303 @@
+//! What a long run has done so far.
+//!
+//! Work is filed under a hash of what it counts. A run that resumes, or that prints merged shards,
+//! simply asks its question again, and finds the plans and the sums in place.
+
+mod format;
+mod merge;
+mod ranges;
+mod task;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Complaint, Error, Result};
+pub(crate) use format::key;
+use task::Account;
+pub(crate) use task::{Layer, Split, Task};
+
+const MOST_SHARDS: usize = 10_000;
+
+/// One of several even shares of a question's units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "[usize; 2]", into = "[usize; 2]")]
+pub struct Shard {
+    number: usize,
+    of: usize,
+}
+
+impl Shard {
+    /// All the units.
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+
+    /// # Errors
+    /// The number is not from 1 to `of`, or there are more than 10,000 shards.
+    pub fn new(number: usize, of: usize) -> Result<Self> {
+        if of > MOST_SHARDS {
+            return Err(Complaint::new(format!("the limit is {MOST_SHARDS} shards")).past_limit());
+        }
+        let complaint =
+            || Complaint::new(format!("there is no shard {number} of {of}")).mend("count them from 1");
+        (1..=of).contains(&number).then_some(Self { number, of }).ok_or_else(|| complaint().into())
+    }
+
+    /// From 1.
+    pub fn number(self) -> usize {
+        self.number
+    }
+
+    /// How many shards there are.
+    pub fn of(self) -> usize {
+        self.of
+    }
+}
+
+impl TryFrom<[usize; 2]> for Shard {
+    type Error = Error;
+
+    fn try_from([number, of]: [usize; 2]) -> Result<Self> {
+        Self::new(number, of)
+    }
+}
+
+impl From<Shard> for [usize; 2] {
+    fn from(shard: Shard) -> Self {
+        [shard.number, shard.of]
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+        let (number, of) =
+            numbers.ok_or_else(|| Complaint::new("this is no shard").mend("write it as 3/64"))?;
+        Self::new(number, of)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
+
+/// What a checkpoint is about, in its owner's words. Only checkpoints with one subject are merged.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Subject {
+    /// The question: for the command, its name, flags and operands.
+    pub words: Vec<String>,
+    /// The texts that the question read, by name.
+    pub texts: BTreeMap<String, String>,
+}
+
+/// What a search for an optimum knows of one part.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Foothold {
+    /// So many rungs have no placement, at least in this shard's units.
+    pub refuted: usize,
+    /// A rung, and the slots of a placement on it.
+    pub best: Option<(usize, Vec<u32>)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Record {
+    program: String,
+    subject: Subject,
+    presentation: Vec<String>,
+    shard: Shard,
+    finished: bool,
+    plans: BTreeMap<String, serde_json::Value>,
+    tasks: BTreeMap<String, Account>,
+    climbs: BTreeMap<String, Foothold>,
+}
+
+struct State {
+    record: Record,
+    written: Instant,
+    has_changed: bool,
+    has_new_layer: bool,
+}
+
+/// The saved work of a question. Give it to a [`Budget`](crate::Budget), and [`write`](Self::write) it from
+/// any thread whenever it [is due](Self::is_due). Clones share their contents.
+///
+/// ```
+/// use bezzel::{Checkpoint, Error, Options, Problem, Shard, Subject, count};
+///
+/// let queens = Problem::parse("10x10", "10 queens")?;
+/// let ask = |checkpoint: &Checkpoint| {
+///     let mut options = Options::default();
+///     options.budget = options.budget.with_checkpoint(checkpoint);
+///     count(&queens, &options)
+/// };
+/// let mut shards = Vec::new();
+/// for number in 1..=3 {
+///     let shard = Checkpoint::new(Subject::default(), Shard::new(number, 3)?);
+///     assert_eq!(ask(&shard), Err(Error::Partial));
+///     shard.finish();
+///     shards.push((format!("part {number}"), shard));
+/// }
+/// assert_eq!(ask(&Checkpoint::merge(&shards)?)?.count, 724u32.into());
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Checkpoint {
+    state: Arc<Mutex<State>>,
+    /// The record's, unless this view takes all the units.
+    shard: Shard,
+    period: Duration,
+    shares_proofs: bool,
+    /// Whether all the work must be there already.
+    is_merged: bool,
+}
+
+impl Checkpoint {
+    /// How often a checkpoint is due, unless [`Self::with_period`] says otherwise.
+    pub const PERIOD: Duration = Duration::from_secs(60);
+
+    /// With no work done.
+    pub fn new(subject: Subject, shard: Shard) -> Self {
+        Self::of(Record {
+            program: concat!("bezzel ", env!("CARGO_PKG_VERSION")).into(),
+            subject,
+            presentation: Vec::new(),
+            shard,
+            finished: false,
+            plans: BTreeMap::new(),
+            tasks: BTreeMap::new(),
+            climbs: BTreeMap::new(),
+        })
+    }
+
+    fn of(record: Record) -> Self {
+        let shard = record.shard;
+        let state = State { record, written: Instant::now(), has_changed: false, has_new_layer: false };
+        Self {
+            state: Mutex::new(state).into(),
+            shard,
+            period: Self::PERIOD,
+            shares_proofs: false,
+            is_merged: false,
+        }
+    }
+
+    /// Is due so often. A sweep copies its table as often.
+    #[must_use]
+    pub fn with_period(self, period: Duration) -> Self {
+        Self { period, ..self }
+    }
+
+    /// Has the shards of an [`optimum`](crate::optimum) share its proof, so that it is known only once they
+    /// are merged. Otherwise each finds it whole, and they can share what is counted next.
+    #[must_use]
+    pub fn with_shared_proofs(self) -> Self {
+        Self { shares_proofs: true, ..self }
+    }
+
+    /// What it is about.
+    pub fn subject(&self) -> Subject {
+        self.state().record.subject.clone()
+    }
+
+    /// The share of the units that it is for.
+    pub fn shard(&self) -> Shard {
+        self.shard
+    }
+
+    /// Words on how to show the answer, which are no part of the subject.
+    pub fn presentation(&self) -> Vec<String> {
+        self.state().record.presentation.clone()
+    }
+
+    /// Replaces the [`Self::presentation`].
+    pub fn present(&self, words: Vec<String>) {
+        self.state().record.presentation = words;
+    }
+
+    /// Records that every question has been asked to its end.
+    pub fn finish(&self) {
+        self.change(|record| record.finished = true);
+    }
+
+    /// Whether [`Self::finish`] has been called.
+    pub fn is_finished(&self) -> bool {
+        self.state().record.finished
+    }
+
+    /// How many of this shard's units are done, and how many it has in the sums that have begun.
+    pub fn units(&self) -> (usize, usize) {
+        let record = &self.state().record;
+        let sums = record.tasks.iter().filter(|(_, account)| !account.is_hunt());
+        sums.fold((0, 0), |(done, all), (key, account)| {
+            (done + account.done.len(), all + account.own(key, record.shard).count())
+        })
+    }
+
+    /// Whether it has news, and has not been written for a period.
+    pub fn is_due(&self) -> bool {
+        let state = self.state();
+        state.has_new_layer || state.has_changed && state.written.elapsed() >= self.period
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Record) -> T) -> T {
+        let mut state = self.state();
+        state.has_changed = true;
+        change(&mut state.record)
+    }
+
+    pub(crate) fn shares_proofs(&self) -> bool {
+        self.shares_proofs
+    }
+
+    /// A view that takes all the units.
+    pub(crate) fn whole(&self) -> Self {
+        Self { shard: Shard::WHOLE, shares_proofs: false, ..self.clone() }
+    }
+
+    /// The plan under this key, which is made only once.
+    pub(crate) fn plan<T: Serialize + DeserializeOwned>(
+        &self,
+        key: String,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let stored = self.state().record.plans.get(&key).cloned();
+        if let Some(stored) = stored {
+            return serde_json::from_value(stored)
+                .map_err(|error| foreign(&format!("an unknown plan ({error})")));
+        }
+        let plan = make()?;
+        let stored = serde_json::to_value(&plan).expect("a plan is plain data");
+        self.change(|record| record.plans.insert(key, stored));
+        Ok(plan)
+    }
+
+    pub(crate) fn foothold(&self, key: &str) -> Foothold {
+        self.state().record.climbs.get(key).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn keep_foothold(&self, key: &str, foothold: Foothold) {
+        if self.foothold(key) != foothold {
+            self.change(|record| record.climbs.insert(key.to_owned(), foothold));
+        }
+    }
+}
+
+/// The checkpoint holds work that this program would do otherwise.
+pub(crate) fn foreign(what: &str) -> Error {
+    Complaint::new(format!("the checkpoint has {what}"))
+        .mend("go on with the version of Bezzel that wrote it")
+        .into()
+}

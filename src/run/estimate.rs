@@ -1,0 +1,121 @@
+//! Predicts a run from a sample of its units.
+
+use std::cell::{Cell, RefCell};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::Budget;
+use super::sum::{Keeper, Share, Summand, Work};
+use crate::algebra::Random;
+use crate::error::{Error, Result};
+
+/// Units are begun for so long in the sums of one question together.
+const SAMPLING: Duration = Duration::from_secs(4);
+/// Those that have begun may take this many times as long.
+const PATIENCE: u32 = 3;
+
+/// What a run would take.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// On this machine, with the budget's threads.
+    pub seconds: f64,
+    /// The most that the tables took.
+    pub bytes: u64,
+    /// How many units the work has.
+    pub units: usize,
+    /// How many of them were timed to their end.
+    pub sampled: usize,
+    /// Whether the figures are lower bounds: some sum finished no unit, and its tables may still grow.
+    pub at_least: bool,
+}
+
+/// Under a [`Budget`] with this, a question only samples its units, and ends in [`Error::Partial`] unless it
+/// has none. Clones share their forecast.
+#[derive(Clone)]
+pub struct Estimate(Instant, Arc<Mutex<Forecast>>);
+
+impl Estimate {
+    /// Starts the clock, since planning is part of the run.
+    pub fn start() -> Self {
+        Self(Instant::now(), Arc::default())
+    }
+
+    /// For all the questions that have been asked, as if they ended now.
+    pub fn forecast(&self) -> Forecast {
+        let left = *self.left();
+        Forecast { seconds: left.seconds + self.0.elapsed().as_secs_f64(), ..left }
+    }
+
+    /// Its seconds are those that the samples leave to do.
+    fn left(&self) -> MutexGuard<'_, Forecast> {
+        self.1.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn sample(&self, work: Work, budget: &Budget, summand: &Summand) -> Result<()> {
+        let (start, time) = (Instant::now(), SAMPLING.mul_f64(work.weight.max(0.05)));
+        let mut order: Vec<usize> = (0..work.units).collect();
+        order.shuffle(&mut Random::seed_from_u64(1));
+        let members =
+            budget.within(PATIENCE * time).team(work.threads, work.units, |budget, mut queue| {
+                let (begun, taken, done, marks) =
+                    (Instant::now(), Cell::new(0), Cell::new(0), RefCell::new(Vec::new()));
+                let mut units = std::iter::from_fn(|| {
+                    let place = (start.elapsed() < time || taken.get() == 0).then(|| queue.next())??;
+                    taken.set(taken.get() + 1);
+                    Some(order[place])
+                });
+                let hear = |filled: Option<f64>| match filled {
+                    Some(filled) => marks.borrow_mut().push((begun.elapsed().as_secs_f64(), filled)),
+                    None => done.set(taken.get()),
+                };
+                match summand(
+                    &mut units,
+                    budget,
+                    &mut Share { keeper: Keeper::Sampler(&hear), ..Share::new(budget, 0.0) },
+                ) {
+                    Ok(_) => done.set(taken.get()),
+                    Err(Error::OutOfTime(_)) => {}
+                    Err(error) => return Err(error),
+                }
+                let busy = begun.elapsed().as_secs_f64();
+                Ok((done.get(), busy, busy.max(whole_unit(&marks.borrow()))))
+            })?;
+        budget.check()?;
+        let done: usize = members.iter().map(|member| member.0).sum();
+        // A unit that was cut off adds its time, which leaves the mean fair.
+        let mean = match done {
+            0 => members.iter().map(|member| member.2).fold(0.0, f64::max),
+            _ => members.iter().map(|member| member.1).sum::<f64>() / done as f64,
+        };
+        let seconds = mean * work.units as f64 / members.len() as f64;
+        let mut left = self.left();
+        left.seconds += (seconds - start.elapsed().as_secs_f64()).max(0.0);
+        left.bytes = left.bytes.max(budget.peak());
+        left.units += work.units;
+        left.sampled += done;
+        left.at_least |= done == 0 && work.units > 0;
+        Ok(())
+    }
+}
+
+/// The seconds of a unit that goes on at its latest pace. A mark is a time and the share done by then.
+fn whole_unit(marks: &[(f64, f64)]) -> f64 {
+    let Some(&(now, filled)) = marks.last() else { return 0.0 };
+    let earlier = marks.iter().rfind(|mark| mark.0 <= 0.6 * now && mark.1 < filled).unwrap_or(&(0.0, 0.0));
+    now + (now - earlier.0) / (filled - earlier.1) * (1.0 - filled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_start_does_not_set_the_pace() {
+        assert_eq!(whole_unit(&[(0.0, 0.25), (1.0, 0.5), (4.0, 0.75)]), 7.0);
+        assert_eq!(whole_unit(&[]), 0.0);
+    }
+}
