@@ -127,7 +127,8 @@ impl<'a> Planner<'a> {
         let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
         let cheapest = allowed.map(handicap).fold(self.rival, f64::min);
         for offer in offers.iter_mut().filter(|_| self.forced.is_none() && cheapest > WORTH_REHEARSING) {
-            let rehearsed = (handicap(offer) > cheapest).then(|| offer.rehearsed(&survey, cheapest, budget));
+            let rehearsed = (handicap(offer) > cheapest)
+                .then(|| offer.rehearsed(&survey, cheapest / shards as f64, budget));
             rehearsed.flatten().into_iter().for_each(|rehearsed| *offer = rehearsed);
         }
         self.budget.check()?;

@@ -70,7 +70,8 @@ impl Decider {
         if !self.part.model.has_only_conflicts() {
             return hunted;
         }
-        let lister = self.lister.get_or_insert_with(|| Lister::new(self.part.model.clone(), &[]));
+        // A lister that fails is not used again.
+        let mut lister = self.lister.take().unwrap_or_else(|| Lister::new(self.part.model.clone(), &[]));
         while lister.steps() < patience / 8 {
             match lister.advance(budget)? {
                 Listed::Placement => return Ok(Found::Placement(lister.standing().to_vec())),
@@ -78,6 +79,7 @@ impl Decider {
                 Listed::NotYet => {}
             }
         }
+        self.lister = Some(lister);
         Ok(Found::Undecided)
     }
 
@@ -95,8 +97,10 @@ impl Decider {
             Some(hunt) => hunt,
             none => none.insert(unless_stopped(Hunt::new(self.part.model.clone(), budget))?),
         };
-        hunt.as_mut()
-            .map_or_else(|refusal| Ok(Err(refusal.clone())), |hunt| hunt.pursue(patience, budget).map(Ok))
+        hunt.as_mut().map_or_else(
+            |refusal| Ok(Err(refusal.clone())),
+            |hunt| unless_stopped(hunt.pursue(patience, budget)),
+        )
     }
 
     fn count(&self, budget: &Budget) -> Result<Found> {

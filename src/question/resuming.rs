@@ -108,10 +108,28 @@ fn shards_share_the_types_and_a_proof() {
 }
 
 #[test]
+fn equal_parts_share_their_hunts() {
+    let setup = crate::Setup::parse("12x25").unwrap().close("col = 13").unwrap().walls();
+    let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
+    let options = Options { budget: Budget::default().with_checkpoint(&checkpoint), ..Options::default() };
+    let found = optimum(&setup.army("queens").unwrap().problem().unwrap(), Goal::Min, &options).unwrap();
+    assert_eq!((found.value, found.proved), (Some(12), true));
+}
+
+#[test]
+fn a_table_with_no_room_for_its_copy_is_not_kept() {
+    let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
+    let task = checkpoint.task("0".repeat(32), crate::run::Split::new("sweep", 1, [])).unwrap();
+    let budget = Budget::default().with_memory(20);
+    [&[1, 2][..], &[3, 4, 5]].into_iter().for_each(|table| task.keep(&[table], &budget));
+    assert!(checkpoint.is_cramped() && task.layer().unwrap().tables == [[1, 2]]);
+}
+
+#[test]
 fn no_cut_or_changed_byte_is_read() {
     let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
     let task = checkpoint.task("0".repeat(32), crate::run::Split::new("sweep", 1, [])).unwrap();
-    task.keep(&[&[1, 2], &[3]], &Budget::default()).unwrap();
+    task.keep(&[&[1, 2], &[3]], &Budget::default());
     let mut bytes = Vec::new();
     checkpoint.write(&mut bytes).unwrap();
     assert!(Checkpoint::read(&bytes[..]).is_ok());

@@ -20,6 +20,10 @@ const MOST_ROOKS: usize = 500;
 /// With fewer types than this, threads cost more than they save.
 const WORTH_THREADS: u32 = 20_000;
 
+/// From so many riders on, a flat is too long for one unit of a checkpoint.
+const WORTH_PARTS: usize = if cfg!(test) { 4 } else { 7 };
+const PARTS: usize = 13;
+
 pub(crate) fn regions(characteristic: &[BigInt]) -> BigUint {
     characteristic.iter().map(BigInt::magnitude).sum()
 }
@@ -93,7 +97,7 @@ pub(super) fn over<T: Domain>(steps: &[[i64; 2]], riders: usize, budget: &Budget
     Ok([BigInt::ZERO; 2].into_iter().chain(coefficients).collect())
 }
 
-/// A unit is a flat of the first two lines.
+/// A unit is a flat of the first two lines; or, to be kept or shared, a part of one.
 fn sum_over_flats<T: Domain>(
     arrangement: &Arrangement,
     steps: &[[i64; 2]],
@@ -123,13 +127,19 @@ fn sum_over_flats<T: Domain>(
         // The larger a flat and the less symmetric, the more it costs. Dealt in that order, shards are even.
         units.sort_by_key(|flat| (Reverse(flat.marks()[0]), flat.marks()[1]));
     }
-    let filing = || (key, Split::new("flats", units.len(), units.iter().flat_map(Flat::marks)));
-    let work = Work { units: units.len(), threads, weight: 1.0 };
+    let parts = if budget.shards().is_some() && riders >= WORTH_PARTS { PARTS } else { 1 };
+    let filing = || (key, Split::new("flats", parts * units.len(), units.iter().flat_map(Flat::marks)));
+    let work = Work { units: parts * units.len(), threads, weight: 1.0 };
     budget.sum(work, filing, &|taken, budget, share| {
         let (mut deletion, mut pulse) = (Deletion::new(arrangement.dimension()), Pulse::new(budget));
         let mut sum = vec![0; arrangement.dimension() + 1];
         for unit in taken {
-            arrangement.add_terms(&units[unit], &mut sum, &mut deletion, &mut pulse)?;
+            arrangement.split_part(
+                &units[unit / parts],
+                [unit % parts, parts],
+                &mut pulse,
+                &mut |flat, pulse| arrangement.add_terms(&flat, &mut sum, &mut deletion, pulse),
+            )?;
             share.bank(|| Ok(drain(&mut sum)))?;
         }
         Ok(drain(&mut sum))

@@ -77,8 +77,19 @@ impl Arrangement {
     /// Shows `visit` one flat for each orbit of partitions of the next line, but for those on which
     /// two riders always attack along a later line.
     pub fn split<T: Domain>(&self, flat: &Flat<T>, pulse: &mut Pulse, visit: &mut Visit<T>) -> Result<()> {
-        let mut partitions =
-            Partitions { riders: self.riders, flat, visit, leaders: Vec::new(), sizes: Vec::new() };
+        self.split_part(flat, [0, 1], pulse, visit)
+    }
+
+    /// One of so many parts of [`Self::split`], which are dealt by the blocks of all but the last three riders.
+    pub fn split_part<T: Domain>(
+        &self,
+        flat: &Flat<T>,
+        part: [usize; 2],
+        pulse: &mut Pulse,
+        visit: &mut Visit<T>,
+    ) -> Result<()> {
+        let (leaders, sizes) = (Vec::new(), Vec::new());
+        let mut partitions = Partitions { riders: self.riders, flat, visit, leaders, sizes, part, dealt: 0 };
         partitions.extend(0, 0, &flat.forms, (self.lines - flat.lines_done) * self.riders, flat.weight, pulse)
     }
 
@@ -142,6 +153,8 @@ struct Partitions<'a, 'b, T> {
     /// The first rider of each block, and its size.
     leaders: Vec<usize>,
     sizes: Vec<i128>,
+    part: [usize; 2],
+    dealt: usize,
 }
 
 impl<T: Domain> Partitions<'_, '_, T> {
@@ -154,6 +167,12 @@ impl<T: Domain> Partitions<'_, '_, T> {
         weight: i128,
         pulse: &mut Pulse,
     ) -> Result<()> {
+        if rider == self.riders.saturating_sub(3) {
+            self.dealt += 1;
+            if self.dealt % self.part[1] != self.part[0] {
+                return Ok(());
+            }
+        }
         if rider == self.riders {
             let Some(stabiliser) = self.stabiliser_if_least(blocks, pulse)? else { return Ok(()) };
             let weight = times(weight, (self.flat.stabiliser.len() / stabiliser.len()) as i128)?;

@@ -135,10 +135,26 @@ impl<'a> Share<'a> {
         heard.elapsed() >= task.period() || self.budget.check().is_err()
     }
 
+    /// As [`Self::keep`], where there is no room even to lay the tables out.
+    pub fn forgo(&mut self) -> Result<()> {
+        if let Keeper::Task(task, _, heard) = &mut self.keeper {
+            task.forgo();
+            *heard = Instant::now();
+        }
+        self.budget.check()
+    }
+
+    /// See [`Task::doubt`].
+    pub fn doubt(&self, has_failed: bool) {
+        if let Keeper::Task(task, ..) = self.keeper {
+            task.doubt(has_failed);
+        }
+    }
+
     /// Keeps the tables from which this unit can go on, and says whether it may.
     pub fn keep(&mut self, tables: &[&[u64]]) -> Result<()> {
         if let Keeper::Task(task, _, heard) = &mut self.keeper {
-            task.keep(tables, self.budget)?;
+            task.keep(tables, self.budget);
             *heard = Instant::now();
         }
         self.budget.check()

@@ -151,6 +151,7 @@ fn a_file_that_is_foreign_or_damaged_is_refused_and_left() {
         folder.refuses("merge c", cause);
     }
     folder.refuses("count 2x2 rooks --checkpoint nowhere/c", "cannot write");
+    folder.refuses("poly 2x2 rooks --checkpoint x.svg -o ./x.svg", "one file");
     folder.refuses("count 2x2 rooks --checkpoint .", "not a regular file");
 }
 

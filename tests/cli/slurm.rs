@@ -43,6 +43,7 @@ fn a_slip_is_refused_before_anything_is_made() {
         "count 8x8 8 quens",
         "list 8x8 queens",
         "count - rooks",
+        "count 2x2 rooks --engine reference",
         "count 2x2 rooks --shard 1/2",
         "max 2x2 rooks -o a.svg",
     ] {

@@ -50,7 +50,7 @@ run() {
   "$bezzel" slurm --shards 3 --dir run --sbatch=--cpus-per-task=1 "$@" -- \
     count 16x16 16 queens --engine search --checkpoint-every 0.05
 }
-array=$(run | cut -d ' ' -f 2)
+array=$(run | sed -n 's/^job \([0-9]*\) runs.*/\1/p')
 until_true 'run --status | grep "^shard 2/3: running, [1-9]" >&2'
 scancel "${array}_2"
 until_true 'test -z "$(squeue --noheader)"'
@@ -58,6 +58,6 @@ run --status | grep '^shard 2/3: stopped, [1-9]' >&2
 grep 'shard 2/3 .* is unfinished' run/merge.log >&2
 test ! -e run/answer.txt
 
-run | grep 'runs shards 2,' >&2
+run | grep 'runs shards 2$' >&2
 until_true 'test -e run/answer.txt'
 cat run/answer.txt

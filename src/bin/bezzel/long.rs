@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use bezzel::{Checkpoint, Complaint, Device, Error, Estimate, Forecast, Shard, Subject};
+use bezzel::{Checkpoint, Complaint, Device, Engine, Error, Estimate, Forecast, Shard, Subject};
 use indicatif::{BinaryBytes, HumanDuration};
 
 use crate::failure::{Failure, Outcome};
@@ -22,8 +22,8 @@ const TICK: Duration = Duration::from_millis(20);
 pub enum Errand {
     /// To answer from these shards.
     Merge(Checkpoint),
-    /// Only to read its problem, and leave it here.
-    Read(Subject),
+    /// Only to read its problem, and leave it here with its flags for the output.
+    Read(Subject, Vec<String>),
 }
 
 thread_local! {
@@ -82,9 +82,13 @@ impl LongArguments {
         work: impl FnOnce(&Session) -> Outcome,
     ) -> Outcome {
         let transcript = TRANSCRIPT.take();
-        if self.is_partial() && transcript.writes_files {
+        if self.is_partial() && !transcript.written.is_empty() {
             let complaint = Complaint::new("a shard or an estimate has no answer to write in a file");
             return Err(complaint.mend("leave out `-o` and `--proof`; give `-o` to `bezzel merge`").into());
+        }
+        if (self.estimate || self.is_kept()) && session.options.engine == Some(Engine::Reference) {
+            let complaint = Complaint::new("the reference engine has no units to keep, share or sample");
+            return Err(complaint.mend("choose another engine").into());
         }
         let (budget, shares_proofs) =
             (session.options.budget.clone().with_device(self.device), session.shares_proofs);
@@ -97,8 +101,8 @@ impl LongArguments {
                 session.options.budget = under(merged);
                 return work(&session);
             }
-            Some(Errand::Read(_)) => {
-                ERRAND.set(Some(Errand::Read(subject(transcript))));
+            Some(Errand::Read(..)) => {
+                ERRAND.set(Some(Errand::Read(subject(transcript.clone()), transcript.presentation)));
                 return Ok(());
             }
             None => self.device.check()?,
@@ -116,6 +120,10 @@ impl LongArguments {
             session.options.budget = budget;
             return work(&session);
         };
+        let place = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        if transcript.written.iter().any(|other| place(other) == place(path)) {
+            return Err(Complaint::new("the checkpoint and the output are one file").mend("name two").into());
+        }
         watchdog.wait_for_saves();
         let presentation = transcript.presentation.clone();
         let (mut store, checkpoint) =
@@ -138,6 +146,9 @@ impl LongArguments {
                 .iter()
                 .for_each(|shard| session.describe(format_args!("shard {shard} is finished"))),
             (Ok(()), Err(failure)) if failure.exit_code() == 2 => {}
+            (Ok(()), Err(Failure::Library(Error::OutOfMemory(_) | Error::Disagreement(_)))) => {
+                terminal::remark(format_args!("saved in {}", store.name));
+            }
             (Ok(()), Err(_)) => {
                 terminal::remark(format_args!("saved in {}; the same command goes on", store.name))
             }
@@ -158,8 +169,13 @@ fn saving(
         let (_working, done) = mpsc::channel::<()>();
         let saver = move || {
             host::HOST.set(host);
-            let (mut has_failed, mut has_stopped) = (false, false);
+            let (mut has_failed, mut has_stopped, mut was_cramped) = (false, false, false);
             while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if checkpoint.is_cramped() && !std::mem::replace(&mut was_cramped, true) {
+                    terminal::warn(
+                        "the memory has no room to copy a table for the checkpoint; an earlier one stands",
+                    );
+                }
                 let stops = budget.check().is_err() && !std::mem::replace(&mut has_stopped, true);
                 if stops || checkpoint.is_due() {
                     let failure = watchdog::saving(|| store.save(checkpoint)).err();

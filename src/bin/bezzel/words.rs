@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use bezzel::{Complaint, Result};
 use clap::parser::ValueSource;
@@ -34,14 +35,15 @@ pub struct Transcript {
     /// The first, and the others as one.
     pub operands: Vec<String>,
     pub presentation: Vec<String>,
-    pub writes_files: bool,
+    /// The files for the answer.
+    pub written: Vec<PathBuf>,
     has_running_flags: bool,
 }
 
 impl Transcript {
     /// Whether it only states a question, and how to show the answer.
     pub fn is_plain(&self) -> bool {
-        !self.writes_files && !self.has_running_flags
+        self.written.is_empty() && !self.has_running_flags
     }
 
     fn of(parser: &clap::Command, matches: &ArgMatches) -> Option<Self> {
@@ -59,7 +61,9 @@ impl Transcript {
                 transcript.operands.push(values.collect::<Vec<_>>().join(" "));
                 continue;
             };
-            transcript.writes_files |= WRITING.contains(&flag);
+            if WRITING.contains(&flag) {
+                transcript.written.extend(matches.get_raw(argument.get_id().as_str())?.map(PathBuf::from));
+            }
             transcript.has_running_flags |= RUNNING.contains(&flag);
             let takes_values = argument.get_action().takes_values();
             let words = values

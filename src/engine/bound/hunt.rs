@@ -1,10 +1,9 @@
 //! Looks for one placement, a stretch at a time, on all threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Tables, UNITS, Walk, starts};
-use crate::algebra::Polynomial;
 use crate::engine::orbits::Starts;
 use crate::engine::{Found, Listed, Lists};
 use crate::error::Result;
@@ -28,6 +27,8 @@ struct Units {
     starts: Starts,
     /// Under a checkpoint, only its shard's, and only those that are not known to be empty.
     left: Vec<usize>,
+    /// By unit, whether it has since been searched to its end. Only this shows that there is no placement.
+    is_empty: Vec<AtomicBool>,
     task: Option<Task>,
 }
 
@@ -41,6 +42,7 @@ impl Units {
         let task = task.transpose()?;
         Ok(Self {
             left: task.as_ref().map_or_else(|| (0..starts.list.len()).collect(), Task::left),
+            is_empty: starts.list.iter().map(|_| AtomicBool::new(false)).collect(),
             starts,
             task,
         })
@@ -60,7 +62,7 @@ impl Hunt {
     /// Goes on for about so many steps on each thread.
     pub fn pursue(&mut self, patience: usize, budget: &Budget) -> Result<Found> {
         let fresh = || Walk::new(Arc::clone(&self.tables), &[], budget).map(Walk::hunting);
-        let Units { starts, left, task } = match &mut self.units {
+        let Units { starts, left, is_empty, task } = match &mut self.units {
             Some(units) => units,
             unsplit => {
                 let mut walk = fresh()?;
@@ -74,6 +76,10 @@ impl Hunt {
         };
         let (found, paused) =
             (OnceLock::<Vec<Slot>>::new(), || self.paused.lock().unwrap_or_else(PoisonError::into_inner));
+        // A walk that fails, as for want of memory, drops its unit. Another pass takes those up.
+        if paused().is_empty() && self.next.load(Relaxed) >= left.len() {
+            self.next.store(0, Relaxed);
+        }
         budget.team(budget.threads(), left.len(), |budget, _| {
             let resumed = paused().pop();
             let mut is_busy = resumed.is_some();
@@ -82,6 +88,9 @@ impl Hunt {
             while found.get().is_none() && walk.steps() < end {
                 if !is_busy {
                     let Some(&next) = left.get(self.next.fetch_add(1, Relaxed)) else { break };
+                    if is_empty[next].load(Relaxed) {
+                        continue;
+                    }
                     unit = next;
                     walk.start(&starts.list[unit]);
                 }
@@ -90,7 +99,8 @@ impl Hunt {
                 match outcome {
                     Listed::Placement => _ = found.set(walk.standing().to_vec()),
                     Listed::NoMore => {
-                        task.iter().for_each(|task| task.bank(&[unit], Polynomial::ZERO));
+                        is_empty[unit].store(true, Relaxed);
+                        task.iter().for_each(|task| task.strike(unit));
                         budget.advance(1.0 / left.len() as f64);
                     }
                     Listed::NotYet => {}
@@ -99,9 +109,31 @@ impl Hunt {
             paused().extend(is_busy.then_some((walk, unit)));
             Ok(())
         })?;
-        let is_over = paused().is_empty() && self.next.load(Relaxed) >= left.len();
+        let is_over = left.iter().all(|&unit| is_empty[unit].load(Relaxed));
         Ok(found
             .into_inner()
             .map_or(if is_over { Found::Nothing } else { Found::Undecided }, Found::Placement))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Counted, compile};
+    use crate::problem::{Problem, Rule};
+
+    #[test]
+    fn units_that_fail_are_searched_again() {
+        // OEIS A002564: one class of covers.
+        let problem = Problem::parse("11x11", "5 queens").unwrap().with_rules(&[Rule::Cover]);
+        let (budget, cancelled) = (Budget::default(), Budget::default());
+        let mut hunt =
+            Hunt::new(compile(&problem, Counted::EveryKind, &budget).unwrap().model, &budget).unwrap();
+        hunt.units = Some(Units::of(&hunt.tables, &budget).unwrap());
+        cancelled.cancel();
+        let _ = hunt.pursue(usize::MAX, &cancelled);
+        // As if every unit had been taken by a walk that failed.
+        hunt.next.store(usize::MAX / 2, Relaxed);
+        assert!(matches!(hunt.pursue(usize::MAX, &budget), Ok(Found::Placement(_))));
     }
 }

@@ -59,16 +59,23 @@ pub(in crate::engine) fn rehearse(
     let kind = survey.model.kind(slots[0]);
     // Where a quota cuts: the least and the most power of one kind in each state.
     let mut powers = vec![Degrees::exactly(0)];
+    let mut history = Vec::new();
     let mut add_up = |program: &Program, may_drop: bool| {
         let slot = slots[turn];
         turn += 1;
         let (states, words) =
             (program.states as f64, volume(&windows.after(turn)) as f64 * (1 + turn / 200) as f64);
-        let step = 300.0 + states * (8.0 * key_words + words);
-        (spent, cost) = (spent + 300.0 + merging * key_words * states, cost + step);
+        // A step that is replayed makes no keys.
+        let keys = if may_drop { key_words * states } else { 0.0 };
+        let step = 300.0 + 8.0 * keys + states * words;
+        (spent, cost) = (spent + 300.0 + merging * keys.midpoint(keys / key_words) + states, cost + step);
+        history.push(states);
+        // States that still multiply, early in the sweep, have further to go.
+        let is_rising = 3 * turn < slots.len() && states > 4.0 * history[3 * turn / 4];
+        let ahead = (slots.len() - turn) as f64 * if is_rising { 4.0 } else { 0.5 };
         memory = memory.max(states * (16.0 + 32.0 * key_words + 16.0 * words));
-        let is_dearer = cost + step * (slots.len() - turn) as f64 / 2.0 > rival
-            || spent > LONGEST_REHEARSAL.min(rival / 8.0);
+        let is_dearer = cost + step * ahead > rival
+            || spent > LONGEST_REHEARSAL.min(rival / if is_rising { 8.0 } else { 3.0 });
         if is_dearer {
             return Err(Error::Interrupted);
         }

@@ -91,7 +91,10 @@ fn sift_in<const W: usize>(model: &Model, share: &mut Share) -> Result<Polynomia
         join(&mut shards, &mut states, budget)?;
         share.reach((done + 1).pow(4), covers.len().pow(4));
         if share.wants_layer() {
-            let _copy = budget.lease(size_of_val(&states[..]))?;
+            let Ok(_copy) = budget.lease(size_of_val(&states[..])) else {
+                share.forgo()?;
+                continue;
+            };
             let (keys, signs): (Vec<_>, Vec<_>) =
                 states.iter().map(|&(key, sign)| (key, sign as u64)).unzip();
             share.keep(&[&[done as u64 + 1], keys.as_flattened(), &signs])?;

@@ -31,7 +31,8 @@ impl Checkpoint {
         let conflict =
             |name: &str, how: &str| Complaint::new(format!("{first_name} and {name} are in conflict: {how}"));
         let mut names = BTreeMap::new();
-        for (name, Record { subject, shard, .. }) in &records {
+        for (name, Record { subject, shard, trust, .. }) in &records {
+            trust.check(name)?;
             if *subject != first.subject {
                 Err(conflict(name, "they are for different problems"))?;
             }

@@ -108,6 +108,25 @@ pub(crate) struct Foothold {
     pub best: Option<(usize, Vec<u32>)>,
 }
 
+/// How far the sums can be relied on.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Trust {
+    #[default]
+    Whole,
+    /// Some are a GPU's, which has passed its checks.
+    Sampled,
+    /// And then it failed one.
+    Broken,
+}
+
+impl Trust {
+    fn check(self, name: &str) -> Result<()> {
+        let complaint = || Complaint::new(format!("{name} has sums from a GPU that then counted wrongly"));
+        if self == Self::Broken { Err(complaint().mend("remove it, and start again").into()) } else { Ok(()) }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Record {
     program: String,
@@ -115,6 +134,8 @@ struct Record {
     presentation: Vec<String>,
     shard: Shard,
     finished: bool,
+    #[serde(default)]
+    trust: Trust,
     plans: BTreeMap<String, serde_json::Value>,
     tasks: BTreeMap<String, Account>,
     climbs: BTreeMap<String, Foothold>,
@@ -125,6 +146,7 @@ struct State {
     written: Instant,
     has_changed: bool,
     has_new_layer: bool,
+    is_cramped: bool,
 }
 
 /// The saved work of a question. Give it to a [`Budget`](crate::Budget), and [`write`](Self::write) it from
@@ -172,6 +194,7 @@ impl Checkpoint {
             presentation: Vec::new(),
             shard,
             finished: false,
+            trust: Trust::Whole,
             plans: BTreeMap::new(),
             tasks: BTreeMap::new(),
             climbs: BTreeMap::new(),
@@ -180,7 +203,13 @@ impl Checkpoint {
 
     fn of(record: Record) -> Self {
         let shard = record.shard;
-        let state = State { record, written: Instant::now(), has_changed: false, has_new_layer: false };
+        let state = State {
+            record,
+            written: Instant::now(),
+            has_changed: false,
+            has_new_layer: false,
+            is_cramped: false,
+        };
         Self {
             state: Mutex::new(state).into(),
             shard,
@@ -248,6 +277,11 @@ impl Checkpoint {
         state.has_new_layer || state.has_changed && state.written.elapsed() >= self.period
     }
 
+    /// Whether the memory has had no room for the copy of a table, so that an earlier one was kept.
+    pub fn is_cramped(&self) -> bool {
+        self.state().is_cramped
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -273,6 +307,7 @@ impl Checkpoint {
         key: String,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
+        self.state().record.trust.check("the checkpoint")?;
         let stored = self.state().record.plans.get(&key).cloned();
         if let Some(stored) = stored {
             return serde_json::from_value(stored)
@@ -288,8 +323,12 @@ impl Checkpoint {
         self.state().record.climbs.get(key).cloned().unwrap_or_default()
     }
 
-    pub(crate) fn keep_foothold(&self, key: &str, foothold: Foothold) {
-        if self.foothold(key) != foothold {
+    /// Equal parts of a problem share one, which has the best of each.
+    pub(crate) fn keep_foothold(&self, key: &str, Foothold { refuted, best }: Foothold) {
+        let old = self.foothold(key);
+        let best = old.best.iter().cloned().chain(best).min_by_key(|(rung, _)| *rung);
+        let foothold = Foothold { refuted: refuted.max(old.refuted), best };
+        if old != foothold {
             self.change(|record| record.climbs.insert(key.to_owned(), foothold));
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::ranges::Ranges;
-use super::{Checkpoint, Shard, foreign, format};
+use super::{Checkpoint, Shard, Trust, foreign, format};
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Result};
 use crate::run::{Budget, Lease};
@@ -146,6 +146,28 @@ impl Task {
         });
     }
 
+    /// Records that a unit of a hunt holds nothing. Equal parts of a problem may both find that.
+    pub fn strike(&self, unit: usize) {
+        let place = unit / self.checkpoint.shard.of;
+        self.change(|account| _ = (!account.done.contains(place)).then(|| account.done.insert(place)));
+    }
+
+    /// Records that sums come from a device which is checked only on a sample; or that it has failed a check.
+    pub fn doubt(&self, has_failed: bool) {
+        self.checkpoint.change(|record| {
+            record.trust = match (record.trust, has_failed) {
+                (Trust::Whole, true) => Trust::Whole,
+                (Trust::Whole | Trust::Sampled, false) => Trust::Sampled,
+                _ => Trust::Broken,
+            };
+        });
+    }
+
+    /// Records that a table has no room for its copy.
+    pub fn forgo(&self) {
+        self.checkpoint.state().is_cramped = true;
+    }
+
     pub fn period(&self) -> Duration {
         self.checkpoint.period
     }
@@ -155,18 +177,26 @@ impl Task {
     }
 
     /// Copies the tables, in the place of the last ones. If they do not fit, those stay.
-    pub fn keep(&self, tables: &[&[u64]], budget: &Budget) -> Result<()> {
+    pub fn keep(&self, tables: &[&[u64]], budget: &Budget) {
         let bytes = tables.iter().map(|table| size_of_val(*table)).sum();
         let mut state = self.checkpoint.state();
         let account = state.record.tasks.get_mut(&self.key).expect("a task has its account");
-        let old = account.layer.as_mut().and_then(Arc::get_mut).and_then(|layer| layer._lease.take());
-        let mut lease = old.map_or_else(|| budget.lease(0), Ok)?;
-        lease.cover(bytes)?;
+        let old = account.layer.as_mut().and_then(Arc::get_mut).and_then(|layer| layer._lease.as_mut());
+        let lease = match old.map(|lease| lease.cover(bytes)) {
+            Some(Ok(())) => {
+                account.layer.as_mut().and_then(Arc::get_mut).and_then(|layer| layer._lease.take())
+            }
+            Some(Err(_)) => None,
+            None => budget.lease(bytes).ok(),
+        };
+        let Some(lease) = lease else {
+            state.is_cramped = true;
+            return;
+        };
         account.layer = None;
         account.tables = tables.iter().map(|table| table.len()).collect();
         let tables = tables.iter().map(|table| table.to_vec()).collect();
         account.layer = Some(Layer { tables, _lease: Some(lease) }.into());
         state.has_new_layer = true;
-        Ok(())
     }
 }

@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Also draw it, as the command's own -o does
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// In the place of the first shard's.
+    #[arg(skip)]
+    pub presentation: Option<Vec<String>>,
 }
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
@@ -31,7 +34,8 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         budget.check().and_then(|()| Ok((format!("`{}`", path.display()), store::read(path)?)))
     };
     let merged = Checkpoint::merge(&arguments.files.iter().map(read).collect::<Result<Vec<_>>>()?)?;
-    let (subject, mut presentation) = (merged.subject(), merged.presentation());
+    let (subject, mut presentation) =
+        (merged.subject(), arguments.presentation.clone().unwrap_or(merged.presentation()));
     if arguments.json {
         presentation
             .retain(|flag| !["--json", "--format", "--triangle"].iter().any(|old| flag.starts_with(old)));

@@ -1,5 +1,6 @@
 //! NVIDIA's driver and compiler, which are loaded only when a GPU is asked for.
 
+use std::ffi::CString;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,7 +8,8 @@ use cudarc::driver::sys::{CUdevice_attribute, CUresult};
 use cudarc::driver::{
     CudaContext, CudaFunction, CudaSlice, CudaStream, DeviceRepr, DriverError, LaunchConfig, PushKernelArg,
 };
-use cudarc::nvrtc::{CompileError, CompileOptions, Ptx, compile_ptx_with_opts};
+use cudarc::nvrtc::sys::{nvrtcGetCUBIN, nvrtcGetCUBINSize};
+use cudarc::nvrtc::{Ptx, result as nvrtc};
 
 use super::feeder::{Batch, Level, Task};
 use super::{BLOCK, Chart, Processor};
@@ -39,22 +41,35 @@ pub(super) fn number() -> Result<usize> {
     Err(Complaint::new(format!("cannot use a GPU: {missing}")).mend("leave `--device gpu` out").into())
 }
 
-pub(super) fn compile(source: &str, architecture: &str) -> Result<Ptx> {
-    let options = vec![format!("--gpu-architecture={architecture}"), "--std=c++17".into()];
-    compile_ptx_with_opts(source, CompileOptions { options, ..CompileOptions::default() }).map_err(|error| {
-        let cause = match error {
-            CompileError::CompileError { log, .. } => log.to_string_lossy().into_owned(),
-            other => other.to_string(),
-        };
-        Complaint::new(format!("NVRTC cannot compile the kernel for {architecture}: {cause}")).into()
-    })
+/// Machine code, since a driver refuses the PTX of an NVRTC that is newer than itself.
+pub(super) fn compile(source: &str, architecture: &str) -> Result<Vec<u8>> {
+    let refusal = |cause: String| {
+        Complaint::new(format!("NVRTC cannot compile the kernel for {architecture}: {cause}"))
+    };
+    let source = CString::new(source).map_err(|error| refusal(error.to_string()))?;
+    let program = nvrtc::create_program(&source, None).map_err(|error| refusal(error.to_string()))?;
+    let options = [format!("--gpu-architecture={architecture}"), "--std=c++17".into()];
+    // SAFETY: the program lives until it is destroyed here, and the buffer has the size that NVRTC names.
+    unsafe {
+        let code = nvrtc::compile_program(program, &options).and_then(|()| {
+            let mut size = 0;
+            nvrtcGetCUBINSize(program, &mut size).result()?;
+            let mut code = vec![0u8; size];
+            nvrtcGetCUBIN(program, code.as_mut_ptr().cast()).result().map(|()| code)
+        });
+        let log = nvrtc::get_program_log(program).unwrap_or_default();
+        let log: String =
+            log.into_iter().map(|byte| char::from(byte as u8)).take_while(|&c| c != '\0').collect();
+        let _ = nvrtc::destroy_program(program);
+        Ok(code.map_err(|error| refusal(format!("{error} {log}")))?)
+    }
 }
 
 pub(super) fn processors(chart: &Chart) -> Result<Vec<Box<dyn Processor>>> {
     let start = |ordinal| {
         let context = CudaContext::new(ordinal).map_err(failed)?;
         let (major, minor) = context.compute_capability().map_err(failed)?;
-        let code = compile(&chart.source(), &format!("compute_{major}{minor}"))?;
+        let code = Ptx::from_binary(compile(&chart.source(), &format!("sm_{major}{minor}"))?);
         Ok(Box::new(Gpu::new(&context, code, chart).map_err(failed)?) as Box<dyn Processor>)
     };
     (0..number()?).map(start).collect()

@@ -72,7 +72,7 @@ impl<'a> OnGpus<'a> {
             return Ok(sum);
         }
         Err(Error::Disagreement(format!(
-            "in unit {unit} the GPU counts {} placements and the CPU {}; distrust all that this GPU has counted",
+            "in unit {unit} the GPU counts {} placements and the CPU {}",
             sum.total(),
             expected.total()
         )))
@@ -105,7 +105,11 @@ impl Job for OnGpus<'_> {
         while let Some(unit) = units.next() {
             if CHECKING * checking <= start.elapsed() {
                 let begun = Instant::now();
-                sum.add(self.checked(unit, &mut feeder, budget)?);
+                let checked = self.checked(unit, &mut feeder, budget);
+                if matches!(checked, Err(Error::Disagreement(_))) {
+                    share.doubt(true);
+                }
+                sum.add(checked?);
                 checking += begun.elapsed();
             } else {
                 feeder.add(unit)?;
@@ -115,6 +119,7 @@ impl Job for OnGpus<'_> {
                     feeder.add(unit)?;
                 }
                 sum.add(feeder.take()?);
+                share.doubt(false);
             }
             share.bank(|| Ok(std::mem::take(&mut sum)))?;
         }

@@ -159,8 +159,8 @@ fn every_variant_agrees_on_a_gpu() {
 fn nvrtc_compiles_every_variant() {
     for model in variants() {
         let source = job(&model, 1, &|_| Vec::new()).chart.source();
-        for architecture in ["compute_75", "sm_90"] {
-            assert!(cuda::compile(&source, architecture).unwrap().to_src().contains(".entry fill"));
+        for architecture in ["sm_75", "sm_90"] {
+            assert!(cuda::compile(&source, architecture).unwrap().starts_with(b"\x7fELF"));
         }
     }
 }
@@ -194,4 +194,12 @@ fn a_faulty_device_stops_the_run_and_the_cpu_goes_on_from_its_checkpoint() {
     let (done, all) = checkpoint.units();
     assert!(0 < done && done < all, "{done} of {all}");
     assert_eq!(total(&fails.rows, &budget).unwrap().total(), 724u32.into());
+
+    // Once sums that were not checked are in it, a miscount spoils the checkpoint.
+    let other = Checkpoint::new(Subject::default(), Shard::WHOLE);
+    let budget = Budget::default().with_checkpoint(&other);
+    assert!(total(&faulty(5, |_| Err(Complaint::new("lost").into())), &budget).is_err());
+    assert!(other.plan(String::new(), || Ok(0)).is_ok());
+    assert!(total(&faulty(0, |counts| Ok(vec![1000; counts.len()])), &budget).is_err());
+    assert!(other.plan(String::new(), || Ok(0)).is_err());
 }

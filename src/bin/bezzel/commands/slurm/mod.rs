@@ -29,6 +29,9 @@ pub struct Arguments {
     /// An option for sbatch, as in --sbatch=--time=12:00:00. May be repeated
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
     sbatch: Vec<OsString>,
+    /// Run at most so many shards at a time
+    #[arg(long, value_name = "N")]
+    at_once: Option<std::num::NonZeroUsize>,
     /// Only say how far each shard has come
     #[arg(long)]
     status: bool,
@@ -48,7 +51,11 @@ fn tag(bytes: &[u8]) -> String {
 }
 
 /// Reads the command as its first shard would, so that a slip shows before anything is queued.
-fn subject(command: &[String], shards: usize, watchdog: &Watchdog) -> Result<Subject, Failure> {
+fn subject(
+    command: &[String],
+    shards: usize,
+    watchdog: &Watchdog,
+) -> Result<(Subject, Vec<String>), Failure> {
     let refuse = |cause: &str, mend: &str| Failure::from(Complaint::new(cause).mend(mend));
     if !command.first().is_some_and(|name| LONG.contains(&name.as_str())) {
         return Err(refuse("this command has no shards", &format!("use one of {}", LONG.join(", "))));
@@ -61,10 +68,10 @@ fn subject(command: &[String], shards: usize, watchdog: &Watchdog) -> Result<Sub
     }
     let own = [command[0].clone(), format!("--shard=1/{shards}"), "--checkpoint=none".into()];
     let question = words::parse(&own.iter().chain(&command[1..]).map(OsString::from).collect::<Vec<_>>())?;
-    ERRAND.set(Some(Errand::Read(Subject::default())));
+    ERRAND.set(Some(Errand::Read(Subject::default(), Vec::new())));
     match (question.run(watchdog), ERRAND.take()) {
-        (Ok(()), Some(Errand::Read(subject))) => Ok(subject),
-        (outcome, _) => outcome.map(|()| Subject::default()),
+        (Ok(()), Some(Errand::Read(subject, presentation))) => Ok((subject, presentation)),
+        (outcome, _) => outcome.map(|()| Default::default()),
     }
 }
 
@@ -98,8 +105,15 @@ fn inspect(file: &Path, fresh: &Checkpoint, queue: &Queue) -> Result<(State, (us
 
 pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     let shards = Shard::new(1, arguments.shards)?.of();
+    let is_array =
+        |option: &OsString| ["-a", "--arr"].iter().any(|flag| option.to_string_lossy().starts_with(flag));
+    if arguments.sbatch.iter().any(is_array) {
+        return Err(Complaint::new("`slurm` makes the array itself")
+            .mend("limit it with `--at-once N`")
+            .into());
+    }
     let command = arguments.command.strip_prefix(&["bezzel".to_owned()]).unwrap_or(&arguments.command);
-    let subject = subject(command, shards, watchdog)?;
+    let (subject, presentation) = subject(command, shards, watchdog)?;
     let folder = arguments.dir.clone().unwrap_or(tag(terminal::json(&(&subject, shards))?.as_bytes()).into());
     let unwritable = |error| Complaint::new(format!("cannot use the folder `{}`: {error}", folder.display()));
     if !arguments.status {
@@ -132,9 +146,12 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
         ));
     }
     if finished == shards {
-        return merge::run(&merge::Arguments { files, ..merge::Arguments::default() }, watchdog);
+        return merge::run(
+            &merge::Arguments { files, presentation: Some(presentation), ..merge::Arguments::default() },
+            watchdog,
+        );
     }
-    if idle.is_empty() {
+    if idle.is_empty() && !queue.lacks_merge() {
         terminal::remark(format_args!(
             "{finished} of {shards} shards are finished, and the others are under way"
         ));

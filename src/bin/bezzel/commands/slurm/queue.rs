@@ -78,18 +78,22 @@ impl Queue {
             _ => run[0].to_string(),
         });
         let tasks = runs.collect::<Vec<_>>().join(",");
-        let array = sbatch("shard-%a.log", &self.name, format!("--array={tasks}"), shard)?;
-        self.arrays.insert(array.clone());
+        let say = |line: String| if arguments.dry_run { Ok(()) } else { terminal::print(line) };
+        if !idle.is_empty() {
+            let throttle = arguments.at_once.map(|most| format!("%{most}")).unwrap_or_default();
+            let array = sbatch("shard-%a.log", &self.name, format!("--array={tasks}{throttle}"), shard)?;
+            say(format!("job {array} runs shards {tasks}"))?;
+            self.arrays.insert(array);
+        }
         // After any ending, so that the merge does not wait for ever, and names what is missing.
         let after = format!("--dependency=afterany:{}", Vec::from_iter(self.arrays).join(":"));
         let job = sbatch("merge.log", &format!("{}-merge", self.name), after, merge)?;
-        if arguments.dry_run {
-            return Ok(());
-        }
-        let answer = folder.join("answer.txt");
-        terminal::print(format_args!(
-            "job {array} runs shards {tasks}, and job {job} then writes {}",
-            answer.display()
-        ))
+        say(format!("job {job} then writes {}", folder.join("answer.txt").display()))
+    }
+
+    /// Whether shards are in the queue, and no merge waits for them.
+    pub fn lacks_merge(&self) -> bool {
+        let words = ["--noheader".into(), format!("--name={}-merge", self.name).into()];
+        !self.arrays.is_empty() && call("squeue", &words).is_ok_and(|jobs| jobs.is_empty())
     }
 }
