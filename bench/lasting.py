@@ -14,7 +14,7 @@ KEPT = ["count 18x18 18 queens", "poly 10x10 rooks bishops", "count 16x16 knight
 SHARED = [
     "count 19x19 19 queens",
     "count 10x10 10 nightriders",
-    "count 12x12 7 queens --rule cover",
+    "count 12x12 8 queens --rule cover",
     "types queen --riders 8",
     "count torus:10x10 knights --engine sweep",
 ]

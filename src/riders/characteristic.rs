@@ -22,7 +22,7 @@ const WORTH_THREADS: u32 = 20_000;
 
 /// From so many riders on, a flat is too long for one unit of a checkpoint.
 const WORTH_PARTS: usize = if cfg!(test) { 4 } else { 7 };
-const PARTS: usize = 13;
+const PARTS: usize = 16;
 
 pub(crate) fn regions(characteristic: &[BigInt]) -> BigUint {
     characteristic.iter().map(BigInt::magnitude).sum()

@@ -80,7 +80,7 @@ impl Arrangement {
         self.split_part(flat, [0, 1], pulse, visit)
     }
 
-    /// One of so many parts of [`Self::split`], which are dealt by the blocks of all but the last three riders.
+    /// One of so many parts of [`Self::split`], which are dealt by the blocks of all but the last two riders.
     pub fn split_part<T: Domain>(
         &self,
         flat: &Flat<T>,
@@ -167,7 +167,7 @@ impl<T: Domain> Partitions<'_, '_, T> {
         weight: i128,
         pulse: &mut Pulse,
     ) -> Result<()> {
-        if rider == self.riders.saturating_sub(3) {
+        if rider == self.riders.saturating_sub(2) {
             self.dealt += 1;
             if self.dealt % self.part[1] != self.part[0] {
                 return Ok(());
