@@ -10,10 +10,10 @@ mod list;
 mod optimum;
 mod placement;
 mod proof;
-#[cfg(test)]
-mod resuming;
 mod solve;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 pub mod types;
 
 pub use check::{Breach, Verdict, check};

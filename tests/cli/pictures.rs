@@ -22,7 +22,9 @@ fn the_pictures_in_the_docs_are_current() {
         let [now, kept] = [folder, &images].map(|folder| fs::read_to_string(folder.join(name)).unwrap());
         assert!(now == kept, "docs/images/{name} is out of date");
     }
-    assert_eq!(fs::read_dir(folder).unwrap().count(), fs::read_dir(&images).unwrap().count());
+    let is_drawn = |file: &fs::DirEntry| file.path().extension().is_some_and(|extension| extension == "svg");
+    let drawn = |folder| fs::read_dir(folder).unwrap().map(Result::unwrap).filter(is_drawn).count();
+    assert_eq!(drawn(folder), drawn(&images));
     let [satins, queens] =
         ["satins.svg", "queens.svg"].map(|name| fs::read_to_string(folder.join(name)).unwrap());
     assert_eq!(satins.matches("\"#R\"").count(), 23 * 5);

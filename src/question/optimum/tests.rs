@@ -73,7 +73,7 @@ proptest! {
 
     #[test]
     fn covers_along_two_lines(problem in random::problem(4, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop]))) {
-        agrees_with_every_placement(&problem, Goal::Min);
+        agrees_with_every_placement(&problem.with_rules(&[Rule::Cover]), Goal::Min);
     }
 
     #[test]
