@@ -12,11 +12,15 @@ MEMORY = "4G"
 
 @dataclass(frozen=True)
 class Family:
-    """A command in which `{n}` is a number. A polynomial cost is followed by doubling n."""
+    """A command in which `{n}` is a number. A polynomial cost is followed by doubling n.
+
+    Past `last`, the board has more cells than Bezzel takes.
+    """
 
     words: str
     first: int
     doubles: bool = False
+    last: int | None = None
     label: str | None = None
 
     @property
@@ -39,7 +43,7 @@ FAMILIES = [
     Family("count {n}x{n} nightriders", 7),
     Family("count torus:{n}x{n} kings", 12),
     Family("count hexagon:{n} kings", 10),
-    Family("count {n}x{n} bishops", 128, doubles=True),
+    Family("count {n}x{n} bishops", 128, doubles=True, last=1024),
     Family("poly rows:{board} rooks", 24, label="`poly` of rooks on a random half-open n×n"),
     Family("poly {n}x{n} rooks bishops", 8),
     Family("poly {n}x{n} kings knights", 8),
@@ -58,7 +62,7 @@ def climb(family: Family, meter: Meter) -> list[tuple[int, Measurement]]:
     n = family.first
     while run := meter.attempt(family.at(n), SECONDS):
         done.append((n, run))
-        if len(done) > 1 and run.cpu * run.cpu / done[-2][1].cpu > 2 * SECONDS:
+        if n == family.last or (len(done) > 1 and run.cpu**2 / done[-2][1].cpu > 2 * SECONDS):
             break
         n = 2 * n if family.doubles else n + 1
     return done
