@@ -102,7 +102,8 @@ impl<'a> Halves<'a> {
         share: &mut Share,
     ) -> Result<Polynomial> {
         let Layout { halves: [near_half, far_half], crossing, levels, .. } = &self.layout;
-        let [mut near, mut far] = [Lists::<K>::new(budget)?, Lists::new(budget)?];
+        let [mut near, mut far] =
+            [Lists::<K>::new(isa, near_half, budget)?, Lists::new(isa, far_half, budget)?];
         let (mut join, mut ways) = (Join::new(isa, *crossing, *levels, budget)?, 0);
         for unit in units {
             for columns in self.splits(unit) {
@@ -112,11 +113,11 @@ impl<'a> Halves<'a> {
                 if lasts == 0 {
                     continue;
                 }
-                let near = near.list(isa, near_half, columns, columns)?;
+                let near = near.list(isa, columns, columns)?;
                 if near.is_empty() {
                     continue;
                 }
-                far.list(isa, far_half, others, lasts)?;
+                far.list(isa, others, lasts)?;
                 match weights[..] {
                     [(weight, _)] => ways += weight * join.count(near, far.keys())?,
                     _ => {
