@@ -59,7 +59,7 @@ impl Gains {
         if demand == 0 {
             return true;
         }
-        let mut slack = None;
+        let (mut slack, mut is_weighed) = (None, false);
         let room: u64 = model
             .tallies
             .iter()
@@ -84,7 +84,7 @@ impl Gains {
                 let mut relaxation = std::mem::take(&mut self.relaxation);
                 let demand = relaxation.weigh(tables, node, room as f32, steps);
                 slack = self.bound(tables, &mut node.free, powers, demand, |slot| relaxation.gain(slot));
-                self.relaxation = relaxation;
+                (self.relaxation, is_weighed) = (relaxation, true);
             }
             if slack.is_none() {
                 return false;
@@ -94,7 +94,8 @@ impl Gains {
             && self.branch_on_the_strongest(tables, node, slack)
         {
             if room <= foresight::MOST_PIECES {
-                foresight::drop_hopeless(tables, node, powers, demand, steps);
+                let ceiling = |kind: usize| if is_weighed { demand } else { self.rankings[kind].total };
+                foresight::drop_hopeless(tables, node, powers, demand, ceiling, steps);
             }
             return node.choices() > 0;
         }
