@@ -1,11 +1,11 @@
 //! The arguments that state a problem.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use bezzel::{Complaint, Family, Group, Problem, Result, Rule, Setup};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::values::Numbers;
 use crate::{board, terminal, values};
 
 #[derive(clap::Args)]
@@ -17,9 +17,9 @@ pub struct ProblemArguments {
     /// Pieces, each with or without a number: 8 queens, 2R 3B, n rooks bishops, 2..4 leaper:1,3, 1 black king
     #[arg(required = true)]
     army: Vec<String>,
-    /// The values of n: 8, or 1..12 with both ends included
-    #[arg(long, value_name = "RANGE", value_parser = values::range, help_heading = "Problem")]
-    n: Option<RangeInclusive<u64>>,
+    /// The values of n: 8, or 1..12 with both ends included, or 4,6,8..10
+    #[arg(long, value_name = "RANGE", value_parser = values::numbers, help_heading = "Problem")]
+    n: Option<Numbers>,
     /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
     #[arg(long, value_name = "PIECES", help_heading = "Problem")]
     given: Vec<String>,
@@ -76,7 +76,7 @@ fn group() -> impl TypedValueParser<Value = Group> {
 /// A family, with the values of n that are asked for.
 pub struct Problems {
     pub family: Family,
-    pub values: Option<RangeInclusive<u64>>,
+    pub values: Option<Numbers>,
 }
 
 impl ProblemArguments {
@@ -164,6 +164,6 @@ impl Problems {
     pub fn each(&self) -> impl Iterator<Item = (Option<u64>, Result<Problem>)> {
         let only = self.values.is_none().then(|| (None, self.family.problem()));
         only.into_iter()
-            .chain(self.values.clone().into_iter().flatten().map(|n| (Some(n), self.family.at(n))))
+            .chain(self.values.iter().flat_map(Numbers::each).map(|n| (Some(n), self.family.at(n))))
     }
 }

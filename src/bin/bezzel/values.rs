@@ -28,7 +28,25 @@ pub fn rule(text: &str) -> Result<Rule, String> {
     })
 }
 
-pub fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
+/// Values of n, as ranges that rise. There is at least one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Numbers(pub Vec<RangeInclusive<u64>>);
+
+impl Numbers {
+    pub fn each(&self) -> impl Iterator<Item = u64> + use<> {
+        self.0.clone().into_iter().flatten()
+    }
+}
+
+pub fn numbers(text: &str) -> Result<Numbers, String> {
+    let ranges = text.split(',').map(range).collect::<Result<Vec<_>, _>>()?;
+    match ranges.windows(2).find(|pair| pair[0].end() >= pair[1].start()) {
+        Some(pair) => Err(format!("the values must rise, and {} follows {}", pair[1].start(), pair[0].end())),
+        None => Ok(Numbers(ranges)),
+    }
+}
+
+fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let end = |end: &str| {
         let value = end.trim().parse().ok().filter(|&n| n <= LARGEST_N);
         value.ok_or("write a whole number from 0 to 10^15, or a range such as 1..12")
@@ -104,9 +122,10 @@ mod tests {
 
     #[test]
     fn ranges() {
-        assert_eq!(["8", "0..12"].map(range), [Ok(8..=8), Ok(0..=12)]);
-        for text in ["", "5..2", "1..", "-1..3", "1...3", "1..99999999999999999999"] {
-            assert!(range(text).is_err(), "{text}");
+        assert_eq!(numbers("0..2,3, 8").unwrap().each().collect::<Vec<_>>(), [0, 1, 2, 3, 8]);
+        for text in ["", "5..2", "1..", "-1..3", "1...3", "1..99999999999999999999", "1,", "1..3,3", "1,000"]
+        {
+            assert!(numbers(text).is_err(), "{text}");
         }
     }
 }

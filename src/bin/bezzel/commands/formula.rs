@@ -11,6 +11,7 @@ use crate::output::Output;
 use crate::problem::{ProblemArguments, Problems};
 use crate::progress::Progress;
 use crate::session::{Reply, Session, SessionArguments};
+use crate::values::Numbers;
 use crate::views::Views;
 use crate::watchdog::Watchdog;
 use crate::{terminal, values};
@@ -62,8 +63,8 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     match &values {
         None if session.json => terminal::print_json(&formula)?,
         None => terminal::print(formula.write(arguments.format))?,
-        Some(range) => {
-            family.at(*range.start())?;
+        Some(Numbers(ranges)) => {
+            family.at(*ranges[0].start())?;
             if !session.json && !matches!(formula.status, Status::Proved(_)) {
                 terminal::print(format_args!("# {}", formula.status))?;
             }
@@ -71,23 +72,30 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     }
     reply.verification(&formula.verification);
     if values.is_some() || output.is_some() {
-        each_value(&formula, values.clone().unwrap_or(PLOTTED), &session, |n, value| {
-            let reply = Reply { n: Some(n) };
-            match values {
-                None => {}
-                Some(_) if session.json => reply.json(
-                    &serde_json::json!({ "count": value.to_string(), "status": formula.status.name() }),
-                )?,
-                Some(_) => reply.line(&value)?,
-            }
-            if output.is_some() {
-                let negative = || {
-                    Complaint::new(format!("the fitted formula is negative at n = {n}, so it is wrong there"))
-                };
-                points.push((n, value.try_into().map_err(|_| negative())?));
-            }
-            Ok(())
-        })?;
+        each_value(
+            &formula,
+            values.as_ref().map_or(&[PLOTTED], |values| &values.0),
+            &session,
+            |n, value| {
+                let reply = Reply { n: Some(n) };
+                match values {
+                    None => {}
+                    Some(_) if session.json => reply.json(
+                        &serde_json::json!({ "count": value.to_string(), "status": formula.status.name() }),
+                    )?,
+                    Some(_) => reply.line(&value)?,
+                }
+                if output.is_some() {
+                    let negative = || {
+                        Complaint::new(format!(
+                            "the fitted formula is negative at n = {n}, so it is wrong there"
+                        ))
+                    };
+                    points.push((n, value.try_into().map_err(|_| negative())?));
+                }
+                Ok(())
+            },
+        )?;
     }
     if let Some(output) = output {
         let title = format!("{family} ({})", formula.status.name());
@@ -98,18 +106,23 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
 
 fn each_value(
     formula: &Formula,
-    range: RangeInclusive<u64>,
+    ranges: &[RangeInclusive<u64>],
     session: &Session,
     mut visit: impl FnMut(u64, BigInt) -> Outcome,
 ) -> Outcome {
     let budget = &session.options.budget;
-    if *range.start() > NEAR {
-        return range.into_iter().try_for_each(|n| visit(n, formula.at(n, budget)?));
+    let mut terms = (0..).zip(formula.terms());
+    for range in ranges {
+        for n in range.clone() {
+            if *range.start() > NEAR {
+                visit(n, formula.at(n, budget)?)?;
+            } else if let Some((_, value)) = terms.find(|&(index, _)| index == n || budget.check().is_err()) {
+                budget.check()?;
+                visit(n, value)?;
+            }
+        }
     }
-    (0..=*range.end()).zip(formula.terms()).try_for_each(|(n, value)| {
-        budget.check()?;
-        if range.contains(&n) { visit(n, value) } else { Ok(()) }
-    })
+    Ok(())
 }
 
 fn unfitted(terms: &Terms, session: &Session) -> Outcome {

@@ -2,7 +2,6 @@
 
 mod drawings;
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use bezzel::types::{self, Rider};
@@ -12,6 +11,7 @@ use crate::failure::Outcome;
 use crate::long::LongArguments;
 use crate::progress::Progress;
 use crate::session::{Reply, Session, SessionArguments};
+use crate::values::Numbers;
 use crate::watchdog::Watchdog;
 use crate::{terminal, values};
 
@@ -30,8 +30,8 @@ pub struct Arguments {
     #[arg(long, short = 'q', value_name = "Q")]
     riders: Option<String>,
     /// The values of n, the number of riders: 1..6
-    #[arg(long, value_name = "RANGE", value_parser = values::range)]
-    n: Option<RangeInclusive<u64>>,
+    #[arg(long, value_name = "RANGE", value_parser = values::numbers)]
+    n: Option<Numbers>,
     /// Also print the two bounds, the regions and the characteristic polynomial
     #[arg(long)]
     details: bool,
@@ -167,18 +167,18 @@ impl Arguments {
             }
             (Some("n"), None) => Err(refuse("n has no value", "give it values, as in `--n 1..6`"))?,
             (Some(text), None) => {
-                let numbers = values::range(text).map_err(|mend| {
+                let numbers = values::numbers(text).map_err(|mend| {
                     refuse("this is not a number of riders", &mend).at(text, 0..text.len())
                 })?;
-                (numbers, text.contains(".."))
+                (numbers, text.contains(['.', ',']))
             }
             (None, None) => {
                 let riders = default
                     .ok_or_else(|| refuse("the number of riders is missing", "add it, as in `--riders 4`"))?
                     as u64;
-                (riders..=riders, false)
+                (Numbers(vec![riders..=riders]), false)
             }
         };
-        Ok(numbers.map(move |n| (is_range.then_some(n), n.try_into().unwrap_or(usize::MAX))))
+        Ok(numbers.each().map(move |n| (is_range.then_some(n), n.try_into().unwrap_or(usize::MAX))))
     }
 }
