@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import html
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _words
 from ._run import Line, ask
+from ._stream import gallery
 from ._views import Drawn
 
 if TYPE_CHECKING:
@@ -29,6 +31,12 @@ class Verdict(Drawn):
 
     def __bool__(self) -> bool:
         return self.holds
+
+    def _repr_svg_(self) -> None:
+        """The picture alone would hide the verdict."""
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>{gallery([Drawn(self._views)], 20)}"
 
 
 def _read(line: Line) -> Verdict:
@@ -57,4 +65,4 @@ def check(
     >>> check("3x3", given="Ra1,Nc1").attacks
     (('a1', 'c1'),)
     """
-    return ask("check", _words.problem(board, army), n, options, _read)
+    return ask("check", _words.problem(board, army, options), n, options, _read)

@@ -29,7 +29,7 @@ def count(
     >>> count("nxn", "n queens", n=range(4, 7))
     {4: 2, 5: 10, 6: 4}
     """
-    return ask("count", _words.problem(board, army), n, options, read_count)
+    return ask("count", _words.problem(board, army, options), n, options, read_count)
 
 
 def read_count(line: Line) -> int:
@@ -76,4 +76,4 @@ def symmetry(
     >>> symmetry("8x8", "8 queens").orbit_sizes
     {4: 1, 8: 11}
     """
-    return ask("symmetry", _words.problem(board, army), n, options, read_symmetry)
+    return ask("symmetry", _words.problem(board, army, options), n, options, read_symmetry)

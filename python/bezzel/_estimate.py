@@ -31,6 +31,6 @@ def estimate(
 ) -> Estimate:
     """The time and the memory that `count` would take."""
     flags = _words.flags("count", {**options, "n": n})
-    words = ["count", "--json", "--estimate", *flags, "--", *_words.problem(board, army)]
+    words = ["count", "--json", "--estimate", *flags, "--", *_words.problem(board, army, options)]
     (line,) = lines_of(words, options)
     return Estimate(**line.fields)

@@ -52,4 +52,4 @@ def explain(
     >>> explain("2x2", "rooks", cell="a1").polynomial
     1 + 4r + 2r^2
     """
-    return ask("explain", _words.problem(board, army), n, options, _read)
+    return ask("explain", _words.problem(board, army, options), n, options, _read)

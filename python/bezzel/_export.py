@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ._options import Army, BoardLike, OneN, Options
 
 
-SLOT = re.compile(r"^c (\d+) (.+) on (\S+)$", re.MULTILINE)
+SLOT = re.compile(r"^c (\d+) (.+) on (\S+?)(, given)?$", re.MULTILINE)
 EDGE = re.compile(r"^e (\d+) (\d+)$", re.MULTILINE)
 
 
@@ -28,12 +28,14 @@ def export(
 ) -> str:
     """The problem as DIMACS CNF, or its conflict graph in DIMACS edge format or DOT."""
     flags = {**options, "format": format, "n": n}
-    each = lines("export", _words.problem(board, army), flags, as_json=False)
+    each = lines("export", _words.problem(board, army, options), flags, as_json=False)
     return "".join(line.text for line in each)
 
 
 def graph(board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[Options]) -> Any:
     """The conflict graph, for NetworkX. A node is a piece and a square: `("queen", "a1")`.
+
+    Its attribute `given` says whether every placement holds it.
 
     >>> graph("8x8", "queens").number_of_edges()
     728
@@ -41,10 +43,9 @@ def graph(board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[Opt
     import networkx
 
     text = export(board, army, format="graph", n=n, **options)
-    slots = {number: (piece, square) for number, piece, square in SLOT.findall(text)}
-    conflicts = networkx.Graph()
-    conflicts.add_nodes_from(
-        (slot, {"piece": slot[0], "square": slot[1]}) for slot in slots.values()
-    )
+    slots, conflicts = {}, networkx.Graph()
+    for number, piece, square, given in SLOT.findall(text):
+        slots[number] = piece, square
+        conflicts.add_node((piece, square), piece=piece, square=square, given=bool(given))
     conflicts.add_edges_from((slots[a], slots[b]) for a, b in EDGE.findall(text))
     return conflicts

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
+from . import _numbers, _words
 from . import _series as series
-from . import _words
 from ._errors import BudgetError, InputError
 from ._run import Line, fraction, integers, lines
 from ._views import Answer
@@ -48,7 +48,7 @@ class Formula(Answer):
 
     def __call__(self, n: SupportsIndex) -> int:
         """The count, from the generating function, so also before `valid_from`."""
-        place = _words.whole(n, "n")
+        place = _numbers.whole(n, "n")
         if place < 0:
             raise InputError("a count needs n from 0; see `at_minus_one` and `to_sympy`")
         return series.coefficient(self.numerator, self.denominator, place)
@@ -62,6 +62,8 @@ class Formula(Answer):
             return self(n)
         if n.stop is None or n.stop < 0:
             raise InputError("the terms never end; give the slice an end, as in [1:20]")
+        if n.step is not None and (n.step == 0 or (n.step < 0 and n.start is None)):
+            raise InputError("a slice needs a step other than 0, and a start if it falls")
         return [self(place) for place in range(n.start or 0, n.stop, n.step or 1)]
 
     def to_sympy(self) -> Any:
@@ -95,7 +97,7 @@ class StripFormula(Answer):
     __iter__ = None
 
     def __getitem__(self, n: SupportsIndex) -> list[int]:
-        place = _words.whole(n, "n")
+        place = _numbers.whole(n, "n")
         if place < 0:
             raise InputError("a count needs n from 0")
         return series.row(self.numerator, self.denominator, place)
@@ -163,7 +165,9 @@ def formula(
         raise InputError("a formula takes no `n`; call it or slice it, as in formula(...)[1:20]")
     found = []
     try:
-        for line in lines("formula", _words.problem(board, army), {**options, "poly": poly}):
+        for line in lines(
+            "formula", _words.problem(board, army, options), {**options, "poly": poly}
+        ):
             found.append(line)
     except BudgetError as error:
         if found and found[0].fields["status"] is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any
 
 from . import _words
 from ._options import Options
@@ -14,14 +14,14 @@ from ._views import Drawn, Views
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import Army, BoardLike
+    from ._options import Army, BoardLike, ManyN, OneN
 
 
 class ListOptions(Options, total=False):
     limit: int | None
     sample: int | None
     seed: int | None
-    n: SupportsIndex | range | None
+    n: OneN | ManyN
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,4 +71,4 @@ def list(board: BoardLike, army: Army, **options: Unpack[ListOptions]) -> Placem
     >>> sorted(placement.write("permutation") for placement in list("4x4", "4 queens"))
     ['2 4 1 3', '3 1 4 2']
     """
-    return Placements("list", _words.problem(board, army), options, _read)._started()
+    return Placements("list", _words.problem(board, army, options), options, _read)._started()

@@ -91,7 +91,7 @@ def max(
     >>> most.optimum, most.count
     (32, 2)
     """
-    return ask("max", _words.problem(board, army), n, options, read_optimum)
+    return ask("max", _words.problem(board, army, options), n, options, read_optimum)
 
 
 @overload
@@ -110,7 +110,7 @@ def min(
     >>> min("8x8", "queens", no_count=True).optimum
     5
     """
-    return ask("min", _words.problem(board, army), n, options, read_optimum)
+    return ask("min", _words.problem(board, army, options), n, options, read_optimum)
 
 
 @overload
@@ -129,4 +129,4 @@ def coverage(
     >>> coverage("8x8", "1 queen").optimum
     27
     """
-    return ask("coverage", _words.problem(board, army), n, options, read_optimum)
+    return ask("coverage", _words.problem(board, army, options), n, options, read_optimum)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
-from . import _words
+from . import _numbers, _words
 from ._errors import InputError
 from ._options import Options
 from ._run import Line, ask, integer
@@ -38,7 +38,7 @@ class Polynomial(Answer):
 
     def __getitem__(self, powers: SupportsIndex | tuple[SupportsIndex, ...]) -> int:
         each = powers if isinstance(powers, tuple) else (powers,)
-        key = tuple(_words.whole(power, "a power") for power in each)
+        key = tuple(_numbers.whole(power, "a power") for power in each)
         if len(key) != len(self.variables) or min(key, default=0) < 0:
             raise InputError(f"give one power, from 0, for each of {', '.join(self.variables)}")
         return self.terms.get(key, 0)
@@ -53,12 +53,13 @@ class Polynomial(Answer):
         if len(values) > len(self.variables) or {*named} != {*self.variables[len(values) :]}:
             raise InputError(f"give one value for each of {', '.join(self.variables)}")
         point = [*values, *(named[name] for name in self.variables[len(values) :])]
-        # NumPy's integers would overflow.
-        point = [x.item() if type(x).__module__ == "numpy" and x.ndim == 0 else x for x in point]
-        return sum(
+        point = [*map(_exact, point)]
+        terms = (
             coefficient * math.prod(x**power for x, power in zip(point, powers, strict=True))
             for powers, coefficient in self.terms.items()
         )
+        # A matrix cannot be added to 0.
+        return sum(terms, next(terms, 0))
 
     @property
     def coefficients(self) -> list[int]:
@@ -94,6 +95,16 @@ class Polynomial(Answer):
         return f"${self.write('latex')}$"
 
 
+def _exact(value: Any) -> Any:
+    """NumPy's and pandas' integers would overflow, so they become Python's."""
+    if type(value).__module__.partition(".")[0] not in ("numpy", "pandas"):
+        return value
+    if value.ndim == 0:
+        return value.item()
+    is_real = getattr(getattr(value, "dtype", None), "kind", None) in ("f", "c")
+    return value if is_real else value.astype(object)
+
+
 def read_polynomial(line: Line) -> Polynomial:
     terms = {tuple(term["powers"]): integer(term["coefficient"]) for term in line.fields["terms"]}
     return Polynomial(line.views[-1], tuple(line.fields["variables"]), terms)
@@ -115,4 +126,4 @@ def poly(
     >>> poly("2x3", "rooks bishops")
     1 + 6r + 6b + 6r^2 + 4rb + 11b^2 + 6b^3 + b^4
     """
-    return ask("poly", _words.problem(board, army), n, options, read_polynomial)
+    return ask("poly", _words.problem(board, army, options), n, options, read_polynomial)

@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
-from . import _dask, _native, _words
+from . import _dask, _native, _numbers, _words
 from ._errors import (
     BezzelError,
     BezzelWarning,
@@ -95,7 +95,7 @@ def lines(
     """The lines of a command that gives so many answers. Closing them stops the work."""
     if options.get("dask") is not None or options.get("shards") is not None:
         with _dask.merging(command, operands, options) as words:
-            yield from lines_of(words, options, answers)
+            yield from lines_of(words, {**options, "progress": None}, answers)
     else:
         flags = [*(["--json"] if as_json else []), *_words.flags(command, options)]
         yield from lines_of([command, *flags, "--", *operands], options, answers)
@@ -165,28 +165,18 @@ def ask(
     """One answer; or for several n, a dict of them."""
     if isinstance(n, str):
         raise InputError(f"`n` must be a number or a range, such as range(1, 13), not {n!r}")
-    is_many = _words.is_many(n)
+    is_many = _numbers.is_many(n)
+    if is_many and not isinstance(n, range):
+        n = [_numbers.whole(value, "`n`") for value in n]
+    answers = sum(run.stop - run.start for run in _numbers.runs(n, "`n`")) if is_many else 1
+    if not answers:
+        return {}
     found: dict[Any, T] = {}
     try:
-        for values in _runs(n) if is_many else [n]:
-            answers = len(values) if is_many else 1
-            with closing(
-                lines(command, operands, {**options, "n": values}, answers=answers)
-            ) as each:
-                for line in each:
-                    found[line.fields["n"] if is_many else None] = read(line)
+        with closing(lines(command, operands, {**options, "n": n}, answers=answers)) as each:
+            for line in each:
+                found[line.fields["n"] if is_many else None] = read(line)
     except BudgetError as error:
         error.partial = found if is_many else found.get(None)
         raise
-    return found if is_many else found[None]
-
-
-def _runs(values: Any) -> list[range]:
-    """The numbers, as ranges that rise by 1."""
-    if isinstance(values, range) and values.step == 1 and values:
-        return [values]
-    runs: list[range] = []
-    for n in (_words.whole(value, "`n`") for value in values):
-        first = runs.pop().start if runs and runs[-1].stop == n else n
-        runs.append(range(first, n + 1))
-    return runs
+    return {value: found[value] for value in n} if is_many else found[None]

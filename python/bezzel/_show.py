@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ._options import Army, BoardLike, ManyN, OneN, Stating
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Board(Drawn):
     """A problem as it was read."""
 
@@ -26,6 +26,14 @@ class Board(Drawn):
 
     def __str__(self) -> str:
         return "\n".join(filter(None, [self.description, self._views.offer("text")]))
+
+    def __eq__(self, other: object) -> bool:
+        """Only the diagram says which cells are which. With none, a board equals no other."""
+        is_drawn = isinstance(other, Board) and other._views.offer("text") is not None
+        return self is other or (is_drawn and str(self) == str(other))
+
+    def __hash__(self) -> int:
+        return hash(self.description)
 
 
 def _read_board(line: Line) -> Board:
@@ -52,7 +60,7 @@ def show(
     >>> show([[1, 1, 0], [1, 1, 1]], "rooks").description
     '2×3, 1 closed cell that lines pass over; any number of rooks; no attacks'
     """
-    return ask("show", _words.problem(board, army), n, options, _read_board)
+    return ask("show", _words.problem(board, army, options), n, options, _read_board)
 
 
 @dataclass(frozen=True, repr=False)

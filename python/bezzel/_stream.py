@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import base64
+import copy
 import html
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence, Set, ValuesView
 from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from ._errors import InputError
+from ._numbers import is_many
 from ._run import Line, lines
 from ._views import Drawn
 
@@ -33,12 +37,10 @@ class Stream(Iterator[T], Generic[T]):
         options: Mapping[str, Any],
         read: Callable[[Line], T],
     ) -> None:
-        # Iterators among the values would serve only once.
-        options = {
-            name: [*value] if isinstance(value, Iterator) else value
-            for name, value in options.items()
-        }
-        self._question = command, operands, options
+        if options.get("output") is not None:
+            raise InputError("`output` is not a keyword here; use the answer's `save(path)`")
+        self._question = command, operands, {name: _kept(name, options[name]) for name in options}
+        self._lock = threading.RLock()
         self._read = read
         self._taken = 0
         self._lines: Generator[Line, None, None] | None = None
@@ -58,18 +60,28 @@ class Stream(Iterator[T], Generic[T]):
         return self._lines
 
     def __next__(self) -> T:
-        if self._is_closed:
-            raise StopIteration
+        place = None
         try:
-            line = self._ahead.pop() if self._ahead else next(self._rest())
+            with self._lock:
+                item, place = self._fetch(), self._taken
+                self._taken += 1
+            return item
         except StopIteration:
-            self.close()
             raise
         except BaseException:
-            # After an interrupt the list must go on, and not seem complete.
-            self._lines = None
+            # After an interrupt the list must go on from this item, and not seem complete.
+            with self._lock:
+                self._lines, self._ahead = None, []
+                self._taken = self._taken if place is None else place
             raise
-        self._taken += 1
+
+    def _fetch(self) -> T:
+        if self._is_closed:
+            raise StopIteration
+        line = self._ahead.pop() if self._ahead else next(self._rest(), None)
+        if line is None:
+            self.close()
+            raise StopIteration
         return self._read(line)
 
     def close(self) -> None:
@@ -93,13 +105,23 @@ class Stream(Iterator[T], Generic[T]):
     def __getstate__(self) -> dict[str, Any]:
         command, operands, options = self._question
         question = command, operands, {**options, "progress": None}
-        return {**vars(self), "_question": question, "_lines": None, "_ahead": []}
+        return {**vars(self), "_question": question, "_lines": None, "_ahead": [], "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
 
     def _repr_html_(self) -> str:
         command, operands, options = self._question
         with closing(lines(command, operands, {**options, "progress": None})) as each:
             first = [self._read(line) for line in islice(each, GALLERY + 1)]
         return gallery(first, 12) if first else "<p>There are none.</p>"
+
+
+def _kept(name: str, value: Any) -> Any:
+    """The question is asked again later, when an iterator is spent and a list may have changed."""
+    if name == "progress" or not is_many(value):
+        return value
+    return [*value] if isinstance(value, Iterator | Set | ValuesView) else copy.deepcopy(value)
 
 
 def gallery(pictures: Sequence[Drawn], width: int) -> str:

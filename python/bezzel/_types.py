@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
-from . import _words
+from . import _numbers, _words
+from ._errors import InputError
 from ._options import Lasting, Running
 from ._riders import (
     Angles,
@@ -90,6 +91,10 @@ def types(piece: str | None = None, riders: Any = None, **options: Any) -> Any:
     >>> types("queen", riders=5).types
     14206
     """
+    if isinstance(riders, str) and riders != "n":
+        raise InputError(
+            f"`riders` must be a number or a range, such as range(1, 6), not {riders!r}"
+        )
     operands = [] if piece is None else [_words.army(piece)]
     if options.get("list"):
         flags = {**options, "riders": riders}
@@ -98,6 +103,6 @@ def types(piece: str | None = None, riders: Any = None, **options: Any) -> Any:
         (line,) = lines("types", operands, {**options, "riders": riders})
         return read_configuration(line) if "positions" in line.fields else None
     n = options.pop("n", None)
-    if _words.is_many(riders) and n is None:
+    if _numbers.is_many(riders) and n is None:
         riders, n = "n", riders
     return ask("types", operands, n, {**options, "riders": riders}, read_count)

@@ -71,7 +71,8 @@ class Answer:
         """The answer in one of the command's formats."""
         if format == "png":
             raise InputError("PNG is not text; use `save`")
-        return self._views.text(format)
+        is_diagram = format == "diagram" and "fen" in self._views.names()
+        return self._views.text("text" if is_diagram else format)
 
     def __str__(self) -> str:
         return self.write()

@@ -1,5 +1,6 @@
 import copy
 import doctest
+import html
 import importlib
 import math
 import pickle
@@ -8,6 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy
+import pandas
 import pytest
 import sympy
 
@@ -180,3 +183,26 @@ def test_the_conflict_graph_has_the_placements_as_independent_sets():
     assert 1 + sum(1 for _ in free) == bezzel.count("..#/.../...", "rooks leaper:1,2")
     assert ("rook", "a1") in conflicts
     assert "p cnf" in bezzel.export("4x4", "4 queens")
+
+
+def test_a_polynomial_is_exact_at_arrays_and_matrices():
+    p = bezzel.poly("8x8", "rooks")
+    for points in [numpy.array([1, 100]), pandas.Series([1, 100])]:
+        assert [*p(points)] == [p(1), p(100)]
+    assert p(sympy.diag(1, 100)) == sympy.diag(p(1), p(100))
+
+
+def test_the_graph_has_the_given_pieces():
+    graph = bezzel.graph("N../...", "knights")
+    assert [slot for slot, given in graph.nodes(data="given") if given] == [("knight", "a2")]
+    assert (len(graph), len(graph.edges)) == (6, 2)
+
+
+def test_boards_are_equal_by_their_cells():
+    assert len({bezzel.show(rows) for rows in ["..#/...", ".#./...", ["..#", "..."]]}) == 2
+
+
+def test_a_notebook_shows_the_verdict():
+    verdict = bezzel.check("3x3", given="Qa1,Qb2")
+    assert verdict._repr_svg_() is None
+    assert html.escape(str(verdict)) in verdict._repr_html_() and "<img" in verdict._repr_html_()

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import chess
 import numpy
+import pandas
 import pytest
 import sympy
 from sage.all__sagemath_modules import ZZ, matrix
@@ -25,6 +26,9 @@ CELLS = [[1, 1, 0], [1, 0, 1]]
         numpy.array(CELLS, dtype=bool),
         numpy.array(CELLS, dtype=float),
         list(numpy.array(CELLS)),
+        numpy.array(CELLS, dtype=str),
+        pandas.DataFrame(CELLS, columns=[*"rbq"]),
+        [" ..# ", " .#. "],
         sympy.Matrix(CELLS),
         matrix(ZZ, CELLS),
     ],
@@ -60,6 +64,8 @@ def test_an_army_has_many_spellings(army, text):
     [
         ({"given": {"a1": "rook", "b2": "R"}}, {"given": "Ra1,Rb2"}),
         ({"given": ["Ra1", "Rb2"]}, {"given": "Ra1,Rb2"}),
+        ({"given": [("rook", "a1"), ("rook", "b2")]}, {"given": "Ra1,Rb2"}),
+        ({"variables": ZZ["x"].gen()}, {"variables": "x"}),
         ({"rule": ["peace", "cover"]}, {"rule": "peace,cover"}),
         ({"close": ["row = col", "row = 1"]}, {"close": "row = col or row = 1"}),
         ({"rule": "cover", "targets": {"a1", "b2"}}, {"rule": "cover", "targets": "a1,b2"}),
@@ -84,6 +90,15 @@ def test_a_flag_takes_pythons_values(options, words):
         ([], "queens", {}, "a board must be"),
         ([1, 0, 1], "queens", {}, "a board must be"),
         ({"..", ".#"}, "queens", {}, "a board must be"),
+        ([{0: 1, 1: 1}], "queens", {}, "a board must be"),
+        (["xx ", " xx"], "rooks", {}, "spaces"),
+        (["  ..", " .. ", ".."], "rooks", {}, "spaces"),
+        ([[1, pandas.NA]], "queens", {}, "row 1, column 2"),
+        ("8x8", "queens", {"given": chess.Board()}, "as the board"),
+        ("8x8", "queens", {"given": chess.Board().piece_map()}, "names its squares"),
+        ("nxn", "queens", {"n": range(10**20)}, "64 bits"),
+        ("nxn", "queens", {"n": 10**5000}, "64 bits"),
+        ((8, 10**5000), "queens", {}, "64 bits"),
         ([[1, 2]], "queens", {}, "row 1, column 2"),
         ([[1, float("nan")]], "queens", {}, "row 1, column 2"),
         (numpy.ones((2, 2, 2)), "queens", {}, "row 1, column 1"),
@@ -116,6 +131,24 @@ def test_a_flag_that_takes_a_value_is_not_dropped():
     for options in [{"limit": False}, {"limit": True}, {"given": False}]:
         with pytest.raises(bezzel.InputError):
             bezzel.list("4x4", "rooks", **options)
+
+
+def test_a_legend_names_the_digits_of_a_matrix():
+    for legend in [{0: "open", 1: "closed"}, {False: "open", True: "closed"}, "1=closed, 0=open"]:
+        assert bezzel.poly(CELLS, "rooks", legend=legend) == bezzel.poly("##./#.#", "rooks")
+    assert bezzel.count([[1, 0, "o"]], "rooks", legend={"o": "open"}) == 3
+
+
+def test_values_of_n_with_gaps_are_one_question(tmp_path):
+    shares, file = [], tmp_path / "run"
+    counts = bezzel.count("nxn", "n queens", n=[8, 4, 6], checkpoint=file, progress=shares.append)
+    assert [*counts.items()] == [(8, 92), (4, 2), (6, 4)]
+    assert shares == sorted(shares) and shares[0] < 1 == shares[-1]
+    assert [each.n for each in bezzel.list("nxn", "n queens", n=numpy.array([1, 4]))] == [1, 4, 4]
+    assert bezzel.count("nxn", "n queens", n=numpy.array(4)) == 2
+    assert {q: each.types for q, each in bezzel.types("queen", [2, 4]).items()} == {2: 4, 4: 574}
+    with pytest.raises(bezzel.InputError, match="a number or a range"):
+        bezzel.types("queen", riders="1..4")
 
 
 def test_a_limit_has_its_own_error():

@@ -40,8 +40,20 @@ def test_shards_on_dask_are_kept_in_a_folder(client, tmp_path):
 def test_bad_input_comes_back_from_the_workers(client):
     with pytest.raises(bezzel.InputError, match="quens"):
         bezzel.count("8x8", "8 quens", dask=client)
+    with pytest.raises(bezzel.InputError, match="does not split"):
+        bezzel.formula("nxn", "2 rooks", dask=client)
     with pytest.raises(bezzel.InputError, match="needs `dask`"):
         bezzel.count("8x8", "8 queens", shards=2)
+
+
+def test_an_interrupt_frees_the_workers(client):
+    def interrupt(_share):
+        if all(client.processing().values()):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bezzel.count("24x24", "24 queens", engine="search", dask=client, progress=interrupt)
+    assert client.submit(abs, -1).result(timeout=120) == 1
 
 
 def test_an_interrupt_waits_for_the_save(tmp_path):

@@ -142,3 +142,31 @@ def test_the_notebook_runs_and_draws(tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     forms = {form for output in outputs for form in output.get("data", {})}
     assert {"image/svg+xml", "text/html", "text/latex"} <= forms
+
+
+def test_threads_share_a_list():
+    placements = bezzel.list("8x8", "8 queens")
+    with ThreadPoolExecutor(4) as pool:
+        found = [each for part in pool.map(list, [placements] * 4) for each in part]
+    assert len(found) == len({*found}) == 92
+
+
+def test_a_list_goes_on_after_an_interrupt():
+    placements = bezzel.list("5x5", "5 queens")
+    first, read = next(placements), placements._read
+
+    def interrupted(_line):
+        placements._read = read
+        raise KeyboardInterrupt
+
+    placements._read = interrupted
+    with pytest.raises(KeyboardInterrupt):
+        next(placements)
+    assert [first, *placements] == [*bezzel.list("5x5", "5 queens")]
+
+
+def test_a_list_keeps_the_question_as_it_was_asked():
+    given = ["Qa2"]
+    placements = bezzel.list("5x5", "5 queens", given=given)
+    given[0] = "Qa1"
+    assert [*pickle.loads(pickle.dumps(placements))] == [*placements]
