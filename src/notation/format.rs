@@ -94,7 +94,7 @@ impl Polynomial {
                 format!("R.<{}> = ZZ[]; R({})", names.join(","), sage_sum(&product(names, "*")))
             }
             Format::Latex => {
-                let names: Vec<_> = names.iter().map(|name| latex_name(name)).collect();
+                let names: Vec<_> = names.iter().map(|name| latex_name(name, names)).collect();
                 let times = if names.iter().any(|name| name.starts_with('\\')) { r"\," } else { "" };
                 let lines: Vec<_> = product(&names, times).chunks(LONGEST_SUM).map(sum).collect();
                 if lines.is_empty() { sum(&[]) } else { lines.join(" +\n") }
@@ -147,9 +147,11 @@ fn pari_sum(terms: &[String]) -> String {
     format!("(() -> my(s_ = 0); foreach([{}], t_, s_ += eval(t_)); s_)()", parts.join(", "))
 }
 
-fn latex_name(name: &str) -> String {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let (index, stem) = (&name[stem.len()..], stem.replace('_', r"\_"));
+/// Closing digits are a subscript. `x_1` is written as `x1` is, unless both are among the names.
+fn latex_name(name: &str, names: &[String]) -> String {
+    let (stem, index) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let is_free = |bare: &&str| !index.is_empty() && !names.contains(&format!("{bare}{index}"));
+    let stem = stem.strip_suffix('_').filter(is_free).unwrap_or(stem).replace('_', r"\_");
     let stem = if stem.len() == 1 { stem } else { format!(r"\mathit{{{stem}}}") };
     if index.is_empty() { stem } else { format!("{stem}_{{{index}}}") }
 }

@@ -240,6 +240,15 @@ fn every_format_writes_the_same_terms() {
 }
 
 #[test]
+fn latex_takes_a_subscript_as_typed_and_keeps_names_apart() {
+    let term: Polynomial = [(vec![1, 1], 1u32.into())].into_iter().collect();
+    let variables = Variables::of(problem("1x1", "rooks kings").pieces());
+    let write = |names| term.write(&variables.renamed(names).unwrap(), Format::Latex).unwrap();
+    assert_eq!(write("x_1,x_2"), "x_{1}x_{2}");
+    assert_eq!(write("x_1,x1"), r"\mathit{x\_}_{1}\,x_{1}");
+}
+
+#[test]
 fn a_long_sum_is_split_and_loses_no_term() {
     let long: Polynomial = (0..1000).map(|power| (vec![power], 2u32.into())).collect();
     let write = |format| long.write(&Variables::single(), format).unwrap();

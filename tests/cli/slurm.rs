@@ -41,6 +41,7 @@ fn a_slip_is_refused_before_anything_is_made() {
     let folder = Folder::new();
     for command in [
         "count 8x8 8 quens",
+        "count 5x5 k queens",
         "list 8x8 queens",
         "count - rooks",
         "count 2x2 rooks --engine reference",

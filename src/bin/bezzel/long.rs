@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use bezzel::{Checkpoint, Complaint, Device, Engine, Error, Estimate, Forecast, Shard, Subject};
+use bezzel::{Budget, Checkpoint, Complaint, Device, Engine, Error, Estimate, Forecast, Shard, Subject};
 use indicatif::{BinaryBytes, HumanDuration};
 
 use crate::failure::{Failure, Outcome};
@@ -17,12 +17,13 @@ use crate::words::Transcript;
 use crate::{host, sources, terminal, values};
 
 const TICK: Duration = Duration::from_millis(20);
+const TRIAL: Duration = Duration::from_millis(500);
 
 /// What one command wants of another, which it runs.
 pub enum Errand {
     /// To answer from these shards.
     Merge(Checkpoint),
-    /// Only to read its problem, and leave it here with its flags for the output.
+    /// Only to read and try its problem, and leave it here with its flags for the output.
     Read(Subject, Vec<String>),
 }
 
@@ -103,7 +104,12 @@ impl LongArguments {
             }
             Some(Errand::Read(..)) => {
                 ERRAND.set(Some(Errand::Read(subject(transcript.clone()), transcript.presentation)));
-                return Ok(());
+                // Some slips show only when the question is put. A limit may be this machine's alone.
+                session.options.budget = Budget::default().with_timeout(TRIAL);
+                return match terminal::muted(true, || work(&session)) {
+                    slip @ Err(Failure::Library(Error::Input(_))) => slip,
+                    _ => Ok(()),
+                };
             }
             None => self.device.check()?,
         }
