@@ -3,6 +3,7 @@
 use super::gains::Gains;
 use super::quorums::Quorums;
 use super::tables::Tables;
+use super::wide::Wide;
 use crate::model::{Bitset, Slot, ones};
 
 /// A list of candidates longer than this is taken one slot at a time.
@@ -156,7 +157,14 @@ pub(super) struct Brancher {
 impl Brancher {
     /// Gives a fresh node its children, and says whether it is a leaf that may be a placement.
     #[inline(always)]
-    pub fn examine(&mut self, tables: &Tables, node: &mut Node, powers: &[u32], stands: &Bitset) -> bool {
+    pub fn examine(
+        &mut self,
+        isa: impl Wide,
+        tables: &Tables,
+        node: &mut Node,
+        powers: &[u32],
+        stands: &Bitset,
+    ) -> bool {
         node.candidates.clear();
         (node.may_skip, node.dominated, node.tried) = (false, 0, 0);
         self.steps += 30 + 4 * node.free.0.len();
@@ -166,7 +174,7 @@ impl Brancher {
                 || self.quorums.trim(tables, &mut node.free, stands, &mut self.steps)
                     && has_slots(tables, node, powers))
             && (tables.covers > 0 || self.spare_the_others(tables, node, powers))
-            && self.gains.branch(tables, node, powers, self.skips_dominated, &mut self.steps)
+            && self.gains.branch(isa, tables, node, powers, self.skips_dominated, &mut self.steps)
             && self.fit(tables, node, powers)
             && (!has_quorums || self.quorums.branch(tables, node, stands, &mut self.steps));
         if !is_alive {

@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use super::branch::{Node, common, for_common};
 use super::foresight;
 use super::relaxation::Relaxation;
-use super::slices::{Set, Slices, combine, set_of};
+use super::slices::Slices;
 use super::tables::Tables;
+use super::wide::{Wide, Words, padded};
 use crate::model::{Bitset, Slot};
 
 /// An orbit's gain is shared among its pieces, in fractions of this size, rounded up.
@@ -42,6 +43,7 @@ impl Gains {
     #[inline(always)]
     pub fn branch(
         &mut self,
+        isa: impl Wide,
         tables: &Tables,
         node: &mut Node,
         powers: &[u32],
@@ -59,7 +61,7 @@ impl Gains {
         if demand == 0 {
             return true;
         }
-        let (mut slack, mut is_weighed) = (None, false);
+        let mut slack = None;
         let room: u64 = model
             .tallies
             .iter()
@@ -71,9 +73,7 @@ impl Gains {
             let sliced = tables.sliced.as_ref().filter(|_| 8 * powers.len() < free);
             *steps += if sliced.is_some() { 3 * open + 30 * powers.len() } else { free * (1 + words) };
             slack = match (sliced, &node.open.0[..]) {
-                (Some(sets), open) => {
-                    self.bound_by_slices(tables, sets, &mut node.free, powers, demand, open)
-                }
+                (Some(sets), _) => self.bound_by_slices(isa, tables, sets, node, powers, demand),
                 (_, &[a]) => self.bound_by_count(tables, &mut node.free, powers, demand, &[a]),
                 (_, &[a, b]) => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b]),
                 (_, &[a, b, c]) => self.bound_by_count(tables, &mut node.free, powers, demand, &[a, b, c]),
@@ -84,7 +84,7 @@ impl Gains {
                 let mut relaxation = std::mem::take(&mut self.relaxation);
                 let demand = relaxation.weigh(tables, node, room as f32, steps);
                 slack = self.bound(tables, &mut node.free, powers, demand, |slot| relaxation.gain(slot));
-                (self.relaxation, is_weighed) = (relaxation, true);
+                self.relaxation = relaxation;
             }
             if slack.is_none() {
                 return false;
@@ -94,8 +94,7 @@ impl Gains {
             && self.branch_on_the_strongest(tables, node, slack)
         {
             if room <= foresight::MOST_PIECES {
-                let ceiling = |kind: usize| if is_weighed { demand } else { self.rankings[kind].total };
-                foresight::drop_hopeless(tables, node, powers, demand, ceiling, steps);
+                foresight::drop_hopeless(isa, tables, node, powers, demand, steps);
             }
             return node.choices() > 0;
         }
@@ -152,19 +151,19 @@ impl Gains {
     #[inline(always)]
     fn bound_by_slices(
         &mut self,
+        isa: impl Wide,
         tables: &Tables,
-        [kinds, attackers]: &[Vec<Set>; 2],
-        free: &mut Bitset,
+        [kinds, attackers]: &[Vec<Words>; 2],
+        Node { free, open, .. }: &mut Node,
         powers: &[u32],
         demand: u64,
-        open: &[u64],
     ) -> Option<u64> {
-        let (mut slices, slots) = (Slices::default(), set_of(&free.0));
+        let (mut slices, slots) = (Slices::new(isa), isa.vector(padded(&free.0)));
         for_common(
-            open,
-            open,
+            &open.0,
+            &open.0,
             #[inline(always)]
-            |cover| slices.add(&attackers[cover]),
+            |cover| slices.add(isa.vector(attackers[cover])),
         );
         self.rankings.resize_with(powers.len(), Ranking::default);
         for (index, ranking) in self.rankings.iter_mut().enumerate() {
@@ -173,13 +172,13 @@ impl Gains {
             [ranking.total, ranking.last, ranking.first] = if ranking.room == 0 {
                 [0; 3]
             } else {
-                slices.best(combine(&slots, &kinds[index], |a, b| a & b), ranking.room as u64)
+                slices.best(isa.and(slots, isa.vector(kinds[index])), ranking.room as u64)
             };
         }
         let slack = self.rankings.iter().map(|ranking| ranking.total).sum::<u64>().checked_sub(demand)?;
-        for (ranking, kind) in self.rankings.iter().zip(kinds) {
+        for (ranking, &kind) in self.rankings.iter().zip(kinds) {
             if ranking.last > slack {
-                free.subtract(&combine(&slices.below(ranking.last - slack), kind, |a, b| a & b));
+                free.subtract(&isa.words(isa.and(slices.below(ranking.last - slack), isa.vector(kind))));
             }
         }
         Some(slack)
@@ -270,7 +269,8 @@ impl Gains {
                 },
             );
         }
-        slots.sort_unstable_by_key(|&(gain, slot)| (Reverse(gain), slot));
+        // One key sorts without branches.
+        slots.sort_unstable_by_key(|&(gain, slot)| u128::from(!gain) << 32 | u128::from(slot));
         for first in 0..slots.len() {
             let pieces =
                 slots[first..].iter().flat_map(|&(gain, slot)| std::iter::repeat_n(gain, size(tables, slot)));

@@ -18,6 +18,7 @@ mod slices;
 mod tables;
 mod walk;
 mod wander;
+mod wide;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::slices::{self, Set, set_of};
+use super::slices;
+use super::wide::{self, Words, padded};
 use crate::engine::simd::Simd;
 use crate::error::{Complaint, Result};
 use crate::model::{Adjacency, Bitset, Conflicts, Cover, Model, Ray, Slot};
@@ -59,7 +60,7 @@ pub(super) struct Tables {
     /// The quorums that each slot sets off, and last those that always bind.
     pub quorums: Vec<Vec<usize>>,
     /// If gains fit bit slices: the slots of each kind, and the attackers of each cover.
-    pub sliced: Option<[Vec<Set>; 2]>,
+    pub sliced: Option<[Vec<Words>; 2]>,
     pub has_rays: bool,
     /// Whether the score has an upper end that matters.
     pub is_capped: bool,
@@ -130,11 +131,11 @@ impl Tables {
         }
         let has_orbits = model.weights.iter().any(|weight| weight.size > 1);
         let is_small =
-            slot_words <= slices::WORDS && kinds.iter().all(|kind| kind.strength <= slices::MOST_GAIN);
+            slot_words <= wide::WORDS && kinds.iter().all(|kind| kind.strength <= slices::MOST_GAIN);
         let sliced = (is_small && !has_orbits).then(|| {
             [
-                kinds.iter().map(|kind| set_of(&kind.slots.0)).collect(),
-                (0..covers).map(|cover| set_of(attackers.row(cover))).collect(),
+                kinds.iter().map(|kind| padded(&kind.slots.0)).collect(),
+                (0..covers).map(|cover| padded(attackers.row(cover))).collect(),
             ]
         });
         let mut quorums = vec![Vec::new(); slots + 1];

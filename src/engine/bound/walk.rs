@@ -7,6 +7,7 @@ use rand::Rng;
 
 use super::branch::{Brancher, Node};
 use super::tables::Tables;
+use super::wide::Wide;
 use crate::algebra::Random;
 use crate::engine::lister::compare_paths;
 use crate::engine::orbits::Start;
@@ -108,7 +109,7 @@ impl Walk {
 
     /// Walks on to the next placement, for about so many steps.
     pub(super) fn advance(&mut self, patience: usize, budget: &Budget) -> Result<Listed> {
-        with_isa!(self.tables.simd, isa => isa.run(#[inline(always)] || self.walk(patience, budget)))
+        with_isa!(self.tables.simd, isa => isa.run(#[inline(always)] || self.walk(isa, patience, budget)))
     }
 
     /// The steps made so far.
@@ -117,12 +118,13 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn walk(&mut self, patience: usize, budget: &Budget) -> Result<Listed> {
+    fn walk(&mut self, isa: impl Wide, patience: usize, budget: &Budget) -> Result<Listed> {
         let (mut pulse, end) = (Pulse::new(budget), self.steps().saturating_add(patience));
         loop {
             if std::mem::take(&mut self.is_fresh) {
                 let before = self.steps();
                 let is_leaf = self.brancher.examine(
+                    isa,
                     &self.tables,
                     &mut self.nodes[self.depth],
                     &self.powers,
