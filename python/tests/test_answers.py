@@ -168,11 +168,12 @@ def test_the_types_have_every_question():
     assert any(space.svg() for drawn in found for space in drawn.problem_spaces)
 
 
-def test_the_officers_leave_one_square():
-    best = bezzel.coverage("8x8", "officers", opposite_bishops=True)
-    assert (best.optimum, best.proved, best.count, best.distinct) == (63, True, 1152, 144)
-    assert sum(best.on_unguarded_square.values()) == 144
-    assert len(bezzel.check("8x8", given=best.example, rule="any").unguarded) == 1
+def test_a_coverage_leaves_one_square():
+    # The reference engine gives these numbers too.
+    best = bezzel.coverage("5x5", "1 queen 2 bishops 1 king", opposite_bishops=True)
+    assert (best.optimum, best.proved, best.count, best.distinct) == (24, True, 88, 11)
+    assert sum(best.on_unguarded_square.values()) == 11
+    assert len(bezzel.check("5x5", given=best.example, rule="any").unguarded) == 1
 
 
 def test_the_conflict_graph_has_the_placements_as_independent_sets():

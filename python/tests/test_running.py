@@ -142,6 +142,7 @@ def test_the_notebook_runs_and_draws(tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     forms = {form for output in outputs for form in output.get("data", {})}
     assert {"image/svg+xml", "text/html", "text/latex"} <= forms
+    assert "1152 ways, 144 up to symmetry" in str(outputs)
 
 
 def test_threads_share_a_list():
