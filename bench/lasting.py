@@ -1,16 +1,17 @@
 """What a checkpoint costs, and how even shards are."""
 
+import os
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 
 from measure import Measurement, Meter, RunError
 
 SHARDS = 64
-REPEATS = 3
 PATIENCE = 600.0
-KEPT = ["count 18x18 18 queens", "poly 10x10 rooks bishops", "count 16x16 knights"]
+KEPT = ["count 19x19 19 queens", "poly 11x11 rooks bishops", "count 18x18 knights"]
 SHARED = [
     "count 19x19 19 queens",
     "count 10x10 10 nightriders",
@@ -20,8 +21,12 @@ SHARED = [
 ]
 
 
-def survey(meter: Meter, words: list[str], say: Callable[[str], None]) -> None:
-    def run(command: str, flags: str = "") -> Measurement:
+def together(meter: Meter, command: str, ways: list[str]) -> list[Measurement]:
+    """Runs that take turns on one core, so that a machine's changing speed is the same for all."""
+
+    def run(flags: str) -> Measurement:
+        if hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "checkpoint")
             done = meter.attempt(f"{command} {flags.format(file=file)}", PATIENCE)
@@ -29,20 +34,23 @@ def survey(meter: Meter, words: list[str], say: Callable[[str], None]) -> None:
             raise RunError(f"`{command}` does not finish")
         return done
 
+    with ThreadPoolExecutor(len(ways)) as pool:
+        return [*pool.map(run, ways)]
+
+
+def survey(meter: Meter, words: list[str], say: Callable[[str], None]) -> None:
     def wanted(commands: list[str]) -> list[str]:
         return [each for each in commands if not words or any(word in each for word in words)]
 
-    say("| Work | Plain, CPU s | Saved each 60 s | Saved each second |\n|---|--:|--:|--:|")
-    ways = ["", "--checkpoint '{file}'", "--checkpoint '{file}' --checkpoint-every 1"]
+    say("| Work | Plain, CPU s | With a checkpoint |\n|---|--:|--:|")
     for command in wanted(KEPT):
-        rounds = [[run(command, flags).cpu for flags in ways] for _ in range(REPEATS)]
-        plain, *kept = map(min, zip(*rounds, strict=True))
-        say(f"| `{command}` | {plain:.2f} | {' | '.join(f'{t / plain - 1:+.1%}' for t in kept)} |")
+        plain, kept = together(meter, command, ["", "--checkpoint '{file}'"])
+        say(f"| `{command}` | {plain.cpu:.1f} | {kept.cpu / plain.cpu - 1:+.1%} |")
     say("\n| Work | Plain, CPU s | MB | Mean shard, CPU s | MB | Slowest over mean |")
     say("|---|--:|--:|--:|--:|--:|")
+    ways = [f"--shard {index + 1}/{SHARDS} --checkpoint '{{file}}'" for index in range(SHARDS)]
     for command in wanted(SHARED):
-        whole, numbers = run(command), range(1, SHARDS + 1)
-        shards = [run(command, f"--shard {i}/{SHARDS} --checkpoint '{{file}}'") for i in numbers]
+        [whole], shards = together(meter, command, [""]), together(meter, command, ways)
         times, most = [shard.cpu for shard in shards], max(shard.megabytes for shard in shards)
         say(
             f"| `{command}` | {whole.cpu:.1f} | {whole.megabytes:.0f} | {mean(times):.2f} "

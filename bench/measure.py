@@ -1,10 +1,11 @@
-"""Runs programs one at a time, and measures them."""
+"""Runs programs, and measures them."""
 
 import json
 import os
 import shlex
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -97,7 +98,7 @@ class Meter:
 
     def _launch(self, command: list[str], variables: dict[str, str]) -> tuple[str, Measurement]:
         """The standard output of a command, and what its whole process cost."""
-        report = self._scratch / "report"
+        report = self._scratch / f"report-{threading.get_ident()}"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("BEZZEL_")}
         done = subprocess.run(
             [self._launcher, report, *command],
