@@ -72,30 +72,24 @@ pub fn run(arguments: &Arguments, watchdog: &Watchdog) -> Outcome {
     }
     reply.verification(&formula.verification);
     if values.is_some() || output.is_some() {
-        each_value(
-            &formula,
-            values.as_ref().map_or(&[PLOTTED], |values| &values.0),
-            &session,
-            |n, value| {
-                let reply = Reply { n: Some(n) };
-                match values {
-                    None => {}
-                    Some(_) if session.json => reply.json(
-                        &serde_json::json!({ "count": value.to_string(), "status": formula.status.name() }),
-                    )?,
-                    Some(_) => reply.line(&value)?,
-                }
-                if output.is_some() {
-                    let negative = || {
-                        Complaint::new(format!(
-                            "the fitted formula is negative at n = {n}, so it is wrong there"
-                        ))
-                    };
-                    points.push((n, value.try_into().map_err(|_| negative())?));
-                }
-                Ok(())
-            },
-        )?;
+        let ranges = values.as_ref().map_or(&[PLOTTED][..], |values| &values.0);
+        each_value(&formula, ranges, &session, |n, value| {
+            let reply = Reply { n: Some(n) };
+            match values {
+                None => {}
+                Some(_) if session.json => reply.json(
+                    &serde_json::json!({ "count": value.to_string(), "status": formula.status.name() }),
+                )?,
+                Some(_) => reply.line(&value)?,
+            }
+            if output.is_some() {
+                let negative = || {
+                    Complaint::new(format!("the fitted formula is negative at n = {n}, so it is wrong there"))
+                };
+                points.push((n, value.try_into().map_err(|_| negative())?));
+            }
+            Ok(())
+        })?;
     }
     if let Some(output) = output {
         let title = format!("{family} ({})", formula.status.name());
