@@ -72,3 +72,22 @@ impl Degrees {
         Ok(shares.into_iter().filter_map(closed).collect())
     }
 }
+
+/// Which end of a range is the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Extreme {
+    Max,
+    Min,
+}
+
+impl Extreme {
+    /// The range of this value and all better values.
+    pub fn from(self, value: u32) -> Degrees {
+        if self == Self::Max {
+            Degrees { least: value, most: u32::MAX }
+        } else {
+            Degrees { least: 0, most: value }
+        }
+    }
+}
+

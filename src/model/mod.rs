@@ -13,25 +13,29 @@
 //! Each kind has a variable, and a placement weighs the product of the variables of its pieces. The
 //! polynomial of a model is the sum of these weights. A *window* is a range of powers for each variable.
 
+mod automata;
 mod bitset;
-mod cardinality;
 mod cliques;
+mod cnf;
 mod compile;
 mod conflicts;
-mod covers;
+mod constraint;
 mod encoding;
 mod frontier;
 mod parts;
 mod quotient;
 mod slots;
+mod totalizer;
 mod visibility;
 
+pub(crate) use automata::{Automata, Field, Transition};
+pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
+pub(crate) use totalizer::Unary;
 pub(crate) use bitset::{Bitset, ones};
-pub(crate) use cardinality::Cardinality;
 pub(crate) use cliques::Cliques;
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
-pub(crate) use covers::{Cover, Ray, RaySlot};
+pub(crate) use constraint::{Cardinality, Constraint, Cover, Line, Ray, RaySlot, Sort, Substitution};
 pub(crate) use frontier::Frontier;
 pub(crate) use parts::Part;
 
@@ -63,32 +67,6 @@ pub(crate) struct Tally {
     /// Whether the kind keeps its variable. If not, the variable is set to 1, so its power is always 0, and
     /// `degrees` must admit 0.
     pub counted: bool,
-}
-
-/// The slots along one line of the board. At most one of its riders is occupied, and if one is, no bystander
-/// is.
-///
-/// Riders are the slots whose kinds move along this line, and bystanders are the others. Listing them keeps a
-/// mixed army's model linear in the number of cells, where pairs would be cubic in the board's side.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Line {
-    /// Lines of one family are parallel.
-    pub family: u32,
-    /// The slots that attack along the line, in ascending order. There is at least one.
-    pub riders: Vec<Slot>,
-    /// The slots that are only attacked along the line, in ascending order.
-    pub bystanders: Vec<Slot>,
-}
-
-impl Line {
-    pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.riders.iter().chain(&self.bystanders).copied()
-    }
-
-    /// Whether the line forbids anything at all.
-    fn constrains(&self) -> bool {
-        !self.riders.is_empty() && self.riders.len() + self.bystanders.len() > 1
-    }
 }
 
 /// Slots and the constraints on them.

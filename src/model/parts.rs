@@ -1,8 +1,7 @@
 //! Smaller models from a model: by placing pieces, by restricting it to some slots, and by splitting it into
 //! connected components.
 
-use super::covers::Substitution;
-use super::{Bitset, Cardinality, Conflicts, Line, Model, Slot};
+use super::{Bitset, Cardinality, Conflicts, Model, Slot, Sort, Substitution};
 
 /// A model made of some of the slots of a parent model.
 #[derive(Clone, Debug, Default)]
@@ -84,20 +83,13 @@ impl Model {
             slot
         }
         let mut parents: Vec<Slot> = self.slots().collect();
-        let on_lines = self.lines.iter().flat_map(|line| line.slots().map(|slot| [line.riders[0], slot]));
-        let on_covers = self
-            .cover_constraints
-            .iter()
-            .flat_map(|cover| cover.slots().zip(cover.slots().skip(1)).map(<[Slot; 2]>::from));
-        let on_cardinalities = self.cardinalities.iter().flat_map(|cardinality| {
-            cardinality.slots().zip(cardinality.slots().skip(1)).map(<[Slot; 2]>::from)
-        });
-        let scored = self.slots().filter(|_| self.score.is_some()).map(|slot| [0, slot]);
-        for [a, b] in
-            on_lines.chain(self.pairs.iter().copied()).chain(on_covers).chain(on_cardinalities).chain(scored)
-        {
-            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-            parents[a.max(b) as usize] = a.min(b);
+        for (sort, constraint) in self.constraints() {
+            let mut first = None;
+            let mut join = |slot: Slot| {
+                let (a, b) = (root(&mut parents, *first.get_or_insert(slot)), root(&mut parents, slot));
+                parents[a.max(b) as usize] = a.min(b);
+            };
+            if sort == Sort::Score { self.slots().for_each(join) } else { constraint.scope(&mut join) }
         }
         // A root is the least slot of its component, so it is met first.
         let (mut components, mut index) = (Vec::<Vec<Slot>>::new(), vec![0; self.len()]);
@@ -121,7 +113,7 @@ impl Model {
     /// The model induced on each of some disjoint sets. A part keeps the symmetries that map it to itself.
     ///
     /// If `others_are_empty`, there is one set, and the slots outside it are fixed and not merely elsewhere.
-    /// The part then also keeps the covers and cardinality constraints that have none of its slots, since
+    /// The part then also keeps the constraints that have none of its slots, since
     /// those can make it infeasible.
     fn divide(&self, occupied: &[Slot], sets: Vec<Vec<Slot>>, others_are_empty: bool) -> Vec<Part> {
         // For each old slot, its part and its number there.
@@ -147,47 +139,22 @@ impl Model {
                 self.symmetries.iter().filter(preserves_occupied).filter_map(restricted).collect();
             model.dedup_symmetries();
         }
-        let renumbered = |slots: &[Slot]| {
-            let mut kept: Vec<Slot> = slots.iter().filter_map(|&slot| Some(new_slot(slot)?.1)).collect();
-            kept.sort_unstable();
-            kept
-        };
-        for line in &self.lines {
-            if let Some((part, _)) = line.riders.iter().find_map(|&slot| new_slot(slot)) {
-                let line = Line {
-                    riders: renumbered(&line.riders),
-                    bystanders: renumbered(&line.bystanders),
-                    ..*line
-                };
-                parts[part].model.lines.extend(Some(line).filter(Line::constrains));
-            }
-        }
-        for &[a, b] in &self.pairs {
-            if let (Some((part, a)), Some((_, b))) = (new_slot(a), new_slot(b)) {
-                parts[part].model.pairs.push([a.min(b), a.max(b)]);
-            }
-        }
         let substitution = |slot| {
             new_slot(slot).map_or(
                 if is_occupied.contains(slot) { Substitution::Occupied } else { Substitution::Empty },
                 |(_, new)| Substitution::Renamed(new),
             )
         };
-        for (number, cover) in self.cover_constraints.iter().enumerate() {
-            if let Some(part) =
-                cover.slots().find_map(new_slot).map(|(part, _)| part).or(others_are_empty.then_some(0))
-                && let Some(cover) = cover.substituted(substitution)
-            {
-                parts[part].model.cover_constraints.push(cover);
-                parts[part].covers.push(number);
+        let conflicts = self.lines.len() + self.pairs.len();
+        for (index, (_, constraint)) in self.constraints().enumerate().filter(|(_, (sort, _))| *sort != Sort::Score) {
+            let mut home = others_are_empty.then_some(0);
+            if home.is_none() {
+                constraint.scope(&mut |slot| home = home.or_else(|| Some(new_slot(slot)?.0)));
             }
-        }
-        for cardinality in &self.cardinalities {
-            if let Some(part) =
-                cardinality.slots().find_map(new_slot).map(|(part, _)| part).or(others_are_empty.then_some(0))
-                && let Some(cardinality) = cardinality.substituted(substitution)
-            {
-                parts[part].model.add_cardinality(cardinality);
+            if let Some(Part { model, covers, .. }) = home.map(|part| &mut parts[part]) {
+                constraint.restrict(&substitution, model);
+                // The covers follow the conflicts, and each leaves at most one cover.
+                covers.resize(model.cover_constraints.len(), index.saturating_sub(conflicts));
             }
         }
         parts.iter_mut().filter(|_| !self.cardinalities.is_empty()).for_each(|part| part.model.sort_pairs());

@@ -3,8 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::covers::Substitution;
-use super::{Line, Model, Slot, Weight};
+use super::{Model, Slot, Sort, Substitution, Weight};
 use crate::algebra::Degrees;
 
 impl Model {
@@ -65,14 +64,6 @@ impl Model {
         };
         given.iter().all(|&slot| orbit(slot).is_some()).then_some(())?;
 
-        let mut seen = FxHashSet::default();
-        let image = |line: &Line| Line {
-            riders: orbits(&line.riders),
-            bystanders: orbits(&line.bystanders),
-            ..*line
-        };
-        let is_new =
-            |line: &Line| line.constrains() && seen.insert((line.riders.clone(), line.bystanders.clone()));
         let order = |order: &Vec<Slot>| {
             let mut met = vec![false; kept.len()];
             order
@@ -89,16 +80,8 @@ impl Model {
             survives.then(|| kept.iter().map(|&representative| orbit(image(representative))).collect())?
         };
         let substitution = |slot| orbit(slot).map_or(Substitution::Empty, Substitution::Renamed);
-        let mut met = FxHashSet::default();
-        let covers = self
-            .cover_constraints
-            .iter()
-            .filter_map(|cover| cover.substituted(substitution))
-            .filter(|cover| met.insert(cover.clone()));
         let mut quotient = Self {
-            cover_constraints: covers.collect(),
             score: self.score.as_ref().and_then(|score| score.substituted(substitution)),
-            cardinalities: Vec::new(),
             weights: kept
                 .iter()
                 .map(|&representative| Weight {
@@ -107,19 +90,17 @@ impl Model {
                 })
                 .collect(),
             tallies,
-            lines: self.lines.iter().map(image).filter(is_new).collect(),
-            pairs: self.pairs.iter().filter_map(|pair| orbits(pair).try_into().ok()).collect(),
             orders: self.orders.iter().map(order).collect(),
             symmetries: self.symmetries.iter().filter_map(symmetry).collect(),
+            ..Self::default()
         };
-        // The slots of an orbit have equivalent cardinality constraints, so the representative's are enough.
-        let of_representatives = self
-            .cardinalities
-            .iter()
-            .filter(|cardinality| cardinality.when.is_none_or(|slot| representatives[slot as usize] == slot));
-        of_representatives
-            .filter_map(|cardinality| cardinality.substituted(substitution))
-            .for_each(|cardinality| quotient.add_cardinality(cardinality));
+        for (_, constraint) in self.constraints().filter(|&(sort, _)| sort != Sort::Score) {
+            constraint.quotient(&substitution, &|slot| representatives[slot as usize] == slot, &mut quotient);
+        }
+        // The images of a line or a cover have all become the same.
+        let (mut lines, mut covers) = (FxHashSet::default(), FxHashSet::default());
+        quotient.lines.retain(|line| lines.insert((line.riders.clone(), line.bystanders.clone())));
+        quotient.cover_constraints.retain(|cover| covers.insert(cover.clone()));
         quotient.sort_pairs();
         quotient.dedup_symmetries();
         Some((quotient, orbits(given)))

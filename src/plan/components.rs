@@ -10,7 +10,7 @@ use super::{Plan, Planner};
 use crate::algebra::{CompactSort, Degrees, Polynomial};
 use crate::engine::Survey;
 use crate::error::Result;
-use crate::model::{Bitset, Cardinality, Cover, Model, Slot};
+use crate::model::{Bitset, Model, Slot};
 
 impl Planner<'_> {
     /// The plan for the placements that contain the `given` slots.
@@ -20,7 +20,7 @@ impl Planner<'_> {
             return Ok(Plan::ZERO);
         };
         let rest = rest.model;
-        if rest.is_infeasible() || rest.len() == 0 && !rest.is_covered(|_| false) {
+        if rest.is_infeasible() || rest.len() == 0 && !rest.others_hold(|_| false) {
             self.remark(|| "no engine is needed: nothing can meet the rules".into());
             return Ok(Plan::ZERO);
         }
@@ -71,14 +71,10 @@ impl Planner<'_> {
         let mut isolated = Vec::<(Slot, u32)>::new();
         let (mut sets, mut images) = (Vec::new(), Vec::new());
         let mut is_image = vec![false; model.len()];
-        let is_constrained = Bitset::of(
-            model.len(),
-            model
-                .cover_constraints
-                .iter()
-                .flat_map(Cover::slots)
-                .chain(model.cardinalities.iter().flat_map(Cardinality::slots)),
-        );
+        let mut is_constrained = Bitset::of(model.len(), []);
+        for (_, constraint) in model.other_constraints() {
+            constraint.scope(&mut |slot| is_constrained.insert(slot));
+        }
         for set in model.components() {
             if let [slot] = set[..]
                 && !is_constrained.contains(slot)

@@ -140,7 +140,7 @@ fn sample_by_rejection(
             .saturating_mul(STEPS_PER_CONFLICT_TEST * (placement.len() + 1) + cover_check_steps);
         steps -= spent as f64;
         poller.record(spent)?;
-        if is_peaceful && model.is_covered(|slot| placement.contains(&slot)) {
+        if is_peaceful && model.others_hold(|slot| placement.contains(&slot)) {
             placements.push(placement.iter().map(|&slot| part.origins[slot as usize]).collect());
         }
     }

@@ -98,7 +98,7 @@ impl TargetValues {
         let (model, powers) = (&self.model, self.model.powers(slots));
         let standing = Bitset::of(model.len(), slots.iter().copied());
         let stands = |slot| standing.contains(slot);
-        (Degrees::admit(&model.window(), &powers) && model.is_covered(stands)).then_some(())?;
+        (Degrees::admit(&model.window(), &powers) && model.others_hold(stands)).then_some(())?;
         match &self.objective {
             Objective::Pieces => Some(self.ascending_index(slots.len() - self.lowest)),
             Objective::Score => Some(self.ascending_index(

@@ -46,7 +46,9 @@ pub use square::Square;
 pub(crate) use square::file_name;
 use step_set::StepSet;
 pub(crate) use symmetry::{LinearMap, Symmetry};
-pub(crate) use unknown::{Extreme, Unknown};
+pub(crate) use unknown::Unknown;
+
+pub(crate) use crate::algebra::Extreme;
 
 /// A piece standing on a cell. `kind` is an index into the army.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

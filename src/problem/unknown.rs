@@ -1,25 +1,7 @@
 //! Armies whose numbers depend on an unknown k, for which a question seeks the best value.
 
 use super::{Number, Problem};
-use crate::algebra::Degrees;
-
-/// Which end of a range is the best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extreme {
-    Max,
-    Min,
-}
-
-impl Extreme {
-    /// The range of this value and all better values.
-    pub fn from(self, value: u32) -> Degrees {
-        if self == Self::Max {
-            Degrees { least: value, most: u32::MAX }
-        } else {
-            Degrees { least: 0, most: value }
-        }
-    }
-}
+use crate::algebra::Extreme;
 
 /// The army's numbers as they were written, when some use k.
 #[derive(Clone, Debug, PartialEq, Eq)]

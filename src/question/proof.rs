@@ -3,9 +3,9 @@
 
 use std::io::{BufWriter, Write};
 
-use crate::engine::sat::{self, Cnf, Demand, Found};
+use crate::engine::sat::{self, Demand, Found};
 use crate::error::{Complaint, Error, Result};
-use crate::model::{Counted, compile};
+use crate::model::{Cnf, Counted, compile};
 use crate::problem::{Man, Problem, Quota};
 use crate::run::Budget;
 

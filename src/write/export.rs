@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::engine::sat::{Cnf, variable};
+use crate::model::{Cnf, variable};
 use crate::model::Slot;
 use crate::problem::{Man, Problem, Quota};
 use crate::question::{Body, Claim, Export};

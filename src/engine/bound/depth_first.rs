@@ -148,7 +148,7 @@ impl DepthFirst {
                 );
                 if is_leaf
                     && (!self.tables.has_rays
-                        || self.tables.model.is_covered(|slot| self.is_placed.contains(slot)))
+                        || self.tables.model.others_hold(|slot| self.is_placed.contains(slot)))
                 {
                     return budget.check().map(|()| Listed::Placement);
                 }

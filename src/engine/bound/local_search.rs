@@ -194,7 +194,7 @@ impl LocalSearch {
                     && (least_misses..=misses).contains(&self.unmet.items.len())
                 {
                     self.steps += self.met.len();
-                    if goal.is_covered(|slot| self.placed.contains(slot)) {
+                    if goal.others_hold(|slot| self.placed.contains(slot)) {
                         return Ok(Some(self.placed.items.clone()));
                     }
                 }

@@ -9,7 +9,8 @@ use std::thread;
 use cadical_sys::{CaDiCal, Learner, Status, Terminator};
 
 use super::lrat::Lrat;
-use super::{Cnf, Found, variable};
+use super::Found;
+use crate::model::{Cnf, variable};
 use crate::error::{Complaint, Error, Result};
 use crate::run::{Budget, Lease};
 

@@ -6,19 +6,16 @@
 
 #[cfg(sat_solver)]
 mod cadical;
-mod cnf;
 mod encode;
 #[cfg(sat_solver)]
 mod lrat;
 #[cfg(test)]
 mod tests;
-mod totalizer;
 
 #[cfg(not(sat_solver))]
 use absent as solver;
 #[cfg(sat_solver)]
 use cadical as solver;
-pub(crate) use cnf::{Cnf, variable};
 pub(crate) use encode::{Demand, encode};
 pub(crate) use solver::prove;
 

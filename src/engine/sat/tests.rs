@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::cnf::Literal;
+use crate::model::{Cnf, Literal, variable};
 use super::*;
 use crate::algebra::Polynomial;
 use crate::engine::reference;

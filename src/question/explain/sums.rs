@@ -49,7 +49,7 @@ fn read_off(model: &Model) -> Polynomial {
     let mut open: Vec<(Vec<Slot>, Vec<Slot>)> = vec![(Vec::new(), model.slots().collect())];
     while let Some((placed, free)) = open.pop() {
         let powers = model.powers(&placed);
-        if Degrees::admit(&window, &powers) && model.is_covered(|slot| placed.contains(&slot)) {
+        if Degrees::admit(&window, &powers) && model.others_hold(|slot| placed.contains(&slot)) {
             sum.add_term(powers, 1u8.into());
         }
         for (index, &slot) in free.iter().enumerate() {

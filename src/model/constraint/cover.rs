@@ -4,7 +4,10 @@
 //! Where no piece can block another, a cover is a plain clause over its guards. Otherwise it also has rays,
 //! on which only the nearest piece counts.
 
-use super::{Cardinality, Model, Slot};
+use super::{Constraint, Sort, Substitution};
+use crate::algebra::Diagram;
+use crate::error::{Error, Result};
+use crate::model::{Automata, Clauses, FALSE, Literal, Model, Slot, TRUE, variable};
 
 /// A slot on a ray, and whether it attacks back along the ray or only blocks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,7 +31,7 @@ pub(crate) struct Ray {
 impl Ray {
     /// The same ray as a hopper's, with these hurdles. Returns `None` if there are none, since it could never
     /// attack.
-    pub(super) fn over(self, hurdles: Vec<Slot>) -> Option<Self> {
+    pub(in crate::model) fn over(self, hurdles: Vec<Slot>) -> Option<Self> {
         (!hurdles.is_empty()).then_some(Self { hurdles, ..self })
     }
 
@@ -48,6 +51,35 @@ impl Ray {
             .find(|ray_slot| is_occupied(ray_slot.slot))
             .map_or(self.has_fixed_attacker, |ray_slot| ray_slot.attacks)
     }
+
+    /// A literal that holds when the ray attacks. It is built from the far end, so that the squares of a line
+    /// share their gates.
+    fn literal(&self, clauses: &mut Clauses) -> Result<Literal> {
+        let far_end = if self.has_fixed_attacker { TRUE } else { FALSE };
+        let first_piece_attacks = self.slots.iter().try_rfold(far_end, |beyond, ray_slot| {
+            let sign = if ray_slot.attacks { 1 } else { -1 };
+            Ok::<_, Error>(sign * clauses.either([variable(ray_slot.slot), sign * beyond])?)
+        })?;
+        if self.hurdles.is_empty() {
+            return Ok(first_piece_attacks);
+        }
+        let has_hurdle = clauses.any(self.hurdles.iter().copied().map(variable).collect())?;
+        Ok(-clauses.either([-first_piece_attacks, -has_hurdle])?)
+    }
+
+    /// The function of the turns that holds when the ray attacks.
+    fn diagram(&self, automata: &mut Automata) -> Diagram {
+        let mut attacks = Diagram::constant(self.has_fixed_attacker);
+        for ray_slot in self.slots.iter().rev() {
+            let is_occupied = automata.diagrams.node(automata.turn(ray_slot.slot), [Diagram::FALSE, Diagram::TRUE]);
+            attacks = automata.diagrams.choice(is_occupied, Diagram::constant(ray_slot.attacks), attacks);
+        }
+        if self.hurdles.is_empty() {
+            return attacks;
+        }
+        let has_hurdle = automata.diagrams.any(automata.turns(&self.hurdles));
+        automata.diagrams.choice(has_hurdle, attacks, Diagram::FALSE)
+    }
 }
 
 /// A cover is met when one of its guards is occupied, or one of its rays attacks.
@@ -58,18 +90,10 @@ pub(crate) struct Cover {
     pub rays: Vec<Ray>,
 }
 
-/// What replaces a slot when a smaller model is made: a constant, or a slot of the new model.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Substitution {
-    Occupied,
-    Empty,
-    Renamed(Slot),
-}
-
 impl Cover {
     /// Makes a cover in normal form: the attackers at the near end of a ray become guards, and the slots at
     /// its far end that cannot change the outcome are dropped. Returns `None` if the cover is always met.
-    pub(super) fn new(mut guards: Vec<Slot>, mut rays: Vec<Ray>) -> Option<Self> {
+    pub(in crate::model) fn new(mut guards: Vec<Slot>, mut rays: Vec<Ray>) -> Option<Self> {
         for Ray { slots, has_fixed_attacker, hurdles } in &mut rays {
             while slots.pop_if(|ray_slot| ray_slot.attacks == *has_fixed_attacker).is_some() {}
             let open = slots.iter().take_while(|ray_slot| ray_slot.attacks && hurdles.is_empty()).count();
@@ -114,8 +138,7 @@ impl Cover {
 
     /// The cover that remains after a substitution. Returns `None` if it is then always met.
     pub(super) fn substituted(&self, substitution: impl Fn(Slot) -> Substitution) -> Option<Self> {
-        let renamed =
-            |slot| if let Substitution::Renamed(new) = substitution(slot) { Some(new) } else { None };
+        let renamed = |slot| substitution(slot).renamed();
         let is_occupied = |slot| substitution(slot) == Substitution::Occupied;
         let ray = |ray: &Ray| {
             let open = ray.slots.iter().take_while(|ray_slot| !is_occupied(ray_slot.slot));
@@ -136,6 +159,50 @@ impl Cover {
             self.rays.iter().filter_map(ray).collect(),
         )
     }
+
+    /// Literals of which one holds exactly when the cover is met.
+    pub(super) fn literals(&self, clauses: &mut Clauses) -> Result<Vec<Literal>> {
+        let guards = self.guards.iter().map(|&slot| Ok(variable(slot)));
+        guards.chain(self.rays.iter().map(|ray| ray.literal(clauses))).collect()
+    }
+
+    /// The function of the turns that holds when the cover is met.
+    pub(super) fn diagram(&self, automata: &mut Automata) -> Diagram {
+        let mut is_met = automata.diagrams.any(automata.turns(&self.guards));
+        for ray in &self.rays {
+            let attacks = ray.diagram(automata);
+            is_met = automata.diagrams.choice(attacks, Diagram::TRUE, is_met);
+        }
+        is_met
+    }
+}
+
+impl Constraint for Cover {
+    fn sort(&self) -> Sort {
+        if self.rays.is_empty() { Sort::Cover } else { Sort::BlockedCover }
+    }
+
+    fn scope(&self, visit: &mut dyn FnMut(Slot)) {
+        self.slots().for_each(visit);
+    }
+
+    fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
+        self.is_met(is_occupied)
+    }
+
+    fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {
+        into.cover_constraints.extend(self.substituted(substitution));
+    }
+
+    fn clauses(&self, clauses: &mut Clauses) -> Result<()> {
+        let literals = self.literals(clauses)?;
+        clauses.clause(&literals)
+    }
+
+    fn automaton(&self, automata: &mut Automata) -> Result<()> {
+        let start = self.diagram(automata);
+        automata.require(start)
+    }
 }
 
 impl Model {
@@ -144,25 +211,7 @@ impl Model {
         self.cover_constraints.iter().chain(self.score.iter().flat_map(|score| &score.covers))
     }
 
-    /// Whether the only constraints are conflicts and quotas, so that the placements are independent sets.
-    pub fn has_only_conflicts(&self) -> bool {
-        self.cover_constraints.is_empty() && self.cardinalities.is_empty() && self.score.is_none()
-    }
-
     pub fn has_rays(&self) -> bool {
         self.all_covers().any(|cover| !cover.rays.is_empty())
-    }
-
-    /// Whether the covers, the cardinality constraints and the score are all satisfied. Conflicts and quotas
-    /// are not checked.
-    pub fn is_covered(&self, is_occupied: impl Fn(Slot) -> bool) -> bool {
-        self.cover_constraints.iter().all(|cover| cover.is_met(&is_occupied))
-            && self.cardinalities.iter().chain(&self.score).all(|cardinality| cardinality.holds(&is_occupied))
-    }
-
-    /// Whether some cover or cardinality constraint plainly cannot be met, for lack of slots.
-    pub fn is_infeasible(&self) -> bool {
-        self.cover_constraints.iter().any(|cover| cover.slots().next().is_none())
-            || self.cardinalities.iter().any(Cardinality::is_infeasible)
     }
 }

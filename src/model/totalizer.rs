@@ -4,13 +4,13 @@
 //! Here each node keeps only the digits that the bounds at the root depend on, so a bound near either end of the
 //! range is cheap.
 
-use super::cnf::{Builder, FALSE, Literal, TRUE};
+use super::cnf::{Clauses, FALSE, Literal, TRUE};
 use crate::algebra::Degrees;
 use crate::error::Result;
 
 /// Some digits of a number in unary.
 #[derive(Clone)]
-pub(super) struct Unary {
+pub(crate) struct Unary {
     /// The greatest value that the number can have.
     capacity: usize,
     /// The first digit says that the number is at least this.
@@ -24,12 +24,21 @@ impl Unary {
         Self { capacity: digits.len(), first: 1, digits }
     }
 
+    /// Adds clauses so that each selector, when true, confines the sum of the terms to the matching range.
+    pub fn confine(clauses: &mut Clauses, terms: &[Self], ranges: &[Degrees], selectors: &[Literal]) -> Result<()> {
+        let sum = Self::sum(clauses, terms, ranges)?;
+        for (&range, &selector) in ranges.iter().zip(selectors) {
+            sum.within(range).into_iter().try_for_each(|bound| clauses.clause(&[-selector, bound]))?;
+        }
+        Ok(())
+    }
+
     /// The sum of the terms, with the digits that are needed to confine it to any of these ranges.
-    pub fn sum(builder: &mut Builder, terms: &[Self], ranges: &[Degrees]) -> Result<Self> {
+    pub fn sum(clauses: &mut Clauses, terms: &[Self], ranges: &[Degrees]) -> Result<Self> {
         let capacity = capacity(terms);
         let bounds = ranges.iter().copied().flat_map(bounds).filter(|bound| (1..=capacity).contains(bound));
         match bounds.clone().min().zip(bounds.max()) {
-            Some((first, last)) => Self::window(builder, terms, first, last),
+            Some((first, last)) => Self::window(clauses, terms, first, last),
             None => Ok(Self { capacity, first: 1, digits: Vec::new() }),
         }
     }
@@ -49,21 +58,21 @@ impl Unary {
     }
 
     /// The digits of the sum from `first` to `last`, as far as it has them.
-    fn window(builder: &mut Builder, terms: &[Self], first: usize, last: usize) -> Result<Self> {
+    fn window(clauses: &mut Clauses, terms: &[Self], first: usize, last: usize) -> Result<Self> {
         if let [only] = terms {
             return Ok(only.clone());
         }
         let (left, right) = terms.split_at(terms.len() / 2);
-        let a = Self::window(builder, left, first.saturating_sub(capacity(right)).max(1), last)?;
-        let b = Self::window(builder, right, first.saturating_sub(a.capacity).max(1), last)?;
+        let a = Self::window(clauses, left, first.saturating_sub(capacity(right)).max(1), last)?;
+        let b = Self::window(clauses, right, first.saturating_sub(a.capacity).max(1), last)?;
         let capacity = a.capacity + b.capacity;
         let digit = |sum: usize| {
-            let digit = builder.fresh();
+            let digit = clauses.fresh();
             for part in sum.saturating_sub(b.capacity)..=sum.min(a.capacity) {
-                builder.clause(&[-a.at_least(part), -b.at_least(sum - part), digit])?;
+                clauses.clause(&[-a.at_least(part), -b.at_least(sum - part), digit])?;
             }
             for part in sum.saturating_sub(b.capacity).max(1)..=sum.min(a.capacity + 1) {
-                builder.clause(&[a.at_least(part), b.at_least(sum + 1 - part), -digit])?;
+                clauses.clause(&[a.at_least(part), b.at_least(sum + 1 - part), -digit])?;
             }
             Ok(digit)
         };

@@ -3,16 +3,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Slot;
 use crate::error::{Complaint, Error, Result};
-use crate::model::Slot;
 use crate::run::{Budget, Lease};
 
 /// A variable, from 1, or its negative.
 pub(crate) type Literal = i32;
 
 /// The constants. They are simplified away, so no stored clause holds one.
-pub(super) const TRUE: Literal = Literal::MAX;
-pub(super) const FALSE: Literal = -TRUE;
+pub(crate) const TRUE: Literal = Literal::MAX;
+pub(crate) const FALSE: Literal = -TRUE;
 
 /// The longest formula, counting its literals and the end of each clause.
 const MOST_LITERALS: usize = 1 << 24;
@@ -45,7 +45,8 @@ impl Cnf {
     }
 }
 
-pub(super) struct Builder<'a> {
+/// A formula that is being built.
+pub(crate) struct Clauses<'a> {
     cnf: Cnf,
     /// The gates with two inputs, which rays along one line share.
     gates: FxHashMap<[Literal; 2], Literal>,
@@ -58,7 +59,7 @@ fn too_large() -> Error {
     Complaint::new(cause).past_limit()
 }
 
-impl<'a> Builder<'a> {
+impl<'a> Clauses<'a> {
     /// `constraint_size`, which is at least the number of slots, is how much will be read to build the formula.
     pub fn new(slots: usize, constraint_size: usize, budget: &'a Budget) -> Result<Self> {
         if constraint_size > MOST_LITERALS {
