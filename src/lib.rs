@@ -85,7 +85,7 @@ pub use question::{ChessPolynomial, Count, Options, Verification, count, hits, p
 pub use question::{Explanation, Outline, explain};
 pub use question::{Export, ExportFormat, export};
 pub use question::{Formula, PolynomialFormula, Sequence, Status, Terms, formula, polynomial_formula};
-pub use question::{Goal, Optima, Optimum, optimum};
+pub use question::{Goal, Optima, Optimum, optimum, optimum_formula};
 pub use read::{Setup, Variables};
 pub use request::{Answer, Content, Interim, OptimumReport, Relabelling, RidersReport, Views};
 pub use request::{Arity, Command, Event, Field, Listener, Request, Role, Source};

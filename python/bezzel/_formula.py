@@ -64,6 +64,8 @@ class Formula(Answer):
     """Whether a fitted formula gives later values too, each as a `Conjectured`."""
     _closed_form: list[dict[str, Any]] | str | None = field(compare=False)
     """The summands of the expression, if it has a closed form. From release 0.1, only its text."""
+    no_placement: tuple[int, ...] = ()
+    """For the formula of an optimum, the n that have none. The generating function has 0 there."""
 
     # The terms never end, so a loop over them is refused.
     __iter__ = None
@@ -73,6 +75,8 @@ class Formula(Answer):
         place = _numbers.whole(n, "n")
         if place < 0:
             raise InputError("a count needs n from 0; see `at_minus_one` and `to_sympy`")
+        if place in self.no_placement:
+            raise InputError(f"there is no placement at n = {place}, and so no optimum")
         if self.checked is None or place < self.checked.stop:
             return series.coefficient(self.numerator, self.denominator, place)
         if not (extrapolate or self.extrapolate):
@@ -110,7 +114,8 @@ class Formula(Answer):
         if extrapolate:
             return closed
         end = None if self.checked is None or self.extrapolate else self.checked.stop
-        return series.piecewise(self[: self.valid_from], closed, end)
+        early = [0 if n in self.no_placement else self(n) for n in range(self.valid_from)]
+        return series.piecewise(early, closed, end)
 
     def generating_function(self) -> Any:
         """The sum of a(n)·xⁿ from n = 0, as an expression of SymPy's in `Symbol("x")`.
@@ -195,6 +200,7 @@ def _read(record: Record, extrapolate: bool) -> Formula | StripFormula:
         checked and range(checked["from"], checked["to"] + 1),
         extrapolate,
         fields["closed_form"],
+        tuple(fields.get("no_placement", ())),
     )
 
 
@@ -228,15 +234,22 @@ def formula(
     >>> rooks.status, rooks.expression, rooks(8)
     ('proved', 'n^4/2 - n^3 + n^2/2', 1568)
     """
+    return ask_formula("formula", board, army, {**options, "poly": poly, "extrapolate": extrapolate})
+
+
+def ask_formula(
+    command: str, board: BoardLike, army: Army, options: dict[str, Any]
+) -> Formula | StripFormula:
+    """The formula that a command gives."""
     if "n" in options:
         raise InputError(
             "a formula takes no `n`",
-            mend="call it or slice it, as in formula(...)[1:20]",
+            mend=f"call it or slice it, as in {command}(...)[1:20]",
             field="n",
         )
-    found, keywords = [], {**options, "poly": poly, "extrapolate": extrapolate}
+    found, extrapolate = [], bool(options.get("extrapolate"))
     try:
-        for record in records("formula", _values.problem(board, army, options), keywords):
+        for record in records(command, _values.problem(board, army, options), options):
             found.append(record)
     except BudgetError as error:
         if found and found[0].fields["status"] is None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import html
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Literal, cast, overload
 
 from . import _values
 from ._ask import ask
+from ._formula import Formula, ask_formula
 from ._list import Placement, read_placement
 from ._numbers import integer
 from ._run import Record
@@ -62,6 +63,17 @@ def read_optimum(record: Record) -> Optimum:
     return Optimum(text, optimum, proved, bound, example, count, distinct, shown, tally)
 
 
+def _formula(
+    command: str, board: BoardLike, army: Army, n: ManyN | OneN, options: OptimumOptions
+) -> Formula:
+    keywords = {**options, "formula": True, **({} if n is None else {"n": n})}
+    return cast(Formula, ask_formula(command, board, army, keywords))
+
+
+@overload
+def max(
+    board: BoardLike, army: Army, *, formula: Literal[True], **options: Unpack[OptimumOptions]
+) -> Formula: ...
 @overload
 def max(
     board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[OptimumOptions]
@@ -71,19 +83,31 @@ def max(
     board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[OptimumOptions]
 ) -> Optimum: ...
 def max(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[OptimumOptions]
-) -> Optimum | dict[int, Optimum]:
+    board: BoardLike,
+    army: Army,
+    *,
+    n: ManyN | OneN = None,
+    formula: bool = False,
+    **options: Unpack[OptimumOptions],
+) -> Optimum | dict[int, Optimum] | Formula:
     """The most pieces; with k in the army, the largest k.
 
-    If the time runs out, the `partial` of the `BudgetError` is the best so far.
+    If the time runs out, the `partial` of the `BudgetError` is the best so far. For a strip in n,
+    `formula=True` gives the optimum as a proved `Formula`.
 
     >>> most = max("8x8", "knights")
     >>> most.optimum, most.count
     (32, 2)
     """
+    if formula:
+        return _formula("max", board, army, n, options)
     return ask("max", _values.problem(board, army, options), n, options, read_optimum)
 
 
+@overload
+def min(
+    board: BoardLike, army: Army, *, formula: Literal[True], **options: Unpack[OptimumOptions]
+) -> Formula: ...
 @overload
 def min(
     board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[OptimumOptions]
@@ -93,13 +117,22 @@ def min(
     board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[OptimumOptions]
 ) -> Optimum: ...
 def min(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[OptimumOptions]
-) -> Optimum | dict[int, Optimum]:
+    board: BoardLike,
+    army: Army,
+    *,
+    n: ManyN | OneN = None,
+    formula: bool = False,
+    **options: Unpack[OptimumOptions],
+) -> Optimum | dict[int, Optimum] | Formula:
     """The fewest pieces. The default rule is cover.
 
     >>> min("8x8", "queens", no_count=True).optimum
     5
+    >>> min("6xn", "wazirs", formula=True)(1000)
+    1430
     """
+    if formula:
+        return _formula("min", board, army, n, options)
     return ask("min", _values.problem(board, army, options), n, options, read_optimum)
 
 

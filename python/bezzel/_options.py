@@ -85,7 +85,9 @@ class SymmetryKeywords(TypedDict, total=False):
 
 
 class EngineKeyword(TypedDict, total=False):
-    engine: Literal["reference", "sweep", "lines", "rows", "search", "bound", "sat"] | None
+    engine: (
+        Literal["reference", "sweep", "frontier", "lines", "rows", "search", "bound", "sat"] | None
+    )
 
 
 class VerifyKeyword(TypedDict, total=False):

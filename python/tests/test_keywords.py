@@ -20,6 +20,8 @@ LEFT_OUT = {
     "list": {"format", "output"},
     "formula": {"format", "n"},
     "graph": {"format"},
+    "max": {"format"},
+    "min": {"format"},
 }
 
 

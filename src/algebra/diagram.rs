@@ -89,6 +89,11 @@ impl Diagrams {
         self.shapes[function.shape as usize].map(|cofactor| cofactor.raised(variable))
     }
 
+    /// Whether a function depends on at most one variable.
+    pub fn is_literal(&self, function: Diagram) -> bool {
+        self.shapes[function.shape as usize].iter().all(|cofactor| cofactor.is_constant())
+    }
+
     /// The function with these cofactors, which must depend only on later variables.
     pub fn node(&mut self, variable: u32, cofactors: [Diagram; 2]) -> Diagram {
         self.work += 1;
@@ -189,7 +194,8 @@ mod tests {
     use super::*;
 
     fn value(diagrams: &Diagrams, function: Diagram, bits: u32) -> bool {
-        let read = |function, variable| diagrams.cofactors(function, variable)[(bits >> variable & 1) as usize];
+        let read =
+            |function, variable| diagrams.cofactors(function, variable)[(bits >> variable & 1) as usize];
         (0..8).fold(function, read) == Diagram::TRUE
     }
 
@@ -205,7 +211,8 @@ mod tests {
                 assert_eq!(value(&diagrams, function, bits), (least..=most).contains(&(count as u32)));
             }
             let wider = diagrams.count_within(terms.clone(), Degrees { least: 1, most: 3 });
-            let implies = (0..256).all(|bits| value(&diagrams, function, bits) <= value(&diagrams, wider, bits));
+            let implies =
+                (0..256).all(|bits| value(&diagrams, function, bits) <= value(&diagrams, wider, bits));
             assert_eq!(diagrams.implies(function, wider), implies);
         }
     }

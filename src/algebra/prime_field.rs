@@ -9,7 +9,7 @@ use super::dense::trimmed;
 
 /// The integers modulo a prime below 2^62.
 #[derive(Clone, Copy)]
-pub(super) struct Field(pub u64);
+pub(crate) struct Field(pub u64);
 
 impl Field {
     /// The fields of the primes below 2^62, from the largest down. The Miller–Rabin test is deterministic

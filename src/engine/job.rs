@@ -1,8 +1,8 @@
 //! The interface between the engines and the planner. An engine makes an [`Offer`] of a [`Method`], and the
 //! method that is chosen becomes a [`Job`], which the executor runs unit by unit.
 
-use super::{Engine, Survey, bound, lines, rows, search, sweep};
-use crate::algebra::{Polynomial, Powers, Random};
+use super::{Engine, Survey, bound, frontier, lines, rows, search, sweep};
+use crate::algebra::{Extreme, Polynomial, Powers, Random};
 use crate::error::Result;
 use crate::model::{Model, Slot};
 use crate::run::checkpoint::{Encode, Encoder};
@@ -123,6 +123,8 @@ pub(crate) enum Method {
     Sieve,
     /// Branch and bound, split into about this many units.
     Bound { units: usize },
+    /// The product of the constraints' automata.
+    Frontier { order: frontier::Order, sum: frontier::Sum },
 }
 
 impl Encode for Method {
@@ -136,6 +138,7 @@ impl Method {
         match self {
             Self::Sweep { .. } | Self::Seam { .. } | Self::Sieve => Engine::Sweep,
             Self::Bound { .. } => Engine::Bound,
+            Self::Frontier { .. } => Engine::Frontier,
             Self::Lines(_) => Engine::Lines,
             Self::Rows { .. } | Self::Halves { .. } => Engine::Rows,
             Self::Search { .. } | Self::Pairs => Engine::Search,
@@ -149,7 +152,22 @@ impl Method {
             Self::Lines(way) => way.name(),
             Self::Halves { .. } => "rows (meeting in the middle)",
             Self::Sieve => "sweep (inclusion and exclusion)",
+            Self::Frontier { sum: frontier::Sum::Residues { .. }, .. } => "frontier (residues)",
             _ => self.engine().name(),
+        }
+    }
+
+    /// The fact that the method relies on, in the form of [`Survey::optimal`].
+    pub fn optimal(&self) -> Option<(usize, Extreme)> {
+        let &Self::Frontier { sum: frontier::Sum::Optimal { kind, extreme }, .. } = self else { return None };
+        Some((kind, extreme))
+    }
+
+    /// The model's polynomial, given the sum of all the units.
+    pub fn finish(&self, sum: Polynomial) -> Polynomial {
+        match *self {
+            Self::Frontier { sum: frontier::Sum::Residues { bits }, .. } => frontier::from_digits(&sum, bits),
+            _ => sum,
         }
     }
 
@@ -159,10 +177,12 @@ impl Method {
         budget.wants_gpu() && matches!(self, Self::Rows { units: 2.. })
     }
 
-    /// Whether each run or shard gets just one unit of the job. Such a method may use threads within that
-    /// unit.
+    /// Whether a run takes the job's units one at a time. Such a method may use threads within a unit.
     pub fn is_indivisible(&self) -> bool {
-        matches!(self, Self::Sweep { .. } | Self::Seam { .. } | Self::Sieve | Self::Lines(_))
+        matches!(
+            self,
+            Self::Sweep { .. } | Self::Seam { .. } | Self::Sieve | Self::Lines(_) | Self::Frontier { .. }
+        )
     }
 
     /// For each of the `targets`, draws a uniformly random placement with those numbers of pieces. Each
@@ -180,6 +200,9 @@ impl Method {
             }
             Self::Lines(lines::Algorithm::Twins { order }) => {
                 Some(lines::sample(model, order, targets, random, budget))
+            }
+            Self::Frontier { order, sum: frontier::Sum::Exact } => {
+                Some(frontier::sample(model, order, targets, random, budget))
             }
             _ => None,
         }
@@ -201,6 +224,7 @@ impl Method {
             Self::Search { units } => Box::new(search::Search::new(model, units, budget)?),
             Self::Sieve => Box::new(SingleUnit(|_: &Budget, share: &mut Share| sweep::sieve(model, share))),
             Self::Bound { units } => Box::new(bound::Bound::new(model, units, budget)?),
+            Self::Frontier { order, sum } => Box::new(frontier::Count { model, order, sum }),
             Self::Pairs => Box::new(search::Pairs::new(model)),
         })
     }

@@ -7,6 +7,7 @@
 
 mod bound;
 mod enumerator;
+mod frontier;
 mod job;
 mod lines;
 mod lister;
@@ -18,16 +19,19 @@ mod search;
 mod simd;
 mod survey;
 mod sweep;
+mod transfer;
 mod vector;
 
 pub(crate) use bound::{FeasibilitySearch, LocalSearch, most_by_matching, orbit_representatives};
 pub(crate) use enumerator::{Enumerator, Listed};
+pub(crate) use frontier::{OptimumPass, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
 pub(crate) use sat::Found;
 pub(crate) use survey::Survey;
+pub(crate) use transfer::Objective;
 
-use crate::model::Model;
+use crate::model::{Model, Sort};
 use crate::run::Budget;
 
 /// The steps that an engine takes to make its offers, for each entry of [`Model::constraint_size`]. A rough,
@@ -44,7 +48,7 @@ const BOUND_ESTIMATION_STEPS: f64 = 2e7;
 pub enum Engine {
     /// Brute force: visits every placement, straight from the definitions. It suits only small problems.
     Reference,
-    /// Dynamic programming over a frontier, or the transfer-matrix method. It suits leapers and narrow
+    /// The transfer-matrix method, for peace and for covers that nothing blocks. It suits leapers and narrow
     /// boards.
     Sweep,
     /// Counts the matchings of a graph whose vertices are lines. It suits pieces that move along at most two
@@ -59,18 +63,30 @@ pub enum Engine {
     Bound,
     /// A SAT solver. It finds optima, and does not count.
     Sat,
+    /// Dynamic programming over a frontier, for any rules and for optima. It suits narrow boards, however they
+    /// wind.
+    Frontier,
 }
 
 impl Engine {
     /// Every engine.
-    pub const ALL: &[Self] =
-        &[Self::Reference, Self::Sweep, Self::Lines, Self::Rows, Self::Search, Self::Bound, Self::Sat];
+    pub const ALL: &[Self] = &[
+        Self::Reference,
+        Self::Sweep,
+        Self::Frontier,
+        Self::Lines,
+        Self::Rows,
+        Self::Search,
+        Self::Bound,
+        Self::Sat,
+    ];
 
     /// The engine's name in a request.
     pub fn name(self) -> &'static str {
         match self {
             Self::Reference => "reference",
             Self::Sweep => "sweep",
+            Self::Frontier => "frontier",
             Self::Lines => "lines",
             Self::Rows => "rows",
             Self::Search => "search",
@@ -79,16 +95,27 @@ impl Engine {
         }
     }
 
+    /// The sorts of constraint that the engine accepts. It is `None` for an engine that asks each constraint
+    /// itself, and so accepts all.
+    fn sorts(self) -> Option<&'static [Sort]> {
+        match self {
+            Self::Lines | Self::Rows | Self::Search => Some(Sort::CONFLICTS),
+            Self::Sweep => Some(sweep::SORTS),
+            Self::Bound | Self::Frontier | Self::Sat | Self::Reference => None,
+        }
+    }
+
     /// The methods by which the engine can count a connected model, or the reason why there is none.
     pub(crate) fn offers(self, survey: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
+        if let Some(sort) = self.sorts().and_then(|sorts| survey.model.sort_outside(sorts)) {
+            return Err(sort.demand().into());
+        }
         match self {
             Self::Reference => Err("it works from the problem, not from a model".into()),
             Self::Sat => Err("it only finds optima".into()),
             Self::Bound => bound::offer(survey, budget).map(|offer| vec![offer]),
             Self::Sweep => sweep::offers(survey),
-            _ if !survey.model.has_only_conflicts() => {
-                Err("the rules ask for more than pairs of pieces to keep apart".into())
-            }
+            Self::Frontier => frontier::offers(survey, budget),
             Self::Lines => lines::offers(survey),
             Self::Rows => rows::offers(survey),
             Self::Search => search::offer(survey).map(|offer| vec![offer]),

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::algebra::{CompactSort, StableRandom};
+use crate::algebra::{CompactSort, Extreme, StableRandom};
 use crate::model::{Cliques, Conflicts, Model, Slot};
 
 /// Estimates are capped at about this value, so that their sums and products stay finite.
@@ -37,6 +37,11 @@ pub(crate) struct Survey<'a> {
     pub(super) clique_partitions: Vec<(usize, Vec<Cliques>)>,
     /// Whether an engine that has a cheap method should offer its dearer methods too, as verifying needs.
     pub thorough: bool,
+    /// The cost of the best offer so far, which limits the effort that is spent on the next.
+    pub cost_to_beat: f64,
+    /// A kind of which no placement has fewer pieces, or more, than its quota allows. The number after the last
+    /// kind stands for the score.
+    pub optimal: Option<(usize, Extreme)>,
     placements_by_size: OnceCell<Vec<f64>>,
 }
 
@@ -45,7 +50,15 @@ impl<'a> Survey<'a> {
         let conflicts = Conflicts::of(model);
         let clique_partitions =
             model.kinds().into_iter().map(|kind| (kind, Cliques::tightest(&conflicts, kind))).collect();
-        Self { model, conflicts, clique_partitions, thorough: false, placements_by_size: OnceCell::new() }
+        Self {
+            model,
+            conflicts,
+            clique_partitions,
+            thorough: false,
+            cost_to_beat: f64::INFINITY,
+            optimal: None,
+            placements_by_size: OnceCell::new(),
+        }
     }
 
     /// For each kind, an upper bound on the power of its variable, from its quota and its best clique cover.

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::exponential::SubArmies;
-use super::{PlainFamily, Proof, WORKING_COPIES};
+use super::{BoxFamily, Proof, WORKING_COPIES};
 use crate::algebra::dense::bytes;
 use crate::algebra::{Poles, Polynomial, Series};
 use crate::error::Result;
@@ -25,7 +25,7 @@ const MOST_CELLS: usize = 1 << 17;
 const ENTRY_BYTES: usize = 200;
 
 pub(super) struct Clusters<'a> {
-    plain: &'a PlainFamily,
+    plain: &'a BoxFamily,
     armies: SubArmies,
     /// For each axis, the side from which the weights are linear.
     pub thresholds: Vec<usize>,
@@ -36,7 +36,7 @@ pub(super) struct Clusters<'a> {
 }
 
 impl<'a> Clusters<'a> {
-    pub fn of(plain: &'a PlainFamily) -> Option<Self> {
+    pub fn of(plain: &'a BoxFamily) -> Option<Self> {
         let Problem { army, board, .. } = &plain.problem;
         let armies = SubArmies::of(&plain.problem, MOST_PIECES)
             .filter(|_| army.iter().all(|kind| kind.reach.rides.is_empty()))?;
@@ -93,7 +93,7 @@ impl<'a> Clusters<'a> {
 }
 
 /// Once every growing side has passed its threshold, the count is a polynomial in n of known degree.
-pub(super) fn prove(plain: &PlainFamily, budget: &Budget) -> Result<Option<Proof>> {
+pub(super) fn prove(plain: &BoxFamily, budget: &Budget) -> Result<Option<Proof>> {
     let Some(mut clusters) = Clusters::of(plain) else { return Ok(None) };
     let passes =
         plain.sides.iter().zip(&clusters.thresholds).map(|(side, &threshold)| side.reaches(threshold as i64));

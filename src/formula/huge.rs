@@ -9,7 +9,8 @@ use num_integer::Integer;
 
 use super::clusters::Clusters;
 use super::flats::Flats;
-use super::{Length, PlainFamily, is_plain, strip, term};
+use super::strip::Strip;
+use super::{BoxFamily, Length, is_plain, term};
 use crate::algebra::{Polynomial, Powers};
 use crate::error::Result;
 use crate::model::MOST_CELLS;
@@ -51,7 +52,7 @@ pub(crate) fn count_huge(problem: &Problem, budget: &Budget) -> Result<Option<Po
     if geometry.size() < FEWEST_CELLS || !is_plain(problem) {
         return Ok(None);
     }
-    let mut plain = PlainFamily {
+    let mut plain = BoxFamily {
         problem: problem.clone(),
         sides: geometry.sides().iter().copied().map(Length::fixed).collect(),
     };
@@ -105,12 +106,7 @@ fn family_parameter(short: usize, long: usize) -> Option<usize> {
 }
 
 /// Counts by a transfer matrix, if the numbers of pieces are exact and the board is a long, low strip.
-fn by_transfer(
-    plain: &PlainFamily,
-    short: usize,
-    long: usize,
-    budget: &Budget,
-) -> Result<Option<Polynomial>> {
+fn by_transfer(plain: &BoxFamily, short: usize, long: usize, budget: &Budget) -> Result<Option<Polynomial>> {
     let exact =
         |kind: &Kind| u32::try_from(kind.quota.least).ok().filter(|_| kind.quota.least == kind.quota.most);
     let powers: Option<Powers> = plain.problem.army.iter().map(exact).collect();
@@ -123,9 +119,10 @@ fn by_transfer(
         return Ok(None);
     };
     let grown = |&side: &Length| if side.start == long as i64 { Length::N } else { side };
-    let strip =
-        PlainFamily { problem: plain.problem.clone(), sides: plain.sides.iter().map(grown).collect() };
-    let Some(proof) = strip::prove(&strip, budget)? else { return Ok(None) };
+    let strip = BoxFamily { problem: plain.problem.clone(), sides: plain.sides.iter().map(grown).collect() };
+    let Some(proof) = Strip::of(&strip, budget).map_or(Ok(None), |strip| strip.prove(f64::INFINITY))? else {
+        return Ok(None);
+    };
     budget.remark(|| format!("a formula: {}", proof.reason));
     let count = term(&proof.series, long as u64, budget)?;
     Ok(Some([(powers, count.into_parts().1)].into_iter().collect()))

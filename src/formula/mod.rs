@@ -1,7 +1,7 @@
 //! Counts as functions of n, in the form of rational generating functions.
 //!
-//! Three methods prove a formula: the transfer matrix for a `strip`, a cluster expansion for leapers
-//! (`clusters`), and Ehrhart theory for a few pieces of any kinds (`flats`). For any other problem, `fit`
+//! Three methods prove a formula: the transfer matrix for a `strip` under any rules, and under peace a cluster
+//! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`). For any other problem, `fit`
 //! conjectures one from computed terms. `huge` uses the proofs to count on one very large board.
 
 mod clusters;
@@ -19,10 +19,11 @@ pub(crate) use strip::Bivariate;
 
 use num_bigint::BigInt;
 
-use crate::algebra::Series;
+use crate::algebra::{Extreme, Series};
 use crate::error::Result;
 use crate::problem::{BoardModifiers, Family, Geometry, Glue, Mark, Problem, Rule, Shape};
 use crate::run::Budget;
+use strip::Strip;
 
 /// The largest slope and the largest constant in a side for which a proof is tried.
 const STEEPEST: i128 = 64;
@@ -53,10 +54,10 @@ impl Length {
     }
 }
 
-/// A family that the proofs apply to: non-attacking placements on a box with no closed cells, whose sides
-/// are linear in n, for an army that does not depend on n.
-pub(crate) struct PlainFamily {
-    /// Any one problem of the family. Only its army and the gluing of its board's edges matter.
+/// A family that the proofs apply to: a box with no closed cells, whose sides are linear in n, for an army
+/// that does not depend on n.
+pub(crate) struct BoxFamily {
+    /// Any one problem of the family. Only its army, its rules and the gluing of its board's edges matter.
     problem: Problem,
     /// The numbers of columns and of rows, and then the lengths along any further axes.
     sides: Vec<Length>,
@@ -77,22 +78,26 @@ pub(crate) fn term(series: &Series, n: u64, budget: &Budget) -> Result<BigInt> {
     series.term(n, |bytes| budget.check().and_then(|()| lease.cover(bytes)))
 }
 
-/// Whether a problem only asks for non-attacking placements on an empty board, with no further condition.
-fn is_plain(problem: &Problem) -> bool {
-    let Problem { board, given, rules, regions, unknown, equivalence, .. } = problem;
+/// Whether a problem is about every placement on an empty board, and singles out no cell.
+fn is_uniform(problem: &Problem) -> bool {
+    let Problem { board, given, rules, regions, unknown, equivalence, targets, .. } = problem;
     board.is_uniform()
         && board.tally(|mark| mark != Mark::Open) == 0
         && given.is_empty()
-        && rules.want_peace()
-        && rules.list.iter().all(|rule| matches!(rule, Rule::Peace | Rule::Any | Rule::Attacks(0)))
-        && !(rules.opposite_bishops
-            || equivalence.distinct
-            || equivalence.chequered
-            || problem.has_blockers_or_hoppers())
-        && (rules.score.is_none() && rules.pool.is_none() && regions.is_none() && unknown.is_none())
+        && !(equivalence.distinct || equivalence.chequered)
+        && (rules.score.is_none() && regions.is_none() && unknown.is_none() && targets.is_none())
 }
 
-impl PlainFamily {
+/// Whether a problem only asks for non-attacking placements on an empty board, with no further condition.
+fn is_plain(problem: &Problem) -> bool {
+    let rules = &problem.rules;
+    is_uniform(problem)
+        && rules.want_peace()
+        && rules.list.iter().all(|rule| matches!(rule, Rule::Peace | Rule::Any | Rule::Attacks(0)))
+        && !(rules.opposite_bishops || rules.pool.is_some() || problem.has_blockers_or_hoppers())
+}
+
+impl BoxFamily {
     /// `first` is the family's problem for some n. Returns `None` if no proof applies to the family.
     pub fn of(family: &Family, first: Problem) -> Option<Self> {
         let Shape::Box(sides) = &family.shape else { return None };
@@ -107,12 +112,16 @@ impl PlainFamily {
             == BoardModifiers { glue: family.modifiers.glue, ..BoardModifiers::default() }
             && family.targets.is_none();
         let is_constant_army = family.army.iter().all(|spec| !spec.number.uses_n());
-        (has_no_modifiers && is_constant_army && is_plain(&first)).then_some(Self { problem: first, sides })
+        (has_no_modifiers && is_constant_army && is_uniform(&first)).then_some(Self { problem: first, sides })
+    }
+
+    fn is_unglued(&self) -> bool {
+        self.problem.board.geometry.glue == Glue::Flat
     }
 
     /// Whether the board is a rectangle with no glued edges, so that rides are straight lines.
     fn is_flat(&self) -> bool {
-        self.sides.len() == 2 && self.problem.board.geometry.glue == Glue::Flat
+        self.sides.len() == 2 && self.is_unglued()
     }
 
     /// Whether the board is n×n.
@@ -130,14 +139,29 @@ impl PlainFamily {
         Geometry::boxed(sides).glued(self.problem.board.geometry.glue)
     }
 
-    /// Tries the methods in turn, and returns the first proof.
-    pub fn prove(&self, budget: &Budget) -> Result<Option<Proof>> {
-        let methods = [strip::prove, clusters::prove, flats::prove];
-        methods.into_iter().find_map(|method| method(self, budget).transpose()).transpose()
+    /// Tries the methods in turn, and returns the first proof. A strip's proof is given up if it would take
+    /// more than `most_steps`, unless it is one of peace on a rectangle, where no other way reaches as far.
+    pub fn prove(&self, most_steps: f64, budget: &Budget) -> Result<Option<Proof>> {
+        let is_plain = is_plain(&self.problem);
+        let by_strip = |family: &Self, budget: &Budget| {
+            let most_steps = if is_plain && self.is_flat() { f64::INFINITY } else { most_steps };
+            Strip::of(family, budget).map_or(Ok(None), |strip| strip.prove(most_steps))
+        };
+        let methods: &[&dyn Fn(&Self, &Budget) -> Result<Option<Proof>>] = match (is_plain, self.is_flat()) {
+            (false, _) => &[&by_strip],
+            (true, true) => &[&by_strip, &clusters::prove, &flats::prove],
+            (true, false) => &[&clusters::prove, &flats::prove, &by_strip],
+        };
+        methods.iter().find_map(|method| method(self, budget).transpose()).transpose()
     }
 
     /// For a strip: the generating function in a second variable for the number of pieces.
     pub fn prove_by_pieces(&self, budget: &Budget) -> Result<Option<Bivariate>> {
-        strip::prove_by_pieces(self, budget)
+        Strip::of(self, budget).map_or(Ok(None), |strip| strip.prove_by_pieces())
+    }
+
+    /// For a strip: the most or the fewest pieces, and the n that have no placement.
+    pub fn prove_optimum(&self, extreme: Extreme, budget: &Budget) -> Result<Option<(Proof, Vec<u64>)>> {
+        Strip::of(self, budget).map(|strip| strip.prove_optimum(extreme)).transpose()
     }
 }

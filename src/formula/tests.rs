@@ -11,7 +11,7 @@ use crate::model::{Counted, compile};
 use crate::plan::Planner;
 use crate::problem::{Board, Kind, Orthodox, Piece, Quota, random};
 
-fn plain(sides: Vec<Length>, glue: Glue, army: Vec<(Piece, Quota)>) -> PlainFamily {
+fn plain(sides: Vec<Length>, glue: Glue, army: Vec<(Piece, Quota)>) -> BoxFamily {
     let mut problem = Problem::parse("1x1", "kings").unwrap();
     (problem.board, problem.army) =
         (Board::open(Geometry::boxed(vec![1; sides.len()]).glued(glue)), Vec::new());
@@ -20,10 +20,10 @@ fn plain(sides: Vec<Length>, glue: Glue, army: Vec<(Piece, Quota)>) -> PlainFami
             problem.army.push(Kind::new(piece, quota, &problem.board.geometry));
         }
     }
-    PlainFamily { problem, sides }
+    BoxFamily { problem, sides }
 }
 
-fn direct(plain: &PlainFamily, n: usize) -> Polynomial {
+fn direct(plain: &BoxFamily, n: usize) -> Polynomial {
     let Ok(sides) = plain.sides.iter().map(|side| side.at(n).try_into()).collect() else {
         return Polynomial::ZERO;
     };
@@ -33,7 +33,7 @@ fn direct(plain: &PlainFamily, n: usize) -> Polynomial {
     Planner::new(&budget, None, false).plan(&model, &[]).unwrap().execute(&budget).unwrap()
 }
 
-fn agrees(plain: &PlainFamily, proof: Option<Proof>, values: impl Iterator<Item = usize>) {
+fn agrees(plain: &BoxFamily, proof: Option<Proof>, values: impl Iterator<Item = usize>) {
     let series = proof.unwrap().series;
     for n in values {
         assert_eq!(series.term(n as u64, |_| Ok(())).unwrap(), direct(plain, n).total().into(), "n = {n}");
@@ -90,7 +90,7 @@ proptest! {
     fn strips(piece in random::piece(), least in 0..3u64, most in select(vec![3, u64::MAX]), along in length(), height in 1..=2usize, is_horizontal: bool) {
         let sides = if is_horizontal { vec![along, Length::fixed(height)] } else { vec![Length::fixed(height), along] };
         let (plain, budget) = (plain(sides, Glue::Flat, vec![(piece, Quota { least, most })]), Budget::default());
-        agrees(&plain, strip::prove(&plain, &budget).unwrap(), (0..6).chain([23]));
+        agrees(&plain, Strip::of(&plain, &budget).unwrap().prove(f64::INFINITY).unwrap(), (0..6).chain([23]));
 
         // The denominator times the polynomials gives the numerator.
         let Bivariate { numerator, denominator, .. } = plain.prove_by_pieces(&budget).unwrap().unwrap();
@@ -106,7 +106,7 @@ proptest! {
     #[test]
     fn strips_of_mixed_armies(army in few(random::orthodox(&Orthodox::ALL), 4), height in 1..=3usize) {
         let plain = plain(vec![Length::N, Length::fixed(height)], Glue::Flat, army);
-        agrees(&plain, strip::prove(&plain, &Budget::default()).unwrap(), [2, 5, 30].into_iter());
+        agrees(&plain, Strip::of(&plain, &Budget::default()).unwrap().prove(1e10).unwrap(), [2, 5, 30].into_iter());
     }
 }
 

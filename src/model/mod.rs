@@ -24,20 +24,21 @@ mod encoding;
 mod frontier;
 mod parts;
 mod quotient;
+mod score;
 mod slots;
 mod totalizer;
 mod visibility;
 
 pub(crate) use automata::{Automata, Field, Transition};
-pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
-pub(crate) use totalizer::Unary;
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
+pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
-pub(crate) use constraint::{Cardinality, Constraint, Cover, Line, Ray, RaySlot, Sort, Substitution};
+pub(crate) use constraint::{Cardinality, Cover, Line, Ray, RaySlot, Sort, Substitution};
 pub(crate) use frontier::Frontier;
 pub(crate) use parts::Part;
+pub(crate) use totalizer::Unary;
 
 use crate::algebra::{Degrees, Powers};
 

@@ -2,6 +2,7 @@
 //! connected components.
 
 use super::{Bitset, Cardinality, Conflicts, Model, Slot, Sort, Substitution};
+use crate::algebra::DisjointSets;
 
 /// A model made of some of the slots of a parent model.
 #[derive(Clone, Debug, Default)]
@@ -75,26 +76,16 @@ impl Model {
     /// The connected components, each in ascending order, found by union-find. Every constraint but a quota
     /// connects its slots, and a score connects all of them.
     pub fn components(&self) -> Vec<Vec<Slot>> {
-        fn root(parents: &mut [Slot], mut slot: Slot) -> Slot {
-            while parents[slot as usize] != slot {
-                parents[slot as usize] = parents[parents[slot as usize] as usize];
-                slot = parents[slot as usize];
-            }
-            slot
-        }
-        let mut parents: Vec<Slot> = self.slots().collect();
+        let mut sets = DisjointSets::new(self.len());
         for (sort, constraint) in self.constraints() {
             let mut first = None;
-            let mut join = |slot: Slot| {
-                let (a, b) = (root(&mut parents, *first.get_or_insert(slot)), root(&mut parents, slot));
-                parents[a.max(b) as usize] = a.min(b);
-            };
+            let mut join = |slot: Slot| sets.join(*first.get_or_insert(slot), slot);
             if sort == Sort::Score { self.slots().for_each(join) } else { constraint.scope(&mut join) }
         }
         // A root is the least slot of its component, so it is met first.
         let (mut components, mut index) = (Vec::<Vec<Slot>>::new(), vec![0; self.len()]);
         for slot in self.slots() {
-            let root = root(&mut parents, slot);
+            let root = sets.root(slot);
             if root == slot {
                 index[slot as usize] = components.len();
                 components.push(Vec::new());
@@ -146,7 +137,9 @@ impl Model {
             )
         };
         let conflicts = self.lines.len() + self.pairs.len();
-        for (index, (_, constraint)) in self.constraints().enumerate().filter(|(_, (sort, _))| *sort != Sort::Score) {
+        for (index, (_, constraint)) in
+            self.constraints().enumerate().filter(|(_, (sort, _))| *sort != Sort::Score)
+        {
             let mut home = others_are_empty.then_some(0);
             if home.is_none() {
                 constraint.scope(&mut |slot| home = home.or_else(|| Some(new_slot(slot)?.0)));

@@ -25,7 +25,12 @@ impl Unary {
     }
 
     /// Adds clauses so that each selector, when true, confines the sum of the terms to the matching range.
-    pub fn confine(clauses: &mut Clauses, terms: &[Self], ranges: &[Degrees], selectors: &[Literal]) -> Result<()> {
+    pub fn confine(
+        clauses: &mut Clauses,
+        terms: &[Self],
+        ranges: &[Degrees],
+        selectors: &[Literal],
+    ) -> Result<()> {
         let sum = Self::sum(clauses, terms, ranges)?;
         for (&range, &selector) in ranges.iter().zip(selectors) {
             sum.within(range).into_iter().try_for_each(|bound| clauses.clause(&[-selector, bound]))?;

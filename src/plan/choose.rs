@@ -7,14 +7,15 @@
 use std::cell::Cell;
 
 use super::{Cases, Leaf, Plan};
-use crate::algebra::CompactSort;
+use crate::algebra::{CompactSort, Extreme};
 use crate::engine::{Engine, Offer, Survey};
 use crate::error::{Complaint, Result};
 use crate::model::Model;
 use crate::run::Budget;
 use crate::run::checkpoint::key;
 
-/// The engines, in the order of how long they take to estimate their cost, the quickest first.
+/// The engines, in the order of how long they take to estimate their cost, the quickest first. The frontier
+/// engine comes after them all, since its effort depends on their best offer.
 const ENGINES: [Engine; 6] =
     [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep, Engine::Bound, Engine::Sat];
 
@@ -41,14 +42,16 @@ pub(crate) struct Planner<'a> {
     pub(super) budget: &'a Budget,
     /// The only engine that may be chosen, if the user has forced one.
     forced: Option<Engine>,
-    /// An engine that may not be chosen, because the caller runs it already.
-    excluded: Option<Engine>,
+    /// The engines that may not be chosen, because the caller runs them already.
+    excluded: &'static [Engine],
     /// The cost of the caller's own way to the answer. No dry run looks for a plan that is dearer.
     cost_to_beat: f64,
     /// Whether each leaf also keeps its second cheapest method, for verifying.
     keeps_runner_up: bool,
     /// The number of shards that share the units, if the plan is for a checkpoint or an estimate.
     shards: Option<usize>,
+    /// What is known as [`Survey::optimal`].
+    optimal: Option<(usize, Extreme)>,
     /// The number of decisions that have been reported so far.
     remarks: Cell<usize>,
 }
@@ -58,10 +61,11 @@ impl<'a> Planner<'a> {
         Self {
             budget,
             forced,
-            excluded: None,
+            excluded: &[],
             cost_to_beat: f64::INFINITY,
             keeps_runner_up,
             shards: None,
+            optimal: None,
             remarks: Cell::new(0),
         }
     }
@@ -71,9 +75,15 @@ impl<'a> Planner<'a> {
         Self { shards: self.budget.shards(), ..self }
     }
 
-    /// Makes plans that compete with `engine`, on which the caller is spending `cost_to_beat` steps.
-    pub(super) fn against(self, engine: Engine, cost_to_beat: f64) -> Self {
-        Self { excluded: Some(engine), cost_to_beat, ..self }
+    /// Makes plans for the optima of a problem. No placement has a better number of this kind than its quota
+    /// allows, so a count needs only the best term for each state.
+    pub fn for_optima(self, optimal: Option<(usize, Extreme)>) -> Self {
+        Self { optimal, ..self }
+    }
+
+    /// Makes plans that compete with some engines, on which the caller is spending `cost_to_beat` steps.
+    pub(super) fn against(self, engines: &'static [Engine], cost_to_beat: f64) -> Self {
+        Self { excluded: engines, cost_to_beat, ..self }
     }
 
     /// The plan for a connected model, of which the problem has `copies` equal ones.
@@ -106,12 +116,13 @@ impl<'a> Planner<'a> {
                 second.filter(|_| self.keeps_runner_up).map(|offer| offer.for_shards(shards)),
             ))
         };
-        match self.budget.checkpoint() {
-            Some(checkpoint) => {
-                checkpoint.plan(key(&[model, &self.forced.map(Engine::name), &self.keeps_runner_up]), plan)
-            }
-            None => plan(),
-        }
+        let Some(checkpoint) = self.budget.checkpoint() else { return plan() };
+        let (offer, second) =
+            checkpoint.plan(key(&[model, &self.forced.map(Engine::name), &self.keeps_runner_up]), plan)?;
+        // Another question may have stored a plan for the same model, which relies on what it knew.
+        let is_valid =
+            |offer: &Offer| offer.method.optimal().is_none_or(|optimal| Some(optimal) == self.optimal);
+        if is_valid(&offer) && second.iter().all(is_valid) { Ok((offer, second)) } else { plan() }
     }
 
     /// Collects the engines' offers, and returns the best one that is allowed, with the best of the rest.
@@ -120,7 +131,7 @@ impl<'a> Planner<'a> {
         let budget =
             &if shards > 1 { self.budget.clone().with_memory(SHARD_MEMORY) } else { self.budget.clone() };
         let mut survey = Survey::of(model);
-        survey.thorough = self.keeps_runner_up;
+        (survey.thorough, survey.optimal) = (self.keeps_runner_up, self.optimal);
         let (mut offers, mut refusals) = (Vec::<Offer>::new(), Vec::new());
         for engine in ENGINES.into_iter().filter(|&engine| survey.thorough || self.allows(engine)) {
             self.budget.check()?;
@@ -149,6 +160,17 @@ impl<'a> Planner<'a> {
                 *offer = refined;
             }
         }
+        let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
+        let cheapest = allowed.map(effective_cost).fold(self.cost_to_beat, f64::min);
+        if survey.thorough
+            || self.allows(Engine::Frontier) && cheapest > Engine::Frontier.estimation_cost(model)
+        {
+            survey.cost_to_beat = if survey.thorough { f64::INFINITY } else { cheapest };
+            match Engine::Frontier.offers(&survey, budget) {
+                Ok(more) => offers.extend(more),
+                Err(reason) => refusals.push((Engine::Frontier, reason)),
+            }
+        }
         self.budget.check()?;
         offers.compact_sort_by(|a, b| effective_cost(a).total_cmp(&effective_cost(b)));
         let Some(best) = offers.iter().position(|offer| self.allows(offer.method.engine())) else {
@@ -167,7 +189,8 @@ impl<'a> Planner<'a> {
     }
 
     fn allows(&self, engine: Engine) -> bool {
-        self.forced.map_or(engine != Engine::Sat && Some(engine) != self.excluded, |forced| forced == engine)
+        self.forced
+            .map_or(engine != Engine::Sat && !self.excluded.contains(&engine), |forced| forced == engine)
     }
 
     /// The error for a model that no allowed engine takes.

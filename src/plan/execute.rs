@@ -127,7 +127,7 @@ impl Leaf {
         let (method, weight) = (&self.offer.method, self.offer.cost / total);
         if let Some(sum) = budget.checkpoint().zip(key).and_then(|(saved, key)| saved.finished_sum(key)) {
             budget.advance(weight);
-            return Ok(sum);
+            return Ok(method.finish(sum));
         }
         if budget.wants_gpu() && !method.takes_gpu(budget) && self.offer.cost > MIN_STEPS_FOR_GPU_REMARK {
             budget.remark(|| format!("{} has no kernel for a GPU, and runs on the CPU", method.name()));
@@ -135,7 +135,13 @@ impl Leaf {
         let job = method.job(&self.model, budget)?;
         let filing =
             || (key.unwrap_or_default().to_owned(), Split::new(method.name(), job.units(), job.marks()));
-        let work = Work { units: job.units(), threads: job.threads().unwrap_or(threads), weight };
-        budget.sum(work, filing, &|units, budget, share| job.sum(units, budget, share))
+        let work = Work {
+            units: job.units(),
+            threads: if method.is_indivisible() { 1 } else { job.threads().unwrap_or(threads) },
+            weight,
+        };
+        budget
+            .sum(work, filing, &|units, budget, share| job.sum(units, budget, share))
+            .map(|sum| method.finish(sum))
     }
 }

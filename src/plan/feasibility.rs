@@ -28,6 +28,8 @@ pub(super) struct Portfolio {
     part: Part,
     /// If an engine is forced, only that engine runs.
     engine: Option<Engine>,
+    /// The engines that a count may not use, because they are at work on the problem in another way.
+    excluded: &'static [Engine],
     /// Branch and bound once it has begun, or the reason why it cannot take the model.
     search: Option<Result<FeasibilitySearch>>,
     /// Why no count can be made, once that is known.
@@ -46,8 +48,8 @@ fn defer_refusal<T>(result: Result<T>) -> Result<Result<T>> {
 }
 
 impl Portfolio {
-    pub fn new(part: Part, engine: Option<Engine>) -> Self {
-        Self { part, engine, search: None, count_refusal: None, lister: None }
+    pub fn new(part: Part, engine: Option<Engine>, excluded: &'static [Engine]) -> Self {
+        Self { part, engine, excluded, search: None, count_refusal: None, lister: None }
     }
 
     /// Works on the problem for about `steps` more steps. The slots of a placement are numbered as in the
@@ -102,7 +104,7 @@ impl Portfolio {
     /// The estimated cost of a count. With a larger `allowance`, the planner spends more on a good estimate.
     fn count_cost(&mut self, allowance: f64, budget: &Budget) -> Result<f64> {
         let quiet = budget.without_remarks();
-        let planner = Planner::new(&quiet, None, false).against(Engine::Bound, allowance);
+        let planner = Planner::new(&quiet, None, false).against(self.excluded, allowance);
         let plan = defer_refusal(planner.plan(&self.part.model, &[]))?;
         Ok(plan
             .map_err(|refusal| self.count_refusal = Some(refusal))

@@ -14,6 +14,7 @@ mod components;
 mod execute;
 mod feasibility;
 mod fixed;
+mod frontier_pass;
 mod line_cover;
 mod optimise;
 mod product;

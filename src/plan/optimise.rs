@@ -4,9 +4,11 @@
 //! target value that has not been refuted, and exact methods tighten it by refuting one target after another.
 //! In scheduling this is called destructive improvement of a bound, and in MaxSAT a linear UNSAT-SAT search.
 //! The two sides take turns, in rounds whose length grows geometrically, until they meet. A run that is stopped
-//! early still has a placement and a proved bound.
+//! early still has a placement and a proved bound. On a narrow board, one pass of the frontier engine ends the
+//! search.
 
 use super::feasibility::Portfolio;
+use super::frontier_pass::FrontierPass;
 use super::line_cover::LineCoverBound;
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
@@ -149,6 +151,10 @@ struct Subproblem {
     /// The rank and the slots of the best placement found.
     incumbent: Option<(usize, Vec<Slot>)>,
     local_search: Option<LocalSearch>,
+    /// The frontier engine's pass, for as long as there may yet be one.
+    pass: Option<FrontierPass>,
+    /// Whether the objective suits a pass. The portfolio then has no use for the frontier engine.
+    suits_pass: bool,
     /// The windows of the best open target that are not yet refuted.
     windows: Vec<Vec<Degrees>>,
     /// The exact methods at work on the last of those windows.
@@ -164,8 +170,12 @@ impl Subproblem {
         extreme: Extreme,
         engine: Option<Engine>,
     ) -> Self {
+        let targets = TargetValues::new(model, objective, extreme);
+        let pass = FrontierPass::new(&targets, engine);
         Self {
-            targets: TargetValues::new(model, objective, extreme),
+            targets,
+            suits_pass: pass.is_some(),
+            pass,
             origins,
             engine,
             refuted: 0,
@@ -254,6 +264,7 @@ impl Subproblem {
         let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
         let local_steps = steps / LOCAL_SEARCH_DIVISOR + LOCAL_SEARCH_PASSES * model.constraint_size();
         self.improve_incumbent(local_steps, budget)?;
+        self.try_pass(steps, budget)?;
         for _ in 0..=steps / setup_steps {
             self.save(budget);
             if self.is_solved() {
@@ -277,6 +288,22 @@ impl Subproblem {
         Ok(())
     }
 
+    /// Solves the part by the frontier engine, if its turn has come.
+    fn try_pass(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+        let Some(pass) = self.pass.as_ref().filter(|_| !self.is_solved()) else { return Ok(()) };
+        self.save(budget);
+        match pass.try_within(&self.targets, self.incumbent.as_ref().map(|(rank, _)| *rank), steps, budget)? {
+            None => self.pass = None,
+            Some(Found::Undecided) => {}
+            Some(Found::Nothing) => self.refuted = self.incumbent_rank(),
+            Some(Found::Placement(slots)) => {
+                self.update_incumbent(slots);
+                self.refuted = self.incumbent_rank();
+            }
+        }
+        Ok(())
+    }
+
     /// Runs the exact methods on one window of the best open target. The target is refuted once all of its
     /// windows are.
     fn tighten_bound(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
@@ -287,7 +314,9 @@ impl Subproblem {
             let window = self.windows.last();
             let part =
                 window.and_then(|window| self.targets.decision_model(self.refuted, window).placing(&[]));
-            self.portfolio = part.map(|part| Portfolio::new(part, self.engine));
+            let excluded: &[Engine] =
+                if self.suits_pass { &[Engine::Bound, Engine::Frontier] } else { &[Engine::Bound] };
+            self.portfolio = part.map(|part| Portfolio::new(part, self.engine, excluded));
         }
         let found =
             self.portfolio.as_mut().map_or(Ok(Found::Nothing), |portfolio| portfolio.run(steps, budget))?;

@@ -22,7 +22,11 @@ fn offers(model: &Model) -> Vec<Offer> {
                 [1, 2, 60].map(|units| Method::Search { units }).to_vec()
             }
             Method::Bound { .. } => [1, 2, 60].map(|units| Method::Bound { units }).to_vec(),
-            Method::Lines(_) | Method::Sieve | Method::Seam { .. } | Method::Halves { .. } => Vec::new(),
+            Method::Lines(_)
+            | Method::Sieve
+            | Method::Seam { .. }
+            | Method::Halves { .. }
+            | Method::Frontier { .. } => Vec::new(),
         };
         let variants: Vec<_> = methods.into_iter().map(|method| Offer { method, ..offer.clone() }).collect();
         variants.into_iter().chain([offer])

@@ -14,6 +14,14 @@ pub(crate) struct Unknown {
 }
 
 impl Problem {
+    /// The kind whose number is written `max` or `min`, if no other number depends on it.
+    pub(crate) fn optimal_kind(&self) -> Option<(usize, Extreme)> {
+        let mut unknown =
+            self.unknown.as_ref()?.numbers.iter().enumerate().filter(|(_, number)| number.uses_k());
+        let (kind, number) = unknown.next().filter(|(_, number)| number.least == number.most)?;
+        number.extreme().filter(|_| unknown.next().is_none()).map(|extreme| (kind, extreme))
+    }
+
     /// The problem for one value of k, or `None` if some number is then negative or undefined.
     pub(crate) fn with_k(&self, k: u64) -> Option<Self> {
         let mut problem = Self { unknown: None, ..self.clone() };

@@ -3,8 +3,8 @@
 use super::Options;
 use super::optimum::with_optimum_resolved;
 use crate::engine::sat::{self, Demand};
-use crate::model::Cnf;
 use crate::error::{Complaint, Result};
+use crate::model::Cnf;
 use crate::model::{Conflicts, Counted, Model, Slot, compile};
 use crate::problem::{Equivalence, Man, Problem};
 use crate::run::{Budget, Lease};

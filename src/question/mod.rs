@@ -23,7 +23,9 @@ pub use explain::{Explanation, Outline, explain};
 pub(crate) use export::Body;
 pub use export::{Export, ExportFormat, export};
 pub use formula::{Basis, Obstacle, Value, values};
-pub use formula::{Formula, PolynomialFormula, Sequence, Status, Terms, formula, polynomial_formula};
+pub use formula::{
+    Formula, PolynomialFormula, Sequence, Status, Terms, formula, optimum_formula, polynomial_formula,
+};
 pub use hits::hits;
 pub use list::{Placements, list, sample};
 pub use optimum::{Goal, Optima, Optimum, optimum};
@@ -32,6 +34,7 @@ pub(crate) use proof::Claim;
 pub use symmetry::{Burnside, Orbits, symmetry};
 
 use crate::engine::Engine;
+use crate::problem::Extreme;
 use crate::run::Budget;
 
 /// How to answer a question. The default lets the planner choose the engines, and does not verify.
@@ -44,6 +47,9 @@ pub struct Options {
     pub engine: Option<Engine>,
     /// Whether to compute the answer a second time by an independent method, and compare the two.
     pub verify: bool,
+    /// Set when the placements that are counted are known to have the most or the fewest pieces of this kind.
+    /// The number after the last kind stands for the squares attacked.
+    pub(crate) optimal: Option<(usize, Extreme)>,
 }
 
 /// The outcome of [`Options::verify`]. If the second method gives a different answer, the question fails with

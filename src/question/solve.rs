@@ -63,8 +63,12 @@ fn compute(
         }
     }
     let compiled = compile(problem, counted, budget)?;
-    let planner =
-        Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify).for_checkpoint();
+    // A symmetry that swaps the colours ties the numbers of two kinds together.
+    let optimal =
+        options.optimal.filter(|_| !subgroups.iter().flatten().any(|symmetry| symmetry.swaps_sides));
+    let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify)
+        .for_checkpoint()
+        .for_optima(optimal);
     let mut lease = budget.lease(0)?;
     let plan = |subgroup: &Vec<Symmetry>| {
         let plan = planner.fixed(&compiled, subgroup)?;

@@ -46,7 +46,7 @@ fn by_shards<T>(shards: usize, ask: Question<T>) -> Result<T> {
 }
 
 fn agrees(problem: &Problem, engine: Option<Engine>, shards: usize) -> bool {
-    let options = |budget| Options { budget, engine, verify: false };
+    let options = |budget| Options { budget, engine, ..Options::default() };
     let Ok(expected) = polynomial(problem, &options(Budget::default())) else { return false };
     let ask = |checkpoint: &Checkpoint, budget: Budget| {
         polynomial(problem, &options(budget.with_checkpoint(checkpoint)))

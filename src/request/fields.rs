@@ -105,11 +105,11 @@ fields! {
 
     /// How to write the polynomial [default: text]
     format: Option<String> = "format" {
-        commands: &[Poly, List, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
+        commands: &[Poly, List, Max, Min, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
         special_help: &[
             (&[List], "How to write each placement: as its rows, FEN, its squares, the column of each row \
                        from the top, or the rank on each file from the left [default: diagram]"),
-            (&[Formula], "How to write the formula [default: text]"),
+            (&[Max, Min, Formula], "How to write the formula [default: text]"),
             (&[Export], "DIMACS CNF, or the conflict graph in DIMACS edge format or DOT [default: cnf]"),
         ],
     }
@@ -136,6 +136,8 @@ fields! {
     least: bool = "least" { commands: &[Coverage] }
     /// Count occupied squares too
     occupied: bool = "occupied" { commands: &[Coverage] }
+    /// For a strip: prove a formula in n for the optimum
+    formula: bool = "formula" { commands: &[Max, Min] }
     /// Stop before counting the optima
     no_count: bool = "no-count" { commands: OPTIMA }
     /// Draw this many optima, one of each class, or all

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::model::{Cnf, variable};
 use crate::model::Slot;
+use crate::model::{Cnf, variable};
 use crate::problem::{Man, Problem, Quota};
 use crate::question::{Body, Claim, Export};
 

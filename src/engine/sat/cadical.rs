@@ -8,10 +8,10 @@ use std::thread;
 
 use cadical_sys::{CaDiCal, Learner, Status, Terminator};
 
-use super::lrat::Lrat;
 use super::Found;
-use crate::model::{Cnf, variable};
+use super::lrat::Lrat;
 use crate::error::{Complaint, Error, Result};
+use crate::model::{Cnf, variable};
 use crate::run::{Budget, Lease};
 
 /// Rough sizes of the solver's tables, with the copy that it makes to collect garbage. The solver does not

@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 
-use crate::model::{Cnf, Literal, variable};
 use super::*;
 use crate::algebra::Polynomial;
 use crate::engine::reference;
 use crate::error::Error;
 use crate::model::{Compiled, Counted, compile};
+use crate::model::{Literal, variable};
 use crate::problem::{Orthodox, Problem, Quota, Rule, Score, random};
 
 /// Random problems under any rules, some of them with a score.

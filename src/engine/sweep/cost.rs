@@ -4,11 +4,9 @@
 //! Costs are in steps of about a nanosecond. The constants are rough hand-set values, not a fit; the choices that
 //! they lead to are audited by `bench/run --planner`.
 
-use super::table::{is_worth_dropping, volume};
-use super::{Program, Schedule, WIDEST, Windows, states, walk};
-use crate::algebra::Degrees;
+use super::{Schedule, WIDEST};
+use crate::engine::transfer::{PowerRanges, Walk, Windows, volume};
 use crate::engine::{Method, Offer, Survey};
-use crate::error::Error;
 use crate::model::{Frontier, Line, Slot};
 use crate::run::Budget;
 
@@ -112,25 +110,21 @@ pub(in crate::engine) fn dry_run(
 ) -> Option<Offer> {
     let slots = &survey.model.orders[order];
     let (windows, schedule) =
-        (Windows::of(survey, slots), Schedule::of(&survey.conflicts, slots, budget).ok()?);
+        (Windows::of(survey, slots, &|_| true), Schedule::of(&survey.conflicts, slots, budget).ok()?);
     let key_words = key_words(schedule.width);
-    let (mut turn, mut spent, mut cost, mut memory) =
-        (0, 0.0, SETUP_STEPS * survey.model.constraint_size() as f64, 0f64);
+    let (mut spent, mut cost, mut memory) = (0.0, SETUP_STEPS * survey.model.constraint_size() as f64, 0f64);
     let merging = if survey.model.lines.is_empty() && survey.model.cover_constraints.is_empty() {
         DRY_STEPS_MERGED
     } else {
         DRY_STEPS_SORTED
     };
-    let kind = survey.model.kind(slots[0]);
-    // The least and the most power of one kind in each state, to tell which states a quota will drop.
-    let mut powers = vec![Degrees::exactly(0)];
-    let mut history = Vec::new();
-    let mut add_up = |program: &Program, may_drop: bool| {
-        let slot = slots[turn];
-        turn += 1;
+    let (mut ranges, mut history) = (PowerRanges::new(survey.model, slots, &windows), Vec::new());
+    let mut walk = Walk::new(&schedule, budget).ok()?;
+    while walk.turn < slots.len() {
+        let (program, turn) = (walk.advance().ok()?, walk.turn);
         let (states, words) = (program.states as f64, sum_words(&windows, turn));
         // A step that is replayed makes no keys.
-        let keys = if may_drop { key_words * states } else { 0.0 };
+        let keys = if walk.has_replayed { 0.0 } else { key_words * states };
         let step = STEPS_A_SLOT + STEPS_A_KEY_WORD * keys + states * words;
         let effort = STEPS_A_SLOT + merging * keys.midpoint(keys / key_words) + states;
         (spent, cost) = (spent + effort, cost + step);
@@ -152,42 +146,18 @@ pub(in crate::engine) fn dry_run(
             || spent + effort_ahead > rival / DRY_RUN_DIVISOR
             || spent + effort_ahead * multiplied > LONGEST_DRY_RUN;
         if is_dearer {
-            return Err(Error::Interrupted);
+            return None;
         }
-        if !windows.cut {
-            return Ok(None);
-        }
-        let power = if survey.model.kind(slot) == kind { survey.model.power(slot) } else { 0 };
-        powers = reached(program, &powers, power, windows.after(turn)[kind]);
-        let kept: Vec<bool> = powers.iter().map(|powers| powers.least <= powers.most).collect();
-        let drops = may_drop && is_worth_dropping(&kept);
-        powers.retain(|powers| !drops || powers.least <= powers.most);
-        Ok(drops.then_some(kept))
-    };
-    let mut states = states::initial(schedule.width, budget).ok()?;
-    walk(&schedule, &mut *states, 0, budget, &mut add_up, &|| false).ok()?;
+        ranges.advance(&program, &mut walk);
+    }
     let reason = format!("a frontier of at most {} slots, rehearsed", schedule.width);
     Some(Offer { method: Method::Sweep { order }, cost, memory, reason })
-}
-
-/// The range of powers in each new state, when the slot adds `power`.
-fn reached(program: &Program, old: &[Degrees], power: u32, window: Degrees) -> Vec<Degrees> {
-    let mut new: Vec<Degrees> = Vec::with_capacity(program.states);
-    for addition in program.additions() {
-        new.extend(addition.opens().then_some(Degrees { least: u32::MAX, most: 0 }));
-        let (Degrees { least, most }, gain) = (old[addition.source()], power * u32::from(addition.places()));
-        let [least, most] = [least.saturating_add(gain).max(window.least), (most + gain).min(window.most)];
-        if let Some(all) = new.last_mut().filter(|_| least <= most) {
-            *all = Degrees { least: all.least.min(least), most: all.most.max(most) };
-        }
-    }
-    new
 }
 
 impl Pass {
     fn offer(&self, survey: &Survey) -> Offer {
         let order = &survey.model.orders[self.order];
-        let windows = Windows::of(survey, order);
+        let windows = Windows::of(survey, order, &|_| true);
         let key_words = key_words(self.width);
         let (mut cost, mut memory) = (SETUP_STEPS * survey.model.constraint_size() as f64, 0f64);
         for cut in (1..=CUTS).map(|cut| cut * order.len() / (CUTS + 1)) {

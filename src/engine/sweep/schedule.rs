@@ -2,10 +2,11 @@
 //! covers that are on the frontier, sorted by turn, and is also its bit in a key.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::states;
+use crate::engine::transfer::{States, Transfer};
 use crate::error::Result;
 use crate::model::{Conflicts, Frontier, Slot};
 use crate::run::{Budget, Lease, Poller};
@@ -86,39 +87,27 @@ impl Schedule {
         Ok(Self { distinct, sequence, width, _lease: lease })
     }
 
-    pub fn len(&self) -> usize {
-        self.sequence.len()
-    }
-
     pub fn step(&self, turn: usize) -> &Step {
         &self.distinct[self.sequence[turn] as usize]
     }
+}
 
-    /// Numbers that change if a bit of a state comes to stand for another slot or cover.
-    pub fn marks(&self) -> impl Iterator<Item = u64> {
+impl Transfer for Schedule {
+    fn sequence(&self) -> &[u32] {
+        &self.sequence
+    }
+
+    fn marks(&self) -> Vec<u64> {
         let steps = self.distinct.iter().flat_map(|Step { may_be_barred, joining, bars, closes }| {
             let ranks = joining.iter().chain(bars).copied();
             [u16::from(*may_be_barred), *closes, joining.len() as u16, bars.len() as u16]
                 .into_iter()
                 .chain(ranks)
         });
-        steps.map(u64::from).chain(self.sequence.iter().map(|&step| step.into()))
+        steps.map(u64::from).chain(self.sequence.iter().map(|&step| step.into())).collect()
     }
 
-    /// The shortest period with which the steps repeat at least three times and over a third of the sweep,
-    /// and the turns over which they do.
-    pub fn repetition(&self) -> (usize, Range<usize>) {
-        /// Longer periods are not tried, which bounds the time of this search.
-        const LONGEST_PERIOD: usize = 4096;
-        let (steps, middle) = (&self.sequence, self.len() / 2);
-        let stretch = |period: usize| {
-            let repeats = |&turn: &usize| steps.get(turn + period) == Some(&steps[turn]);
-            let (before, after) =
-                ((0..middle).rev().take_while(repeats), (middle..self.len()).take_while(repeats));
-            (period, middle - before.count()..middle + after.count() + period)
-        };
-        let is_long =
-            |(period, turns): &(usize, Range<usize>)| turns.len() >= (3 * period).max(self.len() / 3);
-        (1..=(self.len() / 4).min(LONGEST_PERIOD)).map(stretch).find(is_long).unwrap_or((1, 0..0))
+    fn start<'a>(&'a self, budget: &'a Budget) -> Result<Box<dyn States + 'a>> {
+        states::initial(self, budget)
     }
 }

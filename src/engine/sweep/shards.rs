@@ -4,14 +4,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::algebra::CompactSort;
-use crate::error::Result;
-use crate::run::Budget;
+use crate::engine::transfer::SHARD;
 
 /// A state as a bitset, whose most significant word comes first.
 pub(super) type Key<const W: usize> = [u64; W];
 
-/// The entries in a shard, chosen so that they stay in the second-level cache.
-const SHARD: usize = 1 << if cfg!(test) { 6 } else { 14 };
 /// More samples make the shards more even.
 const SAMPLES_A_SHARD: usize = 16;
 /// A stretch of at most this many keys is cheaper to filter than to bisect further.
@@ -53,43 +50,6 @@ fn predecessor<const W: usize>(mut key: Key<W>) -> Key<W> {
         (*word, borrows) = word.overflowing_sub(borrows.into());
     }
     key
-}
-
-/// The number of threads to use, so that each has at least two shards.
-pub(super) fn threads(shards: usize, budget: &Budget) -> usize {
-    if shards < 4 { 1 } else { budget.threads().min(shards / 2) }
-}
-
-/// Concatenates the shards' lists into `whole`.
-pub(super) fn join<T: Copy + Send + Sync>(
-    shards: &mut [Vec<T>],
-    whole: &mut Vec<T>,
-    budget: &Budget,
-) -> Result<()> {
-    if let [shard] = shards {
-        std::mem::swap(whole, shard);
-        return Ok(());
-    }
-    let Some(&filler) = shards.iter().flatten().next() else {
-        whole.clear();
-        return Ok(());
-    };
-    fit(whole, shards.iter().map(Vec::len).sum(), filler);
-    let mut rest = &mut whole[..];
-    let copies = shards.iter().map(|shard| (shard, rest.split_off_mut(..shard.len()).unwrap_or_default()));
-    budget.deal(&mut vec![(); threads(shards.len(), budget)], copies, |(), (from, to)| {
-        to.copy_from_slice(from);
-        Ok(())
-    })
-}
-
-/// Gives a list this length and not much more capacity. Its contents are then arbitrary.
-pub(super) fn fit<T: Copy>(list: &mut Vec<T>, length: usize, filler: T) {
-    if length > list.capacity() || 2 * length + SHARD < list.capacity() {
-        *list = Vec::new();
-        list.reserve_exact(length + length / 4);
-    }
-    list.resize(length, filler);
 }
 
 /// Finds, by bisection, the ascending keys that may land in `range` once `bits` are set. It visits stretches

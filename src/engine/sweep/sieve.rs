@@ -13,10 +13,11 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use super::shards::{Key, fit, join, landing, ranges, threads, union};
+use super::shards::{Key, landing, ranges, union};
 use crate::algebra::{CompactSort, Polynomial};
 use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::engine::survey::choose;
+use crate::engine::transfer::{fit, join, threads};
 use crate::engine::{Method, Offer, Survey};
 use crate::error::{Complaint, Result};
 use crate::model::{Bitset, Model};

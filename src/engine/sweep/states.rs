@@ -6,10 +6,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::program::{Addition, Program, Stretch};
-use super::schedule::Step;
-use super::shards::{Key, fit, join, landing, ranges, threads, union};
-use crate::error::{Complaint, Result};
+use super::schedule::{Schedule, Step};
+use super::shards::{Key, landing, ranges, union};
+use crate::engine::transfer::{Addition, Program, States, Stretch, fit, join, threads};
+use crate::error::Result;
 use crate::run::{Budget, Lease};
 
 /// The bytes leased for an entry's addition, and for each word of its key, which is held twice while it is
@@ -17,35 +17,13 @@ use crate::run::{Budget, Lease};
 const ADDITION_BYTES: usize = 6;
 const KEY_WORD_BYTES: usize = 20;
 
-/// One layer of states. The trait hides the size of a key, so that only this file is compiled for each size.
-pub(super) trait States {
-    /// The number of words in a key.
-    fn key_words(&self) -> usize;
-
-    /// The keys in ascending order, one after another.
-    fn words(&self) -> &[u64];
-
-    fn len(&self) -> usize {
-        self.words().len() / self.key_words()
-    }
-
-    /// Replaces the states by those of some earlier [`Self::words`].
-    fn restore(&mut self, words: &[u64]) -> Result<()>;
-
-    /// Keeps the states whose flag is set.
-    fn retain(&mut self, kept: &[bool]);
-
-    /// Decides one slot, and returns the additions that turn the old states' sums into the new ones'.
-    fn advance(&mut self, step: &Step) -> Result<&Program>;
-}
-
-/// The one state in which nothing is barred, for a frontier of at most `width` bits.
-pub(super) fn initial<'a>(width: usize, budget: &'a Budget) -> Result<Box<dyn States + 'a>> {
-    Ok(match width / 64 {
-        0 => Box::new(SortedKeys::<1>::new(budget)?),
-        1 => Box::new(SortedKeys::<2>::new(budget)?),
-        2..4 => Box::new(SortedKeys::<4>::new(budget)?),
-        4..16 => Box::new(SortedKeys::<16>::new(budget)?),
+/// The one state in which nothing is barred. Only this file is compiled for each size of key.
+pub(super) fn initial<'a>(schedule: &'a Schedule, budget: &'a Budget) -> Result<Box<dyn States + 'a>> {
+    Ok(match schedule.width / 64 {
+        0 => Box::new(SortedKeys::<1>::new(schedule, budget)?),
+        1 => Box::new(SortedKeys::<2>::new(schedule, budget)?),
+        2..4 => Box::new(SortedKeys::<4>::new(schedule, budget)?),
+        4..16 => Box::new(SortedKeys::<16>::new(schedule, budget)?),
         _ => unreachable!("no sweep is offered past the widest frontier"),
     })
 }
@@ -55,7 +33,7 @@ type Entry<const W: usize> = (Key<W>, Addition);
 
 struct SortedKeys<'a, const W: usize> {
     keys: Vec<Key<W>>,
-    program: Program,
+    schedule: &'a Schedule,
     /// The new keys of each shard.
     fresh: Vec<Vec<Key<W>>>,
     /// The buffers of each thread.
@@ -65,9 +43,9 @@ struct SortedKeys<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> SortedKeys<'a, W> {
-    fn new(budget: &'a Budget) -> Result<Self> {
-        let (keys, program) = (vec![[0; W]], Program::default());
-        Ok(Self { keys, program, fresh: Vec::new(), scratches: Vec::new(), lease: budget.lease(0)?, budget })
+    fn new(schedule: &'a Schedule, budget: &'a Budget) -> Result<Self> {
+        let keys = vec![[0; W]];
+        Ok(Self { keys, schedule, fresh: Vec::new(), scratches: Vec::new(), lease: budget.lease(0)?, budget })
     }
 }
 
@@ -91,13 +69,8 @@ impl<const W: usize> States for SortedKeys<'_, W> {
         self.keys.retain(|_| kept.next() == Some(&true));
     }
 
-    fn advance(&mut self, step: &Step) -> Result<&Program> {
-        let (old, budget) = (self.keys.len(), self.budget);
-        if old >= Addition::SOURCES {
-            return Err(
-                Complaint::new("the problem is too large: the sweep is limited to 2^30 states").past_limit()
-            );
-        }
+    fn advance(&mut self, turn: usize, program: &mut Program) -> Result<()> {
+        let (step, old, budget) = (self.schedule.step(turn), self.keys.len(), self.budget);
         let free = if step.may_be_barred { self.keys.partition_point(|key| key[0] >> 63 == 0) } else { old };
         let gaps = step.joining.iter().map(|&rank| key_of(0..rank)).collect();
         let layer = Layer { keys: &self.keys, free, step, gaps, bars: key_of(step.bars.iter().copied()) };
@@ -112,16 +85,15 @@ impl<const W: usize> States for SortedKeys<'_, W> {
         while self.scratches.len() < threads {
             self.scratches.push(Scratch { placed: Vec::new(), spare: Vec::new(), lease: budget.lease(0)? });
         }
-        self.program.stretches.resize_with(ranges.len(), Stretch::default);
+        program.stretches.resize_with(ranges.len(), Stretch::default);
         self.fresh.resize_with(ranges.len(), Vec::new);
-        let shards = ranges.iter().zip(&mut self.program.stretches).zip(&mut self.fresh);
+        let shards = ranges.iter().zip(&mut program.stretches).zip(&mut self.fresh);
         budget.deal(&mut self.scratches[..threads], shards, |scratch, ((range, stretch), keys)| {
             scratch.make(&layer, range, stretch, keys)
         })?;
 
-        self.program.states = self.fresh.iter().map(Vec::len).sum();
-        join(&mut self.fresh, &mut self.keys, budget)?;
-        Ok(&self.program)
+        program.states = self.fresh.iter().map(Vec::len).sum();
+        join(&mut self.fresh, &mut self.keys, budget)
     }
 }
 

@@ -26,7 +26,7 @@ use lattice::{Lattice, Overflow};
 use moebius::Conflicts;
 
 use super::exponential::SubArmies;
-use super::{Length, PlainFamily, Proof, WORKING_COPIES, term};
+use super::{BoxFamily, Length, Proof, WORKING_COPIES, term};
 use crate::algebra::dense::{Dense, bytes, expansion, truncated_product};
 use crate::algebra::{Poles, Polynomial, Series};
 use crate::error::{Error, Result};
@@ -70,7 +70,7 @@ pub(super) struct Flats {
 }
 
 impl Flats {
-    pub fn of(plain: &PlainFamily, budget: &Budget) -> Result<Option<Self>> {
+    pub fn of(plain: &BoxFamily, budget: &Budget) -> Result<Option<Self>> {
         let army = &plain.problem.army;
         let mut steps = army
             .iter()
@@ -185,7 +185,7 @@ fn moebius_sum(flats: &[(Lattice, i128)], sides: &[Length], budget: &Budget) -> 
     Ok(Series::with_poles(&sum, all, &|| budget.check())?)
 }
 
-pub(super) fn prove(plain: &PlainFamily, budget: &Budget) -> Result<Option<Proof>> {
+pub(super) fn prove(plain: &BoxFamily, budget: &Budget) -> Result<Option<Proof>> {
     let Some(Flats { armies, weights, classes, _lease }) = Flats::of(plain, budget)? else { return Ok(None) };
     let poles = armies
         .poles(&weights.iter().map(|weight| weight.poles.clone().unwrap_or_default()).collect::<Vec<_>>());

@@ -67,7 +67,9 @@ impl Constraint for Cardinality {
 
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
         self.when.is_some_and(|slot| !is_occupied(slot))
-            || self.degrees.contains(self.covers.iter().filter(|cover| cover.is_met(is_occupied)).count() as u32)
+            || self
+                .degrees
+                .contains(self.covers.iter().filter(|cover| cover.is_met(is_occupied)).count() as u32)
     }
 
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {
@@ -75,7 +77,12 @@ impl Constraint for Cardinality {
     }
 
     /// The slots of an orbit have equivalent constraints, so the representative's are enough.
-    fn quotient(&self, orbit: &dyn Fn(Slot) -> Substitution, is_representative: &dyn Fn(Slot) -> bool, into: &mut Model) {
+    fn quotient(
+        &self,
+        orbit: &dyn Fn(Slot) -> Substitution,
+        is_representative: &dyn Fn(Slot) -> bool,
+        into: &mut Model,
+    ) {
         if self.when.is_none_or(is_representative) {
             self.restrict(orbit, into);
         }
@@ -90,7 +97,8 @@ impl Constraint for Cardinality {
     fn automaton(&self, automata: &mut Automata) -> Result<()> {
         let terms = self.covers.iter().map(|cover| cover.diagram(automata)).collect();
         let is_within = automata.diagrams.count_within(terms, self.degrees);
-        let applies = self.when.map_or(Diagram::TRUE, |slot| automata.diagrams.any(vec![automata.turn(slot)]));
+        let applies =
+            self.when.map_or(Diagram::TRUE, |slot| automata.diagrams.any(vec![automata.turn(slot)]));
         let start = automata.diagrams.choice(applies, is_within, Diagram::TRUE);
         automata.require(start)
     }

@@ -71,7 +71,8 @@ impl Ray {
     fn diagram(&self, automata: &mut Automata) -> Diagram {
         let mut attacks = Diagram::constant(self.has_fixed_attacker);
         for ray_slot in self.slots.iter().rev() {
-            let is_occupied = automata.diagrams.node(automata.turn(ray_slot.slot), [Diagram::FALSE, Diagram::TRUE]);
+            let is_occupied =
+                automata.diagrams.node(automata.turn(ray_slot.slot), [Diagram::FALSE, Diagram::TRUE]);
             attacks = automata.diagrams.choice(is_occupied, Diagram::constant(ray_slot.attacks), attacks);
         }
         if self.hurdles.is_empty() {

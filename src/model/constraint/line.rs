@@ -71,6 +71,7 @@ impl Constraint for Line {
         let riders = automata.turns(&self.riders);
         let mut turns = [&riders[..], &automata.turns(&self.bystanders)].concat();
         turns.sort_unstable();
+        turns.dedup();
         let [mut empty, mut watched, mut ridden] = [Diagram::TRUE; 3];
         for &turn in turns.iter().rev() {
             let rides = riders.binary_search(&turn).is_ok();

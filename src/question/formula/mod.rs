@@ -1,6 +1,7 @@
 //! The count as a function of n: a rational generating function that is proved where a method applies, and
 //! otherwise guessed from computed terms.
 
+mod optimum;
 mod values;
 mod verify;
 
@@ -9,19 +10,22 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
+pub use optimum::optimum_formula;
 pub use values::{Basis, Value, values};
 
 use super::{Options, Verification, count};
 use crate::algebra::dense::bytes;
 use crate::algebra::{Factor, Part, Series, closed_form};
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
-use crate::formula::{Bivariate, Fit, Fitter, PlainFamily, Proof, WORKING_COPIES};
+use crate::formula::{Bivariate, BoxFamily, Fit, Fitter, Proof, WORKING_COPIES};
 use crate::problem::{Family, Problem};
 use crate::run::Budget;
 
 /// The time for computing terms, if the budget has no time limit of its own.
 const DEFAULT_TIME_FOR_TERMS: Duration = Duration::from_secs(45);
 const MOST_TERMS: usize = 600;
+/// A fit is tried in place of a strip's proof that would take more steps than this, about a minute. Hand-set.
+const MOST_PROOF_STEPS: f64 = 6e10;
 /// The search for the first n that has a valid problem goes up to this n.
 const LATEST_START: u64 = 200;
 /// The factors, the closed form and the text of a formula take about this many times the memory of its
@@ -44,7 +48,7 @@ pub enum Status {
     },
 }
 
-/// A count as a function of n. Where a small n has no valid problem, as when a side would be negative, the
+/// A count or an optimum as a function of n. Where a small n has no valid problem, as when a side would be negative, the
 /// count is 0.
 ///
 /// Everything that a fitted formula says is a conjecture. By default it gives only the values that were
@@ -63,6 +67,9 @@ pub struct Formula {
     /// Whether [`Self::at_minus_one`] is a number of combinatorial types. That is so for a fixed number of
     /// riders of one kind on the n×n board, if no step is a multiple of a shorter one.
     pub counts_types: bool,
+    /// For the formula of an optimum, the n that have no placement. The generating function has 0 there, and
+    /// [`Self::at`] refuses them.
+    pub no_placement: Vec<u64>,
     /// For a proved formula, whether direct counts confirmed it. For a fitted one, whether a second method
     /// confirmed the counts behind it.
     pub verification: Verification,
@@ -142,6 +149,7 @@ impl Formula {
             at_minus_one: period.is_some().then(|| series.at_minus_one()),
             period,
             counts_types: false,
+            no_placement: Vec::new(),
             verification: Verification::NotAsked,
             parts: closed_form(&series, &factors, || budget.check())?,
             series,
@@ -220,7 +228,7 @@ fn counts_types(problem: &Problem) -> bool {
 /// proof, or if verifying gives another answer.
 pub fn formula(family: &Family, options: &Options) -> Result<Sequence> {
     let (first, problem) = first_problem(family)?;
-    match prove(family, first, &problem, options)? {
+    match prove(family, first, &problem, MOST_PROOF_STEPS, options)? {
         Some(formula) => Ok(Sequence::Formula(formula.into())),
         None => fit(family, first, &problem, options),
     }
@@ -228,9 +236,15 @@ pub fn formula(family: &Family, options: &Options) -> Result<Sequence> {
 
 /// Proves a formula, if some method applies. `problem` is the family's first valid problem, that for n =
 /// `first`.
-fn prove(family: &Family, first: u64, problem: &Problem, options: &Options) -> Result<Option<Formula>> {
-    let Some(plain) = PlainFamily::of(family, problem.clone()) else { return Ok(None) };
-    let Some(Proof { series, reason }) = plain.prove(&options.budget)? else { return Ok(None) };
+fn prove(
+    family: &Family,
+    first: u64,
+    problem: &Problem,
+    most_steps: f64,
+    options: &Options,
+) -> Result<Option<Formula>> {
+    let Some(plain) = BoxFamily::of(family, problem.clone()) else { return Ok(None) };
+    let Some(Proof { series, reason }) = plain.prove(most_steps, &options.budget)? else { return Ok(None) };
     let formula = Formula::new(series, Status::Proved(reason), first, &options.budget)?;
     let counts_types = plain.is_square() && counts_types(problem);
     Formula { counts_types, ..formula }.verified(family, options).map(Some)
@@ -285,13 +299,13 @@ fn fit(family: &Family, first: u64, problem: &Problem, options: &Options) -> Res
 /// ```
 ///
 /// # Errors
-/// Fails unless the problem is one of peace on a strip with no closed cells. It also fails if the transfer
+/// Fails unless the problem is one on a strip with no closed cells. It also fails if the transfer
 /// matrix is too large, or if the budget is spent.
 pub fn polynomial_formula(family: &Family, options: &Options) -> Result<PolynomialFormula> {
-    let plain = PlainFamily::of(family, first_problem(family)?.1);
+    let plain = BoxFamily::of(family, first_problem(family)?.1);
     let proved = plain.map(|plain| plain.prove_by_pieces(&options.budget)).transpose()?.flatten();
     proved.map(PolynomialFormula).ok_or_else(|| {
-        Complaint::new("a second variable needs a narrow open strip, under peace, with an army that does not depend on n")
+        Complaint::new("a second variable needs a narrow open strip, with an army that does not depend on n")
             .about("poly")
             .mend(phrase!["write, say, `4xn kings`, or ", leave_out(field("poly"))])
             .into()

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Formula, Status, first_problem, prove};
+use super::{Formula, MOST_PROOF_STEPS, Status, first_problem, prove};
 use crate::algebra::dense::bytes;
 use crate::error::{Complaint, Error, Phrase, Result, field, phrase};
 use crate::formula::term;
@@ -15,6 +15,9 @@ use crate::run::Budget;
 
 /// The time for counting the values that no proof gives, if the budget has no time limit of its own.
 const DEFAULT_TIME_FOR_VALUES: Duration = Duration::from_secs(20);
+/// A few small values are quicker to count than a long proof is. So the proof may take only this many steps for
+/// each n up to the last. Hand-set.
+const PROOF_STEPS_PER_N: f64 = 2e7;
 /// The limit on n times the order of the recurrence, which is about the digits held while computing a term.
 const MOST_DIGITS: f64 = 1e9;
 /// A range that starts at up to this n is reached by running the recurrence from 0. In a later range, each
@@ -106,7 +109,7 @@ impl Formula {
     /// Fails if the value would be a conjecture that was not asked for, if it would be too long, or if the
     /// budget is spent.
     pub fn at(&self, n: u64, budget: &Budget) -> Result<BigInt> {
-        self.check_has_value(n)?;
+        self.check_has_values(&(n..=n))?;
         term(&self.series, n, budget)
     }
 
@@ -122,7 +125,7 @@ impl Formula {
         budget: &Budget,
         mut visit: impl FnMut(Value) -> Result<(), E>,
     ) -> Result<(), E> {
-        ranges.iter().try_for_each(|range| self.check_has_value(*range.end()))?;
+        ranges.iter().try_for_each(|range| self.check_has_values(range))?;
         let mut show = |n: u64, term: BigInt| {
             let _text = budget.lease(TEXT_COPIES * bytes([&term]))?;
             let negative =
@@ -147,8 +150,12 @@ impl Formula {
         Ok(())
     }
 
-    fn check_has_value(&self, n: u64) -> Result<()> {
-        let last = *self.domain().end();
+    fn check_has_values(&self, range: &RangeInclusive<u64>) -> Result<()> {
+        if let Some(n) = self.no_placement.iter().rfind(|n| range.contains(n)) {
+            let complaint = Complaint::new(format!("there is no placement at n = {n}, and so no optimum"));
+            return Err(complaint.about("n").mend(format!("begin at n = {}", n + 1)).into());
+        }
+        let (n, last) = (*range.end(), *self.domain().end());
         if n > last {
             let cause = format!(
                 "the formula is a conjecture, checked only up to n = {last}, so it has no value at n = {n}"
@@ -192,7 +199,9 @@ pub fn values<E: From<Error>>(
     if let Some(range) = ranges.first().filter(|range| *range.start() < first) {
         family.at(*range.start())?;
     }
-    if let Some(formula) = prove(family, first, &problem, options)? {
+    let last = ranges.last().map_or(0, |range| *range.end());
+    let most_steps = (PROOF_STEPS_PER_N * last as f64).min(MOST_PROOF_STEPS);
+    if let Some(formula) = prove(family, first, &problem, most_steps, options)? {
         formula.values(ranges, &options.budget, visit)?;
         return Ok(formula.verification);
     }

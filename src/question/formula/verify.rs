@@ -12,11 +12,11 @@ use crate::question::count::directly;
 use crate::question::{Options, Verification, count};
 
 /// The time for the direct counts that verify a proved formula. Hand-set.
-const TIME_TO_VERIFY_PROOF: Duration = Duration::from_millis(2250);
+pub(super) const TIME_TO_VERIFY_PROOF: Duration = Duration::from_millis(2250);
 /// The time for counting the terms of a fitted formula again. Hand-set.
 const TIME_TO_VERIFY_FIT: Duration = Duration::from_secs(10);
 /// A proved formula is compared with up to this many counts beyond those that start its recurrence.
-const EXTRA_TERMS: u64 = 5;
+pub(super) const EXTRA_TERMS: u64 = 5;
 
 impl Formula {
     /// A proved formula is compared with direct counts. A fit already agrees with its counts, so those are
@@ -48,7 +48,7 @@ impl Formula {
 
     /// Compares the formula with `count` at each n up to `end`, until a count is not available. Returns the
     /// last n that was compared.
-    fn compare(
+    pub(super) fn compare(
         &self,
         family: &Family,
         end: u64,

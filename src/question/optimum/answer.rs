@@ -104,9 +104,10 @@ impl Optimum {
             }
         }
         // The SAT solver does not count.
-        let options =
+        let mut options =
             Options { engine: options.engine.filter(|&engine| engine != Engine::Sat), ..options.clone() };
         for problem in self.problems()? {
+            options.optimal = self.optimisation.optimal_kind(&problem).filter(|_| self.proved);
             let (count, distinct, verification) = match count_and_distinct(&problem, &options) {
                 Err(Error::Partial) => continue,
                 counted => counted?,

@@ -96,6 +96,12 @@ pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optim
     }
 }
 
+/// The problem whose placements compete for a goal.
+pub(super) fn relaxed(problem: &Problem, goal: Goal) -> Result<Problem> {
+    let problem = goal.default_rule().into_iter().fold(problem.clone(), Problem::with_default_rule);
+    Ok(Optimisation::new(problem, goal)?.relaxed)
+}
+
 /// The options for a search that is not divided among shards: every shard runs all of it.
 fn unsharded(options: &Options) -> Options {
     let budget = options.budget.without_checkpoint();
@@ -222,7 +228,7 @@ fn verify(optimisation: &Optimisation, value: Option<u64>, options: &Options) ->
         Some(Engine::Reference | Engine::Sat) => {
             let again = find_optimum(
                 optimisation.clone(),
-                &Options { engine: None, verify: false, budget: budget.without_checkpoint() },
+                &Options { engine: None, verify: false, budget: budget.without_checkpoint(), optimal: None },
             )?;
             ("branch and bound", again.stopped.map_or(Ok(again.value == value), Err)?)
         }

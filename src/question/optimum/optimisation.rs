@@ -129,6 +129,29 @@ impl Optimisation {
         }
     }
 
+    /// For a problem of the optimal value: a kind whose number cannot be bettered while the others stay, in the
+    /// form of [`Options::optimal`].
+    pub fn optimal_kind(&self, problem: &Problem) -> Option<(usize, Extreme)> {
+        let kind = match self.measure {
+            // Where the army itself limits a kind on the better side, placements beyond that limit may exist.
+            Measure::Pieces => {
+                let is_free = |quota: Quota| {
+                    if self.extreme == Extreme::Min {
+                        quota.least == 0
+                    } else {
+                        quota.most == Quota::ANY.most
+                    }
+                };
+                let kinds =
+                    problem.quotas().enumerate().filter(|&(kind, _)| is_free(self.relaxed.army[kind].quota));
+                kinds.max_by_key(|(_, quota)| quota.most)?.0
+            }
+            Measure::Score => problem.army.len(),
+            Measure::K(_) => return None,
+        };
+        Some((kind, self.extreme))
+    }
+
     /// Disjoint problems that together have the placements with this value.
     pub fn with_value(&self, value: u64) -> Result<Vec<Problem>> {
         self.with_values_in(Quota { least: value, most: value })

@@ -69,6 +69,7 @@ impl Burnside {
 /// # Errors
 /// As for [`count`](super::count).
 pub fn symmetry(problem: &Problem, options: &Options) -> Result<Burnside> {
+    let options = &Options { optimal: problem.optimal_kind(), ..options.clone() };
     let problem = &*with_optimum_resolved(problem, options)?;
     let group = problem.group()?;
     let mut lease = options.budget.lease(0)?;
@@ -127,6 +128,7 @@ pub(super) fn count_by_engines(
     counted: Counted,
     options: &Options,
 ) -> Result<(Polynomial, Verification)> {
+    let options = &Options { optimal: problem.optimal_kind(), ..options.clone() };
     let problem = &*with_optimum_resolved(problem, options)?;
     let group = problem.identifying_group()?;
     let has_range = |kind: &Kind| kind.piece.side().is_some() && kind.quota.least < kind.quota.most;

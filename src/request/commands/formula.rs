@@ -1,11 +1,13 @@
-//! `formula`: the count as a function of n.
+//! `formula`: the count as a function of n, and likewise the optimum.
 
 use std::ops::RangeInclusive;
 
 use crate::draw::Plot;
 use crate::error::{Complaint, Error, Result, field, phrase};
 use crate::problem::Family;
-use crate::question::{Basis, Formula, Obstacle, Sequence, Value, formula, polynomial_formula, values};
+use crate::question::{
+    Basis, Formula, Goal, Obstacle, Sequence, Value, formula, optimum_formula, polynomial_formula, values,
+};
 use crate::request::numbers::Numbers;
 use crate::request::problems::{Problems, Reading};
 use crate::request::session::{Session, Work};
@@ -24,6 +26,33 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
         Plot::admits(ranges.iter().map(|range| range.end() - range.start() + 1).sum())?;
     }
     Ok(Box::new(move |session| answer(session, &problems)))
+}
+
+/// `max` or `min`, with `formula`.
+pub(super) fn prepare_optimum<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>> {
+    let request = session.request;
+    request.excludes("formula", &["show", "proof", "output", "checkpoint", "estimate", "engine"])?;
+    request.excludes("format", &["json", "n"])?;
+    request.algebra_format()?;
+    let mut problems = session.problems(Reading::Army)?;
+    problems.family = goal.default_rule().into_iter().fold(problems.family, Family::with_default_rule);
+    Ok(Box::new(move |session| {
+        let Problems { family, values } = &problems;
+        session.begin(None)?;
+        session.describe(family);
+        if let Some(Numbers(ranges)) = values {
+            // This says why that n has no problem, if it has none.
+            family.at(*ranges[0].start())?;
+        }
+        let formula = optimum_formula(family, goal, &session.options)?;
+        session.tell_verification(None, &formula.verification);
+        match values {
+            Some(Numbers(ranges)) => {
+                formula.values(ranges, session.budget(), |value| session.answer(None, Content::Value(value)))
+            }
+            None => session.answer(None, Content::Formula(formula.into())),
+        }
+    }))
 }
 
 fn answer(session: &Session, Problems { family, values: numbers }: &Problems) -> Result<()> {

@@ -10,6 +10,10 @@ use crate::request::{Content, Interim, OptimumReport};
 
 pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>> {
     let request = session.request;
+    request.requires("format", &["formula"])?;
+    if request.formula {
+        return super::formula::prepare_optimum(session, goal);
+    }
     request.excludes("proof", &["n"])?;
     if request.estimate {
         let complaint = Complaint::new("the search for an optimum has no fixed units to sample");

@@ -91,6 +91,9 @@ impl Serialize for Formula {
             .map(|factor| Power { factor: strings(&factor.base), exponent: factor.exponent });
         fields.serialize_entry("factors", &powers.collect::<Vec<_>>())?;
         fields.serialize_entry("first", &self.first)?;
+        if !self.no_placement.is_empty() {
+            fields.serialize_entry("no_placement", &self.no_placement)?;
+        }
         let summands = self.parts.as_ref().map(|parts| parts.iter().map(Summand::of).collect::<Vec<_>>());
         fields.serialize_entry("closed_form", &summands)?;
         fields.serialize_entry("recurrence_text", &self.recurrence_text(Syntax(Format::Text)))?;

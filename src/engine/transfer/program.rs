@@ -2,7 +2,7 @@
 
 /// Adds an old state's value to a new state's.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Addition(u32);
+pub(in crate::engine) struct Addition(u32);
 
 impl Addition {
     const PLACES: u32 = 1 << 31;
@@ -19,6 +19,17 @@ impl Addition {
     #[inline(always)]
     pub fn opening(self, opens: bool) -> Self {
         Self(self.0 | (u32::from(opens) * Self::OPENS))
+    }
+
+    /// The addition as a number, from which [`Self::from_word`] gives it back.
+    #[inline(always)]
+    pub fn word(self) -> u64 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    pub fn from_word(word: u64) -> Self {
+        Self(word as u32)
     }
 
     /// The index of the old state.
@@ -42,14 +53,14 @@ impl Addition {
 
 /// The additions that fill consecutive new states, in the order of those states.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stretch {
+pub(in crate::engine) struct Stretch {
     pub additions: Vec<Addition>,
     pub states: usize,
 }
 
 /// The additions of one step.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Program {
+pub(in crate::engine) struct Program {
     pub stretches: Vec<Stretch>,
     pub states: usize,
 }
@@ -60,7 +71,17 @@ impl Program {
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * size_of::<Addition>()
+        self.stretches.iter().map(|stretch| stretch.additions.capacity() * size_of::<Addition>()).sum()
+    }
+
+    /// The number of the stretch that fills a new state, and the state's index within it.
+    pub fn locate(&self, mut state: usize) -> (usize, usize) {
+        let mut stretch = 0;
+        while state >= self.stretches[stretch].states {
+            state -= self.stretches[stretch].states;
+            stretch += 1;
+        }
+        (stretch, state)
     }
 
     pub fn additions(&self) -> impl Iterator<Item = Addition> {

@@ -1,12 +1,13 @@
-//! The sums of a sweep. Each state has a polynomial, stored as a dense box of coefficients with one axis for each
+//! The sums of a layer. Each state has a polynomial, stored as a dense box of coefficients with one axis for each
 //! kind. A plain count is a box with one coefficient. All coefficients have the same number of 64-bit limbs; when
 //! a sum overflows, the table gains a limb and the step runs again.
 
 use num_bigint::BigUint;
 
-use super::program::{Addition, Program};
-use crate::algebra::{Degrees, Polynomial};
-use crate::engine::simd::{Isa, Simd, with_isa};
+use super::sums::{EMPTY_RANK, Gain, Run, Sums};
+use super::{Program, Semiring, Target};
+use crate::algebra::{Degrees, Powers};
+use crate::engine::simd::Simd;
 use crate::error::Result;
 use crate::run::{Budget, Lease};
 
@@ -16,25 +17,14 @@ const WORTH_A_THREAD: usize = 1 << if cfg!(test) { 8 } else { 16 };
 /// Each thread gets about this many runs of additions, which evens out their loads.
 const RUNS_A_THREAD: usize = 8;
 
-/// Sums of up to this many limbs have unrolled code of their own.
-const UNROLLED: usize = 8;
-
 /// The number of coefficients in a box.
-pub(super) fn volume(window: &[Degrees]) -> usize {
+pub(in crate::engine) fn volume(window: &[Degrees]) -> usize {
     window.iter().fold(1, |volume, degrees| volume.saturating_mul(degrees.span()))
 }
 
 /// Dropping states takes a pass over the table and prevents replay, so it waits until over an eighth can go.
 pub(super) fn is_worth_dropping(kept: &[bool]) -> bool {
     8 * kept.iter().filter(|&&kept| kept).count() < 7 * kept.len()
-}
-
-/// Coefficients that lie side by side in both the old box and the new.
-#[derive(Clone, Copy)]
-struct Run {
-    from: usize,
-    to: usize,
-    length: usize,
 }
 
 /// Where the coefficients of `old` go in `new`, when the variable of `kind` gains `power`.
@@ -64,8 +54,9 @@ fn runs(old: &[Degrees], new: &[Degrees], kind: usize, power: u32) -> Vec<Run> {
     runs
 }
 
-pub(super) struct Table<'a> {
+pub(in crate::engine) struct Table<'a> {
     window: Vec<Degrees>,
+    semiring: Semiring,
     limbs: usize,
     /// The limbs, indexed by state, then by powers with the last kind's varying fastest, then from the lowest
     /// limb up. Checkpoints store this layout.
@@ -78,11 +69,17 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// One state with the empty placement, in a box that has no other power.
-    pub fn new(window: &[Degrees], budget: &'a Budget) -> Result<Self> {
-        let (words, lease) = (vec![1; volume(window)], budget.lease(0)?);
+    pub fn new(window: &[Degrees], semiring: Semiring, budget: &'a Budget) -> Result<Self> {
+        let one: &[u64] = match semiring {
+            Semiring::Exact | Semiring::Modulo(_) => &[1],
+            Semiring::Optimum { counts_ways: true } => &[EMPTY_RANK as u64, 1],
+            Semiring::Optimum { counts_ways: false } => &[EMPTY_RANK as u64],
+        };
+        let (words, lease) = (one.repeat(volume(window)), budget.lease(0)?);
         Ok(Self {
             window: window.to_vec(),
-            limbs: 1,
+            semiring,
+            limbs: one.len(),
             words,
             spare: Vec::new(),
             simd: Simd::chosen()?,
@@ -116,20 +113,33 @@ impl<'a> Table<'a> {
         Ok(limbs > 0 && states.saturating_mul(volume(&self.window)).saturating_mul(limbs) == words.len())
     }
 
-    pub fn coefficient(&self, state: usize, powers: &[u32]) -> BigUint {
+    /// The rank and the number of placements that a coefficient holds. The rank is 0 unless the table holds
+    /// an optimum. If the ways of an optimum are not counted, they are given as 1.
+    fn read(&self, limbs: &[u64]) -> (i64, BigUint) {
+        match self.semiring {
+            Semiring::Exact | Semiring::Modulo(_) => (0, number(limbs)),
+            Semiring::Optimum { counts_ways: true } => (limbs[0] as i64, number(&limbs[1..])),
+            Semiring::Optimum { counts_ways: false } => (limbs[0] as i64, u8::from(limbs[0] > 0).into()),
+        }
+    }
+
+    /// The number of partial placements that lead to a state, and have these powers and this rank.
+    pub fn ways(&self, state: usize, Target { powers, rank }: &Target) -> BigUint {
         if !Degrees::admit(&self.window, powers) {
             return BigUint::ZERO;
         }
         let nest = |index: usize, (degrees, power): (&Degrees, &u32)| {
             index * degrees.span() + (power - degrees.least) as usize
         };
-        number(&self.words[self.window.iter().zip(powers).fold(state, nest) * self.limbs..][..self.limbs])
+        let index = self.window.iter().zip(powers).fold(state, nest);
+        let (own_rank, ways) = self.read(&self.words[index * self.limbs..][..self.limbs]);
+        if own_rank == *rank { ways } else { BigUint::ZERO }
     }
 
-    /// Runs the step of a slot that adds `power` to the variable of `kind`.
-    pub fn run(&mut self, program: &Program, kind: usize, power: u32, window: Vec<Degrees>) -> Result<()> {
+    /// Runs the step of one slot, and then keeps the powers in `window`.
+    pub(super) fn run(&mut self, program: &Program, gain: Gain, window: Vec<Degrees>) -> Result<()> {
         let _runs = self.budget.lease(volume(&window).saturating_mul(2 * size_of::<Run>()))?;
-        let runs = [0, power].map(|power| runs(&self.window, &window, kind, power));
+        let runs = [0, gain.power].map(|power| runs(&self.window, &window, gain.kind, power));
         let volumes = [volume(&self.window), volume(&window)];
         loop {
             self.budget.check()?;
@@ -138,7 +148,7 @@ impl<'a> Table<'a> {
                 self.lease.refit(&mut self.spare, length)?;
             }
             self.spare.resize(length, 0);
-            if self.add_up(program, &runs, volumes)? {
+            if self.add_up(program, gain, &runs, volumes)? {
                 std::mem::swap(&mut self.words, &mut self.spare);
                 self.window = window;
                 return Ok(());
@@ -149,7 +159,13 @@ impl<'a> Table<'a> {
 
     /// Overwrites the spare table, and says whether every sum fitted its limbs. A large layer is shared among
     /// threads, each with its own stretch of the new states.
-    fn add_up(&mut self, program: &Program, runs: &[Vec<Run>; 2], volumes: [usize; 2]) -> Result<bool> {
+    fn add_up(
+        &mut self,
+        program: &Program,
+        gain: Gain,
+        runs: &[Vec<Run>; 2],
+        volumes: [usize; 2],
+    ) -> Result<bool> {
         let (stride, work) = (volumes[1] * self.limbs, program.len().saturating_mul(volumes[0] * self.limbs));
         let threads =
             if work < 2 * WORTH_A_THREAD { 1 } else { self.budget.threads().min(work / WORTH_A_THREAD) };
@@ -157,11 +173,11 @@ impl<'a> Table<'a> {
         let sums =
             program.runs(if threads > 1 { RUNS_A_THREAD * threads } else { 1 }).map(|(additions, states)| {
                 let new = rest.split_off_mut(..states * stride).expect("the runs make up the layer");
-                Sums { additions, runs, volumes, limbs: self.limbs, old: &self.words, new }
+                Sums { additions, gain, runs, volumes, limbs: self.limbs, old: &self.words, new }
             });
         let mut fits = vec![true; threads];
         self.budget.deal(&mut fits, sums, |fits, mut sums| {
-            *fits = *fits && with_isa!(self.simd, isa => sums.fit(isa));
+            *fits = *fits && sums.fit(self.semiring, self.simd);
             Ok(())
         })?;
         Ok(fits.into_iter().all(|fits| fits))
@@ -178,7 +194,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// Drops the states that a quota has emptied, if they are many, and says which are kept.
+    /// Drops the states that a quota or a bound has emptied, if they are many, and says which are kept.
     pub fn drop_zeros(&mut self) -> Option<Vec<bool>> {
         let stride = volume(&self.window) * self.limbs;
         if stride == 0 {
@@ -202,97 +218,21 @@ impl<'a> Table<'a> {
         self.words.truncate(length);
     }
 
-    /// The value of the one state that is left at the end, or zero if none is.
-    pub fn polynomial(&self) -> Polynomial {
+    /// The powers, the rank and the ways of each term of the last layer, which has at most one state.
+    pub fn terms(&self) -> impl Iterator<Item = (Powers, i64, BigUint)> {
         let term = |(mut index, limbs): (usize, &[u64])| {
             let mut powers = vec![0; self.window.len()];
             for (power, &degrees) in powers.iter_mut().zip(&self.window).rev() {
                 *power = degrees.least + (index % degrees.span()) as u32;
                 index /= degrees.span();
             }
-            (powers, number(limbs))
+            let (rank, ways) = self.read(limbs);
+            (powers, rank, ways)
         };
-        self.words.chunks_exact(self.limbs).enumerate().map(term).collect()
+        self.words.chunks_exact(self.limbs).enumerate().map(term).filter(|term| term.2 != BigUint::ZERO)
     }
 }
 
 fn number(limbs: &[u64]) -> BigUint {
     BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
-}
-
-/// The additions of one step.
-struct Sums<'a> {
-    additions: &'a [Addition],
-    /// Where the coefficients go when the slot is skipped, and when it is placed.
-    runs: &'a [Vec<Run>; 2],
-    /// The volumes of the old box and of the new one.
-    volumes: [usize; 2],
-    limbs: usize,
-    old: &'a [u64],
-    new: &'a mut [u64],
-}
-
-impl Sums<'_> {
-    /// Adds up, and says whether every sum fitted its limbs.
-    fn fit(&mut self, isa: impl Isa) -> bool {
-        isa.run(
-            #[inline(always)]
-            || match self.limbs {
-                1 => self.add(1),
-                2 => self.add(2),
-                3 => self.add(3),
-                4 => self.add(4),
-                5 => self.add(5),
-                6 => self.add(6),
-                7 => self.add(7),
-                UNROLLED => self.add(UNROLLED),
-                limbs => self.add(limbs),
-            },
-        )
-    }
-
-    /// Inlined, so that a constant `limbs` unrolls the carry chain.
-    #[inline(always)]
-    fn add(&mut self, limbs: usize) -> bool {
-        let (mut overflow, mut opened) = (false, 0);
-        let is_count = self.volumes == [1, 1] && self.runs.iter().all(|runs| runs.len() == 1);
-        if is_count && limbs <= UNROLLED {
-            // The sum stays in registers, and is stored after every term.
-            let sum = &mut [0; UNROLLED][..limbs];
-            for addition in self.additions {
-                opened += usize::from(addition.opens());
-                let kept = u64::from(addition.opens()).wrapping_sub(1);
-                sum.iter_mut().for_each(|limb| *limb &= kept);
-                overflow |= add_limbs(sum, &self.old[addition.source() * limbs..][..limbs]);
-                self.new[(opened - 1) * limbs..][..limbs].copy_from_slice(sum);
-            }
-            return !overflow;
-        }
-        for addition in self.additions {
-            if addition.opens() {
-                self.new[opened * self.volumes[1] * limbs..][..self.volumes[1] * limbs].fill(0);
-                opened += 1;
-            }
-            for run in &self.runs[usize::from(addition.places())] {
-                let sums =
-                    &mut self.new[((opened - 1) * self.volumes[1] + run.to) * limbs..][..run.length * limbs];
-                let terms = &self.old[(addition.source() * self.volumes[0] + run.from) * limbs..]
-                    [..run.length * limbs];
-                for (sum, term) in sums.chunks_exact_mut(limbs).zip(terms.chunks_exact(limbs)) {
-                    overflow |= add_limbs(sum, term);
-                }
-            }
-        }
-        !overflow
-    }
-}
-
-/// Adds `term` to `sum`, and returns the carry out of the last limb.
-#[inline(always)]
-fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
-    let mut carry = false;
-    for (sum, &term) in sum.iter_mut().zip(term) {
-        (*sum, carry) = sum.carrying_add(term, carry);
-    }
-    carry
 }

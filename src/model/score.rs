@@ -1,0 +1,41 @@
+//! Turns the score into a kind of its own, so that the squares attacked are counted as pieces are.
+
+use std::borrow::Cow;
+
+use super::{Cardinality, Cover, Model, Ray, RaySlot, Slot, Tally, Weight};
+use crate::algebra::Degrees;
+
+impl Model {
+    /// An equivalent model with no score. Each cover of the score gets an *indicator*: a new slot of a new, last
+    /// kind, which is occupied exactly when the cover is met. In each order it follows the cover's last slot.
+    pub fn with_score_as_kind(&self) -> Cow<'_, Self> {
+        let Some(Cardinality { covers, degrees, .. }) = &self.score else { return Cow::Borrowed(self) };
+        let mut model = Self { score: None, symmetries: Vec::new(), ..self.clone() };
+        model.tallies.push(Tally { degrees: *degrees, counted: true });
+        for (indicator, cover) in (self.len() as Slot..).zip(covers) {
+            model.weights.push(Weight { kind: self.tallies.len() as u16, size: 1 });
+            // A ray that only the indicator can block is met when the indicator is empty.
+            let slots = vec![RaySlot { slot: indicator, attacks: false }];
+            let is_empty = Cover {
+                guards: Vec::new(),
+                rays: vec![Ray { slots, has_fixed_attacker: true, hurdles: Vec::new() }],
+            };
+            let covers = vec![cover.clone(), is_empty];
+            model.cardinalities.push(Cardinality { when: None, covers, degrees: Degrees::exactly(1) });
+        }
+        for order in &mut model.orders {
+            let mut turns = vec![0; self.len()];
+            (0..).zip(&*order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+            let mut followers = vec![Vec::new(); self.len()];
+            for (indicator, cover) in (self.len() as Slot..).zip(covers) {
+                followers[cover.slots().map(|slot| turns[slot as usize]).max().unwrap_or(0)].push(indicator);
+            }
+            *order = order
+                .iter()
+                .zip(followers)
+                .flat_map(|(&slot, rest)| [slot].into_iter().chain(rest))
+                .collect();
+        }
+        Cow::Owned(model)
+    }
+}

@@ -1,0 +1,103 @@
+//! Solves an optimisation problem outright, by one pass of the frontier engine.
+//!
+//! The pass gives nothing until it ends. So it waits until its estimated cost is within reach of what the other
+//! methods have had, and then uses their incumbent to prune.
+
+use super::targets::{Objective, TargetValues};
+use crate::algebra::Degrees;
+use crate::engine::{self, Engine, Found, OptimumPass, Planned};
+use crate::error::{Complaint, Error, Result};
+use crate::run::Budget;
+
+/// A pass is made once its estimate is at most this many times the steps of a round. Hand-set.
+const COST_ALLOWANCE: f64 = 10.0;
+
+/// Planning has the effort that suits a rival of this many times the steps of a round. Hand-set.
+const PLANNING_ALLOWANCE: f64 = 2.0;
+
+pub(super) struct FrontierPass {
+    objective: engine::Objective,
+    is_forced: bool,
+}
+
+impl FrontierPass {
+    /// Returns `None` if another engine is forced, or if the objective is not a number of pieces or squares.
+    pub fn new(targets: &TargetValues, engine: Option<Engine>) -> Option<Self> {
+        let kinds = targets.model.tallies.len();
+        let counts: Vec<bool> = match &targets.objective {
+            Objective::Pieces => (0..=kinds).map(|kind| kind < kinds).collect(),
+            Objective::Score => (0..=kinds).map(|kind| kind == kinds).collect(),
+            Objective::Listed(values) => {
+                let growing =
+                    (0..kinds).find(|&kind| is_only_growing(kind, values, &targets.model.window()))?;
+                (0..=kinds).map(|kind| kind == growing).collect()
+            }
+        };
+        let objective = engine::Objective { extreme: targets.extreme, kinds: counts, worst: None };
+        (targets.model.len() > 0 && engine.is_none_or(|engine| engine == Engine::Frontier))
+            .then_some(Self { objective, is_forced: engine.is_some() })
+    }
+
+    /// Looks for the best placement, if that takes no more than a few rounds of so many `steps`. It finds
+    /// nothing if no placement beats the incumbent's rank. Returns `None` if there will never be a pass.
+    pub fn try_within(
+        &self,
+        targets: &TargetValues,
+        incumbent: Option<usize>,
+        steps: usize,
+        budget: &Budget,
+    ) -> Result<Option<Found>> {
+        let steps = if self.is_forced { f64::INFINITY } else { steps as f64 };
+        let pass =
+            match OptimumPass::plan(&targets.model, &self.objective, PLANNING_ALLOWANCE * steps, budget)? {
+                Planned::Pass(pass) if pass.cost <= COST_ALLOWANCE * steps => pass,
+                Planned::Pass(_) | Planned::NotYet => return Ok(Some(Found::Undecided)),
+                Planned::Declined(reason) if self.is_forced => {
+                    let complaint =
+                        Complaint::new(format!("the frontier engine cannot find this optimum: {reason}"));
+                    return Err(complaint
+                        .about("engine")
+                        .mend("leave the choice of engine to the planner")
+                        .into());
+                }
+                Planned::Declined(reason) => {
+                    budget.remark(|| format!("not frontier, as {reason}"));
+                    return Ok(None);
+                }
+            };
+        budget.remark(|| {
+            format!("engine frontier for the optimum: {}; about {:.0e} steps", pass.reason, pass.cost)
+        });
+        let value = |rank: usize| match &targets.objective {
+            Objective::Listed(_) => {
+                let window = targets.windows(rank)?.concat();
+                Ok(window
+                    .iter()
+                    .zip(&self.objective.kinds)
+                    .find(|(_, counts)| **counts)
+                    .map_or(0, |(own, _)| own.least))
+            }
+            _ => Ok::<_, Error>(targets.value(rank) as u32),
+        };
+        let objective =
+            engine::Objective { worst: incumbent.map(value).transpose()?, ..self.objective.clone() };
+        match pass.run(&targets.model, objective, budget) {
+            // A number of pieces that no k gives is no answer.
+            Ok(Some(slots)) => Ok(targets.rank_of(&slots).map(|_| Found::Placement(slots))),
+            Ok(None) => Ok(Some(Found::Nothing)),
+            Err(Error::OutOfMemory(_) | Error::Limit(_)) if !self.is_forced => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// Whether each value asks for more pieces of this kind than the one before, and leaves the other quotas as
+/// they are.
+fn is_only_growing(kind: usize, values: &[(u64, Vec<Degrees>)], quotas: &[Degrees]) -> bool {
+    let fits = |window: &[Degrees]| {
+        window[kind].span() == 1
+            && (0..quotas.len()).all(|other| other == kind || window[other] == quotas[other])
+    };
+    values.iter().all(|(_, window)| fits(window))
+        && values.is_sorted_by(|a, b| a.1[kind].least < b.1[kind].least)
+}
