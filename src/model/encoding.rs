@@ -2,7 +2,7 @@
 //! of the checkpoint format and must never change, whatever the fields are called in the code. Each struct is
 //! destructured in full, so the compiler catches a new field that is not encoded.
 
-use super::{Cardinality, Cover, Line, Model, Ray, RaySlot, Tally, Weight};
+use super::{Cardinality, Cover, Further, Line, Model, Ray, RaySlot, Tally, Weight};
 use crate::algebra::Degrees;
 use crate::run::checkpoint::{Encode, Encoder};
 
@@ -19,8 +19,9 @@ impl Encode for Model {
             score,
             orders,
             symmetries,
+            further,
         } = self;
-        encoder.object(&[
+        let fields: [(&str, &dyn Encode); _] = [
             ("weights", weights),
             ("tallies", tallies),
             ("lines", lines),
@@ -30,7 +31,15 @@ impl Encode for Model {
             ("score", score),
             ("orders", orders),
             ("symmetries", symmetries),
-        ]);
+            ("further", further),
+        ];
+        encoder.object(&fields[..fields.len() - usize::from(further.is_empty())]);
+    }
+}
+
+impl Encode for Further {
+    fn encode(&self, encoder: &mut Encoder) {
+        match *self {}
     }
 }
 

@@ -8,6 +8,7 @@
 //! - A [`Cover`] asks for one of some slots, as a clause does. With a cover for each square, the placements
 //!   are dominating sets.
 //! - A [`Cardinality`] constraint bounds how many of some covers are met.
+//! - A [`Further`] constraint is any other, which engines know only by what it answers.
 //! - A [`Tally`] holds the *quota* of a kind, which bounds its number of pieces.
 //!
 //! Each kind has a variable, and a placement weighs the product of the variables of its pieces. The
@@ -35,7 +36,7 @@ pub(crate) use cliques::Cliques;
 pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
-pub(crate) use constraint::{Cardinality, Cover, Line, Ray, RaySlot, Sort, Substitution};
+pub(crate) use constraint::{Cardinality, Cover, Further, Line, Ray, RaySlot, Sort, Substitution};
 pub(crate) use frontier::Frontier;
 pub(crate) use parts::Part;
 pub(crate) use totalizer::Unary;
@@ -89,6 +90,7 @@ pub(crate) struct Model {
     /// The cardinality constraint that counts attacked squares, which an optimum may be about. It is
     /// unconditional.
     pub score: Option<Cardinality>,
+    pub further: Vec<Further>,
     /// Candidate orders of all the slots, in which a sweep may have a narrow frontier.
     pub orders: Vec<Vec<Slot>>,
     /// Permutations of the slots that preserve the weights and the constraints. Together with the identity,
@@ -144,7 +146,8 @@ impl Model {
         let on_lines: usize = self.lines.iter().map(|line| line.riders.len() + line.bystanders.len()).sum();
         let on_covers: usize = self.all_covers().map(|cover| cover.slots().count()).sum();
         let on_cardinalities = self.cardinalities.iter().flat_map(Cardinality::slots).count();
-        self.len() + on_lines + 2 * self.pairs.len() + on_covers + on_cardinalities
+        let on_further: usize = self.further.iter().map(Further::size).sum();
+        self.len() + on_lines + 2 * self.pairs.len() + on_covers + on_cardinalities + on_further
     }
 
     /// The approximate memory that the model takes.

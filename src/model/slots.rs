@@ -56,6 +56,24 @@ impl<'a> Slots<'a> {
         self.on(cell).filter(|&slot| kinds.contains(&self.men[slot as usize].kind))
     }
 
+    /// The stretches of line along a step, from wall to wall, each as its cells in ascending order.
+    pub(super) fn stretches(&self, step: Offset) -> impl Iterator<Item = Vec<usize>> {
+        let board = &self.problem.board;
+        let mut seen = vec![false; board.geometry.size()];
+        board.geometry.cells().filter(|&cell| board.mark(cell) != Mark::Wall).filter_map(move |start| {
+            (!seen[start.0]).then_some(())?;
+            let mut stretch = vec![start.0];
+            for direction in [step, -step] {
+                stretch.extend(board.ray(start, direction).map(|cell| cell.0));
+            }
+            // On a line that closes into a loop, both directions pass the same cells.
+            stretch.sort_unstable();
+            stretch.dedup();
+            stretch.iter().for_each(|&cell| seen[cell] = true);
+            Some(stretch)
+        })
+    }
+
     /// Adds the conflicts that leaps and rides make among some kinds. Hops are left to the caller. Blocking
     /// can be ignored, since a piece in a rider's way would itself be attacked. So a ride conflicts with its
     /// whole stretch of line between two walls.
@@ -68,19 +86,7 @@ impl<'a> Slots<'a> {
         for step in steps {
             let family = model.next_family();
             let rides: Vec<bool> = army.iter().map(|kind| kind.reach.rides.contains(&step)).collect();
-            let mut seen = vec![false; board.geometry.size()];
-            for start in board.geometry.cells().filter(|&cell| board.mark(cell) != Mark::Wall) {
-                if seen[start.0] {
-                    continue;
-                }
-                let mut stretch = vec![start.0];
-                for direction in [step, -step] {
-                    stretch.extend(board.ray(start, direction).map(|cell| cell.0));
-                }
-                // On a line that closes into a loop, both directions pass the same cells.
-                stretch.sort_unstable();
-                stretch.dedup();
-                stretch.iter().for_each(|&cell| seen[cell] = true);
+            for stretch in self.stretches(step) {
                 let slots = stretch.into_iter().flat_map(|cell| self.among(Cell(cell), &kinds));
                 let (riders, bystanders) = slots.partition(|&slot| rides[self.men[slot as usize].kind]);
                 model.lines.extend(Some(Line { family, riders, bystanders }).filter(Line::constrains));

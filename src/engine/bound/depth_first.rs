@@ -17,7 +17,7 @@ use crate::engine::simd::{Isa, with_isa};
 use crate::engine::survey::ASTRONOMICAL;
 use crate::engine::vector::Vectors;
 use crate::error::{Complaint, Error, Result};
-use crate::model::{Bitset, Model, Slot};
+use crate::model::{Bitset, Model, Slot, Sort};
 use crate::run::{Budget, Lease, Poller};
 
 // These limits are rough hand-set values.
@@ -88,12 +88,9 @@ impl DepthFirst {
 
     /// Allows the reductions that skip some placements, but leave at least one if there is any.
     pub(super) fn for_feasibility(mut self) -> Self {
-        let Tables { model, has_rays, is_capped, .. } = &*self.tables;
-        self.brancher.skips_dominated = model.lines.is_empty()
-            && model.pairs.is_empty()
-            && model.cardinalities.is_empty()
-            && !has_rays
-            && !is_capped;
+        let Tables { model, checks_leaves, is_capped, .. } = &*self.tables;
+        let is_covering = model.constraints().all(|(sort, _)| matches!(sort, Sort::Cover | Sort::Score));
+        self.brancher.skips_dominated = is_covering && !checks_leaves && !is_capped;
         self.brancher.places_isolated =
             model.has_only_conflicts() && !self.tables.has_orbits && model.kinds().len() > 1;
         self
@@ -147,7 +144,7 @@ impl DepthFirst {
                     &self.is_placed,
                 );
                 if is_leaf
-                    && (!self.tables.has_rays
+                    && (!self.tables.checks_leaves
                         || self.tables.model.others_hold(|slot| self.is_placed.contains(slot)))
                 {
                     return budget.check().map(|()| Listed::Placement);

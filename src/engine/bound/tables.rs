@@ -7,7 +7,7 @@ use crate::algebra::CompactSort;
 use crate::engine::simd::Simd;
 use crate::engine::vector::{WORDS, Words, padded};
 use crate::error::{Complaint, Result};
-use crate::model::{Adjacency, Bitset, Conflicts, Cover, Model, Ray, Slot};
+use crate::model::{Adjacency, Bitset, Conflicts, Cover, Model, Ray, Slot, Sort};
 use crate::run::{Budget, Lease};
 
 /// The most slots, and the most covers. A matrix then takes 32 MiB, and a cover's number fits 16 bits.
@@ -57,6 +57,9 @@ pub(super) struct VectorTables {
     pub attackers: Vec<Words>,
 }
 
+/// The sorts of constraint that the search enforces as it goes. It asks any other constraint at each leaf.
+const ENFORCED: &[Sort] = &[Sort::Line, Sort::Pair, Sort::Cover, Sort::Cardinality, Sort::Score];
+
 /// All that the search reads and never changes. Threads share it.
 pub(super) struct Tables {
     pub model: Model,
@@ -80,8 +83,8 @@ pub(super) struct Tables {
     pub cardinalities: Vec<Vec<usize>>,
     /// Present if the slots fit one vector, and their gains fit bit-sliced counters.
     pub vectors: Option<VectorTables>,
-    /// Whether one piece can block another.
-    pub has_rays: bool,
+    /// Whether the search enforces some constraint only loosely, so that each leaf must be put to it.
+    pub checks_leaves: bool,
     /// Whether the score has an upper bound that a placement could exceed.
     pub is_capped: bool,
     /// Whether some slot is an orbit of several pieces.
@@ -116,6 +119,7 @@ impl Tables {
         drop(conflicts);
 
         let has_rays = model.has_rays();
+        let checks_leaves = has_rays || model.sort_outside(ENFORCED).is_some();
         let has_shadows = has_rays && (slots + 1) * slots * cover_words <= MOST_SHADOW_WORDS;
         let mut reach = Matrix::new(slots + 1, cover_words, &mut lease)?;
         let mut sure_reach = Matrix::new(slots, cover_words, &mut lease)?;
@@ -183,7 +187,7 @@ impl Tables {
             sure_reach,
             attackers,
             shadows,
-            has_rays,
+            checks_leaves,
         })
     }
 

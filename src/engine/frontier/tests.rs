@@ -132,7 +132,7 @@ fn larger_boards_agree_with_the_sweep() {
     for (board, army, rule) in [
         ("9x40", "kings", Rule::Peace),
         ("5x30", "wazirs", Rule::Cover),
-        ("3x25", "20 knights", Rule::Guard),
+        ("3x25", "0..30 knights", Rule::Guard),
         ("3x70", "2 leaper:1,30", Rule::Peace),
     ] {
         let (model, budget) = (model(board, army, &[rule]), Budget::default());

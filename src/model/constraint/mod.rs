@@ -55,6 +55,23 @@ pub(crate) trait Constraint {
     fn automaton(&self, automata: &mut Automata) -> Result<()>;
 }
 
+/// A constraint of a sort that no specialised engine reads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Further {}
+
+impl Further {
+    fn constraint(&self) -> &dyn Constraint {
+        match *self {}
+    }
+
+    /// The number of entries in its scope.
+    pub(super) fn size(&self) -> usize {
+        let mut size = 0;
+        self.constraint().scope(&mut |_| size += 1);
+        size
+    }
+}
+
 /// What replaces a slot when a smaller model is made: a constant, or a slot of the new model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Substitution {
@@ -81,6 +98,8 @@ pub(crate) enum Sort {
     Cardinality,
     /// The model's score. An optimum may be about it, so it ties all the slots together.
     Score,
+    /// A [`Further`] constraint, with what it asks for.
+    Further(&'static str),
 }
 
 impl Sort {
@@ -95,6 +114,7 @@ impl Sort {
             Self::BlockedCover => "pieces block each other",
             Self::Cardinality => "attacks or pieces are counted",
             Self::Score => "the attacked squares are counted",
+            Self::Further(demand) => demand,
         }
     }
 }
@@ -109,6 +129,7 @@ impl Model {
             cover_constraints,
             cardinalities,
             score,
+            further,
             weights: _,
             tallies: _,
             orders: _,
@@ -122,6 +143,7 @@ impl Model {
             .chain(cover_constraints.iter().map(sorted))
             .chain(cardinalities.iter().map(sorted))
             .chain(score.iter().map(|score| (Sort::Score, score as &dyn Constraint)))
+            .chain(further.iter().map(Further::constraint).map(|constraint| (constraint.sort(), constraint)))
     }
 
     /// The constraints that are not conflicts.
@@ -148,5 +170,9 @@ impl Model {
     pub fn is_infeasible(&self) -> bool {
         self.cover_constraints.iter().any(|cover| cover.slots().next().is_none())
             || self.cardinalities.iter().any(Cardinality::is_infeasible)
+            || self
+                .further
+                .iter()
+                .any(|further| further.size() == 0 && !further.constraint().holds(&|_| false))
     }
 }

@@ -141,4 +141,5 @@ pub(super) fn have_same_constraints(a: &Model, b: &Model) -> bool {
         && a.pairs == b.pairs
         && a.cover_constraints == b.cover_constraints
         && a.cardinalities == b.cardinalities
+        && a.further == b.further
 }

@@ -210,7 +210,8 @@ impl TreeBuilder<'_> {
         self.tree.models.push(board.model.clone());
         let mut uncovered: Vec<Cell> = board.cover_squares.iter().flatten().copied().collect();
         let binding = board.model.cardinalities.iter().filter(|cardinality| cardinality.when.is_none());
-        let conditions = board.cover_squares.len() - uncovered.len() + binding.count();
+        let conditions =
+            board.cover_squares.len() - uncovered.len() + binding.count() + board.model.further.len();
         uncovered.compact_sort_by_key(|&cell| self.problem.board.geometry.position(cell));
         uncovered.dedup();
         self.tree.nodes.push(Node {
