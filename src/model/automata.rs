@@ -35,9 +35,12 @@ pub(crate) struct Field<Words> {
 }
 
 impl Field<&[u64]> {
-    /// Reads a number of 1 to 32 bits.
+    /// Reads a number of at most 32 bits.
     #[inline]
     pub fn read(&mut self, bits: usize) -> u32 {
+        if bits == 0 {
+            return 0;
+        }
         let (word, shift) = (self.position / 64, self.position % 64);
         let above = if shift + bits > 64 { self.words[word + 1] << (64 - shift) } else { 0 };
         self.position += bits;
@@ -46,9 +49,12 @@ impl Field<&[u64]> {
 }
 
 impl Field<&mut [u64]> {
-    /// Writes a number that fits in 1 to 32 bits, which must be clear.
+    /// Writes a number that fits in at most 32 bits, which must be clear.
     #[inline]
     pub fn write(&mut self, bits: usize, number: u32) {
+        if bits == 0 {
+            return;
+        }
         let (word, shift) = (self.position / 64, self.position % 64);
         self.words[word] |= u64::from(number) << shift;
         if shift + bits > 64 {
