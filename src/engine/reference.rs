@@ -175,6 +175,20 @@ fn is_peaceful(problem: &Problem, men: &[Man]) -> bool {
     men.iter().rev().all(|&man| victims(problem, men, man).next().is_none())
 }
 
+/// Whether there is a piece, and attacks in either direction lead from it to all the others. Blockers are left out.
+fn is_connected(problem: &Problem, men: &[Man]) -> bool {
+    let mut left: Vec<Man> =
+        men.iter().copied().filter(|man| !problem.army[man.kind].piece.is_blocker()).collect();
+    let Some(first) = left.pop() else { return false };
+    let mut reached = vec![first];
+    while let Some(man) = reached.pop() {
+        reached.extend(left.extract_if(.., |other| {
+            attacks(problem, men, man, other.cell) || attacks(problem, men, *other, man.cell)
+        }));
+    }
+    left.is_empty()
+}
+
 /// The target squares that are attacked. If `occupied` is set, the occupied ones count too.
 pub(crate) fn covered(problem: &Problem, men: &[Man], occupied: bool) -> impl Iterator<Item = Cell> {
     problem.targets().filter(move |&cell| {
@@ -206,6 +220,7 @@ fn is_complete(problem: &Problem, men: &[Man]) -> bool {
         Rule::Attacks(number) => men
             .iter()
             .all(|man| piece(man).is_blocker() || victims(problem, men, *man).count() == *number as usize),
+        Rule::Connected => is_connected(problem, men),
         Rule::Cover | Rule::Guard => covered(*rule == Rule::Cover).eq(problem.targets()),
         Rule::Maximal => !problem
             .board

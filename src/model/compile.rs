@@ -1,8 +1,9 @@
 //! Compiles a problem to its model. Each rule becomes constraints here, and nowhere else.
 
+use super::constraint::Connectivity;
 use super::slots::Slots;
 use super::visibility::Role;
-use super::{Cardinality, Conflicts, Cover, Model, Slot, Tally, Weight};
+use super::{Cardinality, Conflicts, Cover, Further, Model, Slot, Tally, Weight};
 use crate::algebra::Degrees;
 use crate::error::{Complaint, Result};
 use crate::problem::{Cell, Kind, Piece, Problem, Quota, Reach, Regions, Rule, Score};
@@ -89,6 +90,11 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
     compiler.forbid_attacks()?;
     compiler.require_covers()?;
     compiler.add_colour_and_region_rules();
+    if problem.rules.has(Rule::Connected) {
+        let graph =
+            Connectivity::of(&slots, &compiler.moves.clone(), &mut |covers| compiler.reserve_for(covers))?;
+        compiler.model.further.push(Further::Connectivity(graph));
+    }
     let Compiler { mut model, mut lease, .. } = compiler;
     lease.grow(BYTES_PER_LINE * model.lines.len())?;
     model.dedup_symmetries();

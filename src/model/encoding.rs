@@ -39,7 +39,9 @@ impl Encode for Model {
 
 impl Encode for Further {
     fn encode(&self, encoder: &mut Encoder) {
-        match *self {}
+        match self {
+            Self::Connectivity(graph) => graph.encode(encoder),
+        }
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Rule {
     ColourPeace,
     /// Each piece attacks exactly so many others.
     Attacks(u32),
+    /// There is a piece, and attacks, taken both ways, join all the pieces. Blockers are left out.
+    Connected,
 }
 
 impl Rule {
@@ -35,6 +37,7 @@ impl Rule {
         Self::Any,
         Self::KindPeace,
         Self::ColourPeace,
+        Self::Connected,
     ];
 
     /// Its name in a request, without its number.
@@ -48,6 +51,7 @@ impl Rule {
             Self::KindPeace => "kind-peace",
             Self::ColourPeace => "colour-peace",
             Self::Attacks(_) => "attacks",
+            Self::Connected => "connected",
         }
     }
 }

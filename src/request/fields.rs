@@ -212,7 +212,7 @@ fields! {
     /// Make closed cells stop riders
     walls: bool = "walls" { commands: ON_A_BOARD, heading: PROBLEM }
     /// What must hold, instead of the default: a list of peace, cover, guard, maximal, kind-peace,
-    /// colour-peace, attacks=K, any
+    /// colour-peace, attacks=K, connected, any
     rule: Vec<String> = "rule" { commands: ON_A_BOARD, heading: PROBLEM, is_comma_separated: true, placeholder: "RULE" }
     /// Let no two bishops stand on one colour
     opposite_bishops: bool = "opposite-bishops" { commands: ON_A_BOARD, heading: PROBLEM }

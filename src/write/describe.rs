@@ -70,6 +70,7 @@ fn write_rules(f: &mut fmt::Formatter<'_>, rules: &Rules, targets: Option<usize>
         Rule::Any => f.write_str("; any attacks"),
         Rule::KindPeace => f.write_str("; no attacks within a kind"),
         Rule::ColourPeace => f.write_str("; no attacks on the other colour"),
+        Rule::Connected => f.write_str("; all joined by attacks"),
         Rule::Attacks(number) => write!(f, "; each piece attacks exactly {number}"),
     })
 }

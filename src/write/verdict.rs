@@ -57,6 +57,12 @@ impl Verdict {
             Breach::Room { kind, square } => {
                 (Rule::Maximal.name(), format!("another {} fits on {square}", army[kind].piece.name()))
             }
+            Breach::Disconnected(apart) => (
+                Rule::Connected.name(),
+                apart.map_or("there is no piece".into(), |[one, other]| {
+                    format!("no attacks join {one} and {other}")
+                }),
+            ),
             Breach::Bishops([one, other]) => {
                 ("opposite-bishops", format!("{one} and {other} have one colour"))
             }

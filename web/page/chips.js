@@ -13,6 +13,7 @@ const RULES = [
   ["kind-peace", "No piece attacks its own kind"],
   ["colour-peace", "No piece attacks another colour"],
   ["attacks=1", "Each piece attacks exactly one"],
+  ["connected", "Attacks join all the pieces"],
   ["any", "No rule"],
 ];
 

@@ -5,11 +5,13 @@
 //! it accepts.
 
 mod cardinality;
+mod connectivity;
 mod cover;
 mod line;
 mod pair;
 
 pub(crate) use cardinality::Cardinality;
+pub(super) use connectivity::Connectivity;
 pub(crate) use cover::{Cover, Ray, RaySlot};
 pub(crate) use line::Line;
 
@@ -57,11 +59,15 @@ pub(crate) trait Constraint {
 
 /// A constraint of a sort that no specialised engine reads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Further {}
+pub(crate) enum Further {
+    Connectivity(Connectivity),
+}
 
 impl Further {
     fn constraint(&self) -> &dyn Constraint {
-        match *self {}
+        match self {
+            Self::Connectivity(graph) => graph,
+        }
     }
 
     /// The number of entries in its scope.

@@ -6,7 +6,7 @@ mod position;
 mod tests;
 
 use super::{Options, Placement, Verification};
-use crate::algebra::CompactSort;
+use crate::algebra::{CompactSort, DisjointSets};
 use crate::engine::reference;
 use crate::error::{Complaint, Error, Result, field, leave_out};
 use crate::problem::{Cell, Man, Piece, Problem, Rule, Square};
@@ -70,6 +70,9 @@ pub enum Breach {
         /// The first square on which it can be added.
         square: Square,
     },
+    /// No chain of attacks joins the pieces on these squares, as [`Rule::Connected`] asks. It is `None` if there
+    /// is no piece at all.
+    Disconnected(Option<[Square; 2]>),
     /// The bishops on these squares stand on one colour.
     Bishops([Square; 2]),
     /// The position has more or fewer pieces of some kind than the army asks for.
@@ -223,6 +226,7 @@ impl Placement {
                 Rule::Attacks(number) => self
                     .first_with_wrong_victims(&attacks, number)
                     .map(|(cell, victims)| Breach::Victims { square: geometry.square(cell), victims }),
+                Rule::Connected => self.disconnection(&attacks),
                 Rule::Cover => (empty_unguarded > 0).then_some(Breach::Unguarded(rule)),
                 Rule::Guard => (!unguarded.is_empty()).then_some(Breach::Unguarded(rule)),
                 Rule::Maximal => position
@@ -292,6 +296,17 @@ impl Placement {
         let men = self.men.iter().filter(|man| !self.problem.army[man.kind].piece.is_blocker());
         let wrong = men.map(|man| victims(man.cell)).filter(|&(_, victims)| victims != u64::from(number));
         wrong.min_by_key(|&(cell, _)| geometry.position(cell))
+    }
+
+    /// The first piece, with the first that no chain of attacks joins to it.
+    fn disconnection(&self, attacks: &[[Cell; 2]]) -> Option<Breach> {
+        let Problem { board, army, .. } = &*self.problem;
+        let mut sets = DisjointSets::new(board.geometry.size());
+        attacks.iter().for_each(|[from, to]| sets.join(from.0 as u32, to.0 as u32));
+        let mut cells = self.men.iter().filter(|man| !army[man.kind].piece.is_blocker()).map(|man| man.cell);
+        let Some(first) = cells.next() else { return Some(Breach::Disconnected(None)) };
+        let other = cells.find(|cell| sets.root(cell.0 as u32) != sets.root(first.0 as u32))?;
+        Some(Breach::Disconnected(Some([first, other].map(|cell| board.geometry.square(cell)))))
     }
 
     /// A breach for each region that has the wrong number of pieces.

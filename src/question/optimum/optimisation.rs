@@ -72,6 +72,7 @@ impl Optimisation {
             && problem.given.is_empty()
             && problem.regions.is_none()
             && !problem.rules.want_covers()
+            && !problem.rules.has(Rule::Connected)
         {
             return Err(Complaint::new("the empty board obeys these rules, so the fewest is 0")
                 .about("rule")

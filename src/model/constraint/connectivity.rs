@@ -1,0 +1,486 @@
+//! The rule `connected`: there is a piece, and attacks, taken both ways, join all the pieces.
+//!
+//! The automaton keeps a partition of the pieces on the frontier into components, as in Knuth's SIMPATH ("The Art
+//! of Computer Programming", section 7.1.4). When a component leaves the frontier, it must be the only one.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Constraint, Cover, Further, Ray, RaySlot, Sort, Substitution};
+use crate::algebra::{CompactSort, Diagram, DisjointSets};
+use crate::error::{Complaint, Result};
+use crate::model::slots::Slots;
+use crate::model::{Automata, Clauses, FALSE, Field, Literal, Model, Slot, TRUE, Transition, variable};
+use crate::problem::{Cell, Reach};
+use crate::run::checkpoint::{Encode, Encoder};
+
+/// The most vertices and lines that one turn may handle.
+const MOST_PLACES: usize = 255;
+
+/// The vertices that are present must form one connected graph.
+///
+/// Vertices are not slots. In a quotient model the graph stays whole, and all the vertices of an orbit share a slot.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Connectivity {
+    /// For each vertex, the slot that makes it present, or `None` if it always is.
+    vertices: Vec<Option<Slot>>,
+    edges: Vec<Edge>,
+    /// Sets of vertices that are all joined. On a line that every kind rides, each piece attacks the next.
+    lines: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Edge {
+    ends: [u32; 2],
+    /// For a ride that can be blocked, or a hop: the edge exists only while this is met.
+    condition: Option<Box<Cover>>,
+}
+
+impl Connectivity {
+    /// The graph of attacks, without the blockers. `reserve` is given each condition as it is made.
+    pub(in crate::model) fn of(
+        slots: &Slots,
+        moves: &Reach,
+        reserve: &mut dyn FnMut(&[Cover]) -> Result<()>,
+    ) -> Result<Self> {
+        let (board, army) = (&slots.problem.board, &slots.problem.army);
+        let is_piece = |slot: &Slot| !army[slots.men[*slot as usize].kind].piece.is_blocker();
+        let pieces: Vec<Slot> = (0..slots.men.len() as Slot).filter(is_piece).collect();
+        let on =
+            |cell: Cell| slots.on(cell).filter_map(|slot| Some(pieces.binary_search(&slot).ok()? as u32));
+        let is_common = |step: &_| army.iter().all(|kind| kind.reach.rides.contains(step));
+        let mut graph = Self { vertices: pieces.iter().copied().map(Some).collect(), ..Self::default() };
+        for stretch in moves.lines().filter(is_common).flat_map(|step| slots.stretches(step)) {
+            let line: Vec<u32> = stretch.into_iter().flat_map(|cell| on(Cell(cell))).collect();
+            graph.lines.extend((line.len() > 1).then_some(line));
+        }
+        for (vertex, man) in (0..).zip(pieces.iter().map(|&slot| slots.men[slot as usize])) {
+            let Reach { leaps, rides, hops } = &army[man.kind].reach;
+            let mut attack = |target: Cell, passed: &[Cell], hurdles: Vec<Slot>| {
+                let blocking = passed
+                    .iter()
+                    .flat_map(|&cell| slots.on(cell))
+                    .map(|slot| RaySlot { slot, attacks: false });
+                let condition = Cover::new(
+                    Vec::new(),
+                    vec![Ray { slots: blocking.collect(), has_fixed_attacker: true, hurdles }],
+                );
+                for other in on(target) {
+                    reserve(condition.as_slice())?;
+                    graph.edges.push(Edge {
+                        ends: [vertex.min(other), vertex.max(other)],
+                        condition: condition.clone().map(Box::new),
+                    });
+                }
+                Ok::<_, crate::error::Error>(())
+            };
+            for target in leaps
+                .iter()
+                .filter_map(|&leap| board.geometry.step(man.cell, leap))
+                .filter(|&cell| cell != man.cell)
+            {
+                attack(target, &[], Vec::new())?;
+            }
+            for cells in rides
+                .iter()
+                .filter(|step| !is_common(step))
+                .map(|&step| Vec::from_iter(board.ray(man.cell, step)))
+            {
+                (0..cells.len())
+                    .try_for_each(|passed| attack(cells[passed], &cells[..passed], Vec::new()))?;
+            }
+            for cells in hops.iter().map(|&step| Vec::from_iter(board.ray(man.cell, step))) {
+                for (passed, pair) in
+                    cells.windows(2).enumerate().filter(|(_, pair)| !slots.on(pair[0]).is_empty())
+                {
+                    attack(pair[1], &cells[..passed], slots.on(pair[0]).collect())?;
+                }
+            }
+        }
+        // Two riders that attack each other pass the same slots, in opposite orders.
+        let rays =
+            graph.edges.iter_mut().flat_map(|edge| &mut edge.condition).flat_map(|cover| &mut cover.rays);
+        rays.for_each(|ray| ray.slots.compact_sort_by(Ord::cmp));
+        graph.edges.compact_sort_by(Ord::cmp);
+        graph.edges.dedup();
+        Ok(graph)
+    }
+
+    fn slots_of<'a>(&'a self, vertices: &'a [u32]) -> impl Iterator<Item = Slot> {
+        vertices.iter().filter_map(|&vertex| self.vertices[vertex as usize])
+    }
+}
+
+impl Encode for Connectivity {
+    fn encode(&self, encoder: &mut Encoder) {
+        let edges: Vec<_> = self.edges.iter().map(|edge| (edge.ends, edge.condition.as_deref())).collect();
+        encoder.object(&[("connected", &self.vertices), ("edges", &edges), ("lines", &self.lines)]);
+    }
+}
+
+impl Constraint for Connectivity {
+    fn sort(&self) -> Sort {
+        Sort::Further("the pieces must be connected")
+    }
+
+    fn scope(&self, visit: &mut dyn FnMut(Slot)) {
+        self.vertices.iter().flatten().for_each(|&slot| visit(slot));
+        self.neighbourhoods(&mut |slots| slots.iter().for_each(|&slot| visit(slot)));
+    }
+
+    fn neighbourhoods(&self, visit: &mut dyn FnMut(&[Slot])) {
+        for Edge { ends, condition } in &self.edges {
+            visit(&Vec::from_iter(
+                self.slots_of(ends).chain(condition.iter().flat_map(|cover| cover.slots())),
+            ));
+        }
+        self.lines.iter().for_each(|line| visit(&Vec::from_iter(self.slots_of(line))));
+    }
+
+    fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
+        let present: Vec<bool> = self.vertices.iter().map(|slot| slot.is_none_or(is_occupied)).collect();
+        let (is_present, mut sets) =
+            (|vertex: &u32| present[*vertex as usize], DisjointSets::new(present.len()));
+        for Edge { ends, condition } in &self.edges {
+            if ends.iter().all(is_present) && condition.as_ref().is_none_or(|cover| cover.is_met(is_occupied))
+            {
+                sets.join(ends[0], ends[1]);
+            }
+        }
+        for line in &self.lines {
+            let mut first = None;
+            line.iter()
+                .copied()
+                .filter(is_present)
+                .for_each(|vertex| sets.join(*first.get_or_insert(vertex), vertex));
+        }
+        (0..present.len() as u32).filter(is_present).filter(|&vertex| sets.root(vertex) == vertex).count()
+            == 1
+    }
+
+    fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {
+        let (mut rest, mut numbers) = (Self::default(), Vec::new());
+        for replaced in self.vertices.iter().map(|slot| slot.map_or(Substitution::Occupied, substitution)) {
+            let stays = replaced != Substitution::Empty;
+            numbers.push(stays.then_some(rest.vertices.len() as u32));
+            rest.vertices.extend(stays.then(|| replaced.renamed()));
+        }
+        for Edge { ends, condition } in &self.edges {
+            let [Some(a), Some(b)] = ends.map(|end| numbers[end as usize]) else { continue };
+            let condition =
+                condition.as_ref().and_then(|cover| cover.substituted(substitution)).map(Box::new);
+            if condition.as_ref().is_none_or(|cover| cover.slots().next().is_some()) {
+                rest.edges.push(Edge { ends: [a, b], condition });
+            }
+        }
+        let renumbered =
+            |line: &Vec<u32>| Vec::from_iter(line.iter().filter_map(|&vertex| numbers[vertex as usize]));
+        rest.lines = self.lines.iter().map(renumbered).filter(|line| line.len() > 1).collect();
+        let is_settled = rest.vertices.iter().all(Option::is_none)
+            && rest.edges.iter().all(|edge| edge.condition.is_none());
+        if !(is_settled && rest.holds(&|_| false)) {
+            into.further.push(Further::Connectivity(rest));
+        }
+    }
+
+    /// A breadth-first search from the first vertex that is present, unrolled for as many rounds as there are
+    /// vertices. It must reach them all.
+    fn clauses(&self, clauses: &mut Clauses) -> Result<()> {
+        let both =
+            |clauses: &mut Clauses, a: Literal, b: Literal| clauses.either([-a, -b]).map(|either| -either);
+        let present: Vec<Literal> = self.vertices.iter().map(|slot| slot.map_or(TRUE, variable)).collect();
+        let (mut reached, mut has_earlier, mut conditions) = (Vec::new(), FALSE, Vec::new());
+        for &vertex in &present {
+            reached.push(both(clauses, vertex, -has_earlier)?);
+            has_earlier = clauses.either([has_earlier, vertex])?;
+        }
+        clauses.clause(&[has_earlier])?;
+        for edge in &self.edges {
+            let literals = edge.condition.as_ref().map_or(Ok(vec![TRUE]), |cover| cover.literals(clauses))?;
+            conditions.push(clauses.any(literals)?);
+        }
+        for _ in 1..present.len() {
+            let mut ways: Vec<Vec<Literal>> = reached.iter().map(|&own| vec![own]).collect();
+            for (edge, &condition) in self.edges.iter().zip(&conditions) {
+                let [a, b] = edge.ends.map(|end| end as usize);
+                ways[a].push(both(clauses, reached[b], condition)?);
+                ways[b].push(both(clauses, reached[a], condition)?);
+            }
+            for line in &self.lines {
+                let any = clauses.any(line.iter().map(|&vertex| reached[vertex as usize]).collect())?;
+                line.iter().for_each(|&vertex| ways[vertex as usize].push(any));
+            }
+            for ((own, ways), &present) in reached.iter_mut().zip(ways).zip(&present) {
+                let any = clauses.any(ways)?;
+                *own = both(clauses, any, present)?;
+            }
+        }
+        present.iter().zip(reached).try_for_each(|(&present, reached)| clauses.clause(&[-present, reached]))
+    }
+
+    fn automaton(&self, automata: &mut Automata) -> Result<()> {
+        let transitions = Timetable::of(self, automata).steps(automata)?;
+        automata.packed.push(transitions);
+        Ok(())
+    }
+}
+
+/// When each vertex and each line is on the frontier, and what happens in each turn. The lines are numbered after
+/// the vertices, and together they are the *nodes*.
+struct Timetable<'a> {
+    graph: &'a Connectivity,
+    /// For each node, the turn in which it enters.
+    entries: Vec<u32>,
+    /// For each node, the last turn in which it is joined to another without a condition.
+    exits: Vec<u32>,
+    turns: Vec<Events>,
+}
+
+#[derive(Clone, Default)]
+struct Events {
+    entering: Vec<u32>,
+    /// A vertex, and the vertex or the line that it is joined to.
+    joins: Vec<[u32; 2]>,
+    opening: Vec<OpenEdge>,
+}
+
+/// An edge with a condition, some of whose slots are decided.
+#[derive(Clone)]
+struct OpenEdge {
+    ends: [u32; 2],
+    last_turn: u32,
+    /// What may be left of "both ends are present, and the condition is met". The first is false, once the
+    /// edge has had a turn.
+    states: Vec<Diagram>,
+}
+
+impl<'a> Timetable<'a> {
+    fn of(graph: &'a Connectivity, automata: &mut Automata) -> Self {
+        // A vertex that is always present enters with its first neighbour.
+        let own = |vertex: u32| graph.vertices[vertex as usize].map(|slot| automata.turn(slot));
+        let mut entries: Vec<Option<u32>> = (0..graph.vertices.len() as u32).map(own).collect();
+        for set in graph.edges.iter().map(|edge| &edge.ends[..]).chain(graph.lines.iter().map(Vec::as_slice))
+        {
+            let first = set.iter().filter_map(|&vertex| own(vertex)).min();
+            for entry in set.iter().filter(|&&vertex| own(vertex).is_none()).map(|&vertex| vertex as usize) {
+                entries[entry] = entries[entry].into_iter().chain(first).min();
+            }
+        }
+        let mut entries: Vec<u32> = entries.into_iter().map(Option::unwrap_or_default).collect();
+        let (mut exits, mut turns) = (entries.clone(), vec![Events::default(); automata.len()]);
+        for (node, line) in (entries.len() as u32..).zip(&graph.lines) {
+            line.iter()
+                .for_each(|&vertex| turns[entries[vertex as usize] as usize].joins.push([vertex, node]));
+            let own = || line.iter().map(|&vertex| entries[vertex as usize]);
+            let (first, last) = (own().min(), own().max());
+            entries.extend(first);
+            exits.extend(last);
+        }
+        for &Edge { ends, ref condition } in &graph.edges {
+            let both_in = entries[ends[0] as usize].max(entries[ends[1] as usize]);
+            let Some(cover) = condition else {
+                ends.iter().for_each(|&end| exits[end as usize] = both_in.max(exits[end as usize]));
+                turns[both_in as usize].joins.push(ends);
+                continue;
+            };
+            let mut exists = cover.diagram(automata);
+            for slot in graph.slots_of(&ends) {
+                let is_present = automata.diagrams.any(vec![automata.turn(slot)]);
+                exists = automata.diagrams.choice(is_present, exists, Diagram::FALSE);
+            }
+            let first_turn = exists.first.min(entries[ends[0] as usize]).min(entries[ends[1] as usize]);
+            let last_turn = cover.slots().map(|slot| automata.turn(slot)).fold(both_in, u32::max);
+            turns[first_turn as usize].opening.push(OpenEdge { ends, last_turn, states: vec![exists] });
+        }
+        (0..).zip(&entries).for_each(|(node, &turn)| turns[turn as usize].entering.push(node));
+        Self { graph, entries, exits, turns }
+    }
+
+    fn steps(self, automata: &mut Automata) -> Result<Vec<Arc<dyn Transition>>> {
+        let Self { graph, entries, exits, turns } = self;
+        let (mut frontier, mut open) = (Vec::<u32>::new(), Vec::<OpenEdge>::new());
+        let (mut distinct, mut steps, last) = (FxHashSet::<Arc<Step>>::default(), Vec::new(), turns.len());
+        for (turn, Events { entering, joins, opening }) in (0..).zip(turns) {
+            automata.check()?;
+            let mut step =
+                Step { old_places: frontier.len(), is_last: turn as usize + 1 == last, ..Step::default() };
+            frontier.extend(&entering);
+            open.extend(opening);
+            if frontier.len() > MOST_PLACES || open.len() > 4 * MOST_PLACES {
+                return Err(Complaint::new(format!(
+                    "its frontier would hold over {MOST_PLACES} pieces, or their attacks"
+                ))
+                .past_limit());
+            }
+            let presence = |&node: &u32| {
+                graph.vertices.get(node as usize).map_or([false; 2], |slot| [slot.is_none(), true])
+            };
+            step.entering = entering.iter().map(presence).collect();
+            let place = |node: u32| frontier.iter().position(|&own| own == node).map(|place| place as u8);
+            for [a, b] in joins {
+                let is_line = b as usize >= graph.vertices.len();
+                step.joins.extend(place(a).zip(place(b)).map(|(a, b)| (a, b, is_line)));
+            }
+            step.joins.compact_sort_by(Ord::cmp);
+            let mut awaited = BTreeSet::new();
+            for OpenEdge { ends, last_turn, states } in &mut open {
+                let cofactors: Vec<_> =
+                    states.iter().map(|&state| automata.diagrams.cofactors(state, turn)).collect();
+                *states = if *last_turn == turn {
+                    vec![Diagram::FALSE, Diagram::TRUE]
+                } else {
+                    vec![Diagram::FALSE]
+                };
+                let mut number = |state: Diagram| {
+                    states.extend((!states.contains(&state)).then_some(state));
+                    states.iter().position(|&own| own == state).unwrap_or(0) as u8
+                };
+                let next = cofactors.into_iter().map(|pair| pair.map(&mut number)).collect();
+                let places = ends.map(|end| place(end).filter(|_| entries[end as usize] <= turn));
+                step.edges.push(EdgeStep {
+                    ends: places,
+                    next,
+                    states: states.len(),
+                    closes: *last_turn == turn,
+                });
+                awaited.extend(ends.iter().copied().filter(|_| *last_turn > turn));
+            }
+            open.retain(|edge| edge.last_turn > turn);
+            let stays = |node: &u32| exits[*node as usize] > turn || awaited.contains(node);
+            let kept = (0..=u8::MAX).zip(&frontier).filter(|(_, node)| stays(node));
+            step.kept = kept.map(|(place, &node)| (place, exits[node as usize] > turn)).collect();
+            frontier.retain(stays);
+            let step = distinct.get(&step).cloned().unwrap_or_else(|| Arc::new(step));
+            distinct.insert(Arc::clone(&step));
+            steps.push(step as Arc<dyn Transition>);
+        }
+        Ok(steps)
+    }
+}
+
+/// One turn of the automaton. The nodes of the old frontier and then those that enter have numbered *places*.
+///
+/// A state has a bit that says whether a component has been closed, a label for each node of the frontier, and a
+/// state for each open edge. The label 0 means absent, and components are labelled in the order of their first nodes.
+#[derive(Default, PartialEq, Eq, Hash, serde::Serialize)]
+struct Step {
+    old_places: usize,
+    /// For each node that enters, whether it is present if the slot is empty, and if it is occupied.
+    entering: Vec<[bool; 2]>,
+    /// Two places that are joined if both are present. If the flag is set, the second is a line, which the first
+    /// makes present.
+    joins: Vec<(u8, u8, bool)>,
+    edges: Vec<EdgeStep>,
+    /// The places of the new frontier. Unless the flag is set, a node stays only while one of its open edges may
+    /// yet exist.
+    kept: Vec<(u8, bool)>,
+    is_last: bool,
+}
+
+#[derive(PartialEq, Eq, Hash, serde::Serialize)]
+struct EdgeStep {
+    /// The places of the ends that have entered.
+    ends: [Option<u8>; 2],
+    /// For each old state, the new one if the slot is empty, and if it is occupied. In the state 0 there is no edge.
+    next: Vec<[u8; 2]>,
+    states: usize,
+    closes: bool,
+}
+
+/// The bits that hold one of so many values.
+fn bits_for(values: usize) -> usize {
+    values.next_power_of_two().ilog2() as usize
+}
+
+impl Transition for Step {
+    fn bits(&self) -> usize {
+        let edges = self.edges.iter().filter(|edge| !edge.closes).map(|edge| bits_for(edge.states));
+        1 + self.kept.len() * bits_for(self.kept.len() + 1) + edges.sum::<usize>()
+    }
+
+    fn marks(&self) -> Vec<u64> {
+        serde_json::to_vec(self).unwrap_or_default().into_iter().map(u64::from).collect()
+    }
+
+    fn step(&self, mut old: Field<&[u64]>, is_occupied: bool, mut new: Field<&mut [u64]>) -> bool {
+        let (places, value) = (self.old_places + self.entering.len(), usize::from(is_occupied));
+        let mut labels = [0u8; MOST_PLACES + 1];
+        let (mut is_closed, label_bits) = (old.read(1) == 1, bits_for(self.old_places + 1));
+        labels[..self.old_places].iter_mut().for_each(|label| *label = old.read(label_bits) as u8);
+        // No old label is greater than the number of old places, so these are new.
+        for (place, _) in (self.old_places..).zip(&self.entering).filter(|(_, presence)| presence[value]) {
+            if is_closed {
+                return false;
+            }
+            labels[place] = place as u8 + 1;
+        }
+        let mut join = |a: u8, b: u8, is_line: bool| match [a, b].map(|place| labels[usize::from(place)]) {
+            [own, 0] if is_line => labels[usize::from(b)] = own,
+            [own, other] if own == 0 || other == 0 || own == other => {}
+            [own, other] => {
+                labels[..places].iter_mut().filter(|label| **label == other).for_each(|label| *label = own)
+            }
+        };
+        self.joins.iter().for_each(|&(a, b, is_line)| join(a, b, is_line));
+
+        let new_label_bits = bits_for(self.kept.len() + 1);
+        let mut edge_states =
+            Field { words: &mut *new.words, position: new.position + 1 + self.kept.len() * new_label_bits };
+        let mut is_awaited = Places::default();
+        for edge in &self.edges {
+            let state = edge.next[old.read(bits_for(edge.next.len())) as usize][value];
+            match edge.ends {
+                _ if state == 0 && edge.closes => {}
+                [Some(a), Some(b)] if edge.closes => join(a, b, false),
+                ends => {
+                    edge_states.write(bits_for(edge.states), state.into());
+                    ends.into_iter()
+                        .flatten()
+                        .filter(|_| state > 0)
+                        .for_each(|place| is_awaited.insert(place));
+                }
+            }
+        }
+
+        let (mut renamed, mut components) = ([0u8; MOST_PLACES + 1], 0);
+        let mut new_labels = Field { words: &mut *new.words, position: new.position + 1 };
+        for &(place, must_stay) in &self.kept {
+            let label = if must_stay || is_awaited.contains(place) {
+                usize::from(labels[usize::from(place)])
+            } else {
+                0
+            };
+            if label != 0 && renamed[label] == 0 {
+                components += 1;
+                renamed[label] = components;
+            }
+            new_labels.write(new_label_bits, renamed[label].into());
+        }
+        let mut leaving =
+            labels[..places].iter().filter(|&&label| label != 0 && renamed[usize::from(label)] == 0);
+        if let Some(first) = leaving.next() {
+            if components > 0 || leaving.any(|label| label != first) {
+                return false;
+            }
+            is_closed = true;
+        }
+        new.write(1, is_closed.into());
+        is_closed || !self.is_last
+    }
+}
+
+/// A set of places.
+#[derive(Default)]
+struct Places([u64; 4]);
+
+impl Places {
+    fn insert(&mut self, place: u8) {
+        self.0[usize::from(place) / 64] |= 1 << (place % 64);
+    }
+
+    fn contains(&self, place: u8) -> bool {
+        self.0[usize::from(place) / 64] >> (place % 64) & 1 == 1
+    }
+}
