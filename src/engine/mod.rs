@@ -38,9 +38,10 @@ use crate::run::Budget;
 /// hand-set value.
 const ESTIMATION_STEPS_PER_ENTRY: f64 = 100.0;
 
-/// The further steps that branch and bound takes to make its offer, since it probes its search tree. A rough,
-/// hand-set value.
+/// The further steps that branch and bound takes to make its offer, since it probes its search tree: a fixed
+/// number, and so many for each pair of slots. Rough, hand-set values.
 const BOUND_ESTIMATION_STEPS: f64 = 2e7;
+const BOUND_ESTIMATION_STEPS_PER_PAIR: f64 = 50.0;
 
 /// A method of counting. The planner picks one for each component, unless one is forced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,8 +125,9 @@ impl Engine {
 
     /// The approximate steps that [`Self::offers`] itself takes.
     pub(crate) fn estimation_cost(self, model: &Model) -> f64 {
+        let probing = BOUND_ESTIMATION_STEPS + BOUND_ESTIMATION_STEPS_PER_PAIR * (model.len() as f64).powi(2);
         ESTIMATION_STEPS_PER_ENTRY * model.constraint_size() as f64
-            + if self == Self::Bound { BOUND_ESTIMATION_STEPS } else { 0.0 }
+            + if self == Self::Bound { probing } else { 0.0 }
     }
 }
 

@@ -31,7 +31,7 @@ const MEAN_DEGREE_SCALE: u64 = 16;
 
 /// A model with the statistics that cost estimates need.
 pub(crate) struct Survey<'a> {
-    pub(super) model: &'a Model,
+    pub model: &'a Model,
     pub(super) conflicts: Conflicts<'a>,
     /// Each kind that has slots, with its best partitions into cliques. The first has the least capacity.
     pub(super) clique_partitions: Vec<(usize, Vec<Cliques>)>,

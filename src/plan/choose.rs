@@ -15,9 +15,13 @@ use crate::run::Budget;
 use crate::run::checkpoint::key;
 
 /// The engines, in the order of how long they take to estimate their cost, the quickest first. The frontier
-/// engine comes after them all, since its effort depends on their best offer.
+/// engine is asked after them all, since its effort depends on their best offer.
 const ENGINES: [Engine; 6] =
     [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep, Engine::Bound, Engine::Sat];
+
+/// From this many slots on, branch and bound is slow to make its offer. The frontier engine then has a quick look
+/// first, which spares that on a strip. Hand-set.
+const MIN_SLOTS_FOR_QUICK_LOOK: usize = 300;
 
 /// Added to the cost of a method whose tables may not fit the memory. Estimates of memory are loose, so such
 /// a method is still tried before one that would certainly take hours. Hand-set: this is about three hours.
@@ -36,6 +40,9 @@ const GPU_SPEEDUP: f64 = 30.0;
 
 /// A board may have thousands of components, so the planner reports only this many of its decisions.
 const MOST_REMARKS: usize = 24;
+
+/// An engine that declines a model, with its reason.
+type Refusal = (Engine, String);
 
 /// Makes plans. [`Self::plan`] and [`Self::fixed`] are the ways in.
 pub(crate) struct Planner<'a> {
@@ -132,26 +139,18 @@ impl<'a> Planner<'a> {
             &if shards > 1 { self.budget.clone().with_memory(SHARD_MEMORY) } else { self.budget.clone() };
         let mut survey = Survey::of(model);
         (survey.thorough, survey.optimal) = (self.keeps_runner_up, self.optimal);
-        let (mut offers, mut refusals) = (Vec::<Offer>::new(), Vec::new());
-        for engine in ENGINES.into_iter().filter(|&engine| survey.thorough || self.allows(engine)) {
-            self.budget.check()?;
-            // An offer may already cost less than it would take to ask the next engine.
-            if !survey.thorough && offers.iter().any(|offer| offer.cost < engine.estimation_cost(model)) {
-                break;
-            }
-            match engine.offers(&survey, budget) {
-                Ok(more) => offers.extend(more),
-                Err(reason) => refusals.push((engine, reason)),
-            }
-        }
+        let (mut offers, mut refusals) = self.first_offers(&mut survey, budget)?;
         let effective_cost = |offer: &Offer| {
             // Shards gain little on such a method: each of them may have nearly all of the work to do.
             let cost = if offer.method.is_indivisible() { offer.cost * shards as f64 } else { offer.cost };
             let cost = if offer.method.takes_gpu(budget) { cost / GPU_SPEEDUP } else { cost };
             if budget.has_room(offer.memory) { cost } else { cost + OVER_MEMORY_PENALTY }
         };
-        let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
-        let cheapest = allowed.map(effective_cost).fold(self.cost_to_beat, f64::min);
+        let least_cost = |offers: &[Offer]| {
+            let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
+            allowed.map(effective_cost).fold(self.cost_to_beat, f64::min)
+        };
+        let cheapest = least_cost(&offers);
         // A sweep's estimate can be far too high, so before a long run a losing sweep gets a dry run.
         for offer in offers.iter_mut().filter(|_| self.forced.is_none() && cheapest > MIN_STEPS_FOR_DRY_RUN) {
             if effective_cost(offer) > cheapest
@@ -160,12 +159,13 @@ impl<'a> Planner<'a> {
                 *offer = refined;
             }
         }
-        let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
-        let cheapest = allowed.map(effective_cost).fold(self.cost_to_beat, f64::min);
-        if survey.thorough
-            || self.allows(Engine::Frontier) && cheapest > Engine::Frontier.estimation_cost(model)
+        // To verify, it is enough to beat the second best offer.
+        offers.compact_sort_by(|a, b| effective_cost(a).total_cmp(&effective_cost(b)));
+        survey.cost_to_beat = least_cost(offers.get(usize::from(survey.thorough)..).unwrap_or_default());
+        if (survey.thorough || self.allows(Engine::Frontier))
+            && survey.cost_to_beat > Engine::Frontier.estimation_cost(model)
+            && offers.iter().all(|offer| offer.method.engine() != Engine::Frontier)
         {
-            survey.cost_to_beat = if survey.thorough { f64::INFINITY } else { cheapest };
             match Engine::Frontier.offers(&survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((Engine::Frontier, reason)),
@@ -188,13 +188,42 @@ impl<'a> Planner<'a> {
         Ok((offer, offers.into_iter().next()))
     }
 
+    /// The offers of the [`ENGINES`], and the reasons of those that decline.
+    fn first_offers(&self, survey: &mut Survey, budget: &Budget) -> Result<(Vec<Offer>, Vec<Refusal>)> {
+        let (mut offers, mut refusals, model) = (Vec::<Offer>::new(), Vec::new(), survey.model);
+        let is_thorough = survey.thorough;
+        for engine in ENGINES.into_iter().filter(|&engine| is_thorough || self.allows(engine)) {
+            self.budget.check()?;
+            let estimating = engine.estimation_cost(model);
+            if engine == Engine::Bound
+                && model.len() >= MIN_SLOTS_FOR_QUICK_LOOK
+                && self.allows(Engine::Frontier)
+                && !is_thorough
+            {
+                survey.cost_to_beat =
+                    offers.iter().map(|offer| offer.cost).fold(self.cost_to_beat.min(estimating), f64::min);
+                let quick = Engine::Frontier.offers(survey, budget).unwrap_or_default();
+                offers.extend(quick.into_iter().filter(|offer| offer.cost < survey.cost_to_beat));
+            }
+            // An offer may already cost less than it would take to ask the next engine.
+            if !is_thorough && offers.iter().any(|offer| offer.cost < estimating) {
+                break;
+            }
+            match engine.offers(survey, budget) {
+                Ok(more) => offers.extend(more),
+                Err(reason) => refusals.push((engine, reason)),
+            }
+        }
+        Ok((offers, refusals))
+    }
+
     fn allows(&self, engine: Engine) -> bool {
         self.forced
             .map_or(engine != Engine::Sat && !self.excluded.contains(&engine), |forced| forced == engine)
     }
 
     /// The error for a model that no allowed engine takes.
-    fn refusal(&self, refusals: &[(Engine, String)]) -> crate::error::Error {
+    fn refusal(&self, refusals: &[Refusal]) -> crate::error::Error {
         match refusals.iter().find(|(engine, _)| Some(*engine) == self.forced) {
             Some((engine, reason)) => {
                 Complaint::new(format!("the {engine} engine cannot count this: {reason}"))

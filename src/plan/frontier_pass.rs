@@ -10,7 +10,7 @@ use crate::error::{Complaint, Error, Result};
 use crate::run::Budget;
 
 /// A pass is made once its estimate is at most this many times the steps of a round. Hand-set.
-const COST_ALLOWANCE: f64 = 10.0;
+const COST_ALLOWANCE: f64 = 30.0;
 
 /// Planning has the effort that suits a rival of this many times the steps of a round. Hand-set.
 const PLANNING_ALLOWANCE: f64 = 2.0;

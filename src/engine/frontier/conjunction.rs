@@ -16,7 +16,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::algebra::{CompactSort, Diagram, Diagrams};
-use crate::error::{Complaint, Result};
+use crate::error::Result;
 use crate::model::Automata;
 use crate::run::{Budget, Lease};
 
@@ -48,6 +48,12 @@ pub(super) struct Limits {
     pub work_to_normalise: usize,
 }
 
+/// Which of the [`Limits`] is passed.
+enum Excess {
+    Bits,
+    Nodes,
+}
+
 pub(super) struct Conjunction {
     pub matrices: Vec<Matrix>,
     /// For each turn, the number of its matrix.
@@ -56,20 +62,20 @@ pub(super) struct Conjunction {
 }
 
 impl Conjunction {
-    pub fn of(automata: &mut Automata, limits: Limits, budget: &Budget) -> Result<Self> {
+    /// Returns `None` if a state would have too many bits.
+    pub fn of(automata: &mut Automata, limits: Limits, budget: &Budget) -> Result<Option<Self>> {
         match Self::build(automata, limits, true, budget)? {
-            Some(conjunction) => Ok(conjunction),
-            None => Ok(Self::build(automata, limits, false, budget)?.expect("only normalising is given up")),
+            Err(Excess::Nodes) => Self::build(automata, limits, false, budget).map(Result::ok),
+            built => Ok(built.ok()),
         }
     }
 
-    /// Returns `None` if normalising is past its limits.
     fn build(
         automata: &mut Automata,
         limits: Limits,
         normalises: bool,
         budget: &Budget,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Result<Self, Excess>> {
         let mut lease = budget.lease(BYTES_PER_ENTRY * automata.len())?;
         let mut starts = vec![Vec::new(); automata.len()];
         for &start in automata.starts.iter().filter(|&&start| start != Diagram::TRUE) {
@@ -91,13 +97,11 @@ impl Conjunction {
             if normalises
                 && (size > limits.nodes_to_normalise || automata.diagrams.work > limits.work_to_normalise)
             {
-                return Ok(None);
+                return Ok(Err(Excess::Nodes));
             }
             let (matrix, next) = step(automata, &nodes, normalises)?;
             if matrix.len() > limits.bits {
-                return Err(
-                    Complaint::new(format!("its frontier would hold over {} bits", limits.bits)).past_limit()
-                );
+                return Ok(Err(Excess::Bits));
             }
             let number = *numbers.entry(matrix.clone()).or_insert(matrices.len() as u32);
             if number as usize == matrices.len() {
@@ -116,7 +120,7 @@ impl Conjunction {
             }
             nodes = next;
         }
-        Ok(Some(Self { matrices, sequence, _lease: lease }))
+        Ok(Ok(Self { matrices, sequence, _lease: lease }))
     }
 }
 

@@ -2,8 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::product::{Product, WIDEST};
-use super::{Order, cost};
+use super::{Order, Product};
 use crate::algebra::{Extreme, Polynomial, Powers, Random, from_residues, moduli, weighted_choice};
 use crate::engine::transfer::{self, Objective, Semiring, Summation, Table, Target, Unit};
 use crate::engine::{Job, Survey};
@@ -65,7 +64,7 @@ impl Job for Count<'_> {
         let Some(first) = units.next() else { return Ok(Polynomial::ZERO) };
         let model = self.model.with_score_as_kind();
         let (order, moduli) = (self.order.slots(&model), self.moduli());
-        let product = Product::of(&model, &order, WIDEST, cost::most_work(&model), budget)?;
+        let product = Product::of(&model, &order, budget)?;
         let (mut summation, mut sum) = (self.sum.summation(&Survey::of(&model), &order), Polynomial::ZERO);
         for unit in [first].into_iter().chain(units) {
             moduli.get(unit).inspect(|&&modulus| summation.semiring = Semiring::Modulo(modulus));
@@ -106,7 +105,7 @@ pub(in crate::engine) fn sample(
 ) -> Result<Vec<Vec<Slot>>> {
     let model = original.with_score_as_kind();
     let order = order.slots(&model);
-    let product = Product::of(&model, &order, WIDEST, cost::most_work(&model), budget)?;
+    let product = Product::of(&model, &order, budget)?;
     // A target says nothing of the score, so that is drawn too.
     let choose = |table: &Table, random: &mut Random| {
         let target = |wanted: &Powers| {

@@ -6,9 +6,11 @@
 //! It turns a layer of states into a list of additions (`states`), and leaves the rest to `transfer`. Its time
 //! is the number of slots times the number of states, which is exponential in the width of the frontier.
 
+mod choice;
 mod conjunction;
-mod cost;
+mod estimate;
 mod job;
+mod offer;
 mod optimum;
 mod orders;
 mod product;
@@ -16,9 +18,9 @@ mod states;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cost::offers;
 pub(crate) use job::Sum;
 pub(super) use job::{Count, from_digits, sample};
+pub(super) use offer::offers;
 pub(crate) use optimum::{OptimumPass, Planned};
 pub(crate) use orders::Order;
 pub(crate) use product::Product;

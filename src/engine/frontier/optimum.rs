@@ -2,9 +2,9 @@
 
 use rand::SeedableRng;
 
-use super::Order;
-use super::cost::{self, Choice, Refusal};
-use super::product::{Product, WIDEST};
+use super::choice::{Choice, Refusal};
+use super::estimate::Estimate;
+use super::{Order, Product};
 use crate::algebra::{Extreme, Random};
 use crate::engine::Survey;
 use crate::engine::transfer::{self, Objective, Summation, Table, Target, Unit};
@@ -50,9 +50,10 @@ impl OptimumPass {
     pub fn plan(model: &Model, objective: &Objective, cost_to_beat: f64, budget: &Budget) -> Result<Planned> {
         let model = model.with_score_as_kind();
         let plan = || {
-            let choice = Choice::of(&model, cost_to_beat, f64::INFINITY, budget)?;
+            let choice = Choice::of(&model, cost_to_beat, &|_, _| true, budget)?;
             let survey = Survey::of(&model);
-            let estimate = choice.estimate(
+            let estimate = Estimate::of(
+                &choice,
                 &survey,
                 &summation(&survey, &choice.slots, objective),
                 cost_to_beat,
@@ -62,7 +63,7 @@ impl OptimumPass {
             let tables = 2.0 * (model.len() as f64).sqrt();
             estimate.admit(estimate.memory(tables), budget)?;
             let cost = estimate.key_steps + TRACEBACK_FACTOR * estimate.sum_steps;
-            Ok(Self { order: choice.order, cost, reason: choice.reason(&estimate) })
+            Ok(Self { order: choice.order, cost, reason: estimate.reason(choice.order) })
         };
         let planned = match plan() {
             Ok(pass) => Planned::Pass(pass),
@@ -81,7 +82,7 @@ impl OptimumPass {
     ) -> Result<Option<Vec<Slot>>> {
         let model = original.with_score_as_kind();
         let (order, survey) = (self.order.slots(&model), Survey::of(&model));
-        let product = Product::of(&model, &order, WIDEST, cost::most_work(&model), budget)?;
+        let product = Product::of(&model, &order, budget)?;
         budget.restart_progress();
         let incumbent = objective.worst;
         // A traceback cannot be saved. So under a checkpoint, a pass that can be saved finds the value first. It

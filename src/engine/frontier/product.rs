@@ -8,15 +8,29 @@ use rustc_hash::FxHashMap;
 use super::conjunction::{Conjunction, Limits, Matrix};
 use super::states::HashedKeys;
 use crate::engine::transfer::{States, Transfer};
-use crate::error::{Complaint, Result};
+use crate::error::{Complaint, Error, Result};
 use crate::model::{Automata, Field, Model, Slot, Transition};
 use crate::run::Budget;
 
 /// The most bits in a key.
 pub(super) const WIDEST: usize = 1024;
 
-/// A step is worth full normalising up to this many nodes, which take a millisecond. Hand-set.
+/// States are fully normalised if no turn has more nodes than this, which take a millisecond, and if that takes
+/// no more operations on diagrams than the second number. Both are hand-set, and saved tables depend on them.
 const MOST_NODES_TO_NORMALISE: usize = 400;
+const MOST_WORK_TO_NORMALISE: usize = 1 << 25;
+
+/// A product may take this many operations on diagrams, and so many more for each entry of the model.
+const MOST_OPERATIONS: usize = 1 << 26;
+pub(super) const OPERATIONS_PER_ENTRY: usize = 40;
+
+pub(super) fn most_work(model: &Model) -> usize {
+    MOST_OPERATIONS.saturating_add(OPERATIONS_PER_ENTRY.saturating_mul(model.constraint_size()))
+}
+
+pub(super) fn too_wide() -> Error {
+    Complaint::new(format!("its frontier has more than {WIDEST} bits, which is the limit")).past_limit()
+}
 
 /// What all the automata do in one turn.
 struct Step {
@@ -36,19 +50,24 @@ pub(crate) struct Product {
 }
 
 impl Product {
-    /// The product for one order. It fails with a limit if a key would need more than `most_bits`, or if
-    /// the diagrams take more than `most_work` operations.
-    pub(super) fn of(
+    /// The product for one order. It fails with a limit if a key would be too long, or the diagrams too large.
+    pub(super) fn of(model: &Model, order: &[Slot], budget: &Budget) -> Result<Self> {
+        Self::bounded(model, order, WIDEST, most_work(model), budget)?.ok_or_else(too_wide)
+    }
+
+    /// The same product, or `None` if a key would need more than `most_bits`. It fails with a limit if the
+    /// diagrams take more than `most_work` operations.
+    pub(super) fn bounded(
         model: &Model,
         order: &[Slot],
         most_bits: usize,
         most_work: usize,
         budget: &Budget,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let limits = Limits {
             bits: most_bits,
             nodes_to_normalise: MOST_NODES_TO_NORMALISE,
-            work_to_normalise: most_work / 2,
+            work_to_normalise: MOST_WORK_TO_NORMALISE,
         };
         Self::within(Automata::of(model, order, most_work, budget)?, limits, budget)
     }
@@ -57,7 +76,7 @@ impl Product {
     /// the board goes on.
     pub fn normalised(model: &Model, order: &[Slot], most_work: usize, budget: &Budget) -> Result<Self> {
         let limits = Limits { bits: WIDEST, nodes_to_normalise: usize::MAX, work_to_normalise: usize::MAX };
-        Self::within(Automata::of(model, order, most_work, budget)?, limits, budget)
+        Self::within(Automata::of(model, order, most_work, budget)?, limits, budget)?.ok_or_else(too_wide)
     }
 
     /// A product whose states are not normalised, as for a model with many nodes.
@@ -65,11 +84,11 @@ impl Product {
     pub(super) fn plain(model: &Model, order: &[Slot]) -> Result<Self> {
         let (limits, budget) =
             (Limits { bits: WIDEST, nodes_to_normalise: 0, work_to_normalise: 0 }, &Budget::default());
-        Self::within(Automata::of(model, order, usize::MAX, budget)?, limits, budget)
+        Self::within(Automata::of(model, order, usize::MAX, budget)?, limits, budget)?.ok_or_else(too_wide)
     }
 
-    fn within(mut automata: Automata, limits: Limits, budget: &Budget) -> Result<Self> {
-        let conjunction = Conjunction::of(&mut automata, limits, budget)?;
+    fn within(mut automata: Automata, limits: Limits, budget: &Budget) -> Result<Option<Self>> {
+        let Some(conjunction) = Conjunction::of(&mut automata, limits, budget)? else { return Ok(None) };
         let mut bits = conjunction.matrices.iter().map(Vec::len).max().unwrap_or(1);
         let mut positions = Vec::new();
         for transitions in &automata.packed {
@@ -77,11 +96,7 @@ impl Product {
             bits += transitions.iter().map(|transition| transition.bits()).max().unwrap_or(0);
         }
         if bits > limits.bits {
-            return Err(Complaint::new(format!(
-                "its frontier would hold {bits} bits, and the limit is {}",
-                limits.bits
-            ))
-            .past_limit());
+            return Ok(None);
         }
         let (mut steps, mut sequence, mut numbers, mut old_bits) =
             (Vec::new(), Vec::new(), FxHashMap::default(), 1);
@@ -95,7 +110,7 @@ impl Product {
             sequence.push(number);
             old_bits = conjunction.matrices[matrix as usize].len();
         }
-        Ok(Self { conjunction, steps, sequence, positions, key_words: bits.div_ceil(64) })
+        Ok(Some(Self { conjunction, steps, sequence, positions, key_words: bits.div_ceil(64) }))
     }
 
     /// The number of turns.

@@ -5,7 +5,6 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::product::WIDEST;
 use super::*;
 use crate::algebra::{Degrees, Extreme, Polynomial, Random};
 use crate::engine::transfer::{Objective, Transfer, Walk};
@@ -154,7 +153,7 @@ fn a_longer_strip_has_no_more_states_and_makes_no_more_keys() {
     for (army, rule) in [("kings", Rule::Attacks(1)), ("rooks", Rule::Cover), ("queens", Rule::Peace)] {
         let [short, long] = ["3x30", "3x90"].map(|board| {
             let (model, budget) = (model(board, army, &[rule]), Budget::default());
-            let product = Product::of(&model, &model.orders[1], WIDEST, usize::MAX, &budget).unwrap();
+            let product = Product::of(&model, &model.orders[1], &budget).unwrap();
             let mut walk = Walk::new(&product, &budget).unwrap();
             let made = product.sequence().iter().map(|_| (walk.advance().unwrap().states, walk.has_replayed));
             made.filter(|&(_, is_replayed)| !is_replayed).map(|(states, _)| states).sum::<usize>()
@@ -171,7 +170,7 @@ fn an_order_from_the_graph_follows_a_corridor_and_its_branches() {
         .join("/");
     for rule in [Rule::Peace, Rule::Cover] {
         let (model, budget) = (model(&comb, "wazirs", &[rule]), Budget::default());
-        let product = Product::of(&model, &Order::Layers.slots(&model), WIDEST, usize::MAX, &budget).unwrap();
+        let product = Product::of(&model, &Order::Layers.slots(&model), &budget).unwrap();
         assert!((0..product.len()).all(|turn| product.width(turn) <= 10));
     }
 }

@@ -16,7 +16,7 @@ use crate::model::Slot;
 use crate::run::{Budget, Lease};
 
 /// Up to this many bytes of programs are kept from the first pass, which spares the second making their keys.
-const MOST_KEPT_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 29 };
+const MOST_KEPT_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 31 };
 /// Programs are kept only while the budget has room for this many times a segment's.
 const KEEPING_HEADROOM: f64 = 8.0;
 

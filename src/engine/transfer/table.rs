@@ -202,7 +202,11 @@ impl<'a> Table<'a> {
         }
         let kept: Vec<bool> =
             self.words.chunks_exact(stride).map(|state| state.iter().any(|&word| word != 0)).collect();
-        if !is_worth_dropping(&kept) {
+        // An optimum's additions cost far less than their keys, so a replay is worth more than a small drop.
+        let is_optimum = matches!(self.semiring, Semiring::Optimum { .. });
+        if !is_worth_dropping(&kept)
+            || is_optimum && 2 * kept.iter().filter(|&&kept| kept).count() > kept.len()
+        {
             return None;
         }
         self.retain(&kept);

@@ -1,0 +1,60 @@
+//! The frontier engine's offers to count a model.
+
+use super::Sum;
+use super::choice::{Choice, Refusal, setup_steps};
+use super::estimate::Estimate;
+use crate::algebra::moduli;
+use crate::engine::{Method, Offer, Survey, sweep};
+use crate::model::{Frontier, Slot};
+use crate::run::Budget;
+
+/// A sweep whose keys have at most this many bits is not challenged in the same order. Hand-set.
+const MOST_SWEPT_BITS: usize = 64;
+/// Peaceful riders are tried only up to this rough width, which is that of a strip and not of a square. Hand-set.
+const MOST_WIDTH_OF_RIDERS: f64 = 60.0;
+
+pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
+    let (rival, model) = (original.cost_to_beat, original.model.with_score_as_kind());
+    let optimal = original.optimal.filter(|&(kind, _)| model.kinds().contains(&kind));
+    let is_swept = rival.is_finite()
+        && !original.thorough
+        && optimal.is_none()
+        && original.model.sort_outside(sweep::SORTS).is_none();
+    // The sweep makes its states faster. It loses only to a narrower order, or where long lines give it many bits
+    // that this engine shares.
+    let is_promising = |width: f64, geometric_width: f64| {
+        let is_wide = |order: &Vec<Slot>| Frontier::of(&model, order).width() > MOST_SWEPT_BITS;
+        let may_share = !model.cover_constraints.is_empty() || width <= MOST_WIDTH_OF_RIDERS;
+        !is_swept || width < geometric_width || may_share && model.orders.iter().all(is_wide)
+    };
+    let plan = || {
+        let choice = Choice::of(&model, rival, &is_promising, budget)?;
+        let scoreless = original.model.score.as_ref().map(|_| Survey::of(&model));
+        let survey = scoreless.as_ref().unwrap_or(original);
+        let sum = optimal.map_or(Sum::Exact, |(kind, extreme)| Sum::Optimal { kind, extreme });
+        let estimate = Estimate::of(&choice, survey, &sum.summation(survey, &choice.slots), rival, budget)?;
+        let offer = |sum: Sum, cost: f64, memory: f64| {
+            estimate.admit(memory, budget)?;
+            let (method, reason) =
+                (Method::Frontier { order: choice.order, sum }, estimate.reason(choice.order));
+            Ok::<_, Refusal>(Offer { method, cost: setup_steps(&model) + cost, memory, reason })
+        };
+        let whole = offer(sum, estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
+        // The terms of a score are added up in the end, so their residues would need a carry between digits.
+        if budget.has_room(estimate.memory(2.0)) || sum != Sum::Exact || scoreless.is_some() {
+            return whole.map(|offer| vec![offer]);
+        }
+        let bits = bits_of_count(survey);
+        let cost = estimate.key_steps * moduli(bits).len() as f64 + 2.0 * estimate.sum_steps;
+        let by_residues =
+            offer(Sum::Residues { bits }, cost, estimate.key_bytes + 2.0 * estimate.coefficient_bytes)?;
+        Ok(whole.into_iter().chain([by_residues]).collect())
+    };
+    plan().map_err(|refusal| refusal.reason)
+}
+
+/// An upper bound on the bits of the number of placements. A clique of k slots has k + 1 placements.
+fn bits_of_count(survey: &Survey) -> usize {
+    let cliques = survey.clique_partitions.iter().flat_map(|(_, partitions)| partitions[0].members());
+    1 + cliques.map(|clique| (clique.len() + 1).next_power_of_two().ilog2() as usize).sum::<usize>()
+}
