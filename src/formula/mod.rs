@@ -56,6 +56,7 @@ impl Length {
 
 /// A family that the proofs apply to: a box with no closed cells, whose sides are linear in n, for an army
 /// that does not depend on n.
+#[derive(Debug)]
 pub(crate) struct BoxFamily {
     /// Any one problem of the family. Only its army, its rules and the gluing of its board's edges matter.
     problem: Problem,

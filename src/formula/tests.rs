@@ -110,6 +110,56 @@ proptest! {
     }
 }
 
+/// Strips of one or two rows under random rules, lying or standing, some of them glued.
+fn ruled_strip() -> impl Strategy<Value = BoxFamily> {
+    let piece = prop_oneof![3 => random::orthodox(&Orthodox::ALL), 1 => random::piece()];
+    let glue = prop_oneof![4 => Just(Glue::Flat), 1 => Just(Glue::Cylinder), 1 => Just(Glue::Torus)];
+    (random::ruled(random::problem(2, 2, piece)), length(), 1..=2usize, any::<bool>(), glue).prop_map(
+        |(mut problem, along, height, is_horizontal, glue)| {
+            let geometry = Geometry::boxed(vec![1, 1]).glued(glue);
+            problem.army =
+                problem.army.into_iter().map(|kind| Kind::new(kind.piece, kind.quota, &geometry)).collect();
+            let problem = Problem {
+                board: Board::open(geometry),
+                given: Vec::new(),
+                targets: None,
+                regions: None,
+                ..problem
+            };
+            let sides = if is_horizontal {
+                vec![along, Length::fixed(height)]
+            } else {
+                vec![Length::fixed(height), along]
+            };
+            BoxFamily { problem, sides }
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(random::config(40))]
+
+    #[test]
+    fn strips_under_any_rules(family in ruled_strip(), is_max: bool) {
+        let budget = Budget::default();
+        let strip = Strip::of(&family, &budget).unwrap();
+        let Some(proof) = strip.prove(3e8).unwrap() else { return Ok(()) };
+        let extreme = if is_max { Extreme::Max } else { Extreme::Min };
+        let optimum = strip.prove_optimum(extreme);
+        for n in (family.first()..7).chain([43]) {
+            let polynomial = direct(&family, n);
+            prop_assert_eq!(proof.series.term(n as u64, |_| Ok(())).unwrap(), polynomial.total().into(), "n = {}", n);
+            let sizes = polynomial.terms().map(|(powers, _)| powers.iter().sum::<u32>());
+            let best = if is_max { sizes.max() } else { sizes.min() };
+            if let Ok((Proof { series, .. }, no_placement)) = &optimum {
+                let term = (!no_placement.contains(&(n as u64))).then(|| series.term(n as u64, |_| Ok(())).unwrap());
+                prop_assert_eq!(term, best.map(BigInt::from), "n = {}", n);
+            }
+        }
+        prop_assert!(matches!(optimum, Ok(_) | Err(crate::error::Error::Input(_))));
+    }
+}
+
 #[test]
 fn a_fit_waits_until_the_board_is_large_enough() {
     let fits = |board, army, terms: &[i64]| {

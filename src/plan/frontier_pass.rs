@@ -12,6 +12,10 @@ use crate::run::Budget;
 /// A pass is made once its estimate is at most this many times the steps of a round. Hand-set.
 const COST_ALLOWANCE: f64 = 30.0;
 
+/// Branch and bound seldom closes a gap on a large board, so past this many slots the allowances grow with the
+/// number of slots. Hand-set.
+const FEW_SLOTS: f64 = 200.0;
+
 /// Planning has the effort that suits a rival of this many times the steps of a round. Hand-set.
 const PLANNING_ALLOWANCE: f64 = 2.0;
 
@@ -47,7 +51,11 @@ impl FrontierPass {
         steps: usize,
         budget: &Budget,
     ) -> Result<Option<Found>> {
-        let steps = if self.is_forced { f64::INFINITY } else { steps as f64 };
+        let steps = if self.is_forced {
+            f64::INFINITY
+        } else {
+            steps as f64 * (targets.model.len() as f64 / FEW_SLOTS).max(1.0)
+        };
         let pass =
             match OptimumPass::plan(&targets.model, &self.objective, PLANNING_ALLOWANCE * steps, budget)? {
                 Planned::Pass(pass) if pass.cost <= COST_ALLOWANCE * steps => pass,

@@ -6,10 +6,11 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::{Goal, Options, optimum, polynomial, types};
-use crate::engine::Engine;
+use crate::engine::{Engine, Method};
 use crate::error::{Error, Result};
+use crate::model::{Counted, compile};
 use crate::problem::{Problem, Rule, random};
-use crate::run::{Budget, Checkpoint, Estimate, Shard, Subject};
+use crate::run::{Budget, Checkpoint, Estimate, Shard, Split, Subject, Work};
 
 fn copy(checkpoint: &Checkpoint) -> Checkpoint {
     let mut bytes = Vec::new();
@@ -60,7 +61,7 @@ proptest! {
 
     #[test]
     fn shards_that_are_stopped_and_resumed_add_up(problem in random::ruled(random::problem(4, 2, random::piece())).prop_map(|problem| random::thinned(problem, 5)), shards in 1..5usize) {
-        for engine in [None, Some(Engine::Sweep), Some(Engine::Rows), Some(Engine::Search), Some(Engine::Bound)] {
+        for engine in [None, Some(Engine::Sweep), Some(Engine::Frontier), Some(Engine::Rows), Some(Engine::Search), Some(Engine::Bound)] {
             agrees(&problem, engine, shards);
         }
     }
@@ -80,6 +81,8 @@ fn every_method_resumes_from_the_middle() {
         (problem("6x200", "kings"), Engine::Sweep),
         (problem("torus:7x7", "5 knights").distinct(), Engine::Sweep),
         (problem("6x6", "queens").with_rules(&[Rule::Cover]), Engine::Sweep),
+        (problem("5x60", "kings").with_rules(&[Rule::Attacks(2)]), Engine::Frontier),
+        (problem("5x6", "wazirs").with_rules(&[Rule::Cover, Rule::Connected]).distinct(), Engine::Frontier),
         (problem("7x7", "4 queens").with_rules(&[Rule::Cover]), Engine::Bound),
         (problem(&irregular, "rooks"), Engine::Lines),
         (problem("5x5", "6 queens 1 blocker"), Engine::Search),
@@ -109,6 +112,52 @@ fn shards_share_the_types_and_a_proof() {
 }
 
 #[test]
+fn a_pass_for_an_optimum_and_its_count_resume() {
+    // OEIS A104519.
+    let wazirs = Problem::parse("9x9", "wazirs").unwrap();
+    let ask = |checkpoint: &Checkpoint, budget: Budget| {
+        let options = Options {
+            budget: budget.with_checkpoint(checkpoint),
+            engine: Some(Engine::Frontier),
+            ..Options::default()
+        };
+        let found = optimum(&wazirs, Goal::Min, &options)?;
+        found.stopped.clone().map_or(Ok(()), Err)?;
+        Ok((found.value, found.count(&options)?.count))
+    };
+    for shards in [1, 2] {
+        assert_eq!(by_shards(shards, &ask), Ok((Some(20), 32u8.into())));
+    }
+}
+
+#[test]
+fn passes_by_residues_resume_and_are_shared() {
+    let model = compile(&Problem::parse("5x80", "kings").unwrap(), Counted::WhereNeeded, &Budget::default())
+        .unwrap()
+        .model;
+    let count = |method: &str, budget: &Budget| {
+        let method: Method = serde_json::from_str(method).unwrap();
+        let job = method.job(&model, budget)?;
+        let identify = || ("0".repeat(32), Split::new(method.name(), job.units(), []));
+        let sum = budget.sum(
+            Work { units: job.units(), threads: 1, weight: 1.0 },
+            identify,
+            &|units, budget, share| job.sum(units, budget, share),
+        )?;
+        budget.check_whole().map(|()| method.finish(sum))
+    };
+    let ask = |checkpoint: &Checkpoint, budget: Budget| {
+        count(
+            r#"{"Frontier":{"order":"Layers","sum":{"Residues":{"bits":400}}}}"#,
+            &budget.with_checkpoint(checkpoint),
+        )
+    };
+    for shards in [1, 3] {
+        assert_eq!(by_shards(shards, &ask), count(r#"{"Sweep":{"order":1}}"#, &Budget::default()));
+    }
+}
+
+#[test]
 fn equal_parts_share_their_searches() {
     let setup = crate::Setup::parse("12x25").unwrap().close("col = 13").unwrap().walls();
     let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
@@ -120,7 +169,7 @@ fn equal_parts_share_their_searches() {
 #[test]
 fn a_table_with_no_room_for_its_copy_is_not_kept() {
     let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
-    let task = checkpoint.task("0".repeat(32), crate::run::Split::new("sweep", 1, [])).unwrap();
+    let task = checkpoint.task("0".repeat(32), Split::new("sweep", 1, [])).unwrap();
     let budget = Budget::default().with_memory(20);
     [&[1, 2][..], &[3, 4, 5]].into_iter().for_each(|table| task.keep(&[table], "", &budget));
     assert!(checkpoint.has_skipped_layer() && task.layer("", &budget).unwrap().unwrap().tables == [[1, 2]]);
@@ -129,7 +178,7 @@ fn a_table_with_no_room_for_its_copy_is_not_kept() {
 #[test]
 fn no_cut_or_changed_byte_is_read() {
     let checkpoint = Checkpoint::new(Subject::default(), Shard::WHOLE);
-    let task = checkpoint.task("0".repeat(32), crate::run::Split::new("sweep", 1, [])).unwrap();
+    let task = checkpoint.task("0".repeat(32), Split::new("sweep", 1, [])).unwrap();
     task.keep(&[&[1, 2], &[3]], "", &Budget::default());
     let mut bytes = Vec::new();
     checkpoint.write(&mut bytes).unwrap();

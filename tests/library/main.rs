@@ -5,6 +5,7 @@ mod building;
 mod counts;
 mod fits;
 mod formulas;
+mod frontier;
 mod optima;
 mod reading;
 mod symmetry;

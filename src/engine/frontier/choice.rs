@@ -25,9 +25,10 @@ const MOST_ENTRIES_TO_ORDER: usize = 1 << 22;
 
 /// An order from the graph has no rows to replay, so it must be narrower than the geometry's by this factor.
 const GRAPH_HANDICAP: f64 = 1.15;
-/// An order's product is made only if its rough width is at most this many times the least. The rough width
-/// overrates long lines, whose covers share their bits.
-const MOST_WIDTH_RATIO: f64 = 2.2;
+/// An order's product is made only if its rough width is at most this many times the least.
+const MOST_WIDTH_RATIO: f64 = 1.5;
+/// No product is made past this rough width.
+const MOST_ROUGH_WIDTH: f64 = 600.0;
 /// No other order is tried once a product is this narrow.
 const NARROW_BITS: usize = 10;
 
@@ -89,6 +90,14 @@ impl Choice {
         // Orders of equal width are mostly mirror images.
         candidates.dedup_by_key(|candidate| candidate.0);
         let least = candidates[0].0;
+        if least > MOST_ROUGH_WIDTH {
+            let reason = format!(
+                "its frontier holds about {:.0} slots, and the limit is {}",
+                least / 2.0,
+                MOST_ROUGH_WIDTH / 2.0
+            );
+            return Err(Refusal { reason, is_final: true });
+        }
         if !is_promising(least, geometric) {
             return Err(Refusal {
                 reason: "its frontier is no narrower than the sweep's".into(),

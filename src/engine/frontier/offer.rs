@@ -11,7 +11,7 @@ use crate::run::Budget;
 /// A sweep whose keys have at most this many bits is not challenged in the same order. Hand-set.
 const MOST_SWEPT_BITS: usize = 64;
 /// Peaceful riders are tried only up to this rough width, which is that of a strip and not of a square. Hand-set.
-const MOST_WIDTH_OF_RIDERS: f64 = 60.0;
+const MOST_WIDTH_OF_RIDERS: f64 = 24.0;
 
 pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
     let (rival, model) = (original.cost_to_beat, original.model.with_score_as_kind());

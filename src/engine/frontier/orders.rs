@@ -81,31 +81,26 @@ impl Hypergraph {
         }
     }
 
-    /// A rough measure of an order's frontier: its greatest width plus its mean. A state is determined by the
-    /// decided slots on the open edges. It is also determined by about a bit for each open edge, where all the
-    /// edges of two slots that end in the same slot share one. The width is the lesser number.
+    /// A rough measure of an order's frontier: its greatest width plus its mean. The width at a cut is the number
+    /// of slots that are the latest of some open edge, or the number that are the next, whichever is less. So the
+    /// many edges that run along one line count as one, as their automata share their bits.
     pub fn width(&self, order: &[Slot]) -> f64 {
-        let mut turns = vec![0; order.len()];
-        (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
-        let (mut needed_until, mut barred_from) = (turns.clone(), (0..order.len()).collect::<Vec<_>>());
-        let mut changes = vec![[0i64; 2]; order.len() + 1];
-        let mut span = |side: usize, from: usize, to: usize| {
-            changes[from][side] += 1;
-            changes[to][side] -= 1;
-        };
-        for edge in self.edges.iter().filter(|edge| edge.len() > 1) {
-            let own = || edge.iter().map(|&slot| turns[slot as usize]);
-            let (first, last) = (own().min().unwrap_or(0), own().max().unwrap_or(0));
-            edge.iter().for_each(|&slot| needed_until[slot as usize] = last.max(needed_until[slot as usize]));
-            if edge.len() == 2 {
-                barred_from[last] = first.min(barred_from[last])
-            } else {
-                span(1, first, last)
+        let mut latest = vec![None; self.edges.len()];
+        // For each turn, the last turn that follows it on an edge, and the first that it follows.
+        let mut spans: Vec<[usize; 2]> = (0..order.len()).map(|turn| [turn; 2]).collect();
+        for (turn, &slot) in order.iter().enumerate() {
+            for before in
+                self.incident[slot as usize].iter().filter_map(|&edge| latest[edge as usize].replace(turn))
+            {
+                (spans[before][0], spans[turn][1]) = (turn, before.min(spans[turn][1]));
             }
         }
-        for (turn, &slot) in order.iter().enumerate() {
-            span(0, turn, needed_until[slot as usize]);
-            span(1, barred_from[turn], turn);
+        let mut changes = vec![[0i64; 2]; order.len()];
+        for (turn, [until, from]) in spans.into_iter().enumerate() {
+            for (side, [from, until]) in [[turn, until], [from, turn]].into_iter().enumerate() {
+                changes[from][side] += 1;
+                changes[until][side] -= 1;
+            }
         }
         let (mut open, mut greatest, mut sum) = ([0; 2], 0, 0);
         for change in changes {

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::{Engine, reference};
+use crate::problem::Rule;
 use crate::problem::random;
 use crate::run::Budget;
 
@@ -104,6 +105,16 @@ fn every_engine_draws_uniformly() {
     ];
     for (board, army, engine) in cases {
         samples_are_uniform(&Problem::parse(board, army).unwrap(), Some(engine));
+    }
+    for (board, army, rule) in [
+        ("2x12", "3..4 kings", Rule::Connected),
+        ("3x3", "rooks knights", Rule::Attacks(3)),
+        ("3x3", "grasshoppers", Rule::Maximal),
+    ] {
+        samples_are_uniform(
+            &Problem::parse(board, army).unwrap().with_rules(&[rule]),
+            Some(Engine::Frontier),
+        );
     }
 }
 

@@ -37,7 +37,9 @@ fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
         .collect();
 
     let sat = cfg!(sat_solver).then_some(Some(Engine::Sat));
-    for engine in [None, Some(Engine::Bound), Some(Engine::Reference)].into_iter().chain(sat) {
+    for engine in
+        [None, Some(Engine::Bound), Some(Engine::Frontier), Some(Engine::Reference)].into_iter().chain(sat)
+    {
         let options = Options { engine, ..Options::default() };
         let found = match optimum(problem, goal, &options) {
             Err(Error::Input(_)) if goal == Goal::Min && value == Some(0) => return,
@@ -89,10 +91,14 @@ fn k_is_found_where_the_numbers_do_not_all_grow() {
         ("4x4", "k rooks 5-k bishops", Goal::Max),
         ("3x4", "k kings 2k pawns", Goal::Min),
         ("4x4", "k/2 queens", Goal::Max),
+        ("3x4", "2k kings", Goal::Max),
+        ("3x4", "k+5 wazirs", Goal::Min),
+        ("3x4", "k wazirs 1 king", Goal::Min),
     ] {
         let problem = Problem::parse(board, army).unwrap();
         let value =
             |engine| optimum(&problem, goal, &Options { engine, ..Options::default() }).unwrap().value;
-        assert!(value(None).is_some() && value(None) == value(Some(Engine::Reference)), "{army}");
+        let expected = value(Some(Engine::Reference));
+        assert!(expected.is_some() && [None, Some(Engine::Frontier)].map(value) == [expected; 2], "{army}");
     }
 }
