@@ -12,7 +12,10 @@ use super::{CompactSort, Degrees};
 /// The operations recurse once for each variable, and give up at this depth to spare the stack.
 const DEEPEST: usize = 4000;
 /// The memory of a node or a remembered result, with its share of a hash table. A rough value.
-const BYTES_PER_ENTRY: usize = 72;
+const BYTES_PER_ENTRY: usize = 96;
+
+/// Assignments that repeat with the period 64, from dense to sparse. Any would do.
+const SAMPLES: [u64; 4] = [0x6a09_e667_f3bc_c908, 0x0812_4021_8804_1140, 0x0000_2000_0400_0021, 1];
 
 /// A Boolean function of numbered variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +51,8 @@ impl Diagram {
 pub(crate) struct Diagrams {
     /// For each shape, its two cofactors when its first variable has the number 0.
     shapes: Vec<[Diagram; 2]>,
+    /// For each shape, its values under every shift of each of the [`SAMPLES`], one in each bit.
+    signatures: Vec<[u64; 4]>,
     numbers: FxHashMap<[Diagram; 2], u32>,
     choices: FxHashMap<[Diagram; 3], Diagram>,
     implications: FxHashMap<[Diagram; 2], bool>,
@@ -62,6 +67,7 @@ impl Diagrams {
     pub fn new(most_work: usize) -> Self {
         Self {
             shapes: vec![[Diagram::FALSE; 2], [Diagram::TRUE; 2]],
+            signatures: vec![[0; 4], [u64::MAX; 4]],
             numbers: FxHashMap::default(),
             choices: FxHashMap::default(),
             implications: FxHashMap::default(),
@@ -103,9 +109,16 @@ impl Diagrams {
         let shape = cofactors.map(|cofactor| cofactor.lowered(variable));
         let number = *self.numbers.entry(shape).or_insert(self.shapes.len() as u32);
         if number as usize == self.shapes.len() {
+            let [if_false, if_true] = shape.map(|cofactor| self.signature(cofactor));
+            self.signatures
+                .push(std::array::from_fn(|at| if_true[at] & SAMPLES[at] | if_false[at] & !SAMPLES[at]));
             self.shapes.push(shape);
         }
         Diagram { first: variable, shape: number }
+    }
+
+    fn signature(&self, function: Diagram) -> [u64; 4] {
+        self.signatures[function.shape as usize].map(|values| values.rotate_right(function.first))
     }
 
     /// The function that holds when any of these variables does.
@@ -159,12 +172,24 @@ impl Diagrams {
         rest[0]
     }
 
-    /// Whether the conclusion holds wherever the premise does.
+    /// Whether the conclusion holds wherever the premise does. An implication whose proof would recurse too deeply
+    /// is missed.
     pub fn implies(&mut self, premise: Diagram, conclusion: Diagram) -> bool {
         if premise == conclusion || premise == Diagram::FALSE || conclusion == Diagram::TRUE {
             return true;
         }
-        if premise.is_constant() || conclusion.is_constant() || !self.may_recurse() {
+        // Most pairs have a counterexample among the samples.
+        let is_refuted = self
+            .signature(premise)
+            .iter()
+            .zip(self.signature(conclusion))
+            .any(|(own, other)| own & !other != 0);
+        if is_refuted
+            || premise.is_constant()
+            || conclusion.is_constant()
+            || self.depth >= DEEPEST
+            || !self.may_recurse()
+        {
             return false;
         }
         let first = premise.first.min(conclusion.first);

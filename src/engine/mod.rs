@@ -24,7 +24,7 @@ mod vector;
 
 pub(crate) use bound::{FeasibilitySearch, LocalSearch, most_by_matching, orbit_representatives};
 pub(crate) use enumerator::{Enumerator, Listed};
-pub(crate) use frontier::{OptimumPass, Planned, Product};
+pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
 pub(crate) use sat::Found;

@@ -114,7 +114,7 @@ proptest! {
 fn ruled_strip() -> impl Strategy<Value = BoxFamily> {
     let piece = prop_oneof![3 => random::orthodox(&Orthodox::ALL), 1 => random::piece()];
     let glue = prop_oneof![4 => Just(Glue::Flat), 1 => Just(Glue::Cylinder), 1 => Just(Glue::Torus)];
-    (random::ruled(random::problem(2, 2, piece)), length(), 1..=2usize, any::<bool>(), glue).prop_map(
+    (random::ruled(random::problem(3, 2, piece)), length(), 1..=2usize, any::<bool>(), glue).prop_map(
         |(mut problem, along, height, is_horizontal, glue)| {
             let geometry = Geometry::boxed(vec![1, 1]).glued(glue);
             problem.army =

@@ -12,6 +12,8 @@ impl Model {
         let Some(Cardinality { covers, degrees, .. }) = &self.score else { return Cow::Borrowed(self) };
         let mut model = Self { score: None, symmetries: Vec::new(), ..self.clone() };
         model.tallies.push(Tally { degrees: *degrees, counted: true });
+        // A kind with no slots has no say, so a score that is already out of range becomes a cover that nothing meets.
+        model.cover_constraints.extend((covers.is_empty() && !degrees.contains(0)).then(Cover::default));
         for (indicator, cover) in (self.len() as Slot..).zip(covers) {
             model.weights.push(Weight { kind: self.tallies.len() as u16, size: 1 });
             // A ray that only the indicator can block is met when the indicator is empty.

@@ -5,7 +5,7 @@
 
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{self, Engine, Found, OptimumPass, Planned};
+use crate::engine::{self, Engine, OptimumPass, Outcome, Planned};
 use crate::error::{Complaint, Error, Result};
 use crate::run::Budget;
 
@@ -22,11 +22,20 @@ const PLANNING_ALLOWANCE: f64 = 2.0;
 pub(super) struct FrontierPass {
     objective: engine::Objective,
     is_forced: bool,
+    counts_ways: bool,
+}
+
+/// The result of a try.
+pub(super) enum Attempt {
+    Solved(Outcome),
+    NotYet,
+    /// There will never be a pass.
+    Declined,
 }
 
 impl FrontierPass {
     /// Returns `None` if another engine is forced, or if the objective is not a number of pieces or squares.
-    pub fn new(targets: &TargetValues, engine: Option<Engine>) -> Option<Self> {
+    pub fn new(targets: &TargetValues, engine: Option<Engine>, counts_ways: bool) -> Option<Self> {
         let kinds = targets.model.tallies.len();
         let counts: Vec<bool> = match &targets.objective {
             Objective::Pieces => (0..=kinds).map(|kind| kind < kinds).collect(),
@@ -38,19 +47,21 @@ impl FrontierPass {
             }
         };
         let objective = engine::Objective { extreme: targets.extreme, kinds: counts, worst: None };
-        (targets.model.len() > 0 && engine.is_none_or(|engine| engine == Engine::Frontier))
-            .then_some(Self { objective, is_forced: engine.is_some() })
+        (targets.model.len() > 0 && engine.is_none_or(|engine| engine == Engine::Frontier)).then_some(Self {
+            objective,
+            is_forced: engine.is_some(),
+            counts_ways,
+        })
     }
 
-    /// Looks for the best placement, if that takes no more than a few rounds of so many `steps`. It finds
-    /// nothing if no placement beats the incumbent's rank. Returns `None` if there will never be a pass.
+    /// Looks for the best placement, if that takes no more than a few rounds of so many `steps`.
     pub fn try_within(
         &self,
         targets: &TargetValues,
         incumbent: Option<usize>,
         steps: usize,
         budget: &Budget,
-    ) -> Result<Option<Found>> {
+    ) -> Result<Attempt> {
         let steps = if self.is_forced {
             f64::INFINITY
         } else {
@@ -59,7 +70,7 @@ impl FrontierPass {
         let pass =
             match OptimumPass::plan(&targets.model, &self.objective, PLANNING_ALLOWANCE * steps, budget)? {
                 Planned::Pass(pass) if pass.cost <= COST_ALLOWANCE * steps => pass,
-                Planned::Pass(_) | Planned::NotYet => return Ok(Some(Found::Undecided)),
+                Planned::Pass(_) | Planned::NotYet => return Ok(Attempt::NotYet),
                 Planned::Declined(reason) if self.is_forced => {
                     let complaint =
                         Complaint::new(format!("the frontier engine cannot find this optimum: {reason}"));
@@ -70,7 +81,7 @@ impl FrontierPass {
                 }
                 Planned::Declined(reason) => {
                     budget.remark(|| format!("not frontier, as {reason}"));
-                    return Ok(None);
+                    return Ok(Attempt::Declined);
                 }
             };
         budget.remark(|| {
@@ -89,11 +100,13 @@ impl FrontierPass {
         };
         let objective =
             engine::Objective { worst: incumbent.map(value).transpose()?, ..self.objective.clone() };
-        match pass.run(&targets.model, objective, budget) {
+        match pass.run(&targets.model, objective, self.counts_ways, budget) {
             // A number of pieces that no k gives is no answer.
-            Ok(Some(slots)) => Ok(targets.rank_of(&slots).map(|_| Found::Placement(slots))),
-            Ok(None) => Ok(Some(Found::Nothing)),
-            Err(Error::OutOfMemory(_) | Error::Limit(_)) if !self.is_forced => Ok(None),
+            Ok(Outcome { better: Some(slots), .. }) if targets.rank_of(&slots).is_none() => {
+                Ok(Attempt::Declined)
+            }
+            Ok(outcome) => Ok(Attempt::Solved(outcome)),
+            Err(Error::OutOfMemory(_) | Error::Limit(_)) if !self.is_forced => Ok(Attempt::Declined),
             Err(error) => Err(error),
         }
     }

@@ -26,7 +26,7 @@ pub(crate) mod tests;
 use cases::Cases;
 pub(crate) use choose::Planner;
 pub(crate) use line_cover::LineCoverBound;
-pub(crate) use optimise::optimise;
+pub(crate) use optimise::{Methods, optimise};
 pub(crate) use sample::Sampler;
 pub(crate) use targets::Objective;
 

@@ -7,12 +7,14 @@
 //! early still has a placement and a proved bound. On a narrow board, one pass of the frontier engine ends the
 //! search.
 
+use num_bigint::BigUint;
+
 use super::feasibility::Portfolio;
-use super::frontier_pass::FrontierPass;
+use super::frontier_pass::{Attempt, FrontierPass};
 use super::line_cover::LineCoverBound;
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{Engine, Found, LocalSearch, most_by_matching};
+use crate::engine::{Engine, Found, LocalSearch, Outcome, most_by_matching};
 use crate::error::{Error, Result};
 use crate::model::{Model, Part, Slot};
 use crate::problem::Extreme;
@@ -51,6 +53,18 @@ pub(crate) struct Bounds {
     pub bound: Option<u64>,
     /// What stopped the search, if the incumbent has not met the bound.
     pub stopped: Option<Error>,
+    /// The number of optimal placements, if the search has come to know it.
+    pub ways: Option<BigUint>,
+}
+
+/// How to search for an optimum.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Methods<'a> {
+    pub line_cover: Option<&'a LineCoverBound>,
+    /// The engine that must rule out the better values, if one is forced.
+    pub engine: Option<Engine>,
+    /// Whether a pass of the frontier engine should count the optima too. There must be no checkpoint.
+    pub counts_ways: bool,
 }
 
 /// Finds the optimum among the placements that contain the `given` slots. Every kind must be counted.
@@ -59,11 +73,12 @@ pub(crate) fn optimise(
     given: &[Slot],
     objective: Objective,
     extreme: Extreme,
-    line_cover: Option<&LineCoverBound>,
-    engine: Option<Engine>,
+    methods: Methods,
     budget: &Budget,
 ) -> Bounds {
-    let Some(rest) = model.placing(given) else { return Bounds { best: None, bound: None, stopped: None } };
+    let Some(rest) = model.placing(given) else {
+        return Bounds { best: None, bound: None, stopped: None, ways: None };
+    };
     // The objective on the remaining slots, and what the given pieces add to its value.
     let scored = |model: &Model| model.score.as_ref().map_or(0, |score| score.covers.len());
     let (objective, offset) = match objective {
@@ -80,10 +95,10 @@ pub(crate) fn optimise(
     };
     let mut subproblems: Vec<Subproblem> = independent_parts(rest, &objective)
         .into_iter()
-        .map(|part| Subproblem::new(part, objective.clone(), extreme, engine))
+        .map(|part| Subproblem::new(part, objective.clone(), extreme, methods))
         .collect();
     for subproblem in &mut subproblems {
-        if let Some(line_cover) = line_cover {
+        if let Some(line_cover) = methods.line_cover {
             let (fewest, targets) =
                 (line_cover.fewest_pieces(&subproblem.origins) as u64, &subproblem.targets);
             subproblem.refuted = (0..targets.len).take_while(|&rank| targets.value(rank) < fewest).count();
@@ -119,7 +134,8 @@ pub(crate) fn optimise(
     let slots = subproblems.iter().flat_map(Subproblem::incumbent_slots).chain(given.iter().copied());
     let best = total(&subproblems, Subproblem::incumbent_value).map(|value| (value, slots.collect()));
     let bound = total(&subproblems, Subproblem::bound);
-    Bounds { stopped: stopped.filter(|_| best.as_ref().map(|best| best.0) != bound), best, bound }
+    let ways = subproblems.into_iter().map(|subproblem| subproblem.ways).product();
+    Bounds { stopped: stopped.filter(|_| best.as_ref().map(|best| best.0) != bound), best, bound, ways }
 }
 
 /// Splits a model into parts whose optima add up. The connected components are such parts if the objective is
@@ -155,6 +171,8 @@ struct Subproblem {
     pass: Option<FrontierPass>,
     /// Whether the objective suits a pass. The portfolio then has no use for the frontier engine.
     suits_pass: bool,
+    /// The number of optimal placements, if the pass has counted them.
+    ways: Option<BigUint>,
     /// The windows of the best open target that are not yet refuted.
     windows: Vec<Vec<Degrees>>,
     /// The exact methods at work on the last of those windows.
@@ -168,14 +186,15 @@ impl Subproblem {
         Part { model, origins, .. }: Part,
         objective: Objective,
         extreme: Extreme,
-        engine: Option<Engine>,
+        Methods { engine, counts_ways, .. }: Methods,
     ) -> Self {
         let targets = TargetValues::new(model, objective, extreme);
-        let pass = FrontierPass::new(&targets, engine);
+        let pass = FrontierPass::new(&targets, engine, counts_ways);
         Self {
             targets,
             suits_pass: pass.is_some(),
             pass,
+            ways: None,
             origins,
             engine,
             refuted: 0,
@@ -293,12 +312,11 @@ impl Subproblem {
         let Some(pass) = self.pass.as_ref().filter(|_| !self.is_solved()) else { return Ok(()) };
         self.save(budget);
         match pass.try_within(&self.targets, self.incumbent.as_ref().map(|(rank, _)| *rank), steps, budget)? {
-            None => self.pass = None,
-            Some(Found::Undecided) => {}
-            Some(Found::Nothing) => self.refuted = self.incumbent_rank(),
-            Some(Found::Placement(slots)) => {
-                self.update_incumbent(slots);
-                self.refuted = self.incumbent_rank();
+            Attempt::Declined => self.pass = None,
+            Attempt::NotYet => {}
+            Attempt::Solved(Outcome { better, ways }) => {
+                better.into_iter().for_each(|slots| _ = self.update_incumbent(slots));
+                (self.refuted, self.ways) = (self.incumbent_rank(), ways);
             }
         }
         Ok(())

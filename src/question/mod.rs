@@ -47,6 +47,8 @@ pub struct Options {
     pub engine: Option<Engine>,
     /// Whether to compute the answer a second time by an independent method, and compare the two.
     pub verify: bool,
+    /// Whether an optimum's placements will be counted next, which its search may then do on the way.
+    pub(crate) will_count: bool,
     /// Set when the placements that are counted are known to have the most or the fewest pieces of this kind.
     /// The number after the last kind stands for the squares attacked.
     pub(crate) optimal: Option<(usize, Extreme)>,

@@ -72,7 +72,7 @@ impl<'a> Session<'a> {
                 listener.hear(Event::Progress { share, headline }).is_ok()
             });
         }
-        let options = Options { budget, engine, verify: request.verify, optimal: None };
+        let options = Options { budget, engine, verify: request.verify, ..Options::default() };
         Ok(Self { request, options, listener, outputs: None, device })
     }
 

@@ -59,14 +59,14 @@ fn fits_hold_far_past_the_counts_that_tested_them() {
     let given = Setup::parse("3xn").unwrap().given("K(25,2)").army("2 kings").unwrap();
     for (family, n) in [
         (family("nxn", "3 rooks").distinct(), 40),
-        (family("3xn", "kings").with_rules(&[Rule::Cover]), 90),
+        (family("3xn", "kings").with_rules(&[Rule::Cover]).distinct(), 90),
         (family("14xn", "2 kings").distinct(), 90),
         (family("triangle:n", "3 rooks"), 50),
         (family("cylinder:8xn", "2 nightriders"), 120),
         (family("torus:7xn", "2 bishops"), 210),
         (family("2x(n/10)", "kings"), 1000),
         (family("2x(n/4/5)", "1 king"), 1000),
-        (family("1xn", "0..12 kings").with_rules(&[Rule::Any]), 160),
+        (closed("1xn", "col = 1", "0..12 kings").with_rules(&[Rule::Any]), 160),
         (family("1xn", "0..9 kings rooks").distinct(), 160),
         (family("1x(n+30)", "n kings"), 400),
         (family("4x(0*n+4)", "2 queens").distinct(), 90),

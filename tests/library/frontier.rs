@@ -17,7 +17,7 @@ fn connected_sets_of_the_oeis() {
     let terms = [
         ("A287690", "8x8", "wazirs", CONNECTED_COVER, "12128014243816259"),
         ("A289180", "7x7", "kings", CONNECTED_COVER, "113637188081536"),
-        ("A286985", "cylinder:2x20", "wazirs", CONNECTED_COVER, "252601127"),
+        ("A286985", "cylinder:2x20", "wazirs", CONNECTED_COVER, "639548595"),
         ("A381730", "8x8", "min wazirs", CONNECTED_COVER, "16288"),
         ("A290764", "2x27", "kings", &[Rule::Connected], "17157594341178"),
         ("A360874", "2x20", "rooks", &[Rule::Connected], "1096026940525"),

@@ -30,7 +30,7 @@ const MOST_WIDTH_RATIO: f64 = 1.5;
 /// No product is made past this rough width.
 const MOST_ROUGH_WIDTH: f64 = 600.0;
 /// No other order is tried once a product is this narrow.
-const NARROW_BITS: usize = 10;
+const NARROW_BITS: usize = 12;
 
 /// Why the engine declines a model.
 pub(super) struct Refusal {

@@ -29,6 +29,9 @@ const BYTES_PER_ENTRY: usize = 40;
 /// Moving a node through a step costs about as much as this many operations on diagrams.
 const WORK_PER_NODE: usize = 6;
 
+/// So many pairs of nodes are compared in the time of one operation, since most are told apart at a glance.
+const PAIRS_PER_OPERATION: usize = 8;
+
 /// A Boolean matrix. Bit 0 is special: before the step it is always set, and after the step it rejects.
 ///
 /// Entry i has the *sources* of the new bit i. The source 2b + v sets it if the old bit b is set and the slot
@@ -94,12 +97,11 @@ impl Conjunction {
             }
             let size: usize = nodes.iter().map(Vec::len).sum();
             automata.diagrams.work += WORK_PER_NODE * size;
-            if normalises
-                && (size > limits.nodes_to_normalise || automata.diagrams.work > limits.work_to_normalise)
-            {
+            let most_nodes = normalises.then_some(limits.nodes_to_normalise);
+            let is_affordable = !normalises || automata.diagrams.work <= limits.work_to_normalise;
+            let Some((matrix, next)) = step(automata, &nodes, most_nodes)?.filter(|_| is_affordable) else {
                 return Ok(Err(Excess::Nodes));
-            }
-            let (matrix, next) = step(automata, &nodes, normalises)?;
+            };
             if matrix.len() > limits.bits {
                 return Ok(Err(Excess::Bits));
             }
@@ -124,8 +126,14 @@ impl Conjunction {
     }
 }
 
-/// Reads the variable 0. Returns the matrix, and the nodes of the new bits.
-fn step(automata: &mut Automata, nodes: &Nodes, normalises: bool) -> Result<(Matrix, Nodes)> {
+/// Reads the variable 0. Returns the matrix, and the nodes of the new bits. If `most_nodes` is set, it normalises
+/// them, or returns `None` if they are more than that.
+fn step(
+    automata: &mut Automata,
+    nodes: &Nodes,
+    most_nodes: Option<usize>,
+) -> Result<Option<(Matrix, Nodes)>> {
+    let normalises = most_nodes.is_some();
     // Each node that can be reached, with its sources. Rejection comes first.
     let mut reached: Vec<(Diagram, Vec<u32>)> = vec![(Diagram::FALSE, Vec::new())];
     let mut indices = FxHashMap::from_iter([(Diagram::FALSE, 0)]);
@@ -149,10 +157,14 @@ fn step(automata: &mut Automata, nodes: &Nodes, normalises: bool) -> Result<(Mat
             wholes.extend((rest != cofactor).then(|| (cofactor, vec![2 * bit + value])));
         }
     }
-    if normalises {
+    if let Some(most_nodes) = most_nodes {
+        if reached.len() > most_nodes {
+            return Ok(None);
+        }
         let is_weak = |&index: &usize| !automata.diagrams.is_literal(reached[index].0);
         let weak_ones: Vec<usize> = (1..reached.len()).filter(is_weak).collect();
         wholes.extend_from_slice(&reached[1..]);
+        automata.diagrams.work += wholes.len() * weak_ones.len() / PAIRS_PER_OPERATION;
         for (strong, sources) in wholes {
             for &weak in &weak_ones {
                 if automata.diagrams.implies(strong, reached[weak].0) {
@@ -163,7 +175,7 @@ fn step(automata: &mut Automata, nodes: &Nodes, normalises: bool) -> Result<(Mat
         }
     }
     automata.check()?;
-    Ok(share_bits(reached))
+    Ok(Some(share_bits(reached)))
 }
 
 /// Takes the leading literals off a conjunction, and returns the rest.

@@ -21,6 +21,6 @@ mod tests;
 pub(crate) use job::Sum;
 pub(super) use job::{Count, from_digits, sample};
 pub(super) use offer::offers;
-pub(crate) use optimum::{OptimumPass, Planned};
+pub(crate) use optimum::{OptimumPass, Outcome, Planned};
 pub(crate) use orders::Order;
 pub(crate) use product::Product;

@@ -1,11 +1,12 @@
 //! Finds an optimum, and a placement that has it, by dynamic programming in the (max, +) or (min, +) semiring.
 
+use num_bigint::BigUint;
 use rand::SeedableRng;
 
 use super::choice::{Choice, Refusal};
 use super::estimate::Estimate;
 use super::{Order, Product};
-use crate::algebra::{Extreme, Random};
+use crate::algebra::{Extreme, Polynomial, Random};
 use crate::engine::Survey;
 use crate::engine::transfer::{self, Objective, Summation, Table, Target, Unit};
 use crate::error::Result;
@@ -34,14 +35,28 @@ pub(crate) struct OptimumPass {
     pub reason: String,
 }
 
+/// What a pass has found.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// A best placement, unless none beats the incumbent.
+    pub better: Option<Vec<Slot>>,
+    /// The number of best placements, if it was asked for.
+    pub ways: Option<BigUint>,
+}
+
 /// The sums for an objective. A kind keeps its variable only if its quota forbids something.
-fn summation<'a>(survey: &Survey<'a>, order: &'a [Slot], objective: &Objective) -> Summation<'a> {
+fn summation<'a>(
+    survey: &Survey<'a>,
+    order: &'a [Slot],
+    objective: &Objective,
+    counts_ways: bool,
+) -> Summation<'a> {
     let binds = |kind: usize| {
         let quota = survey.model.tallies[kind].degrees;
         let own = survey.clique_partitions.iter().find(|(other, _)| *other == kind);
         quota.least > 0 || own.is_some_and(|(_, partitions)| quota.most < partitions[0].capacity)
     };
-    Summation::optimum(survey, order, objective.clone(), &binds, false)
+    Summation::optimum(survey, order, objective.clone(), &binds, counts_ways)
 }
 
 impl OptimumPass {
@@ -55,7 +70,7 @@ impl OptimumPass {
             let estimate = Estimate::of(
                 &choice,
                 &survey,
-                &summation(&survey, &choice.slots, objective),
+                &summation(&survey, &choice.slots, objective, false),
                 cost_to_beat,
                 budget,
             )?;
@@ -73,57 +88,81 @@ impl OptimumPass {
         budget.check().map(|()| planned)
     }
 
-    /// A best placement, or `None` if none is better than [`Objective::worst`].
+    /// Looks for a placement that is better than the incumbent's value, which is [`Objective::worst`]. The ways
+    /// cannot be counted under a checkpoint.
     pub fn run(
         &self,
         original: &Model,
         mut objective: Objective,
+        counts_ways: bool,
         budget: &Budget,
-    ) -> Result<Option<Vec<Slot>>> {
+    ) -> Result<Outcome> {
         let model = original.with_score_as_kind();
         let (order, survey) = (self.order.slots(&model), Survey::of(&model));
         let product = Product::of(&model, &order, budget)?;
-        budget.restart_progress();
-        let incumbent = objective.worst;
-        // A traceback cannot be saved. So under a checkpoint, a pass that can be saved finds the value first. It
-        // keeps the incumbent's value too, so that its result is the optimum whatever the incumbent is.
-        if budget.shards() == Some(1) {
-            let summation = summation(&survey, &order, &objective);
-            let identify = || {
-                let is_max = objective.extreme == Extreme::Max;
-                let method = serde_json::to_string(&self.order).unwrap_or_default();
-                (
-                    key(&[original, &"optimum", &method.as_str(), &is_max, &objective.kinds]),
-                    Split::new(Split::FEASIBILITY_SEARCH, 1, []),
-                )
-            };
-            let terms =
-                budget.sum(Work { units: 1, threads: 1, weight: 1.0 }, identify, &|units, _, share| {
-                    units.next().map_or(Ok(Default::default()), |_| {
-                        transfer::run(&product, &summation, Unit::Pass(0), share)
-                    })
-                })?;
-            let values = terms.terms().filter_map(|(powers, _)| powers.last().copied());
-            let best = if objective.extreme == Extreme::Max { values.max() } else { values.min() };
+        let (incumbent, is_max, mut outcome) =
+            (objective.worst, objective.extreme == Extreme::Max, Outcome::default());
+        // A traceback can neither be saved nor hold the ways. If either is wanted, a pass for the value comes
+        // first. It keeps the incumbent's value too, so its result is the same whatever the incumbent is.
+        if counts_ways || budget.shards() == Some(1) {
+            let terms = self.value_pass(
+                original,
+                &product,
+                &summation(&survey, &order, &objective, counts_ways),
+                &objective,
+                budget,
+            )?;
+            let values = || terms.terms().filter_map(|(powers, ways)| Some((*powers.last()?, ways)));
+            let best = values().map(|(value, _)| value).reduce(if is_max { u32::max } else { u32::min });
+            outcome.ways = counts_ways
+                .then(|| values().filter(|&(value, _)| Some(value) == best).map(|(_, ways)| ways).sum());
             let is_better =
                 |&best: &u32| incumbent.is_none_or(|value| !objective.extreme.from(best).contains(value));
-            let Some(best) = best.filter(is_better) else { return Ok(None) };
+            let Some(best) = best.filter(is_better) else { return Ok(outcome) };
             objective.worst = Some(best);
-            budget.restart_progress();
         } else if let Some(value) = incumbent {
-            let better =
-                if objective.extreme == Extreme::Max { value.checked_add(1) } else { value.checked_sub(1) };
-            let Some(better) = better else { return Ok(None) };
+            let Some(better) = value.checked_add_signed(if is_max { 1 } else { -1 }) else {
+                return Ok(outcome);
+            };
             objective.worst = Some(better);
         }
         let choose = |table: &Table, _: &mut Random| {
             let best = table.terms().max_by_key(|&(_, rank, _)| rank);
             Vec::from_iter(best.map(|(powers, rank, _)| Target { powers, rank }))
         };
-        let summation = summation(&survey, &order, &objective);
-        let mut found =
+        budget.restart_progress();
+        let summation = summation(&survey, &order, &objective, false);
+        outcome.better =
             transfer::sample(&product, &summation, &choose, &mut Random::seed_from_u64(0), budget)?.pop();
-        found.iter_mut().for_each(|slots| slots.retain(|&slot| (slot as usize) < original.len()));
-        Ok(found)
+        outcome.better.iter_mut().for_each(|slots| slots.retain(|&slot| (slot as usize) < original.len()));
+        Ok(outcome)
+    }
+
+    /// The last table of a pass, which a checkpoint saves as it goes.
+    fn value_pass(
+        &self,
+        model: &Model,
+        product: &Product,
+        summation: &Summation,
+        objective: &Objective,
+        budget: &Budget,
+    ) -> Result<Polynomial> {
+        let identify = || {
+            let order = serde_json::to_string(&self.order).unwrap_or_default();
+            let key = key(&[
+                model,
+                &"optimum",
+                &order.as_str(),
+                &(objective.extreme == Extreme::Max),
+                &objective.kinds,
+            ]);
+            (key, Split::new(Split::FEASIBILITY_SEARCH, 1, []))
+        };
+        budget.restart_progress();
+        budget.sum(Work { units: 1, threads: 1, weight: 1.0 }, identify, &|units, _, share| {
+            units
+                .next()
+                .map_or(Ok(Polynomial::ZERO), |_| transfer::run(product, summation, Unit::Pass(0), share))
+        })
     }
 }

@@ -97,7 +97,11 @@ proptest! {
         let kinds = (0..=model.tallies.len()).map(|kind| kind < model.tallies.len()).collect();
         let objective = Objective { extreme, kinds, worst: None };
         let pass = OptimumPass { order, cost: 0.0, reason: String::new() };
-        let found = |worst| pass.run(&model, Objective { worst, ..objective.clone() }, &budget).unwrap();
+        let run = |worst, counts_ways| pass.run(&model, Objective { worst, ..objective.clone() }, counts_ways, &budget).unwrap();
+        let found = |worst| run(worst, false).better;
+        for worst in [None, optimum] {
+            prop_assert_eq!(run(worst, true).ways, Some(all.single().coefficient(&[optimum.unwrap_or(0)])));
+        }
         prop_assert_eq!(found(None).map(|slots| slots.len() as u32), optimum);
         if let Some(optimum) = optimum {
             prop_assert_eq!(found(Some(optimum)), None);
@@ -123,6 +127,21 @@ proptest! {
 fn model(board: &str, army: &str, rules: &[Rule]) -> Model {
     let problem = Problem::parse(board, army).unwrap().with_rules(rules);
     compile(&problem, Counted::WhereNeeded, &Budget::default()).unwrap().model
+}
+
+#[test]
+fn a_score_that_given_pieces_have_settled_still_binds() {
+    let mut problem = Problem::parse("1x5", "kings").unwrap();
+    problem.targets = Some(vec![crate::problem::Cell(1)]);
+    for (squares, ways) in [(0, 0u8), (1, 5), (2, 0)] {
+        problem.rules.score =
+            Some(Score { occupied: false, squares: Quota { least: squares, most: squares } });
+        let model = compile(&problem, Counted::WhereNeeded, &Budget::default()).unwrap().model;
+        assert_eq!(
+            count(&model.placing(&[0]).unwrap().model, Order::Layers, Sum::Exact).total(),
+            ways.into()
+        );
+    }
 }
 
 /// These need several shards, keys and sums of several words, and replayed rows.

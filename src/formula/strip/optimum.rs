@@ -18,7 +18,7 @@ use crate::engine::Engine;
 use crate::error::{Complaint, Result};
 use crate::formula::Proof;
 use crate::model::{Counted, compile};
-use crate::plan::{Objective, optimise};
+use crate::plan::{Methods, Objective, optimise};
 
 /// The most states in all the layers, and the most that are visited in the search for a repeat.
 const MOST_STATES: usize = 1 << 27;
@@ -128,7 +128,8 @@ impl Strip<'_> {
     fn optimum(&self, columns: usize, extreme: Extreme) -> Result<Option<u64>> {
         let (problem, budget) = (self.problem(columns), &self.budget.without_remarks());
         let model = compile(&problem, Counted::EveryKind, budget)?.model;
-        let bounds = optimise(&model, &[], Objective::Pieces, extreme, None, Some(Engine::Frontier), budget);
+        let methods = Methods { engine: Some(Engine::Frontier), ..Methods::default() };
+        let bounds = optimise(&model, &[], Objective::Pieces, extreme, methods, budget);
         bounds.stopped.map_or(Ok(bounds.best.map(|(value, _)| value)), Err)
     }
 

@@ -34,6 +34,8 @@ pub struct Optimum {
     /// Whether a second method confirmed that nothing is better.
     pub verification: Verification,
     pub(super) optimisation: Optimisation,
+    /// The number of optimal placements, if the search has counted them.
+    pub(super) ways: Option<BigUint>,
 }
 
 /// The answer of [`Optimum::count`]: how many placements have the optimal value.
@@ -106,9 +108,12 @@ impl Optimum {
         // The SAT solver does not count.
         let mut options =
             Options { engine: options.engine.filter(|&engine| engine != Engine::Sat), ..options.clone() };
-        for problem in self.problems()? {
+        let problems = self.problems()?;
+        let is_plain_run = options.budget.shards().is_none() && !options.verify;
+        let ways = self.ways.as_ref().filter(|_| problems.len() == 1 && is_plain_run);
+        for problem in problems {
             options.optimal = self.optimisation.optimal_kind(&problem).filter(|_| self.proved);
-            let (count, distinct, verification) = match count_and_distinct(&problem, &options) {
+            let (count, distinct, verification) = match count_and_distinct(&problem, ways, &options) {
                 Err(Error::Partial) => continue,
                 counted => counted?,
             };

@@ -16,7 +16,7 @@ use super::{Options, Placement, Verification};
 use crate::engine::{Engine, Found, reference, sat};
 use crate::error::{Complaint, Error, Result};
 use crate::model::{Counted, compile};
-use crate::plan::{LineCoverBound, optimise};
+use crate::plan::{LineCoverBound, Methods, optimise};
 use crate::problem::{Extreme, Man, Problem, Quota, Rule};
 use crate::run::{Budget, Checkpoint};
 
@@ -124,7 +124,7 @@ pub(super) fn with_optimum_resolved<'a>(problem: &'a Problem, options: &Options)
     // A forced engine applies to the question that was asked, and not to this preliminary search.
     let found = stored::find_or_recall(
         Optimisation::new(problem.clone(), goal)?,
-        &Options { engine: None, ..unsharded(options) },
+        &Options { engine: None, will_count: false, ..unsharded(options) },
     )?;
     if let Some(error) = found.stopped {
         return Err(error);
@@ -145,9 +145,9 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
     if optimisation.is_one_position(options) {
         return of_position(optimisation, options);
     }
-    let (best, bound, stopped) = if options.engine == Some(Engine::Reference) {
+    let (best, bound, stopped, ways) = if options.engine == Some(Engine::Reference) {
         let best = optimisation.by_reference(budget)?;
-        (best.clone(), best.map(|(value, _)| value), None)
+        (best.clone(), best.map(|(value, _)| value), None, None)
     } else {
         budget.remark(|| {
             format!(
@@ -166,14 +166,19 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
             &compiled.given,
             optimisation.objective(),
             optimisation.extreme,
-            line_cover.as_ref().filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
-            options.engine,
+            Methods {
+                line_cover: line_cover
+                    .as_ref()
+                    .filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
+                engine: options.engine,
+                counts_ways: options.will_count && budget.shards().is_none() && !options.verify,
+            },
             budget,
         );
         let men = |slots: Vec<u32>| {
             slots.iter().map(|&slot| compiled.slots.men[slot as usize]).collect::<Vec<Man>>()
         };
-        (bounds.best.map(|(value, slots)| (value, men(slots))), bounds.bound, bounds.stopped)
+        (bounds.best.map(|(value, slots)| (value, men(slots))), bounds.bound, bounds.stopped, bounds.ways)
     };
     if let Some(refusal @ Error::Input(_)) = stopped {
         return Err(refusal);
@@ -190,7 +195,16 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
     } else {
         Verification::NotAsked
     };
-    Ok(Optimum { value, proved: stopped.is_none(), bound, example, stopped, verification, optimisation })
+    Ok(Optimum {
+        value,
+        proved: stopped.is_none(),
+        bound,
+        example,
+        stopped,
+        verification,
+        optimisation,
+        ways,
+    })
 }
 
 /// The number of squares that the given pieces attack, which `check` finds in linear time and with no model.
@@ -201,7 +215,16 @@ fn of_position(optimisation: Optimisation, options: &Options) -> Result<Optimum>
     let example =
         value.map(|value| checked(&optimisation, value, optimisation.relaxed.given.clone())).transpose()?;
     let verification = verdict.verification;
-    Ok(Optimum { value, proved: true, bound: value, example, stopped: None, verification, optimisation })
+    Ok(Optimum {
+        value,
+        proved: true,
+        bound: value,
+        example,
+        stopped: None,
+        verification,
+        optimisation,
+        ways: None,
+    })
 }
 
 /// Returns the placement, once `check` has confirmed that it obeys the rules and has this value.
@@ -228,7 +251,12 @@ fn verify(optimisation: &Optimisation, value: Option<u64>, options: &Options) ->
         Some(Engine::Reference | Engine::Sat) => {
             let again = find_optimum(
                 optimisation.clone(),
-                &Options { engine: None, verify: false, budget: budget.without_checkpoint(), optimal: None },
+                &Options {
+                    engine: None,
+                    verify: false,
+                    budget: budget.without_checkpoint(),
+                    ..Options::default()
+                },
             )?;
             ("branch and bound", again.stopped.map_or(Ok(again.value == value), Err)?)
         }

@@ -40,7 +40,11 @@ fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
     for engine in
         [None, Some(Engine::Bound), Some(Engine::Frontier), Some(Engine::Reference)].into_iter().chain(sat)
     {
-        let options = Options { engine, ..Options::default() };
+        let options = Options {
+            engine,
+            will_count: problem.board.geometry.size().is_multiple_of(2),
+            ..Options::default()
+        };
         let found = match optimum(problem, goal, &options) {
             Err(Error::Input(_)) if goal == Goal::Min && value == Some(0) => return,
             found => found.unwrap(),

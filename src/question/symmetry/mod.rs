@@ -74,7 +74,8 @@ pub fn symmetry(problem: &Problem, options: &Options) -> Result<Burnside> {
     let group = problem.group()?;
     let mut lease = options.budget.lease(0)?;
     let lattice = all_subgroups(&group, &mut lease, &options.budget)?;
-    let (fixed, verification) = fixed_by(problem, &group, &lattice.classes, Counted::WhereNeeded, options)?;
+    let (fixed, verification) =
+        fixed_by(problem, &group, &lattice.classes, Counted::WhereNeeded, None, options)?;
     let fixed: Vec<BigUint> = fixed.iter().map(Polynomial::total).collect();
 
     // A placement that a subgroup fixes has that subgroup or a larger one as its stabiliser. So the larger
@@ -139,15 +140,18 @@ pub(super) fn count_by_engines(
             .mend("give the coloured pieces exact numbers, or use `count`")
             .into());
     }
-    burnside(problem, &group, counted, options).map(|(_, classes, verification)| (classes, verification))
+    burnside(problem, &group, counted, None, options)
+        .map(|(_, classes, verification)| (classes, verification))
 }
 
-/// The number of placements, and the number of their symmetry classes.
+/// The number of placements, and the number of their symmetry classes. The first may be `known` already.
 pub(super) fn count_and_distinct(
     problem: &Problem,
+    known: Option<&BigUint>,
     options: &Options,
 ) -> Result<(BigUint, BigUint, Verification)> {
-    let (all, classes, verification) = burnside(problem, &problem.group()?, Counted::WhereNeeded, options)?;
+    let (all, classes, verification) =
+        burnside(problem, &problem.group()?, Counted::WhereNeeded, known, options)?;
     Ok((all, classes.total(), verification))
 }
 
@@ -156,11 +160,12 @@ fn burnside(
     problem: &Problem,
     group: &SymmetryGroup,
     counted: Counted,
+    known: Option<&BigUint>,
     options: &Options,
 ) -> Result<(BigUint, Polynomial, Verification)> {
     let mut lease = options.budget.lease(0)?;
     let lattice = Lattice::of(&group.table, &mut |bytes| lease.grow(bytes))?;
-    let (fixed, verification) = fixed_by(problem, group, &lattice.classes, counted, options)?;
+    let (fixed, verification) = fixed_by(problem, group, &lattice.classes, counted, known, options)?;
     // Where only the total has a meaning, the terms are added up first. After a swap of colours, the single
     // terms need not be divisible by the order of the group.
     let is_total = counted == Counted::WhereNeeded;
@@ -172,12 +177,14 @@ fn burnside(
     Ok((fixed[0].total(), sum.scaled(1, group.table.order()), verification))
 }
 
-/// For each conjugacy class of subgroups, the polynomial of the placements that one of its subgroups fixes.
+/// For each conjugacy class of subgroups, the polynomial of the placements that one of its subgroups fixes. If
+/// the number of all the placements is `known`, they are not counted again.
 fn fixed_by(
     problem: &Problem,
     group: &SymmetryGroup,
     classes: &[Class],
     counted: Counted,
+    known: Option<&BigUint>,
     options: &Options,
 ) -> Result<(Vec<Polynomial>, Verification)> {
     // On a chequered board, a symmetry that swaps the colours fixes nothing.
@@ -185,10 +192,17 @@ fn fixed_by(
         problem.chequerings() == 1 || generators.iter().all(Symmetry::keeps_chequering)
     };
     let generators = classes.iter().map(|class| group.members(&class.generators));
-    let (fixed, verification) =
-        solve(problem, &generators.clone().filter(may_fix).collect::<Vec<_>>(), counted, options)?;
-    let mut fixed = fixed.into_iter().map(|fixed| fixed.scaled(problem.chequerings(), 1));
-    let of = |generators| may_fix(&generators).then(|| fixed.next()).flatten().unwrap_or_default();
+    let known_for = |generators: &Vec<Symmetry>| known.filter(|_| generators.is_empty());
+    let unknown: Vec<_> = generators.clone().filter(|own| may_fix(own) && known_for(own).is_none()).collect();
+    let (fixed, verification) = solve(problem, &unknown, counted, options)?;
+    let mut fixed = fixed.into_iter();
+    let of = |generators: Vec<Symmetry>| {
+        let own = match known_for(&generators) {
+            Some(number) => Some(Polynomial::monomial(Vec::new(), number.clone())),
+            None => may_fix(&generators).then(|| fixed.next()).flatten(),
+        };
+        own.unwrap_or_default().scaled(problem.chequerings(), 1)
+    };
     Ok((generators.map(of).collect(), verification))
 }
 

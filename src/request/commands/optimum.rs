@@ -2,7 +2,7 @@
 
 use crate::draw::Picture;
 use crate::error::{Complaint, Error, Result, field, phrase};
-use crate::question::{Goal, Optimum, Placement, Verdict, optimum};
+use crate::question::{Goal, Optimum, Options, Placement, Verdict, optimum};
 use crate::request::problems::{Problems, Reading};
 use crate::request::session::{Session, Work, caption};
 use crate::request::values::invalid;
@@ -44,7 +44,8 @@ fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usiz
         if session.draws() {
             Picture::admits(problem, sheet.len() + 1)?;
         }
-        let optimum = optimum(problem, goal, &session.options)?;
+        let will_count = !session.request.no_count && !(session.request.as_text && n.is_some());
+        let optimum = optimum(problem, goal, &Options { will_count, ..session.options.clone() })?;
         if session.request.is_partial() {
             optimum.stopped.clone().map_or(Ok(()), Err)?;
             let counts = (!session.request.no_count).then(|| optimum.count(&session.options));
