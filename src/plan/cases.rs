@@ -42,10 +42,10 @@ pub(crate) struct Cases {
 }
 
 impl Cases {
-    /// Splits on the first kind that only blocks: it stands in the way in some cardinality constraint, and
-    /// has no such constraint of its own. Returns `None` if there is no such kind, or it has too many
-    /// placements.
-    pub fn of(model: &Model, engine: Option<Engine>, budget: &Budget) -> Result<Option<Self>> {
+    /// The first kind that only blocks: it stands in the way in some cardinality constraint, and has no such
+    /// constraint of its own. It comes with a lower bound on the steps of its cases. Returns `None` if there is no
+    /// such kind, or it has too many placements.
+    pub fn blocking_kind(model: &Model) -> Option<(usize, f64)> {
         // For each kind: whether it has a cardinality constraint, and whether it blocks a ray in one.
         let mut roles = vec![[false; 2]; model.tallies.len()];
         for cardinality in &model.cardinalities {
@@ -55,16 +55,25 @@ impl Cases {
                 .filter(|ray_slot| !ray_slot.attacks)
                 .for_each(|ray_slot| roles[model.kind(ray_slot.slot)][1] = true);
         }
-        let Some(kind) = roles.iter().position(|&role| role == [false, true]) else { return Ok(None) };
-        let slots: Vec<Slot> = model.slots().filter(|&slot| model.kind(slot) == kind).collect();
-        let mut placements =
-            (0..slots.len().min(model.tallies[kind].degrees.most as usize)).scan(1usize, |ways, taken| {
-                *ways = ways.saturating_mul(slots.len() - taken) / (taken + 1);
-                Some(*ways)
-            });
-        if placements.any(|ways| ways > MOST_PLACEMENTS) {
-            return Ok(None);
+        let kind = roles.iter().position(|&role| role == [false, true])?;
+        let slots = model.slots().filter(|&slot| model.kind(slot) == kind).count();
+        let (mut placements, mut most) = (1usize, 1);
+        for taken in 0..slots.min(model.tallies[kind].degrees.most as usize) {
+            placements = placements.saturating_mul(slots - taken) / (taken + 1);
+            most = Some(most.max(placements)).filter(|&most| most <= MOST_PLACEMENTS)?;
         }
+        let planning = PLANNING_STEPS_PER_ENTRY * model.constraint_size() as f64;
+        Some((kind, planning * most as f64 / (1 + model.symmetries.len()) as f64))
+    }
+
+    /// The key under which a checkpoint saves the cases of a model.
+    pub fn key(model: &Model) -> String {
+        key(&[model, &"cases"])
+    }
+
+    /// Splits on the [`Self::blocking_kind`].
+    pub fn of(model: &Model, kind: usize, engine: Option<Engine>, budget: &Budget) -> Result<Self> {
+        let slots: Vec<Slot> = model.slots().filter(|&slot| model.kind(slot) == kind).collect();
         let mut cases = Self { model: model.clone(), kind, list: Vec::new(), engine, cost: 0.0, lease: None };
         let mut lease = budget.lease(model.bytes())?;
         cases.extend(&mut Vec::new(), &slots, &mut lease)?;
@@ -76,7 +85,7 @@ impl Cases {
                 + PLANNING_STEPS_PER_ENTRY * model.constraint_size() as f64;
             cases.cost += one * cases.list.len() as f64 / sampled.len() as f64;
         }
-        Ok(Some(cases))
+        Ok(cases)
     }
 
     pub fn len(&self) -> usize {
@@ -125,7 +134,7 @@ impl Cases {
             .list
             .iter()
             .flat_map(|(slots, ways)| slots.iter().map(|&slot| slot.into()).chain([*ways as u64]));
-        let filing = || (key(&[&self.model, &"cases"]), Split::new("cases", self.len(), marks));
+        let filing = || (Self::key(&self.model), Split::new("cases", self.len(), marks));
         let work = Work { units: self.len(), threads: budget.threads(), weight: 1.0 };
         budget.sum(work, filing, &|cases, budget, share| {
             let (mut sum, quiet) = (Polynomial::ZERO, budget.for_part().without_remarks());

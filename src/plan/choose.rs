@@ -95,11 +95,18 @@ impl<'a> Planner<'a> {
 
     /// The plan for a connected model, of which the problem has `copies` equal ones.
     pub(super) fn leaf(&self, model: Model, copies: u32) -> Result<Plan> {
-        if self.forced != Some(Engine::Bound)
-            && let Some(cases) = Cases::of(&model, self.forced, self.budget)?
-        {
-            // The cases win without a comparison. Random probes miss nearly all of a search with blockers, so
-            // the estimate for that search is no guide.
+        let takes_blockers = matches!(self.forced, Some(Engine::Bound | Engine::Frontier));
+        if let Some((kind, least_cost)) = Cases::blocking_kind(&model).filter(|_| !takes_blockers) {
+            let frontier = Planner { forced: Some(Engine::Frontier), remarks: self.remarks.clone(), ..*self };
+            if self.forced.is_none()
+                && self.allows(Engine::Frontier)
+                && frontier.beats_cases(&model, least_cost)
+            {
+                return frontier.leaf(model, copies);
+            }
+            // Otherwise the cases win without a comparison. Random probes miss nearly all of a search with
+            // blockers, so the estimate for that search is no guide.
+            let cases = Cases::of(&model, kind, self.forced, self.budget)?;
             self.remark(|| {
                 format!("{} cases, by where the blockers stand; about {:.0e} steps", cases.len(), cases.cost)
             });
@@ -113,6 +120,36 @@ impl<'a> Planner<'a> {
         Ok(Plan::Leaf(Box::new(Leaf { model, offer, runner_up })))
     }
 
+    /// Whether the forced engine counts a model in fewer steps than its cases would take at the least. A
+    /// checkpoint that has saved work keeps the choice that it was made with.
+    fn beats_cases(&self, model: &Model, least_cost: f64) -> bool {
+        if let Some(checkpoint) = self.budget.checkpoint().filter(|_| self.shards.is_some()) {
+            if checkpoint.has(&self.plan_key(model)) {
+                return true;
+            }
+            if checkpoint.has(&Cases::key(model)) || checkpoint.has_unclaimed_work() {
+                return false;
+            }
+        }
+        let mut survey = Survey::of(model);
+        (survey.cost_to_beat, survey.optimal) = (least_cost / self.shards.unwrap_or(1) as f64, self.optimal);
+        let budget = self.planning_budget();
+        let offers = self.forced.and_then(|engine| engine.offers(&survey, &budget).ok()).unwrap_or_default();
+        offers.iter().any(|offer| offer.cost < survey.cost_to_beat && budget.has_room(offer.memory))
+    }
+
+    fn plan_key(&self, model: &Model) -> String {
+        key(&[model, &self.forced.map(Engine::name), &self.keeps_runner_up])
+    }
+
+    fn planning_budget(&self) -> Budget {
+        if self.shards > Some(1) {
+            self.budget.clone().with_memory(SHARD_MEMORY)
+        } else {
+            self.budget.clone()
+        }
+    }
+
     /// The best offer and the next best. A checkpoint stores both, so a resumed run never chooses again.
     pub(super) fn choose(&self, model: &Model, copies: u32) -> Result<(Offer, Option<Offer>)> {
         let Some(shards) = self.shards else { return self.compare(model, copies) };
@@ -124,8 +161,7 @@ impl<'a> Planner<'a> {
             ))
         };
         let Some(checkpoint) = self.budget.checkpoint() else { return plan() };
-        let (offer, second) =
-            checkpoint.plan(key(&[model, &self.forced.map(Engine::name), &self.keeps_runner_up]), plan)?;
+        let (offer, second) = checkpoint.plan(self.plan_key(model), plan)?;
         // Another question may have stored a plan for the same model, which relies on what it knew.
         let is_valid =
             |offer: &Offer| offer.method.optimal().is_none_or(|optimal| Some(optimal) == self.optimal);
@@ -135,8 +171,7 @@ impl<'a> Planner<'a> {
     /// Collects the engines' offers, and returns the best one that is allowed, with the best of the rest.
     fn compare(&self, model: &Model, copies: u32) -> Result<(Offer, Option<Offer>)> {
         let shards = self.shards.unwrap_or(1);
-        let budget =
-            &if shards > 1 { self.budget.clone().with_memory(SHARD_MEMORY) } else { self.budget.clone() };
+        let budget = &self.planning_budget();
         let mut survey = Survey::of(model);
         (survey.thorough, survey.optimal) = (self.keeps_runner_up, self.optimal);
         let (mut offers, mut refusals) = self.first_offers(&mut survey, budget)?;

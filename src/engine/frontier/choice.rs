@@ -39,6 +39,12 @@ pub(super) struct Refusal {
     pub is_final: bool,
 }
 
+impl Refusal {
+    pub fn no_narrower() -> Self {
+        Self { reason: "its frontier is no narrower than the sweep's".into(), is_final: true }
+    }
+}
+
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         Self { reason: error.complaint().cause.to_string(), is_final: true }
@@ -99,10 +105,7 @@ impl Choice {
             return Err(Refusal { reason, is_final: true });
         }
         if !is_promising(least, geometric) {
-            return Err(Refusal {
-                reason: "its frontier is no narrower than the sweep's".into(),
-                is_final: true,
-            });
+            return Err(Refusal::no_narrower());
         }
 
         let allowed = (cost_to_beat / PLANNING_DIVISOR).max(LEAST_PLANNING_STEPS) + setup_steps(model);

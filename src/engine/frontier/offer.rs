@@ -1,15 +1,17 @@
 //! The frontier engine's offers to count a model.
 
-use super::Sum;
 use super::choice::{Choice, Refusal, setup_steps};
 use super::estimate::Estimate;
+use super::{Order, Sum};
 use crate::algebra::moduli;
 use crate::engine::{Method, Offer, Survey, sweep};
-use crate::model::{Frontier, Slot};
+use crate::model::Frontier;
 use crate::run::Budget;
 
-/// A sweep whose keys have at most this many bits is not challenged in the same order. Hand-set.
-const MOST_SWEPT_BITS: usize = 64;
+/// In the geometry's orders, a sweep is challenged only if its keys have more bits than this, and so many times
+/// more than this engine's. Both are hand-set.
+const FEWEST_SWEPT_BITS: usize = 40;
+const LEAST_SHARING: usize = 2;
 /// Peaceful riders are tried only up to this rough width, which is that of a strip and not of a square. Hand-set.
 const MOST_WIDTH_OF_RIDERS: f64 = 24.0;
 
@@ -22,13 +24,20 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         && original.model.sort_outside(sweep::SORTS).is_none();
     // The sweep makes its states faster. It loses only to a narrower order, or where long lines give it many bits
     // that this engine shares.
+    let swept_bits =
+        || model.orders.iter().map(|order| Frontier::of(&model, order).width()).min().unwrap_or(0);
     let is_promising = |width: f64, geometric_width: f64| {
-        let is_wide = |order: &Vec<Slot>| Frontier::of(&model, order).width() > MOST_SWEPT_BITS;
         let may_share = !model.cover_constraints.is_empty() || width <= MOST_WIDTH_OF_RIDERS;
-        !is_swept || width < geometric_width || may_share && model.orders.iter().all(is_wide)
+        !is_swept || width < geometric_width || may_share && swept_bits() > FEWEST_SWEPT_BITS
     };
     let plan = || {
         let choice = Choice::of(&model, rival, &is_promising, budget)?;
+        if is_swept
+            && matches!(choice.order, Order::Geometry(_))
+            && LEAST_SHARING * choice.bits > swept_bits()
+        {
+            return Err(Refusal::no_narrower());
+        }
         let scoreless = original.model.score.as_ref().map(|_| Survey::of(&model));
         let survey = scoreless.as_ref().unwrap_or(original);
         let sum = optimal.map_or(Sum::Exact, |(kind, extreme)| Sum::Optimal { kind, extreme });

@@ -83,15 +83,21 @@ impl Hypergraph {
 
     /// A rough measure of an order's frontier: its greatest width plus its mean. The width at a cut is the number
     /// of slots that are the latest of some open edge, or the number that are the next, whichever is less. So the
-    /// many edges that run along one line count as one, as their automata share their bits.
+    /// many edges that run along one line count as one, as their automata share their bits. For the same reason,
+    /// all the pairs of one slot are taken as one edge.
     pub fn width(&self, order: &[Slot]) -> f64 {
-        let mut latest = vec![None; self.edges.len()];
+        let mut latest = vec![None; self.edges.len() + order.len()];
         // For each turn, the last turn that follows it on an edge, and the first that it follows.
         let mut spans: Vec<[usize; 2]> = (0..order.len()).map(|turn| [turn; 2]).collect();
         for (turn, &slot) in order.iter().enumerate() {
-            for before in
-                self.incident[slot as usize].iter().filter_map(|&edge| latest[edge as usize].replace(turn))
-            {
+            let mut edges = Vec::new();
+            for &edge in &self.incident[slot as usize] {
+                match self.edges[edge as usize][..] {
+                    [a, b] => edges.extend([a, b].map(|end| self.edges.len() + end as usize)),
+                    _ => edges.push(edge as usize),
+                }
+            }
+            for before in edges.into_iter().filter_map(|edge| latest[edge].replace(turn)) {
                 (spans[before][0], spans[turn][1]) = (turn, before.min(spans[turn][1]));
             }
         }

@@ -69,6 +69,16 @@ impl Checkpoint {
         self
     }
 
+    /// Whether any work is saved under this key.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.state().record.has(key)
+    }
+
+    /// Whether the file has plans or sums that no question has asked for yet.
+    pub(crate) fn has_unclaimed_work(&self) -> bool {
+        [Sort::Plan, Sort::Sum].iter().any(|&sort| !self.state().unmatched.0[sort as usize].is_empty())
+    }
+
     /// Says that the question needs the work under these keys, in any order.
     pub(crate) fn ask_for<'a>(&self, keys: impl IntoIterator<Item = &'a String>) {
         let mut state = self.state();
