@@ -55,6 +55,12 @@ ROWS = [
     ),
     Row(Bezzel("formula nxn 5 queens", recurrence), TEXTBOOK_18, 1, same_question=False, slow=True),
     Row(Bezzel("formula nxn 6 queens", recurrence)),
+    *(
+        Row(Bezzel(f"{work} --engine frontier"), Bezzel(f"{work} --engine sweep"), 0.2)
+        for work in ["count 22x22 kings", "count 16x16 kings --rule cover"]
+    ),
+    Row(Bezzel("min 14x14 wazirs --no-count", optimum)),
+    Row(Bezzel("min 6x1000 wazirs --no-count", optimum)),
     Row(Bezzel("count 24x24 kings"), most_megabytes=100),
     Row(
         Bezzel("count 8x8 8 queens", threads=None),

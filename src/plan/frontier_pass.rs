@@ -12,6 +12,9 @@ use crate::run::Budget;
 /// A pass is made once its estimate is at most this many times the steps of a round. Hand-set.
 const COST_ALLOWANCE: f64 = 30.0;
 
+/// A longer dry run may lower an estimate by about this factor. Hand-set.
+const MOST_OVERESTIMATE: f64 = 100.0;
+
 /// Branch and bound seldom closes a gap on a large board, so past this many slots the allowances grow with the
 /// number of slots. Hand-set.
 const FEW_SLOTS: f64 = 200.0;
@@ -23,6 +26,8 @@ pub(super) struct FrontierPass {
     objective: engine::Objective,
     is_forced: bool,
     counts_ways: bool,
+    /// The estimate of the last plan. No new one is made until that is nearly within reach.
+    last_cost: f64,
 }
 
 /// The result of a try.
@@ -51,12 +56,13 @@ impl FrontierPass {
             objective,
             is_forced: engine.is_some(),
             counts_ways,
+            last_cost: 0.0,
         })
     }
 
     /// Looks for the best placement, if that takes no more than a few rounds of so many `steps`.
     pub fn try_within(
-        &self,
+        &mut self,
         targets: &TargetValues,
         incumbent: Option<usize>,
         steps: usize,
@@ -67,10 +73,17 @@ impl FrontierPass {
         } else {
             steps as f64 * (targets.model.len() as f64 / FEW_SLOTS).max(1.0)
         };
+        if self.last_cost > MOST_OVERESTIMATE * COST_ALLOWANCE * steps {
+            return Ok(Attempt::NotYet);
+        }
         let pass =
             match OptimumPass::plan(&targets.model, &self.objective, PLANNING_ALLOWANCE * steps, budget)? {
                 Planned::Pass(pass) if pass.cost <= COST_ALLOWANCE * steps => pass,
-                Planned::Pass(_) | Planned::NotYet => return Ok(Attempt::NotYet),
+                Planned::Pass(pass) => {
+                    self.last_cost = pass.cost;
+                    return Ok(Attempt::NotYet);
+                }
+                Planned::NotYet => return Ok(Attempt::NotYet),
                 Planned::Declined(reason) if self.is_forced => {
                     let complaint =
                         Complaint::new(format!("the frontier engine cannot find this optimum: {reason}"));

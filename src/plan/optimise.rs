@@ -309,8 +309,9 @@ impl Subproblem {
 
     /// Solves the part by the frontier engine, if its turn has come.
     fn try_pass(&mut self, steps: usize, budget: &Budget) -> Result<()> {
-        let Some(pass) = self.pass.as_ref().filter(|_| !self.is_solved()) else { return Ok(()) };
         self.save(budget);
+        let is_open = !self.is_solved();
+        let Some(pass) = self.pass.as_mut().filter(|_| is_open) else { return Ok(()) };
         match pass.try_within(&self.targets, self.incumbent.as_ref().map(|(rank, _)| *rank), steps, budget)? {
             Attempt::Declined => self.pass = None,
             Attempt::NotYet => {}

@@ -124,7 +124,7 @@ fn verifying_names_two_methods_or_says_that_there_is_one() {
     assert!(
         matches!(verify("11x11", "11 queens"), Verification::Agreed { first, second } if first != second)
     );
-    assert!(matches!(verify("14x14", "kings"), Verification::Agreed { second, .. } if second == "frontier"));
+    assert!(matches!(verify("14x14", "kings"), Verification::Agreed { first, second } if first != second));
     let pairs = Problem::parse("5x60", "kings").unwrap().with_rules(&[bezzel::Rule::Attacks(1)]);
     assert!(matches!(bezzel::count(&pairs, &options).unwrap().verification, Verification::Unavailable(_)));
 }

@@ -59,7 +59,7 @@ fn fits_hold_far_past_the_counts_that_tested_them() {
     let given = Setup::parse("3xn").unwrap().given("K(25,2)").army("2 kings").unwrap();
     for (family, n) in [
         (family("nxn", "3 rooks").distinct(), 40),
-        (family("3xn", "kings").with_rules(&[Rule::Cover]).distinct(), 90),
+        (family("3xn", "kings").with_rules(&[Rule::Cover]).distinct(), 200),
         (family("14xn", "2 kings").distinct(), 90),
         (family("triangle:n", "3 rooks"), 50),
         (family("cylinder:8xn", "2 nightriders"), 120),

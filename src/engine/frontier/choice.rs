@@ -9,12 +9,17 @@ use crate::error::Error;
 use crate::model::{Model, Slot};
 use crate::run::Budget;
 
-/// Planning may take the cost to beat divided by this, and always the second number of steps.
-pub(super) const PLANNING_DIVISOR: f64 = 20.0;
-pub(super) const LEAST_PLANNING_STEPS: f64 = 1e6;
+/// The products, and then the dry run, may each take the cost to beat divided by this.
+pub(super) const PLANNING_DIVISOR: f64 = 50.0;
+/// A dry run takes at least this many steps, since a shorter one tells too little.
+pub(super) const LEAST_DRY_RUN_STEPS: f64 = 1e6;
+/// Nothing is planned unless the cost to beat is this many times the least that planning takes.
+const LEAST_RIVAL_RATIO: f64 = 15.0;
 
 /// The steps to find the orders and the product, for each entry of the model.
 const SETUP_STEPS: f64 = 300.0;
+/// One more order is tried for each so many times those steps that planning may take.
+const SETUPS_PER_ORDER: f64 = 20.0;
 /// The steps of one operation on diagrams.
 const STEPS_PER_OPERATION: f64 = 20.0;
 /// Each order is first tried with about this many operations, and then with so many times more.
@@ -74,7 +79,7 @@ impl Choice {
         budget: &Budget,
     ) -> Result<Self, Refusal> {
         let not_worth = || Refusal { reason: "planning it would take too long".into(), is_final: false };
-        if setup_steps(model) > cost_to_beat.max(LEAST_PLANNING_STEPS) / 2.0 {
+        if LEAST_RIVAL_RATIO * (setup_steps(model) + LEAST_DRY_RUN_STEPS) > cost_to_beat {
             return Err(not_worth());
         }
         let _lease = budget.lease(4 * model.bytes())?;
@@ -108,9 +113,11 @@ impl Choice {
             return Err(Refusal::no_narrower());
         }
 
-        let allowed = (cost_to_beat / PLANNING_DIVISOR).max(LEAST_PLANNING_STEPS) + setup_steps(model);
-        let most = most_work(model).min((allowed / STEPS_PER_OPERATION) as usize);
+        let allowed = cost_to_beat / PLANNING_DIVISOR + setup_steps(model);
         candidates.retain(|candidate| candidate.0 <= MOST_WIDTH_RATIO * least);
+        // The orders share the effort, and the roughly narrowest are the first to get what they usually need.
+        candidates.truncate((allowed / setup_steps(model) / SETUPS_PER_ORDER).max(1.0) as usize);
+        let most = most_work(model).min((allowed / STEPS_PER_OPERATION / candidates.len() as f64) as usize);
         // A bad order can have huge diagrams, so the work that each may take is raised only until one succeeds.
         let mut work = FIRST_OPERATIONS + OPERATIONS_PER_ENTRY * model.constraint_size();
         loop {

@@ -5,7 +5,7 @@
 //! their widths. Costs are in steps of about a nanosecond, and the constants are rough hand-set values.
 
 use super::Order;
-use super::choice::{Choice, LEAST_PLANNING_STEPS, PLANNING_DIVISOR, Refusal};
+use super::choice::{Choice, LEAST_DRY_RUN_STEPS, PLANNING_DIVISOR, Refusal};
 use super::states::{BYTES_PER_KEY_WORD, BYTES_PER_STATE};
 use crate::engine::Survey;
 use crate::engine::survey::ASTRONOMICAL;
@@ -64,12 +64,12 @@ impl Estimate {
         cost_to_beat: f64,
         budget: &Budget,
     ) -> Result<Self, Refusal> {
-        let most_effort = (cost_to_beat / PLANNING_DIVISOR).clamp(LEAST_PLANNING_STEPS, MOST_DRY_RUN_STEPS);
+        let most_effort = (cost_to_beat / PLANNING_DIVISOR).clamp(LEAST_DRY_RUN_STEPS, MOST_DRY_RUN_STEPS);
         let windows = Windows::of(survey, &choice.slots, &|_| true);
         let mut ranges = PowerRanges::new(survey.model, &choice.slots, &windows);
         let mut walk = Walk::new(&choice.product, budget)?;
         // For each turn so far, its states and whether it was replayed.
-        let (mut layers, mut effort, mut next_look) = (Vec::new(), 0.0, LEAST_PLANNING_STEPS);
+        let (mut layers, mut effort, mut next_look) = (Vec::new(), 0.0, LEAST_DRY_RUN_STEPS);
         while walk.turn < choice.slots.len() {
             let program = match walk.advance() {
                 Err(Error::OutOfMemory(_) | Error::Limit(_)) => {
@@ -89,8 +89,8 @@ impl Estimate {
                 let (cost, memory) = (estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
                 let is_easy = CLEAR_MARGIN * cost < cost_to_beat && budget.has_room(CLEAR_MARGIN * memory);
                 let is_hopeless =
-                    next_look > LEAST_PLANNING_STEPS && !budget.has_room(memory / CLEAR_MARGIN.powi(2));
-                let is_beaten = next_look > LEAST_PLANNING_STEPS && cost > CLEAR_MARGIN * cost_to_beat;
+                    next_look > LEAST_DRY_RUN_STEPS && !budget.has_room(memory / CLEAR_MARGIN.powi(2));
+                let is_beaten = next_look > LEAST_DRY_RUN_STEPS && cost > CLEAR_MARGIN * cost_to_beat;
                 if is_easy || is_hopeless || is_beaten || effort > most_effort {
                     return Ok(Self { is_final: is_hopeless || effort > MOST_DRY_RUN_STEPS, ..estimate });
                 }

@@ -12,8 +12,8 @@ use crate::run::Budget;
 /// more than this engine's. Both are hand-set.
 const FEWEST_SWEPT_BITS: usize = 40;
 const LEAST_SHARING: usize = 2;
-/// Peaceful riders are tried only up to this rough width, which is that of a strip and not of a square. Hand-set.
-const MOST_WIDTH_OF_RIDERS: f64 = 24.0;
+/// A board that is no strip is tried only if it has covers, and its sweep takes more steps than this. Hand-set.
+const FEWEST_SWEPT_STEPS: f64 = 1e9;
 
 pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
     let (rival, model) = (original.cost_to_beat, original.model.with_score_as_kind());
@@ -27,7 +27,8 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
     let swept_bits =
         || model.orders.iter().map(|order| Frontier::of(&model, order).width()).min().unwrap_or(0);
     let is_promising = |width: f64, geometric_width: f64| {
-        let may_share = !model.cover_constraints.is_empty() || width <= MOST_WIDTH_OF_RIDERS;
+        let is_strip = width * width <= 2.0 * model.len() as f64;
+        let may_share = is_strip || !model.cover_constraints.is_empty() && rival > FEWEST_SWEPT_STEPS;
         !is_swept || width < geometric_width || may_share && swept_bits() > FEWEST_SWEPT_BITS
     };
     let plan = || {
