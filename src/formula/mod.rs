@@ -70,6 +70,9 @@ pub(crate) struct Proof {
     pub reason: String,
 }
 
+/// One way to prove a formula, which gives none if it does not apply.
+type Method<'a> = &'a dyn Fn(&BoxFamily, &Budget) -> Result<Option<Proof>>;
+
 /// Making a series holds about this many copies of its terms at once. A rough hand-set value, for leases.
 pub(crate) const WORKING_COPIES: usize = 4;
 
@@ -148,7 +151,7 @@ impl BoxFamily {
             let most_steps = if is_plain && self.is_flat() { f64::INFINITY } else { most_steps };
             Strip::of(family, budget).map_or(Ok(None), |strip| strip.prove(most_steps))
         };
-        let methods: &[&dyn Fn(&Self, &Budget) -> Result<Option<Proof>>] = match (is_plain, self.is_flat()) {
+        let methods: &[Method] = match (is_plain, self.is_flat()) {
             (false, _) => &[&by_strip],
             (true, true) => &[&by_strip, &clusters::prove, &flats::prove],
             (true, false) => &[&clusters::prove, &flats::prove, &by_strip],

@@ -13,14 +13,14 @@ use crate::run::Budget;
 const COST_ALLOWANCE: f64 = 30.0;
 
 /// A longer dry run may lower an estimate by about this factor. Hand-set.
-const MOST_OVERESTIMATE: f64 = 100.0;
+const MOST_OVERESTIMATE: f64 = 20.0;
 
 /// Branch and bound seldom closes a gap on a large board, so past this many slots the allowances grow with the
 /// number of slots. Hand-set.
 const FEW_SLOTS: f64 = 200.0;
 
 /// Planning has the effort that suits a rival of this many times the steps of a round. Hand-set.
-const PLANNING_ALLOWANCE: f64 = 2.0;
+const PLANNING_ALLOWANCE: f64 = 0.5;
 
 pub(super) struct FrontierPass {
     objective: engine::Objective,

@@ -66,7 +66,8 @@ fn a_spiral_is_one_path() {
 fn the_domination_numbers_of_grids() {
     // Chang, Clark and Hare, "Domination numbers of complete grid graphs I" (1994), and Jacobson and Kinch, "On the
     // domination number of products of graphs I" (1983).
-    let formulas: [(&str, fn(u64) -> u64); 3] = [
+    type ClosedForm = fn(u64) -> u64;
+    let formulas: [(&str, ClosedForm); 3] = [
         ("3xn", |n| (3 * n + 4) / 4),
         ("5xn", |n| (6 * n + 8) / 5),
         ("6xn", |n| (10 * n + 12) / 7 - u64::from(n % 7 == 1)),

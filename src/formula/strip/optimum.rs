@@ -94,7 +94,7 @@ impl Search<'_> {
     }
 
     /// The optima from the first length on, up to where they become linear, and then those of two steps.
-    fn until_linear(&self) -> Result<Option<(Vec<i64>, [Vec<i64>; 2])>> {
+    fn until_linear(&self) -> Result<Option<[Vec<i64>; 3]>> {
         let mut values = self.columns.first_sums(&self.semiring, self.strip.budget)?;
         // A random linear function of each vector shows which step is worth confirming.
         let mut random = Random::seed_from_u64(0);
@@ -110,8 +110,8 @@ impl Search<'_> {
             let growth = |end: usize, step: usize| projections[end].wrapping_sub(projections[end - step]);
             let step = (1..=now / 2).find(|&step| growth(now, step) == growth(now - step, step));
             if let Some(step) = step.filter(|_| now >= next_try) {
-                if let Some(linear) = self.confirm(&values, step)? {
-                    return Ok(Some((optima, linear)));
+                if let Some([first, second]) = self.confirm(&values, step)? {
+                    return Ok(Some([optima, first, second]));
                 }
                 next_try = now + now / 4 + step;
             }
@@ -150,7 +150,7 @@ impl Strip<'_> {
         };
         let search =
             Search { strip: self, endings: columns.ending_sums(&semiring, self.budget)?, columns, semiring };
-        let (more, [first, second]) = search
+        let [more, first, second] = search
             .until_linear()?
             .ok_or_else(|| unproved("its states do not repeat in time").past_limit())?;
         optima.extend(more);

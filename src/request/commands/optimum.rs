@@ -44,7 +44,7 @@ fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usiz
         if session.draws() {
             Picture::admits(problem, sheet.len() + 1)?;
         }
-        let will_count = !session.request.no_count && !(session.request.as_text && n.is_some());
+        let will_count = !(session.request.no_count || session.request.as_text && n.is_some());
         let optimum = optimum(problem, goal, &Options { will_count, ..session.options.clone() })?;
         if session.request.is_partial() {
             optimum.stopped.clone().map_or(Ok(()), Err)?;
