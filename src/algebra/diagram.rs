@@ -12,7 +12,7 @@ use super::{CompactSort, Degrees};
 /// The operations recurse once for each variable, and give up at this depth to spare the stack.
 const DEEPEST: usize = 4000;
 /// The memory of a node or a remembered result, with its share of a hash table. A rough value.
-const BYTES_PER_ENTRY: usize = 96;
+const BYTES_PER_ENTRY: usize = 112;
 
 /// Assignments that repeat with the period 64, from dense to sparse. Any would do.
 const SAMPLES: [u64; 4] = [0x6a09_e667_f3bc_c908, 0x0812_4021_8804_1140, 0x0000_2000_0400_0021, 1];
@@ -53,6 +53,9 @@ pub(crate) struct Diagrams {
     shapes: Vec<[Diagram; 2]>,
     /// For each shape, its values under every shift of each of the [`SAMPLES`], one in each bit.
     signatures: Vec<[u64; 4]>,
+    /// For each shape, the share of all assignments that make it false, and that make it true. Each is precise
+    /// where it is small.
+    shares: Vec<[f64; 2]>,
     numbers: FxHashMap<[Diagram; 2], u32>,
     choices: FxHashMap<[Diagram; 3], Diagram>,
     implications: FxHashMap<[Diagram; 2], bool>,
@@ -68,6 +71,7 @@ impl Diagrams {
         Self {
             shapes: vec![[Diagram::FALSE; 2], [Diagram::TRUE; 2]],
             signatures: vec![[0; 4], [u64::MAX; 4]],
+            shares: vec![[1.0, 0.0], [0.0, 1.0]],
             numbers: FxHashMap::default(),
             choices: FxHashMap::default(),
             implications: FxHashMap::default(),
@@ -112,6 +116,8 @@ impl Diagrams {
             let [if_false, if_true] = shape.map(|cofactor| self.signature(cofactor));
             self.signatures
                 .push(std::array::from_fn(|at| if_true[at] & SAMPLES[at] | if_false[at] & !SAMPLES[at]));
+            let [if_false, if_true] = shape.map(|cofactor| self.shares[cofactor.shape as usize]);
+            self.shares.push([0, 1].map(|value| (if_false[value] + if_true[value]) / 2.0));
             self.shapes.push(shape);
         }
         Diagram { first: variable, shape: number }
@@ -172,13 +178,17 @@ impl Diagrams {
         rest[0]
     }
 
-    /// Whether the conclusion holds wherever the premise does. An implication whose proof would recurse too deeply
-    /// is missed.
+    /// Whether the conclusion is shown to hold wherever the premise does. An implication is missed if its proof
+    /// would recurse too deeply, or if the two functions differ on too few assignments for a float to tell.
     pub fn implies(&mut self, premise: Diagram, conclusion: Diagram) -> bool {
         if premise == conclusion || premise == Diagram::FALSE || conclusion == Diagram::TRUE {
             return true;
         }
-        // Most pairs have a counterexample among the samples.
+        // Most pairs fail at a glance: the premise is true no less often, or a sample is a counterexample.
+        let [own, other] = [premise, conclusion].map(|function| self.shares[function.shape as usize]);
+        if own[1] >= other[1] && own[0] <= other[0] {
+            return false;
+        }
         let is_refuted = self
             .signature(premise)
             .iter()

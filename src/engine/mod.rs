@@ -29,7 +29,7 @@ pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
 pub(crate) use sat::Found;
 pub(crate) use survey::Survey;
-pub(crate) use transfer::Objective;
+pub(crate) use transfer::PieceCount;
 
 use crate::model::{Model, Sort};
 use crate::run::Budget;

@@ -2,19 +2,21 @@
 //!
 //! Three methods prove a formula: the transfer matrix for a `strip` under any rules, and under peace a cluster
 //! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`). For any other problem, `fit`
-//! conjectures one from computed terms. `huge` uses the proofs to count on one very large board.
+//! conjectures one from computed terms. `huge` and `long_strip` use the proofs to count on one very large board.
 
 mod clusters;
 mod exponential;
 mod fit;
 mod flats;
 mod huge;
+mod long_strip;
 mod strip;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use fit::{Fit, Fitter};
 pub(crate) use huge::count_huge;
+pub(crate) use long_strip::count_long_strip;
 pub(crate) use strip::Bivariate;
 
 use num_bigint::BigInt;

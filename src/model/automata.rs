@@ -25,16 +25,16 @@ pub(crate) trait Transition: Send + Sync {
     fn marks(&self) -> Vec<u64>;
 
     /// Writes the next state, or returns false to reject.
-    fn step(&self, old: Field<&[u64]>, is_occupied: bool, new: Field<&mut [u64]>) -> bool;
+    fn step(&self, old: BitCursor<&[u64]>, is_occupied: bool, new: BitCursor<&mut [u64]>) -> bool;
 }
 
 /// The bits of a key from some position on, which are read or written in sequence.
-pub(crate) struct Field<Words> {
+pub(crate) struct BitCursor<Words> {
     pub words: Words,
     pub position: usize,
 }
 
-impl Field<&[u64]> {
+impl BitCursor<&[u64]> {
     /// Reads a number of at most 32 bits.
     #[inline]
     pub fn read(&mut self, bits: usize) -> u32 {
@@ -48,7 +48,7 @@ impl Field<&[u64]> {
     }
 }
 
-impl Field<&mut [u64]> {
+impl BitCursor<&mut [u64]> {
     /// Writes a number that fits in at most 32 bits, which must be clear.
     #[inline]
     pub fn write(&mut self, bits: usize, number: u32) {

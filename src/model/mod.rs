@@ -30,7 +30,7 @@ mod slots;
 mod totalizer;
 mod visibility;
 
-pub(crate) use automata::{Automata, Field, Transition};
+pub(crate) use automata::{Automata, BitCursor, Transition};
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use super::{Cases, Leaf, Plan};
 use crate::algebra::{CompactSort, Extreme};
 use crate::engine::{Engine, Offer, Survey};
-use crate::error::{Complaint, Result};
+use crate::error::{Complaint, Error, Result};
 use crate::model::Model;
 use crate::run::Budget;
 use crate::run::checkpoint::key;
@@ -30,6 +30,10 @@ const OVER_MEMORY_PENALTY: f64 = 1e13;
 /// If the cheapest offer costs less than this, which is about 10 ms, no dry run is made to improve the
 /// estimates of the others. Hand-set.
 const MIN_STEPS_FOR_DRY_RUN: f64 = 1e7;
+
+/// A count by branch and bound is not begun past this estimate, which is thirty million years. The estimate is
+/// nearly unbiased, so by Markov's inequality it is all but never a billion times too high.
+const HOPELESS_STEPS: f64 = 1e24;
 
 /// All shards must make the same plan on any machine, so they plan as if they had this much memory. Hand-set.
 const SHARD_MEMORY: u64 = 16 << 30;
@@ -57,6 +61,8 @@ pub(crate) struct Planner<'a> {
     keeps_runner_up: bool,
     /// The number of shards that share the units, if the plan is for a checkpoint or an estimate.
     shards: Option<usize>,
+    /// Whether the count is itself the answer, so that the caller has no other way if it is hopeless.
+    is_for_a_count: bool,
     /// What is known as [`Survey::optimal`].
     optimal: Option<(usize, Extreme)>,
     /// The number of decisions that have been reported so far.
@@ -73,13 +79,14 @@ impl<'a> Planner<'a> {
             keeps_runner_up,
             shards: None,
             optimal: None,
+            is_for_a_count: false,
             remarks: Cell::new(0),
         }
     }
 
     /// Makes plans whose units suit the budget's checkpoint or estimate, if it has one.
     pub fn for_checkpoint(self) -> Self {
-        Self { shards: self.budget.shards(), ..self }
+        Self { shards: self.budget.shards(), is_for_a_count: true, ..self }
     }
 
     /// Makes plans for the optima of a problem. No placement has a better number of this kind than its quota
@@ -212,6 +219,21 @@ impl<'a> Planner<'a> {
             return Err(self.refusal(&refusals));
         };
         let offer = offers.remove(best);
+        if self.is_for_a_count
+            && self.shards.is_none()
+            && self.forced.is_none()
+            && offer.method.engine() == Engine::Bound
+            && offer.cost > HOPELESS_STEPS
+            && let Some((_, reason)) = refusals.iter().find(|(engine, _)| *engine == Engine::Frontier)
+        {
+            let cause = format!(
+                "no engine can finish this: a search would take about {:.0e} steps, and {reason}",
+                offer.cost
+            );
+            return Err(Error::Incomplete(
+                Complaint::new(cause).mend("ask about a narrower board, or fewer pieces").into(),
+            ));
+        }
         self.remark(|| {
             let others = offers.iter().map(|other| format!("{} about {:.0e}", other.method.name(), other.cost));
             let declined = refusals.iter().map(|(engine, reason)| format!("not {engine}, as {reason}"));
@@ -258,7 +280,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The error for a model that no allowed engine takes.
-    fn refusal(&self, refusals: &[Refusal]) -> crate::error::Error {
+    fn refusal(&self, refusals: &[Refusal]) -> Error {
         match refusals.iter().find(|(engine, _)| Some(*engine) == self.forced) {
             Some((engine, reason)) => {
                 Complaint::new(format!("the {engine} engine cannot count this: {reason}"))

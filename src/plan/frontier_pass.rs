@@ -5,7 +5,7 @@
 
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{self, Engine, OptimumPass, Outcome, Planned};
+use crate::engine::{Engine, OptimumPass, Outcome, PieceCount, Planned};
 use crate::error::{Complaint, Error, Result};
 use crate::run::Budget;
 
@@ -19,15 +19,21 @@ const MOST_OVERESTIMATE: f64 = 20.0;
 /// number of slots. Hand-set.
 const FEW_SLOTS: f64 = 200.0;
 
+/// On a narrow board the allowances are this many times as large. The width is measured once a round has the
+/// second number of steps. Both are hand-set.
+const NARROW_FAVOUR: f64 = 20.0;
+const STEPS_BEFORE_MEASURING: usize = 3_000_000;
+
 /// Planning has the effort that suits a rival of this many times the steps of a round. Hand-set.
 const PLANNING_ALLOWANCE: f64 = 0.5;
 
 pub(super) struct FrontierPass {
-    objective: engine::Objective,
+    objective: PieceCount,
     is_forced: bool,
     counts_ways: bool,
     /// The estimate of the last plan. No new one is made until that is nearly within reach.
     last_cost: f64,
+    is_narrow: Option<bool>,
 }
 
 /// The result of a try.
@@ -51,12 +57,13 @@ impl FrontierPass {
                 (0..=kinds).map(|kind| kind == growing).collect()
             }
         };
-        let objective = engine::Objective { extreme: targets.extreme, kinds: counts, worst: None };
+        let objective = PieceCount { extreme: targets.extreme, kinds: counts, worst: None };
         (targets.model.len() > 0 && engine.is_none_or(|engine| engine == Engine::Frontier)).then_some(Self {
             objective,
             is_forced: engine.is_some(),
             counts_ways,
             last_cost: 0.0,
+            is_narrow: None,
         })
     }
 
@@ -68,11 +75,11 @@ impl FrontierPass {
         steps: usize,
         budget: &Budget,
     ) -> Result<Attempt> {
-        let steps = if self.is_forced {
-            f64::INFINITY
-        } else {
-            steps as f64 * (targets.model.len() as f64 / FEW_SLOTS).max(1.0)
-        };
+        let size = (targets.model.len() as f64 / FEW_SLOTS).max(1.0);
+        let is_narrow = steps >= STEPS_BEFORE_MEASURING
+            && *self.is_narrow.get_or_insert_with(|| OptimumPass::is_narrow(&targets.model));
+        let favour = if is_narrow { NARROW_FAVOUR } else { 1.0 };
+        let steps = if self.is_forced { f64::INFINITY } else { steps as f64 * size * favour };
         if self.last_cost > MOST_OVERESTIMATE * COST_ALLOWANCE * steps {
             return Ok(Attempt::NotYet);
         }
@@ -111,8 +118,7 @@ impl FrontierPass {
             }
             _ => Ok::<_, Error>(targets.value(rank) as u32),
         };
-        let objective =
-            engine::Objective { worst: incumbent.map(value).transpose()?, ..self.objective.clone() };
+        let objective = PieceCount { worst: incumbent.map(value).transpose()?, ..self.objective.clone() };
         match pass.run(&targets.model, objective, self.counts_ways, budget) {
             // A number of pieces that no k gives is no answer.
             Ok(Outcome { better: Some(slots), .. }) if targets.rank_of(&slots).is_none() => {

@@ -7,7 +7,7 @@ use super::symmetry::count_by_engines;
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::error::Result;
-use crate::formula::count_huge;
+use crate::formula::{count_huge, count_long_strip};
 use crate::model::Counted;
 use crate::problem::Problem;
 use crate::run::checkpoint::Terms;
@@ -77,7 +77,13 @@ fn by_formula_or_engine(
     options: &Options,
 ) -> Result<(Polynomial, Verification)> {
     let by_formula = || {
-        let Some(sum) = count_huge(problem, &options.budget)? else { return Ok(None) };
+        // A strip's matrix gives only a total, and has no units to save or to sample.
+        let may_be_strip = counted == Counted::WhereNeeded && options.budget.shards().is_none();
+        let sum = match count_huge(problem, &options.budget)? {
+            None if may_be_strip => count_long_strip(problem, &options.budget)?,
+            sum => sum,
+        };
+        let Some(sum) = sum else { return Ok(None) };
         let verification =
             options.verify.then(|| confirm(problem, counted, (&sum, "a formula"), &options.budget));
         Ok(Some((Terms(sum), verification.unwrap_or(Ok(Verification::NotAsked))?)))

@@ -121,3 +121,44 @@ fn strips_have_proved_formulas_under_every_rule() {
         assert_eq!(formula.at(70, &options.budget), Ok(counted), "{board} {army}");
     }
 }
+
+#[test]
+fn a_long_strip_is_counted_by_its_matrix_in_little_memory() {
+    let mut options = Options::default();
+    options.budget = options.budget.with_memory(8 << 20);
+    let mut by_engine = Options::default();
+    by_engine.engine = Some(bezzel::Engine::Frontier);
+    for (board, army, rule) in [
+        ("3x101", "rooks", Rule::Guard),
+        ("120x2", "3.. queens", Rule::Attacks(1)),
+        ("3x3001", "kings", Rule::Attacks(2)),
+    ] {
+        let problem = Problem::parse(board, army).unwrap().with_rules(&[rule]);
+        assert_eq!(bezzel::count(&problem, &options), bezzel::count(&problem, &by_engine), "{board} {army}");
+    }
+    // OEIS A290764: the terms 3, 15, 54, … are (3^(n+2) - 6n - 9)/4.
+    let kings = Problem::parse("2x100000", "kings").unwrap().with_rules(&[Rule::Connected]);
+    let expected = (BigUint::from(3u8).pow(100_002) - 9u8 - 600_000u32) / 4u8;
+    assert_eq!(bezzel::count(&kings, &options).unwrap().count, expected);
+}
+
+#[test]
+fn a_search_that_probes_cannot_measure_does_not_win_on_a_strip() {
+    let remarks = std::sync::Arc::new(std::sync::Mutex::new(String::new()));
+    let (mut options, heard) = (Options::default(), remarks.clone());
+    options.budget = options.budget.with_remarks(move |remark| heard.lock().unwrap().push_str(remark));
+    bezzel::count(&Problem::parse("1x36", "grasshoppers").unwrap().with_rules(&[Rule::Attacks(1)]), &options)
+        .unwrap();
+    assert!(remarks.lock().unwrap().contains("engine frontier"));
+}
+
+#[test]
+fn a_hopeless_count_names_the_width_of_its_frontier() {
+    let mut options = Options::default();
+    options.budget = options.budget.with_memory(5 << 20);
+    let refusal =
+        bezzel::count(&Problem::parse("12x12", "wazirs").unwrap().with_rules(CONNECTED_COVER), &options);
+    assert!(
+        matches!(refusal, Err(Error::Incomplete(complaint)) if complaint.cause.contains("its frontier has"))
+    );
+}

@@ -42,7 +42,7 @@ use super::orbits::Starts;
 use super::{Enumerator, Job, Listed, Method, Offer, Survey};
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
-use crate::model::{Model, Slot};
+use crate::model::{Model, Slot, Sort};
 use crate::run::{Budget, Share};
 
 // The cost model counts steps of about a nanosecond. Its numbers are rough hand-set values, and
@@ -53,6 +53,10 @@ use crate::run::{Budget, Share};
 const PROBE_CORRECTION: f64 = 5.0;
 /// The steps to reach and count one placement.
 const STEPS_PER_PLACEMENT: f64 = 40.0;
+/// A search that probes cannot measure is taken to visit at least this power of the placements under the conflicts
+/// alone, up to so many steps.
+const ELUSIVE_EXPONENT: f64 = 0.7;
+const MOST_ELUSIVE_STEPS: f64 = 1e10;
 /// A count is split into units of about so many steps, up to [`MOST_UNITS`].
 const STEPS_PER_UNIT: f64 = 1e6;
 const MOST_UNITS: f64 = 2000.0;
@@ -77,6 +81,17 @@ pub(super) fn offer(survey: &Survey, budget: &Budget) -> Result<Offer, String> {
     let leaves = STEPS_PER_PLACEMENT * sizes.iter().skip(least as usize).sum::<f64>();
     let work =
         leaves.max(PROBE_CORRECTION * probe().map_err(|error| error.to_string())?) / survey.symmetry_gain();
+    // Where attacks are counted, or a constraint is asked only at the leaves, nearly every probe dies early. So
+    // the cost is not believed to be low unless the placements under the conflicts alone are few too.
+    let is_elusive = survey
+        .model
+        .other_constraints()
+        .any(|(sort, _)| matches!(sort, Sort::Cardinality | Sort::Further(_)));
+    let work = if is_elusive {
+        work.max((STEPS_PER_PLACEMENT * survey.placements().powf(ELUSIVE_EXPONENT)).min(MOST_ELUSIVE_STEPS))
+    } else {
+        work
+    };
     Ok(Offer {
         method: Method::Bound { units: (work / STEPS_PER_UNIT).clamp(1.0, MOST_UNITS) as usize },
         cost: work + tables.bytes as f64,

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::{Order, Product};
 use crate::algebra::{Extreme, Polynomial, Powers, Random, from_residues, moduli, weighted_choice};
-use crate::engine::transfer::{self, Objective, Semiring, Summation, Table, Target, Unit};
+use crate::engine::transfer::{self, PieceCount, Semiring, Summation, Table, Target, Unit};
 use crate::engine::{Job, Survey};
 use crate::error::Result;
 use crate::model::{Model, Slot};
@@ -28,7 +28,7 @@ impl Sum {
     pub(super) fn summation<'a>(self, survey: &Survey<'a>, order: &'a [Slot]) -> Summation<'a> {
         let Self::Optimal { kind, extreme } = self else { return Summation::exact(survey, order) };
         let (tallies, quota) = (&survey.model.tallies, survey.model.tallies[kind].degrees);
-        let objective = Objective {
+        let objective = PieceCount {
             extreme,
             kinds: (0..tallies.len()).map(|other| other == kind).collect(),
             worst: Some(if extreme == Extreme::Max { quota.least } else { quota.most }),

@@ -18,6 +18,7 @@ const FEWEST_SWEPT_STEPS: f64 = 1e9;
 pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
     let (rival, model) = (original.cost_to_beat, original.model.with_score_as_kind());
     let optimal = original.optimal.filter(|&(kind, _)| model.kinds().contains(&kind));
+    // Whether a sweep could do the same work, with the same sums.
     let is_swept = rival.is_finite()
         && !original.thorough
         && optimal.is_none()
@@ -28,8 +29,9 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         || model.orders.iter().map(|order| Frontier::of(&model, order).width()).min().unwrap_or(0);
     let is_promising = |width: f64, geometric_width: f64| {
         let is_strip = width * width <= 2.0 * model.len() as f64;
-        let may_share = is_strip || !model.cover_constraints.is_empty() && rival > FEWEST_SWEPT_STEPS;
-        !is_swept || width < geometric_width || may_share && swept_bits() > FEWEST_SWEPT_BITS
+        let may_have_long_lines =
+            is_strip || !model.cover_constraints.is_empty() && rival > FEWEST_SWEPT_STEPS;
+        !is_swept || width < geometric_width || may_have_long_lines && swept_bits() > FEWEST_SWEPT_BITS
     };
     let plan = || {
         let choice = Choice::of(&model, rival, &is_promising, budget)?;
@@ -39,8 +41,8 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         {
             return Err(Refusal::no_narrower());
         }
-        let scoreless = original.model.score.as_ref().map(|_| Survey::of(&model));
-        let survey = scoreless.as_ref().unwrap_or(original);
+        let rewritten = original.model.score.as_ref().map(|_| Survey::of(&model));
+        let survey = rewritten.as_ref().unwrap_or(original);
         let sum = optimal.map_or(Sum::Exact, |(kind, extreme)| Sum::Optimal { kind, extreme });
         let estimate = Estimate::of(&choice, survey, &sum.summation(survey, &choice.slots), rival, budget)?;
         let offer = |sum: Sum, cost: f64, memory: f64| {
@@ -51,7 +53,7 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         };
         let whole = offer(sum, estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
         // The terms of a score are added up in the end, so their residues would need a carry between digits.
-        if budget.has_room(estimate.memory(2.0)) || sum != Sum::Exact || scoreless.is_some() {
+        if budget.has_room(estimate.memory(2.0)) || sum != Sum::Exact || original.model.score.is_some() {
             return whole.map(|offer| vec![offer]);
         }
         let bits = bits_of_count(survey);

@@ -5,10 +5,11 @@ use rand::SeedableRng;
 
 use super::choice::{Choice, Refusal};
 use super::estimate::Estimate;
+use super::orders::Hypergraph;
 use super::{Order, Product};
 use crate::algebra::{Extreme, Polynomial, Random};
 use crate::engine::Survey;
-use crate::engine::transfer::{self, Objective, Summation, Table, Target, Unit};
+use crate::engine::transfer::{self, PieceCount, Summation, Table, Target, Unit};
 use crate::error::Result;
 use crate::model::{Model, Slot};
 use crate::run::checkpoint::key;
@@ -16,6 +17,9 @@ use crate::run::{Budget, Split, Work};
 
 /// Finding a placement takes two passes, and copies each table once. Hand-set.
 const TRACEBACK_FACTOR: f64 = 2.0;
+
+/// A rough width up to this is narrow. It is that of queens on about five rows. Hand-set.
+const NARROW_WIDTH: f64 = 14.0;
 
 /// What planning a pass has found.
 pub(crate) enum Planned {
@@ -48,7 +52,7 @@ pub(crate) struct Outcome {
 fn summation<'a>(
     survey: &Survey<'a>,
     order: &'a [Slot],
-    objective: &Objective,
+    objective: &PieceCount,
     counts_ways: bool,
 ) -> Summation<'a> {
     let binds = |kind: usize| {
@@ -60,9 +64,22 @@ fn summation<'a>(
 }
 
 impl OptimumPass {
+    /// Whether one of the geometry's orders is so narrow that a pass is likely to be quick. This costs far less
+    /// than a plan.
+    pub fn is_narrow(model: &Model) -> bool {
+        let model = model.with_score_as_kind();
+        let graph = Hypergraph::of(&model);
+        model.orders.iter().any(|order| graph.width(order) <= NARROW_WIDTH)
+    }
+
     /// Plans a pass, with an effort in proportion to `cost_to_beat`. The model must have a slot, and a slot of
     /// each kind whose quota asks for one.
-    pub fn plan(model: &Model, objective: &Objective, cost_to_beat: f64, budget: &Budget) -> Result<Planned> {
+    pub fn plan(
+        model: &Model,
+        objective: &PieceCount,
+        cost_to_beat: f64,
+        budget: &Budget,
+    ) -> Result<Planned> {
         let model = model.with_score_as_kind();
         let plan = || {
             let choice = Choice::of(&model, cost_to_beat, &|_, _| true, budget)?;
@@ -88,12 +105,12 @@ impl OptimumPass {
         budget.check().map(|()| planned)
     }
 
-    /// Looks for a placement that is better than the incumbent's value, which is [`Objective::worst`]. The ways
+    /// Looks for a placement that is better than the incumbent's value, which is [`PieceCount::worst`]. The ways
     /// cannot be counted under a checkpoint.
     pub fn run(
         &self,
         original: &Model,
-        mut objective: Objective,
+        mut objective: PieceCount,
         counts_ways: bool,
         budget: &Budget,
     ) -> Result<Outcome> {
@@ -104,7 +121,8 @@ impl OptimumPass {
             (objective.worst, objective.extreme == Extreme::Max, Outcome::default());
         // A traceback can neither be saved nor hold the ways. If either is wanted, a pass for the value comes
         // first. It keeps the incumbent's value too, so its result is the same whatever the incumbent is.
-        if counts_ways || budget.shards() == Some(1) {
+        let is_saved = budget.checkpoint().is_some_and(|checkpoint| checkpoint.shard().of() == 1);
+        if counts_ways || is_saved {
             let terms = self.value_pass(
                 original,
                 &product,
@@ -144,11 +162,11 @@ impl OptimumPass {
         model: &Model,
         product: &Product,
         summation: &Summation,
-        objective: &Objective,
+        objective: &PieceCount,
         budget: &Budget,
     ) -> Result<Polynomial> {
         let identify = || {
-            let order = serde_json::to_string(&self.order).unwrap_or_default();
+            let order = serde_json::to_string(&self.order).expect("an order is plain data");
             let key = key(&[
                 model,
                 &"optimum",

@@ -9,7 +9,7 @@ use super::conjunction::{Conjunction, Limits, Matrix};
 use super::states::HashedKeys;
 use crate::engine::transfer::{States, Transfer};
 use crate::error::{Complaint, Error, Result};
-use crate::model::{Automata, Field, Model, Slot, Transition};
+use crate::model::{Automata, BitCursor, Model, Slot, Transition};
 use crate::run::Budget;
 
 /// The most bits in a key.
@@ -238,9 +238,9 @@ impl Stepper<'_> {
             for (is_occupied, next) in [false, true].into_iter().zip(next.chunks_exact_mut(key.len())) {
                 if next[0] & 1 == 0
                     && !transition.step(
-                        Field { words: key, position },
+                        BitCursor { words: key, position },
                         is_occupied,
-                        Field { words: next, position },
+                        BitCursor { words: next, position },
                     )
                 {
                     next[0] |= 1;

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::*;
 use crate::algebra::{Degrees, Extreme, Polynomial, Random};
-use crate::engine::transfer::{Objective, Transfer, Walk};
+use crate::engine::transfer::{PieceCount, Transfer, Walk};
 use crate::engine::{Engine, Method, Survey, reference};
 use crate::model::{Counted, Model, Slot, Sort, Substitution, compile};
 use crate::problem::{Problem, Quota, Rule, Score, random};
@@ -95,9 +95,9 @@ proptest! {
 
         let optimum = best(all.terms().map(|(powers, _)| powers.iter().sum()), extreme);
         let kinds = (0..=model.tallies.len()).map(|kind| kind < model.tallies.len()).collect();
-        let objective = Objective { extreme, kinds, worst: None };
+        let objective = PieceCount { extreme, kinds, worst: None };
         let pass = OptimumPass { order, cost: 0.0, reason: String::new() };
-        let run = |worst, counts_ways| pass.run(&model, Objective { worst, ..objective.clone() }, counts_ways, &budget).unwrap();
+        let run = |worst, counts_ways| pass.run(&model, PieceCount { worst, ..objective.clone() }, counts_ways, &budget).unwrap();
         let found = |worst| run(worst, false).better;
         for worst in [None, optimum] {
             prop_assert_eq!(run(worst, true).ways, Some(all.single().coefficient(&[optimum.unwrap_or(0)])));

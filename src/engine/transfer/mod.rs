@@ -23,7 +23,7 @@ pub(super) use job::{SEAM_MARKS, Unit, run};
 pub(super) use lists::{SHARD, fit, join, threads};
 pub(super) use program::{Addition, Program, Stretch};
 pub(super) use sample::{Target, sample};
-pub(crate) use summation::Objective;
+pub(crate) use summation::PieceCount;
 pub(super) use summation::Summation;
 pub(super) use sums::Semiring;
 pub(super) use table::{Table, volume};

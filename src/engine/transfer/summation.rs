@@ -14,11 +14,11 @@ use crate::model::{Model, Slot};
 use crate::run::Budget;
 
 /// An exact sum gains one limb in about this many slots. A rough, hand-set value, for estimates.
-const SLOTS_A_LIMB: usize = 200;
+const SLOTS_A_LIMB: usize = 100;
 
-/// The most or the fewest pieces of some kinds together.
+/// An objective: the most or the fewest pieces of some kinds together.
 #[derive(Clone, Debug)]
-pub(crate) struct Objective {
+pub(crate) struct PieceCount {
     pub extreme: Extreme,
     /// For each kind, whether its pieces count. The entry after the last kind is for the squares of the score.
     pub kinds: Vec<bool>,
@@ -31,7 +31,7 @@ pub(in crate::engine) struct Summation<'a> {
     pub semiring: Semiring,
     model: &'a Model,
     windows: Windows,
-    objective: Option<Objective>,
+    objective: Option<PieceCount>,
     /// For each number of turns, the least rank from which the objective can still reach its worst value.
     floors: Vec<i64>,
 }
@@ -54,11 +54,11 @@ impl<'a> Summation<'a> {
     /// the other kinds are ignored.
     ///
     /// A partial placement is dropped once a bound on the remaining slots shows that it must end worse than
-    /// [`Objective::worst`]. The bounds are a partition into cliques, and a packing of covers.
+    /// [`PieceCount::worst`]. The bounds are a partition into cliques, and a packing of covers.
     pub fn optimum(
         survey: &Survey<'a>,
         order: &'a [Slot],
-        objective: Objective,
+        objective: PieceCount,
         keeps_variable: &dyn Fn(usize) -> bool,
         counts_ways: bool,
     ) -> Self {
@@ -124,8 +124,8 @@ impl<'a> Summation<'a> {
         let (slot, kind) = (self.order[turn], self.model.kind(self.order[turn]));
         let size = i64::from(self.model.weights[slot as usize].size);
         let rank = match &self.objective {
-            Some(Objective { extreme: Extreme::Max, kinds, .. }) if kinds[kind] => size,
-            Some(Objective { extreme: Extreme::Min, kinds, .. }) if kinds[kind] => -size,
+            Some(PieceCount { extreme: Extreme::Max, kinds, .. }) if kinds[kind] => size,
+            Some(PieceCount { extreme: Extreme::Min, kinds, .. }) if kinds[kind] => -size,
             _ => 0,
         };
         let power = if self.windows.keeps(kind) { self.model.power(slot) } else { 0 };

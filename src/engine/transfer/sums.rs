@@ -70,7 +70,7 @@ impl Sums<'_> {
                 sum[0] = whole.min(whole.wrapping_sub(modulus));
                 false
             }),
-            Semiring::Optimum { counts_ways: false } if self.is_count() => self.keep_best_ranks(),
+            Semiring::Optimum { counts_ways: false } if self.has_one_coefficient() => self.keep_best_ranks(),
             Semiring::Optimum { .. } => {
                 let gain = self.gain;
                 self.combine(self.limbs, |sum, term, places| {
@@ -81,7 +81,7 @@ impl Sums<'_> {
     }
 
     /// Whether each state has one coefficient, which every addition keeps.
-    fn is_count(&self) -> bool {
+    fn has_one_coefficient(&self) -> bool {
         self.volumes == [1, 1] && self.runs.iter().all(|runs| runs.len() == 1)
     }
 
@@ -116,7 +116,7 @@ impl Sums<'_> {
     /// Inlined, so that a constant `limbs` unrolls the carry chain.
     #[inline(always)]
     fn add(&mut self, limbs: usize) -> bool {
-        if self.is_count() && limbs <= UNROLLED {
+        if self.has_one_coefficient() && limbs <= UNROLLED {
             let (mut overflow, mut opened) = (false, 0);
             // The sum stays in registers, and is stored after every term.
             let sum = &mut [0; UNROLLED][..limbs];

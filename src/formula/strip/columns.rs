@@ -39,8 +39,8 @@ pub(super) struct Columns {
     /// The first columns, from the one start state. They lead to the first states of the period.
     pub beginning: Vec<Layer>,
     pub period: Vec<Layer>,
-    /// The strip of `first_length` + r + k·(number of endings) columns has k periods and the ending r, after
-    /// `first_periods` more.
+    /// The strip of `first_length` + r + k·(number of endings) columns has `first_periods` + k periods, and then
+    /// the ending r.
     pub endings: Vec<Ending>,
     pub first_length: usize,
     pub first_periods: usize,
@@ -51,14 +51,14 @@ pub(super) struct Columns {
 }
 
 /// The states between two slots, numbered as they are found.
-struct States {
+struct StateList {
     /// Each state has a key, and then a number for each kind.
     list: Vec<Box<[u64]>>,
     numbers: FxHashMap<Box<[u64]>, u32>,
     lease: Lease,
 }
 
-impl States {
+impl StateList {
     fn new(budget: &Budget) -> Result<Self> {
         Ok(Self { list: Vec::new(), numbers: FxHashMap::default(), lease: budget.lease(0)? })
     }
@@ -94,7 +94,7 @@ impl Builder<'_> {
         steps: &Steps,
         turn: usize,
         old: &[Box<[u64]>],
-        new: &mut States,
+        new: &mut StateList,
     ) -> Result<()> {
         let fresh = &old[layer.next.len()..];
         let too_many = || Complaint::new("its transfer matrix has too many states").past_limit();
@@ -137,12 +137,12 @@ impl Builder<'_> {
         layers: &mut Vec<Layer>,
         steps: &Steps,
         turns: Range<usize>,
-        first: &States,
-    ) -> Result<States> {
-        let mut states = States::new(self.budget)?;
+        first: &StateList,
+    ) -> Result<StateList> {
+        let mut states = StateList::new(self.budget)?;
         first.list.iter().try_for_each(|state| states.number(state).map(drop))?;
         for turn in turns {
-            let (mut layer, mut new) = (Layer { next: Vec::new(), states: 0 }, States::new(self.budget)?);
+            let (mut layer, mut new) = (Layer { next: Vec::new(), states: 0 }, StateList::new(self.budget)?);
             self.extend(&mut layer, steps, turn, &states.list, &mut new)?;
             layers.push(layer);
             states = new;
@@ -151,10 +151,10 @@ impl Builder<'_> {
     }
 
     /// The layers of a period, which are extended until they lead only to the states that they begin with.
-    fn cycle(&mut self, steps: &Steps, turns: Range<usize>, first: &mut States) -> Result<Vec<Layer>> {
+    fn cycle(&mut self, steps: &Steps, turns: Range<usize>, first: &mut StateList) -> Result<Vec<Layer>> {
         let mut layers: Vec<Layer> = turns.clone().map(|_| Layer { next: Vec::new(), states: 0 }).collect();
         let mut later =
-            turns.clone().skip(1).map(|_| States::new(self.budget)).collect::<Result<Vec<_>>>()?;
+            turns.clone().skip(1).map(|_| StateList::new(self.budget)).collect::<Result<Vec<_>>>()?;
         while layers[0].next.len() < first.list.len() {
             let known = first.list.clone();
             for (index, (turn, layer)) in turns.clone().zip(&mut layers).enumerate() {
@@ -166,7 +166,7 @@ impl Builder<'_> {
         Ok(layers)
     }
 
-    fn finals(&self, states: &States) -> Vec<bool> {
+    fn finals(&self, states: &StateList) -> Vec<bool> {
         let is_final = |state: &[u64]| {
             self.quotas.iter().rev().zip(state.iter().rev()).all(|(quota, &number)| number >= quota.least)
         };
@@ -192,7 +192,7 @@ impl Columns {
             lease: budget.lease(0)?,
             budget,
         };
-        let (mut states, mut beginning, mut short_strips) = (States::new(budget)?, Vec::new(), Vec::new());
+        let (mut states, mut beginning, mut short_strips) = (StateList::new(budget)?, Vec::new(), Vec::new());
         states.number(&vec![0; steps.product.key_words() + quotas.len()])?;
         for column in 0..start {
             short_strips.push((beginning.len(), builder.finals(&states)));
@@ -235,14 +235,14 @@ impl Columns {
     }
 
     /// The sums of the states with which the strip of the first length comes to its ending.
-    pub fn first_sums<S: Semiring>(&self, semiring: &S, budget: &Budget) -> Result<Vec<S::Sum>> {
+    pub fn first_sums<S: Arithmetic>(&self, semiring: &S, budget: &Budget) -> Result<Vec<S::Sum>> {
         let mut sums = forward(&self.beginning, vec![semiring.one()], semiring, budget)?;
         sums.resize(self.states(), semiring.zero());
         (0..self.first_periods).try_fold(sums, |sums, _| forward(&self.period, sums, semiring, budget))
     }
 
     /// For each ending and each state before it, the sum over the ways to finish.
-    pub fn ending_sums<S: Semiring>(&self, semiring: &S, budget: &Budget) -> Result<Vec<Vec<S::Sum>>> {
+    pub fn ending_sums<S: Arithmetic>(&self, semiring: &S, budget: &Budget) -> Result<Vec<Vec<S::Sum>>> {
         let backward = |Ending { layers, is_final }: &Ending| {
             let mut sums: Vec<_> = is_final
                 .iter()
@@ -267,7 +267,7 @@ impl Columns {
     }
 
     /// The sums for the strips that are shorter than the first length, if the layers give them.
-    pub fn short_sums<S: Semiring>(&self, semiring: &S, budget: &Budget) -> Result<Option<Vec<S::Sum>>> {
+    pub fn short_sums<S: Arithmetic>(&self, semiring: &S, budget: &Budget) -> Result<Option<Vec<S::Sum>>> {
         let Some(short_strips) = &self.short_strips else { return Ok(None) };
         let (mut sums, mut done, mut totals) = (vec![semiring.one()], 0, Vec::new());
         for (layers, is_final) in short_strips {
@@ -288,8 +288,8 @@ impl Columns {
     }
 }
 
-/// What is summed over the placements.
-pub(super) trait Semiring {
+/// The semiring in which the placements are summed.
+pub(super) trait Arithmetic {
     type Sum: Clone;
 
     fn zero(&self) -> Self::Sum;
@@ -306,7 +306,7 @@ pub(super) trait Semiring {
 }
 
 /// Multiplies a vector of the states' sums by some layers.
-pub(super) fn forward<S: Semiring>(
+pub(super) fn forward<S: Arithmetic>(
     layers: &[Layer],
     mut sums: Vec<S::Sum>,
     semiring: &S,

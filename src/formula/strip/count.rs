@@ -6,16 +6,16 @@
 //! vector, and a recurrence that the vector obeys once, it obeys for ever. Its order d bounds that of the
 //! count, so 2d terms determine the generating function. The cost is O(d) sparse products with M.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 use rand::{Rng, SeedableRng};
 
 use super::Strip;
-use super::columns::{Columns, Semiring, forward};
+use super::columns::{Arithmetic, Columns, forward};
 use crate::algebra::dense::{Dense, bytes, trimmed};
 use crate::algebra::{Field, Polynomial, Random, Series};
 use crate::error::{Error, Result};
-use crate::formula::{Length, Proof, WORKING_COPIES};
+use crate::formula::{Length, Proof, WORKING_COPIES, term};
 use crate::model::{Counted, compile};
 use crate::plan::Planner;
 use crate::run::Lease;
@@ -37,6 +37,8 @@ const MOST_STATES: usize = 1 << 25;
 const STEPS_TO_BUILD_A_STATE: f64 = 2000.0;
 /// The steps to add one exact sum, beside one for each of its words. A rough, hand-set value.
 const STEPS_PER_SUM: f64 = 60.0;
+/// One count is not worth a proof unless going through its columns takes more steps than this. Hand-set.
+const MIN_STEPS_FOR_PROOF: f64 = 3e8;
 /// A rough allowance for what an exact sum takes beside its digits.
 const SUM_OVERHEAD_BYTES: usize = 40;
 
@@ -52,7 +54,7 @@ pub(crate) struct Bivariate {
 /// Exact sums, in which a piece weighs 2 to this power.
 struct Exact(usize);
 
-impl Semiring for Exact {
+impl Arithmetic for Exact {
     type Sum = BigInt;
 
     fn zero(&self) -> BigInt {
@@ -73,7 +75,7 @@ impl Semiring for Exact {
 }
 
 /// Residues modulo the field's prime.
-impl Semiring for Field {
+impl Arithmetic for Field {
     type Sum = u64;
 
     fn zero(&self) -> u64 {
@@ -110,23 +112,38 @@ struct Solution {
 }
 
 impl<'a> Counter<'a> {
-    /// Returns `None` if the strip has no matrix, or if the proof would take more than `most_steps`.
-    fn of(strip: &'a Strip<'a>, counted: Counted, most_steps: f64) -> Result<Option<Self>> {
-        let columns = match strip.columns(MOST_STATES.min((most_steps / STEPS_TO_BUILD_A_STATE) as usize)) {
-            Err(Error::OutOfMemory(_)) if most_steps.is_finite() => None,
-            columns => columns?,
-        };
-        let Some(columns) = columns else { return Ok(None) };
-        let mut counter = Self { strip, columns, short_strips: Vec::new() };
-        if most_steps.is_finite() && !counter.is_within(most_steps)? {
+    /// Returns `None` if the strip has no matrix that can be built in a small share of `most_steps`.
+    fn of(strip: &'a Strip<'a>, most_steps: f64) -> Result<Option<Self>> {
+        match strip.columns(MOST_STATES.min((most_steps / STEPS_TO_BUILD_A_STATE) as usize)) {
+            Err(Error::Limit(_)) => Ok(None),
+            Err(Error::OutOfMemory(_)) if most_steps.is_finite() => Ok(None),
+            columns => Ok(Some(Self { strip, columns: columns?, short_strips: Vec::new() })),
+        }
+    }
+
+    /// Counts the strips that are too short for the matrix, as a proof needs.
+    fn count_short_strips(&mut self, counted: Counted) -> Result<()> {
+        let Self { strip, columns, short_strips } = self;
+        let budget = &strip.budget.without_remarks();
+        for columns in (0..columns.first_length).filter(|_| columns.short_strips.is_none()) {
+            let model = compile(&strip.problem(columns), counted, budget)?.model;
+            short_strips.push(Planner::new(budget, None, false).plan(&model, &[])?.execute(budget)?);
+        }
+        Ok(())
+    }
+
+    /// The steps to take exact sums through so many periods. A sum gains at most a bit in each layer.
+    fn steps(&self, periods: usize) -> f64 {
+        let mean_words = periods as f64 * self.columns.period.len() as f64 / 128.0;
+        periods as f64 * self.columns.size() as f64 * (STEPS_PER_SUM + mean_words)
+    }
+
+    fn prove(&mut self, most_steps: f64) -> Result<Option<Proof>> {
+        if most_steps.is_finite() && !self.is_within(most_steps)? {
             return Ok(None);
         }
-        let budget = &strip.budget.without_remarks();
-        for columns in (0..counter.columns.first_length).filter(|_| counter.columns.short_strips.is_none()) {
-            let model = compile(&strip.problem(columns), counted, budget)?.model;
-            counter.short_strips.push(Planner::new(budget, None, false).plan(&model, &[])?.execute(budget)?);
-        }
-        Ok(Some(counter))
+        self.count_short_strips(Counted::WhereNeeded)?;
+        Ok(self.solve(0)?.map(|solution| Proof { reason: self.reason(&solution), series: solution.count }))
     }
 
     /// Whether the recurrence is so short that exact sums find and check it within some steps. This runs
@@ -136,11 +153,8 @@ impl<'a> Counter<'a> {
         let field = Field::all().next().expect("there is a prime");
         let weights: Vec<u32> = (0..columns.states()).map(|_| random.random()).collect();
         let (mut sums, mut projections) = (columns.first_sums(&field, strip.budget)?, Vec::new());
-        // A sum gains at most a bit in each layer, and checking takes half as many periods as guessing.
-        let words = |periods: usize| (periods * columns.period.len()) as f64 / 128.0;
-        let steps =
-            |periods: usize| 1.5 * (periods * columns.size()) as f64 * (STEPS_PER_SUM + words(periods));
-        while projections.len() <= MOST_TERMS && steps(projections.len()) <= most_steps {
+        // Checking a recurrence takes half as many periods as guessing it.
+        while projections.len() <= MOST_TERMS && 1.5 * self.steps(projections.len()) <= most_steps {
             for _ in 0..FEWEST_NEW_TERMS + projections.len() / GROWTH_DIVISOR {
                 let projection: u128 = sums
                     .iter()
@@ -160,7 +174,7 @@ impl<'a> Counter<'a> {
     /// The counts of the strips that are shorter than the matrix's first length.
     fn short_counts(&self, exact: &Exact) -> Result<Dense> {
         let weigh = |polynomial: &Polynomial| {
-            let term = |(powers, ways): (&[u32], &num_bigint::BigUint)| {
+            let term = |(powers, ways): (&[u32], &BigUint)| {
                 BigInt::from(ways << (exact.0 * powers.iter().sum::<u32>() as usize))
             };
             polynomial.terms().map(term).sum()
@@ -276,10 +290,38 @@ impl<'a> Counter<'a> {
 impl Strip<'_> {
     /// Returns `None` if there is no proof within about `most_steps`, which may be infinite.
     pub fn prove(&self, most_steps: f64) -> Result<Option<Proof>> {
-        let Some(counter) = Counter::of(self, Counted::WhereNeeded, most_steps)? else { return Ok(None) };
-        Ok(counter
-            .solve(0)?
-            .map(|solution| Proof { reason: counter.reason(&solution), series: solution.count }))
+        Counter::of(self, most_steps)?.map_or(Ok(None), |mut counter| counter.prove(most_steps))
+    }
+
+    /// The count of one long strip, with how it was found. It comes from a proved formula if that is quicker than
+    /// to go through the columns. Returns `None` if there is no matrix that can be built in a small share of
+    /// `most_steps`.
+    pub fn count(&self, length: usize, most_steps: f64) -> Result<Option<(BigUint, String)>> {
+        let counter = Counter::of(self, most_steps)?.filter(|counter| length >= counter.columns.first_length);
+        let Some(mut counter) = counter else { return Ok(None) };
+        let (more, endings) = (length - counter.columns.first_length, counter.columns.endings.len());
+        let steps = counter.steps(more / endings);
+        if steps > MIN_STEPS_FOR_PROOF
+            && let Some(Proof { series, reason }) = counter.prove(steps)?
+        {
+            return Ok(Some((term(&series, length as u64, self.budget)?.into_parts().1, reason)));
+        }
+        let (columns, exact, budget) = (&counter.columns, &Exact(0), self.budget);
+        let mut sums = columns.first_sums(exact, budget)?;
+        budget.restart_progress();
+        for _ in 0..more / endings {
+            sums = forward(&columns.period, sums, exact, budget)?;
+            budget.advance(endings as f64 / more as f64);
+        }
+        let count: BigInt = sums
+            .iter()
+            .zip(&columns.ending_sums(exact, budget)?[more % endings])
+            .map(|(sum, rest)| sum * rest)
+            .sum();
+        Ok(Some((
+            count.into_parts().1,
+            format!("a power of a transfer matrix with {} states", columns.states()),
+        )))
     }
 
     /// The generating function in two variables, by Kronecker substitution. The second variable is set to a power
@@ -287,7 +329,8 @@ impl Strip<'_> {
     /// numbers then holds for the polynomials too, provided that no coefficient in it can fill half a digit. If
     /// one could, the work is repeated with wider digits.
     pub fn prove_by_pieces(&self) -> Result<Option<Bivariate>> {
-        let Some(counter) = Counter::of(self, Counted::EveryKind, f64::INFINITY)? else { return Ok(None) };
+        let Some(mut counter) = Counter::of(self, f64::INFINITY)? else { return Ok(None) };
+        counter.count_short_strips(Counted::EveryKind)?;
         let (mut bits, budget) = (FIRST_DIGIT_BITS, self.budget);
         while let Some(solution) = counter.solve(bits)? {
             let _digits = budget

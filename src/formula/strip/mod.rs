@@ -14,7 +14,7 @@ pub(crate) use count::Bivariate;
 use columns::Columns;
 
 use super::{BoxFamily, Length};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::problem::{Board, Problem};
 use crate::run::Budget;
 
@@ -40,14 +40,9 @@ impl<'a> Strip<'a> {
         Problem { board, ..self.family.problem.clone() }
     }
 
-    /// The transfer matrix, or `None` if it is too large or there is none.
-    fn columns(&self, most_states: usize) -> Result<Option<Columns>> {
+    /// The transfer matrix. It fails with a limit if that is too large, or if there is none.
+    fn columns(&self, most_states: usize) -> Result<Columns> {
         let quotas: Vec<_> = self.family.problem.quotas().collect();
-        let columns =
-            |repeating| Columns::of(&repeating, &quotas, self.family.is_unglued(), most_states, self.budget);
-        match self.repeating_steps().and_then(|repeating| repeating.map(columns).transpose()) {
-            Err(Error::Limit(_)) => Ok(None),
-            other => other,
-        }
+        Columns::of(&self.repeating_steps()?, &quotas, self.family.is_unglued(), most_states, self.budget)
     }
 }

@@ -12,10 +12,10 @@ use num_bigint::BigInt;
 use rand::{Rng, SeedableRng};
 
 use super::Strip;
-use super::columns::{Columns, Semiring, forward};
+use super::columns::{Arithmetic, Columns, forward};
 use crate::algebra::{Extreme, Poles, Random, Series};
 use crate::engine::Engine;
-use crate::error::{Complaint, Result};
+use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 use crate::formula::Proof;
 use crate::model::{Counted, compile};
 use crate::plan::{Methods, Objective, optimise};
@@ -33,7 +33,7 @@ const FAR: i64 = 1 << 34;
 /// The (min, +) semiring, in which a piece weighs this much. With a weight of -1 it finds the most.
 struct Tropical(i64);
 
-impl Semiring for Tropical {
+impl Arithmetic for Tropical {
     type Sum = i64;
 
     fn zero(&self) -> i64 {
@@ -135,10 +135,13 @@ impl Strip<'_> {
 
     /// Proves a formula for the optimum. It also gives the n that have no placement, whose terms are 0.
     pub fn prove_optimum(&self, extreme: Extreme) -> Result<(Proof, Vec<u64>)> {
-        let unproved =
-            |cause: &str| Complaint::new(format!("no formula is proved for this optimum: {cause}"));
-        let columns = self.columns(MOST_STATES)?.ok_or_else(|| {
-            unproved("its frontier is too wide, or does not repeat along the strip").past_limit()
+        let unproved = |cause: &str| {
+            let mend = phrase![leave_out(field("formula")), ", and give values with ", field("n")];
+            Complaint::new(format!("no formula is proved for this optimum: {cause}")).mend(mend)
+        };
+        let columns = self.columns(MOST_STATES).map_err(|error| match error {
+            Error::Limit(limit) => unproved(&limit.cause).past_limit(),
+            other => other,
         })?;
         let semiring = Tropical(if extreme == Extreme::Min { 1 } else { -1 });
         let short = |columns: usize| {
@@ -168,7 +171,8 @@ impl Strip<'_> {
         let terms: Vec<i64> = (0..regular_from + 2 * step).map(term).collect();
         let no_placement: Vec<u64> =
             (0..).zip(&terms).filter(|(_, term)| **term == NONE).map(|(n, _)| n).collect();
-        if let Some(n) = no_placement.iter().find(|&&n| n >= regular_from as u64) {
+        if no_placement.last() >= Some(&(regular_from as u64)) {
+            let n = no_placement[0];
             let cause = format!("there is no placement at n = {n}, nor at infinitely many other n");
             return Err(unproved(&cause).about("formula").into());
         }

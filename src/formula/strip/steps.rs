@@ -1,15 +1,17 @@
 //! Finds the steps of the frontier engine that serve a strip of every length.
 //!
-//! Far from both ends, the constraints of each column are a shift of those of an earlier one, but for the length
-//! that is left of the lines along the strip. A step depends only on the constraints within the pieces' reach, and
-//! on the rest of such a line only as a whole. So if the steps repeat over more columns than any move spans, a
-//! longer strip has the same steps with more periods in the middle. That is then confirmed on one longer strip.
+//! Far from both ends, the constraints of a column are those of an earlier column, shifted. The one difference is
+//! that a line along the strip has less of its length left. A step depends on the constraints within the pieces'
+//! reach, and on the rest of such a line only as a whole: whether it has a piece, or which comes first.
+//!
+//! So if the steps repeat over more columns than any move spans, a longer strip has the same steps with more periods
+//! in the middle. As a check on that argument, each strip is compared with the one that is a period longer.
 
 use num_integer::Integer;
 
 use super::Strip;
 use crate::engine::Product;
-use crate::error::Result;
+use crate::error::{Complaint, Result};
 use crate::model::{Counted, compile};
 use crate::problem::Offset;
 use crate::run::Budget;
@@ -49,9 +51,9 @@ pub(super) struct Repeating {
 }
 
 impl Strip<'_> {
-    /// The most columns that a bounded move spans, and the period of the moves that never end. Returns `None`
-    /// if a ride winds round a glued board, since its lines then depend on the length.
-    fn reach_and_period(&self) -> Option<[usize; 2]> {
+    /// The most columns that a bounded move spans, and the period of the moves that never end. It fails if a ride
+    /// winds round a glued board, since its lines then depend on the length.
+    fn reach_and_period(&self) -> Result<[usize; 2]> {
         let (problem, axis) = (&self.family.problem, self.axis);
         let is_glued = !self.family.is_unglued();
         let (mut reach, mut period) = (1u64, if problem.rules.opposite_bishops { 2 } else { 1u64 });
@@ -73,7 +75,7 @@ impl Strip<'_> {
             for step in moves.rides.iter().chain(&moves.hops) {
                 match (step.0[axis].unsigned_abs(), fits(step)) {
                     (0, _) | (1, None) => {}
-                    _ if is_glued => return None,
+                    _ if is_glued => return Err(Complaint::new("a ride winds round the board").past_limit()),
                     (along, None) => period = period.lcm(&along).min(MOST_SLOTS_IN_REACH),
                     (along, Some(times)) => reach = reach.max(along.saturating_mul(times)),
                 }
@@ -82,9 +84,12 @@ impl Strip<'_> {
         let sides = self.family.sides.iter().filter(|side| side.slope == 0);
         let column = sides
             .fold(problem.army.len() as u64, |slots, side| slots.saturating_mul(side.start.max(0) as u64));
-        let is_small =
-            (1..=MOST_SLOTS_IN_REACH).contains(&reach.saturating_add(period).saturating_mul(column));
-        is_small.then_some([reach as usize, period as usize])
+        let cause = match reach.saturating_add(period).saturating_mul(column) {
+            0 => "the strip has no cells".into(),
+            1..=MOST_SLOTS_IN_REACH => return Ok([reach as usize, period as usize]),
+            _ => format!("more than {MOST_SLOTS_IN_REACH} slots lie within the reach of a move"),
+        };
+        Err(Complaint::new(cause).past_limit())
     }
 
     fn steps(&self, columns: usize, budget: &Budget) -> Result<Steps> {
@@ -101,9 +106,9 @@ impl Strip<'_> {
         })
     }
 
-    /// Returns `None` if the steps do not come to repeat.
-    pub(super) fn repeating_steps(&self) -> Result<Option<Repeating>> {
-        let Some([reach, move_period]) = self.reach_and_period() else { return Ok(None) };
+    /// Fails with a limit if the steps do not come to repeat.
+    pub(super) fn repeating_steps(&self) -> Result<Repeating> {
+        let [reach, move_period] = self.reach_and_period()?;
         for length in
             (0..=MOST_DOUBLINGS).map(|doublings| (LENGTH_IN_REACHES * (reach + move_period)) << doublings)
         {
@@ -142,9 +147,9 @@ impl Strip<'_> {
             };
             if end > start && strips.iter().zip(&strips[period..]).all(pumps) {
                 strips.truncate(period);
-                return Ok(Some(Repeating { strips, length, period, start, end, turns }));
+                return Ok(Repeating { strips, length, period, start, end, turns });
             }
         }
-        Ok(None)
+        Err(Complaint::new("its frontier grows with the length of the strip").past_limit())
     }
 }

@@ -3,7 +3,6 @@
 //! The automaton keeps a partition of the pieces on the frontier into components, as in Knuth's SIMPATH ("The Art
 //! of Computer Programming", section 7.1.4). When a component leaves the frontier, it must be the only one.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -12,12 +11,14 @@ use super::{Constraint, Cover, Further, Ray, RaySlot, Sort, Substitution};
 use crate::algebra::{CompactSort, Diagram, DisjointSets};
 use crate::error::{Complaint, Result};
 use crate::model::slots::Slots;
-use crate::model::{Automata, Clauses, FALSE, Field, Literal, Model, Slot, TRUE, Transition, variable};
+use crate::model::{Automata, BitCursor, Clauses, FALSE, Literal, Model, Slot, TRUE, Transition, variable};
 use crate::problem::{Cell, Reach};
 use crate::run::checkpoint::{Encode, Encoder};
 
 /// The most vertices and lines that one turn may handle.
 const MOST_PLACES: usize = 255;
+/// The most edges whose conditions may be partly decided at once.
+const MOST_OPEN_EDGES: usize = 1024;
 
 /// The vertices that are present must form one connected graph.
 ///
@@ -231,8 +232,6 @@ impl Constraint for Connectivity {
 /// the vertices, and together they are the *nodes*.
 struct Timetable<'a> {
     graph: &'a Connectivity,
-    /// For each node, the turn in which it enters.
-    entries: Vec<u32>,
     /// For each node, the last turn in which it is joined to another without a condition.
     exits: Vec<u32>,
     turns: Vec<Events>,
@@ -251,8 +250,8 @@ struct Events {
 struct OpenEdge {
     ends: [u32; 2],
     last_turn: u32,
-    /// What may be left of "both ends are present, and the condition is met". The first is false, once the
-    /// edge has had a turn.
+    /// What may be left of "both ends are present, and the condition is met". Each is a state of the edge.
+    /// Before its first turn there is only the whole function, and after that the state 0 is the constant false.
     states: Vec<Diagram>,
 }
 
@@ -295,11 +294,11 @@ impl<'a> Timetable<'a> {
             turns[first_turn as usize].opening.push(OpenEdge { ends, last_turn, states: vec![exists] });
         }
         (0..).zip(&entries).for_each(|(node, &turn)| turns[turn as usize].entering.push(node));
-        Self { graph, entries, exits, turns }
+        Self { graph, exits, turns }
     }
 
     fn steps(self, automata: &mut Automata) -> Result<Vec<Arc<dyn Transition>>> {
-        let Self { graph, entries, exits, turns } = self;
+        let Self { graph, exits, turns } = self;
         let (mut frontier, mut open) = (Vec::<u32>::new(), Vec::<OpenEdge>::new());
         let (mut distinct, mut steps, last) = (FxHashSet::<Arc<Step>>::default(), Vec::new(), turns.len());
         for (turn, Events { entering, joins, opening }) in (0..).zip(turns) {
@@ -308,9 +307,9 @@ impl<'a> Timetable<'a> {
                 Step { old_places: frontier.len(), is_last: turn as usize + 1 == last, ..Step::default() };
             frontier.extend(&entering);
             open.extend(opening);
-            if frontier.len() > MOST_PLACES || open.len() > 4 * MOST_PLACES {
+            if frontier.len() > MOST_PLACES || open.len() > MOST_OPEN_EDGES {
                 return Err(Complaint::new(format!(
-                    "its frontier would hold over {MOST_PLACES} pieces, or their attacks"
+                    "its frontier would hold over {MOST_PLACES} pieces, or over {MOST_OPEN_EDGES} attacks that may be blocked"
                 ))
                 .past_limit());
             }
@@ -321,10 +320,10 @@ impl<'a> Timetable<'a> {
             let place = |node: u32| frontier.iter().position(|&own| own == node).map(|place| place as u8);
             for [a, b] in joins {
                 let is_line = b as usize >= graph.vertices.len();
-                step.joins.extend(place(a).zip(place(b)).map(|(a, b)| (a, b, is_line)));
+                step.joins.extend(place(a).zip(place(b)).map(|(a, b)| Join { places: [a, b], is_line }));
             }
             step.joins.compact_sort_by(Ord::cmp);
-            let mut awaited = BTreeSet::new();
+            let mut awaited = Vec::new();
             for OpenEdge { ends, last_turn, states } in &mut open {
                 let cofactors: Vec<_> =
                     states.iter().map(|&state| automata.diagrams.cofactors(state, turn)).collect();
@@ -338,7 +337,7 @@ impl<'a> Timetable<'a> {
                     states.iter().position(|&own| own == state).unwrap_or(0) as u8
                 };
                 let next = cofactors.into_iter().map(|pair| pair.map(&mut number)).collect();
-                let places = ends.map(|end| place(end).filter(|_| entries[end as usize] <= turn));
+                let places = ends.map(place);
                 step.edges.push(EdgeStep {
                     ends: places,
                     next,
@@ -350,7 +349,8 @@ impl<'a> Timetable<'a> {
             open.retain(|edge| edge.last_turn > turn);
             let stays = |node: &u32| exits[*node as usize] > turn || awaited.contains(node);
             let kept = (0..=u8::MAX).zip(&frontier).filter(|(_, node)| stays(node));
-            step.kept = kept.map(|(place, &node)| (place, exits[node as usize] > turn)).collect();
+            step.kept =
+                kept.map(|(place, &node)| Kept { place, must_stay: exits[node as usize] > turn }).collect();
             frontier.retain(stays);
             let step = distinct.get(&step).cloned().unwrap_or_else(|| Arc::new(step));
             distinct.insert(Arc::clone(&step));
@@ -369,14 +369,26 @@ struct Step {
     old_places: usize,
     /// For each node that enters, whether it is present if the slot is empty, and if it is occupied.
     entering: Vec<[bool; 2]>,
-    /// Two places that are joined if both are present. If the flag is set, the second is a line, which the first
-    /// makes present.
-    joins: Vec<(u8, u8, bool)>,
+    joins: Vec<Join>,
     edges: Vec<EdgeStep>,
-    /// The places of the new frontier. Unless the flag is set, a node stays only while one of its open edges may
-    /// yet exist.
-    kept: Vec<(u8, bool)>,
+    /// The nodes of the new frontier.
+    kept: Vec<Kept>,
     is_last: bool,
+}
+
+/// Two places that are joined if both are present.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+struct Join {
+    places: [u8; 2],
+    /// Whether the second is a line, which the first makes present.
+    is_line: bool,
+}
+
+#[derive(PartialEq, Eq, Hash, serde::Serialize)]
+struct Kept {
+    place: u8,
+    /// If this is not set, the node stays only while one of its open edges may yet exist.
+    must_stay: bool,
 }
 
 #[derive(PartialEq, Eq, Hash, serde::Serialize)]
@@ -401,10 +413,10 @@ impl Transition for Step {
     }
 
     fn marks(&self) -> Vec<u64> {
-        serde_json::to_vec(self).unwrap_or_default().into_iter().map(u64::from).collect()
+        serde_json::to_vec(self).expect("a step is plain data").into_iter().map(u64::from).collect()
     }
 
-    fn step(&self, mut old: Field<&[u64]>, is_occupied: bool, mut new: Field<&mut [u64]>) -> bool {
+    fn step(&self, mut old: BitCursor<&[u64]>, is_occupied: bool, mut new: BitCursor<&mut [u64]>) -> bool {
         let (places, value) = (self.old_places + self.entering.len(), usize::from(is_occupied));
         let mut labels = [0u8; MOST_PLACES + 1];
         let (mut is_closed, label_bits) = (old.read(1) == 1, bits_for(self.old_places + 1));
@@ -423,11 +435,13 @@ impl Transition for Step {
                 labels[..places].iter_mut().filter(|label| **label == other).for_each(|label| *label = own)
             }
         };
-        self.joins.iter().for_each(|&(a, b, is_line)| join(a, b, is_line));
+        self.joins.iter().for_each(|&Join { places: [a, b], is_line }| join(a, b, is_line));
 
         let new_label_bits = bits_for(self.kept.len() + 1);
-        let mut edge_states =
-            Field { words: &mut *new.words, position: new.position + 1 + self.kept.len() * new_label_bits };
+        let mut edge_states = BitCursor {
+            words: &mut *new.words,
+            position: new.position + 1 + self.kept.len() * new_label_bits,
+        };
         let mut is_awaited = Places::default();
         for edge in &self.edges {
             let state = edge.next[old.read(bits_for(edge.next.len())) as usize][value];
@@ -445,8 +459,8 @@ impl Transition for Step {
         }
 
         let (mut renamed, mut components) = ([0u8; MOST_PLACES + 1], 0);
-        let mut new_labels = Field { words: &mut *new.words, position: new.position + 1 };
-        for &(place, must_stay) in &self.kept {
+        let mut new_labels = BitCursor { words: &mut *new.words, position: new.position + 1 };
+        for &Kept { place, must_stay } in &self.kept {
             let label = if must_stay || is_awaited.contains(place) {
                 usize::from(labels[usize::from(place)])
             } else {

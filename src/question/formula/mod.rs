@@ -62,7 +62,7 @@ pub struct Formula {
     pub valid_from: u64,
     /// The least period, if the formula is a quasi-polynomial.
     pub period: Option<BigUint>,
-    /// The closed form's value at n = -1, if the formula is a quasi-polynomial.
+    /// The closed form's value at n = -1, if the formula is a quasi-polynomial for a count.
     pub at_minus_one: Option<BigInt>,
     /// Whether [`Self::at_minus_one`] is a number of combinatorial types. That is so for a fixed number of
     /// riders of one kind on the n×n board, if no step is a multiple of a shorter one.
@@ -79,6 +79,8 @@ pub struct Formula {
     pub(crate) parts: Option<Vec<Part>>,
     /// The first n that has a problem.
     pub(crate) first: u64,
+    /// Whether the values are optima, and not counts.
+    pub(crate) is_of_optimum: bool,
     /// Whether a fit may give values that were not counted.
     extrapolates: bool,
 }
@@ -156,6 +158,7 @@ impl Formula {
             factors,
             first,
             extrapolates: false,
+            is_of_optimum: false,
         })
     }
 
@@ -305,7 +308,7 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
     let plain = BoxFamily::of(family, first_problem(family)?.1);
     let proved = plain.map(|plain| plain.prove_by_pieces(&options.budget)).transpose()?.flatten();
     proved.map(PolynomialFormula).ok_or_else(|| {
-        Complaint::new("a second variable needs a narrow open strip, with an army that does not depend on n")
+        Complaint::new("a second variable needs an open strip whose transfer matrix is small, with an army that does not depend on n")
             .about("poly")
             .mend(phrase!["write, say, `4xn kings`, or ", leave_out(field("poly"))])
             .into()

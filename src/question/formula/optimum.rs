@@ -27,6 +27,18 @@ use crate::question::{Goal, Options, Verification, optimum};
 /// if the budget is spent.
 pub fn optimum_formula(family: &Family, goal: Goal, options: &Options) -> Result<Formula> {
     let (first, problem) = first_problem(family)?;
+    let singled_out = [
+        ("distinct", problem.equivalence.distinct),
+        ("chequered", problem.equivalence.chequered),
+        ("given", !family.given.is_empty()),
+        ("targets", problem.targets.is_some()),
+        ("regions", problem.regions.is_some()),
+        ("close", !family.modifiers.closing.is_empty()),
+    ];
+    if let Some((name, _)) = singled_out.into_iter().find(|&(_, is_set)| is_set) {
+        let complaint = Complaint::new(phrase!["no formula for an optimum is proved with ", field(name)]);
+        return Err(complaint.about(name).mend(leave_out(field(name))).into());
+    }
     let extreme = if goal == Goal::Min { Extreme::Min } else { Extreme::Max };
     let boxes =
         if problem.unknown.is_none() { BoxFamily::of(family, relaxed(&problem, goal)?) } else { None };
@@ -44,7 +56,7 @@ pub fn optimum_formula(family: &Family, goal: Goal, options: &Options) -> Result
     }
     let mut formula = Formula::new(series, Status::Proved(reason), first, &options.budget)?;
     formula.valid_from = formula.valid_from.max(no_placement.last().map_or(0, |last| last + 1));
-    formula.no_placement = no_placement;
+    (formula.no_placement, formula.at_minus_one, formula.is_of_optimum) = (no_placement, None, true);
     if options.verify {
         let budget = options.budget.within(TIME_TO_VERIFY_PROOF).without_remarks();
         let options = Options { budget, verify: false, ..options.clone() };

@@ -226,7 +226,9 @@ pub fn values<E: From<Error>>(
 /// Explains why the value at n could not be counted, and how else to get it.
 fn uncounted(n: u64, error: Error) -> Error {
     let (cause, more) = match &error {
-        Error::Limit(complaint) => (complaint.cause.clone(), Phrase::default()),
+        Error::Limit(complaint) | Error::Incomplete(complaint) => {
+            (complaint.cause.clone(), Phrase::default())
+        }
         Error::OutOfTime(_) => (error.to_string().into(), phrase![field("timeout"), " allows more, or "]),
         Error::OutOfMemory(_) => (error.to_string().into(), phrase![field("memory"), " allows more, or "]),
         _ => return error,

@@ -62,7 +62,11 @@ impl Formula {
                     return Err(Error::Disagreement(difference));
                 }
                 Ok(Some(_)) => last = Some(n),
-                Ok(None) | Err(Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Limit(_)) => break,
+                Ok(None)
+                | Err(Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Limit(_) | Error::Incomplete(_)) =>
+                {
+                    break;
+                }
                 Err(error) => return Err(error),
             }
         }

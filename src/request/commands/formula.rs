@@ -122,7 +122,7 @@ fn find(family: &Family, session: &Session) -> Result<Formula> {
                 phrase![field("timeout"), " allows more, though the count may have no linear recurrence"],
             )
         }
-        Error::Input(own) | Error::Limit(own) => {
+        Error::Input(own) | Error::Limit(own) | Error::Incomplete(own) => {
             Complaint { cause: phrase!["no formula fits the terms so far: ", own.cause], ..*own }
         }
         other => Complaint::new(format!("no formula fits the terms so far: {other}")),

@@ -146,7 +146,9 @@ fn uncounted(error: Error) -> Error {
     let complaint = Complaint::new(cause).mend(phrase!["add ", field("no-count")]);
     match error {
         Error::Limit(_) => complaint.past_limit(),
-        Error::OutOfTime(_) | Error::OutOfMemory(_) => Error::Incomplete(complaint.into()),
+        Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Incomplete(_) => {
+            Error::Incomplete(complaint.into())
+        }
         other => other,
     }
 }

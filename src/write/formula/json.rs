@@ -73,11 +73,13 @@ impl Serialize for Formula {
         }
         fields.serialize_entry("expression", &self.expression(Format::Text))?;
         fields.serialize_entry("valid_from", &self.valid_from)?;
-        if let Some((period, value)) = self.period.as_ref().zip(self.at_minus_one.as_ref()) {
+        if let Some(period) = &self.period {
             match u64::try_from(period) {
                 Ok(period) if period < 1 << 53 => fields.serialize_entry("period", &period),
                 _ => fields.serialize_entry("period", &period.to_string()),
             }?;
+        }
+        if let Some(value) = &self.at_minus_one {
             fields.serialize_entry("at_minus_one", &value.to_string())?;
         }
         fields.serialize_entry("recurrence", &strings(&self.recurrence()))?;

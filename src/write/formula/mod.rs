@@ -115,10 +115,15 @@ impl Formula {
         format!("a(n) = {}", sum((1..).zip(self.recurrence()).filter_map(term)))
     }
 
+    /// The n of the first term that is listed. An optimum's list begins after the last n with no placement.
+    fn offset(&self) -> u64 {
+        self.no_placement.last().map_or(self.first, |last| last + 1)
+    }
+
     /// The first terms, as many as the OEIS shows. For a fit, only terms that were counted are included.
     fn data(&self) -> Vec<String> {
-        let known = self.checked().unwrap_or(self.domain());
-        let terms = known.zip(self.terms().skip(self.first as usize)).map(|(_, term)| term.to_string());
+        let known = self.checked().unwrap_or(self.offset()..=u64::MAX);
+        let terms = known.zip(self.terms().skip(self.offset() as usize)).map(|(_, term)| term.to_string());
         let within = |length: &mut usize, term: String| {
             (std::mem::replace(length, *length + term.len() + 2) < DATA_LENGTH).then_some(term)
         };
@@ -131,8 +136,14 @@ impl Formula {
         match format {
             Format::Text => self.to_string(),
             Format::Table => {
-                let rows = (self.first..).zip(self.data()).map(|(n, term)| vec![n.to_string(), term]);
-                let table = columns(&[("n", Align::Right), ("count", Align::Right)], rows);
+                let rows = (self.offset()..).zip(self.data()).map(|(n, term)| vec![n.to_string(), term]);
+                let table = columns(
+                    &[
+                        ("n", Align::Right),
+                        (if self.is_of_optimum { "optimum" } else { "count" }, Align::Right),
+                    ],
+                    rows,
+                );
                 format!("{}\n{table}", comment(format, &self.status))
             }
             Format::Sage | Format::Pari | Format::Mathematica => self.script(format),
@@ -198,7 +209,8 @@ impl Formula {
     fn oeis(&self) -> String {
         let (syntax, checked) = (Syntax(Format::Oeis), self.checked_in_words());
         let doubt = if checked.is_some() { "Empirical: " } else { "" };
-        let mut lines = vec![format!("Data: {}", self.data().join(", ")), format!("Offset: {}", self.first)];
+        let mut lines =
+            vec![format!("Data: {}", self.data().join(", ")), format!("Offset: {}", self.offset())];
         if self.parts.is_some() {
             lines.push(format!(
                 "{doubt}a(n) = {} for n >= {}.",
@@ -243,9 +255,10 @@ impl fmt::Display for Formula {
         }
         let doubt = if self.checked().is_some() { " (conjectured)" } else { "" };
         writeln!(f, "valid from n = {}{doubt}", self.valid_from)?;
-        if let Some((period, value)) = self.period.as_ref().zip(self.at_minus_one.as_ref()) {
+        self.period.iter().try_for_each(|period| writeln!(f, "period {period}"))?;
+        if let Some(value) = &self.at_minus_one {
             let types = if self.counts_types { ", the number of combinatorial types" } else { "" };
-            writeln!(f, "period {period}\nat n = -1: {value}{types}{doubt}")?;
+            writeln!(f, "at n = -1: {value}{types}{doubt}")?;
         }
         writeln!(
             f,
