@@ -17,6 +17,9 @@ const LEAST_ASPECT: usize = 12;
 /// Both are hand-set.
 const LEAST_LENGTH_WITH_RIDERS: usize = 100;
 const LEAST_LENGTH: usize = 3000;
+/// The matrix has a copy of its states for each number of pieces up to a quota. Past this quota, an engine's
+/// polynomials are quicker. Hand-set.
+const MOST_COUNTED_PIECES: u64 = 32;
 /// The effort on the matrix, for each column of the strip. A larger matrix is left to the engines, whose sums are
 /// quicker. Hand-set.
 const STEPS_PER_COLUMN: f64 = 1e6;
@@ -26,7 +29,12 @@ pub(crate) fn count_long_strip(problem: &Problem, budget: &Budget) -> Result<Opt
     let geometry = &problem.board.geometry;
     let length = geometry.sides().iter().copied().max().unwrap_or(0);
     let rides = problem.army.iter().any(|kind| !kind.reach.rides.is_empty() || !kind.reach.hops.is_empty());
-    let least_length = if rides && !is_plain(problem) { LEAST_LENGTH_WITH_RIDERS } else { LEAST_LENGTH };
+    let is_quadratic = rides && !is_plain(problem);
+    let is_few = |number: u64| number <= MOST_COUNTED_PIECES || number == u64::MAX;
+    if !is_quadratic && !problem.army.iter().all(|kind| is_few(kind.quota.least) && is_few(kind.quota.most)) {
+        return Ok(None);
+    }
+    let least_length = if is_quadratic { LEAST_LENGTH_WITH_RIDERS } else { LEAST_LENGTH };
     let is_long = length >= least_length && length / LEAST_ASPECT >= geometry.size() / length;
     if !is_long || geometry.size() > MOST_CELLS || !is_uniform(problem) || geometry.tiling != Tiling::Squares
     {
