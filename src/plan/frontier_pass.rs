@@ -10,14 +10,14 @@ use crate::error::{Complaint, Error, Result};
 use crate::run::Budget;
 
 /// A pass is made once its estimate is at most this many times the steps of a round. Hand-set.
-const COST_ALLOWANCE: f64 = 30.0;
+const COST_ALLOWANCE: f64 = 20.0;
 
 /// A longer dry run may lower an estimate by about this factor. Hand-set.
-const MOST_OVERESTIMATE: f64 = 20.0;
+const MOST_OVERESTIMATE: f64 = 5.0;
 
 /// Branch and bound seldom closes a gap on a large board, so past this many slots the allowances grow with the
 /// number of slots. Hand-set.
-const FEW_SLOTS: f64 = 200.0;
+const FEW_SLOTS: f64 = 1000.0;
 
 /// On a narrow board the allowances are this many times as large. The width is measured once a round has the
 /// second number of steps. Both are hand-set.
@@ -83,27 +83,31 @@ impl FrontierPass {
         if self.last_cost > MOST_OVERESTIMATE * COST_ALLOWANCE * steps {
             return Ok(Attempt::NotYet);
         }
-        let pass =
-            match OptimumPass::plan(&targets.model, &self.objective, PLANNING_ALLOWANCE * steps, budget)? {
-                Planned::Pass(pass) if pass.cost <= COST_ALLOWANCE * steps => pass,
-                Planned::Pass(pass) => {
-                    self.last_cost = pass.cost;
-                    return Ok(Attempt::NotYet);
-                }
-                Planned::NotYet => return Ok(Attempt::NotYet),
-                Planned::Declined(reason) if self.is_forced => {
-                    let complaint =
-                        Complaint::new(format!("the frontier engine cannot find this optimum: {reason}"));
-                    return Err(complaint
-                        .about("engine")
-                        .mend("leave the choice of engine to the planner")
-                        .into());
-                }
-                Planned::Declined(reason) => {
-                    budget.remark(|| format!("not frontier, as {reason}"));
-                    return Ok(Attempt::Declined);
-                }
-            };
+        let pass = match OptimumPass::plan(
+            &targets.model,
+            &self.objective,
+            [PLANNING_ALLOWANCE * steps, COST_ALLOWANCE * steps],
+            budget,
+        )? {
+            Planned::Pass(pass) if pass.doubt * pass.cost <= COST_ALLOWANCE * steps => pass,
+            Planned::Pass(pass) => {
+                self.last_cost = pass.cost;
+                return Ok(Attempt::NotYet);
+            }
+            Planned::NotYet => return Ok(Attempt::NotYet),
+            Planned::Declined(reason) if self.is_forced => {
+                let complaint =
+                    Complaint::new(format!("the frontier engine cannot find this optimum: {reason}"));
+                return Err(complaint
+                    .about("engine")
+                    .mend("leave the choice of engine to the planner")
+                    .into());
+            }
+            Planned::Declined(reason) => {
+                budget.remark(|| format!("not frontier, as {reason}"));
+                return Ok(Attempt::Declined);
+            }
+        };
         budget.remark(|| {
             format!("engine frontier for the optimum: {}; about {:.0e} steps", pass.reason, pass.cost)
         });

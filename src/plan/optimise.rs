@@ -333,8 +333,15 @@ impl Subproblem {
             let window = self.windows.last();
             let part =
                 window.and_then(|window| self.targets.decision_model(self.refuted, window).placing(&[]));
-            let excluded: &[Engine] =
-                if self.suits_pass { &[Engine::Bound, Engine::Frontier] } else { &[Engine::Bound] };
+            // A sweep for one number of pieces prunes much under a maximum, and little under a minimum. There it
+            // would cost more than the pass, which settles all the targets.
+            let excluded: &[Engine] = match (self.suits_pass, self.targets.extreme) {
+                (true, Extreme::Min) if self.pass.is_some() => {
+                    &[Engine::Bound, Engine::Frontier, Engine::Sweep]
+                }
+                (true, _) => &[Engine::Bound, Engine::Frontier],
+                (false, _) => &[Engine::Bound],
+            };
             self.portfolio = part.map(|part| Portfolio::new(part, self.engine, excluded));
         }
         let found =

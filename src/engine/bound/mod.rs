@@ -53,10 +53,11 @@ use crate::run::{Budget, Share};
 const PROBE_CORRECTION: f64 = 5.0;
 /// The steps to reach and count one placement.
 const STEPS_PER_PLACEMENT: f64 = 40.0;
-/// A search that probes cannot measure is taken to visit at least this power of the placements under the conflicts
-/// alone, up to so many steps.
-const ELUSIVE_EXPONENT: f64 = 0.7;
-const MOST_ELUSIVE_STEPS: f64 = 1e10;
+/// A search that probes cannot measure is taken to cost so many steps, and so many more for each entry of the
+/// model. It may also be taken to visit the square root of the placements, up to the third number of steps.
+const ELUSIVE_STEPS: f64 = 2e7;
+const ELUSIVE_STEPS_PER_ENTRY: f64 = 6e3;
+const MOST_ELUSIVE_STEPS: f64 = 1e9;
 /// A count is split into units of about so many steps, up to [`MOST_UNITS`].
 const STEPS_PER_UNIT: f64 = 1e6;
 const MOST_UNITS: f64 = 2000.0;
@@ -87,17 +88,21 @@ pub(super) fn offer(survey: &Survey, budget: &Budget) -> Result<Offer, String> {
         .model
         .other_constraints()
         .any(|(sort, _)| matches!(sort, Sort::Cardinality | Sort::Further(_)));
-    let work = if is_elusive {
-        work.max((STEPS_PER_PLACEMENT * survey.placements().powf(ELUSIVE_EXPONENT)).min(MOST_ELUSIVE_STEPS))
-    } else {
-        work
-    };
+    let work = if is_elusive { work.max(least_credible_steps(survey)) } else { work };
     Ok(Offer {
         method: Method::Bound { units: (work / STEPS_PER_UNIT).clamp(1.0, MOST_UNITS) as usize },
         cost: work + tables.bytes as f64,
         memory: tables.bytes as f64,
         reason: format!("branch and bound over {} slots and {} covers", survey.model.len(), tables.covers),
     })
+}
+
+/// The least cost that is believed of a search that probes cannot measure. Unless the placements under the
+/// conflicts alone are few, it is enough for the frontier engine to be considered.
+fn least_credible_steps(survey: &Survey) -> f64 {
+    let placements = survey.placements();
+    let planning = ELUSIVE_STEPS + ELUSIVE_STEPS_PER_ENTRY * survey.model.constraint_size() as f64;
+    (STEPS_PER_PLACEMENT * placements.sqrt()).min(MOST_ELUSIVE_STEPS).max(planning.min(placements))
 }
 
 /// A count by branch and bound, in units.

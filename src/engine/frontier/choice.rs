@@ -9,8 +9,8 @@ use crate::error::Error;
 use crate::model::{Model, Slot};
 use crate::run::Budget;
 
-/// The products, and then the dry run, may each take the cost to beat divided by this.
-pub(super) const PLANNING_DIVISOR: f64 = 50.0;
+/// The products may take the cost to beat divided by this.
+const PLANNING_DIVISOR: f64 = 50.0;
 /// A dry run takes at least this many steps, since a shorter one tells too little.
 pub(super) const LEAST_DRY_RUN_STEPS: f64 = 1e6;
 /// Nothing is planned unless the cost to beat is this many times the least that planning takes.

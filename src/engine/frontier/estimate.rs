@@ -5,7 +5,7 @@
 //! their widths. Costs are in steps of about a nanosecond, and the constants are rough hand-set values.
 
 use super::Order;
-use super::choice::{Choice, LEAST_DRY_RUN_STEPS, PLANNING_DIVISOR, Refusal};
+use super::choice::{Choice, LEAST_DRY_RUN_STEPS, Refusal};
 use super::states::{BYTES_PER_KEY_WORD, BYTES_PER_STATE};
 use crate::engine::Survey;
 use crate::engine::survey::ASTRONOMICAL;
@@ -13,14 +13,16 @@ use crate::engine::transfer::{PowerRanges, Summation, Transfer, Walk, Windows, r
 use crate::error::Error;
 use crate::run::Budget;
 
-/// No dry run takes more steps than this.
+/// A dry run takes at most the cost to beat divided by this, and never more than the second number of steps.
+const DRY_RUN_DIVISOR: f64 = 20.0;
 const MOST_DRY_RUN_STEPS: f64 = 4e8;
 
 /// The steps that a turn takes, however few the states are, when it makes keys and when it is replayed.
 const STEPS_PER_TURN: f64 = 1500.0;
 const STEPS_PER_REPLAYED_TURN: f64 = 300.0;
-/// The steps to make an addition, for each word of its key. A packed automaton takes the second number more.
-const STEPS_PER_KEY_WORD: f64 = 10.0;
+/// The steps to make an addition, times the square of the words in its key. A packed automaton takes the second
+/// number more.
+const STEPS_PER_KEY: f64 = 10.0;
 const STEPS_PER_PACKED_STEP: f64 = 60.0;
 /// The steps to fetch the sums of an addition. Adding each of their words takes one more.
 const STEPS_PER_ADDITION: f64 = 1.5;
@@ -28,11 +30,17 @@ const STEPS_PER_ADDITION: f64 = 1.5;
 const ADDITIONS_PER_STATE: f64 = 1.6;
 /// Once the steps repeat, the keys are made for about this many periods before they are replayed.
 const PERIODS_BEFORE_REPLAY: usize = 3;
-/// States that still multiply at the end of a dry run are assumed to grow by at most this factor more.
-const MOST_FURTHER_GROWTH: f64 = 2.0;
-/// A dry run ends early if its estimates are this many times below their limits or above them. For the
-/// memory, it must be the square of that above.
-const CLEAR_MARGIN: f64 = 300.0;
+/// The states have *settled* if the frontier has nearly its full width, and they grew by at most this factor over
+/// the last quarter of the known turns.
+const SETTLED_GROWTH: f64 = 1.4;
+const NEARLY_FULL_WIDTH: f64 = 0.85;
+/// Until then an extrapolation may be far too low. It is doubted by the cube of that growth, within these factors.
+const DOUBT: (f64, f64) = (5.0, 1000.0);
+/// A dry run ends early if its estimates are this many times below their limits. It also ends if the memory is too
+/// small by the square of that.
+const CLEAR_MARGIN: f64 = 100.0;
+/// The estimate is looked at whenever the effort has grown by this factor.
+const LOOK_GROWTH: f64 = 1.6;
 /// An estimate of memory is loose, so the engine declines only if it is this many times too large.
 const MEMORY_TOLERANCE: f64 = 3.0;
 
@@ -41,6 +49,8 @@ pub(super) struct Estimate {
     /// The steps to make the states, and to add up their sums.
     pub key_steps: f64,
     pub sum_steps: f64,
+    /// The factor by which those may well be too low. It is 1 once the states have settled.
+    pub doubt: f64,
     bits: usize,
     /// The states in the largest layer.
     states: f64,
@@ -56,7 +66,7 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    /// Makes a dry run for as long as its outcome is in doubt, and the effort is small beside `cost_to_beat`.
+    /// Makes a dry run until the states settle, or it is clear how the pass compares with `cost_to_beat`.
     pub fn of(
         choice: &Choice,
         survey: &Survey,
@@ -64,7 +74,7 @@ impl Estimate {
         cost_to_beat: f64,
         budget: &Budget,
     ) -> Result<Self, Refusal> {
-        let most_effort = (cost_to_beat / PLANNING_DIVISOR).clamp(LEAST_DRY_RUN_STEPS, MOST_DRY_RUN_STEPS);
+        let most_effort = (cost_to_beat / DRY_RUN_DIVISOR).clamp(LEAST_DRY_RUN_STEPS, MOST_DRY_RUN_STEPS);
         let windows = Windows::of(survey, &choice.slots, &|_| true);
         let mut ranges = PowerRanges::new(survey.model, &choice.slots, &windows);
         let mut walk = Walk::new(&choice.product, budget)?;
@@ -87,14 +97,18 @@ impl Estimate {
             if effort > next_look.min(most_effort) {
                 let estimate = Self::extrapolated(choice, survey, summation, &layers);
                 let (cost, memory) = (estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
-                let is_easy = CLEAR_MARGIN * cost < cost_to_beat && budget.has_room(CLEAR_MARGIN * memory);
+                let is_easy = CLEAR_MARGIN * estimate.doubt * cost < cost_to_beat
+                    && budget.has_room(CLEAR_MARGIN * memory);
                 let is_hopeless =
-                    next_look > LEAST_DRY_RUN_STEPS && !budget.has_room(memory / CLEAR_MARGIN.powi(2));
-                let is_beaten = next_look > LEAST_DRY_RUN_STEPS && cost > CLEAR_MARGIN * cost_to_beat;
-                if is_easy || is_hopeless || is_beaten || effort > most_effort {
-                    return Ok(Self { is_final: is_hopeless || effort > MOST_DRY_RUN_STEPS, ..estimate });
+                    !budget.has_room(memory / CLEAR_MARGIN.powi(2)) && next_look > LEAST_DRY_RUN_STEPS;
+                let is_settled = estimate.doubt == 1.0;
+                if is_easy || is_hopeless || is_settled || cost > cost_to_beat || effort > most_effort {
+                    return Ok(Self {
+                        is_final: is_hopeless || is_settled || effort > MOST_DRY_RUN_STEPS,
+                        ..estimate
+                    });
                 }
-                next_look *= 3.0;
+                next_look = LOOK_GROWTH * effort;
             }
         }
         Ok(Self::extrapolated(choice, survey, summation, &layers))
@@ -102,7 +116,7 @@ impl Estimate {
 
     fn steps_per_key(choice: &Choice) -> f64 {
         let packed = if choice.product.has_packed() { STEPS_PER_PACKED_STEP } else { 0.0 };
-        STEPS_PER_KEY_WORD * choice.product.key_words() as f64 + packed
+        STEPS_PER_KEY * choice.product.key_words().pow(2) as f64 + packed
     }
 
     /// The estimate from the first layers. In the later ones, each bit is taken to multiply the states as much
@@ -114,14 +128,16 @@ impl Estimate {
         let last = (known / 2..known).map(states_at).fold(1.0, f64::max);
         let last_width = (known / 2..known).map(|turn| choice.product.width(turn)).max().unwrap_or(0).max(1);
         let earlier = (0..=3 * (known - 1) / 4).map(states_at).fold(1.0, f64::max);
-        let growth = if 2 * known < turns { (last / earlier).clamp(1.0, MOST_FURTHER_GROWTH) } else { 1.0 };
+        let is_full = last_width as f64 >= NEARLY_FULL_WIDTH * choice.bits as f64;
+        let is_settled = known == turns || is_full && last <= SETTLED_GROWTH * earlier;
+        let doubt = if is_settled { 1.0 } else { (last / earlier).powi(3).clamp(DOUBT.0, DOUBT.1) };
         let is_few = survey.model.tallies.iter().all(|tally| (tally.degrees.most as usize) < turns / 4);
         let most = if is_few && known < turns { survey.placements() } else { ASTRONOMICAL };
         let (period, repeating) = repetition(choice.product.sequence());
         let replayed = repeating.start.max(known) + PERIODS_BEFORE_REPLAY * period..repeating.end;
 
         let mut estimate =
-            Self { bits: choice.bits, is_exact: known == turns, is_final: true, ..Self::default() };
+            Self { doubt, bits: choice.bits, is_exact: known == turns, is_final: true, ..Self::default() };
         // The later turns are sampled, so that a look at a long strip is quick.
         let stride = ((turns - known) / 256).max(1) | 1;
         for turn in (0..known).chain((known..turns).step_by(stride)) {
@@ -129,7 +145,7 @@ impl Estimate {
                 Some(&(states, is_replayed)) => (states, is_replayed, 1.0),
                 None => {
                     let states = last.powf(choice.product.width(turn) as f64 / last_width as f64).min(most);
-                    (states, replayed.contains(&turn), stride as f64 * growth)
+                    (states, replayed.contains(&turn), stride as f64)
                 }
             };
             let (additions, words) = (ADDITIONS_PER_STATE * states, summation.words(turn + 1));

@@ -12,6 +12,8 @@ use crate::run::Budget;
 /// more than this engine's. Both are hand-set.
 const FEWEST_SWEPT_BITS: usize = 40;
 const LEAST_SHARING: usize = 2;
+/// An order from the graph must be narrower by this factor to make up for its slower states. Hand-set.
+const MUCH_NARROWER: f64 = 0.6;
 /// A board that is no strip is tried only if it has covers, and its sweep takes more steps than this. Hand-set.
 const FEWEST_SWEPT_STEPS: f64 = 1e9;
 
@@ -31,7 +33,9 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         let is_strip = width * width <= 2.0 * model.len() as f64;
         let may_have_long_lines =
             is_strip || !model.cover_constraints.is_empty() && rival > FEWEST_SWEPT_STEPS;
-        !is_swept || width < geometric_width || may_have_long_lines && swept_bits() > FEWEST_SWEPT_BITS
+        !is_swept
+            || width < MUCH_NARROWER * geometric_width
+            || may_have_long_lines && swept_bits() > FEWEST_SWEPT_BITS
     };
     let plan = || {
         let choice = Choice::of(&model, rival, &is_promising, budget)?;
@@ -49,7 +53,12 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
             estimate.admit(memory, budget)?;
             let (method, reason) =
                 (Method::Frontier { order: choice.order, sum }, estimate.reason(choice.order));
-            Ok::<_, Refusal>(Offer { method, cost: setup_steps(&model) + cost, memory, reason })
+            Ok::<_, Refusal>(Offer {
+                method,
+                cost: setup_steps(&model) + estimate.doubt * cost,
+                memory,
+                reason,
+            })
         };
         let whole = offer(sum, estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
         // The terms of a score are added up in the end, so their residues would need a carry between digits.

@@ -35,6 +35,8 @@ pub(crate) struct OptimumPass {
     pub(super) order: Order,
     /// The estimated steps.
     pub cost: f64,
+    /// The factor by which that may well be too low.
+    pub doubt: f64,
     /// The frontier, in words for the user.
     pub reason: String,
 }
@@ -72,17 +74,17 @@ impl OptimumPass {
         model.orders.iter().any(|order| graph.width(order) <= NARROW_WIDTH)
     }
 
-    /// Plans a pass, with an effort in proportion to `cost_to_beat`. The model must have a slot, and a slot of
-    /// each kind whose quota asks for one.
+    /// Plans a pass. The order is chosen as if for a rival of `effort` steps, and the dry run ends once the pass
+    /// looks dearer than `cost_to_beat`. The model must have a slot of each kind whose quota asks for one.
     pub fn plan(
         model: &Model,
         objective: &PieceCount,
-        cost_to_beat: f64,
+        [effort, cost_to_beat]: [f64; 2],
         budget: &Budget,
     ) -> Result<Planned> {
         let model = model.with_score_as_kind();
         let plan = || {
-            let choice = Choice::of(&model, cost_to_beat, &|_, _| true, budget)?;
+            let choice = Choice::of(&model, effort, &|_, _| true, budget)?;
             let survey = Survey::of(&model);
             let estimate = Estimate::of(
                 &choice,
@@ -95,7 +97,12 @@ impl OptimumPass {
             let tables = 2.0 * (model.len() as f64).sqrt();
             estimate.admit(estimate.memory(tables), budget)?;
             let cost = estimate.key_steps + TRACEBACK_FACTOR * estimate.sum_steps;
-            Ok(Self { order: choice.order, cost, reason: estimate.reason(choice.order) })
+            Ok(Self {
+                order: choice.order,
+                cost,
+                doubt: estimate.doubt,
+                reason: estimate.reason(choice.order),
+            })
         };
         let planned = match plan() {
             Ok(pass) => Planned::Pass(pass),

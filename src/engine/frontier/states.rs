@@ -124,9 +124,10 @@ impl States for HashedKeys<'_> {
         let chunks = self.keys.chunks(chunk_states * words).zip(&mut self.chunks).enumerate();
         budget.deal(&mut self.scratches[..threads], chunks, |scratch, (index, (keys, chunk))| {
             scratch.make_room(2 * (keys.len() / words) * (words + 1))?;
-            // Most keys have one word, and that case is compiled on its own.
+            // Most keys have one word or two, and those cases are compiled on their own.
             match words {
                 1 => scratch.expand(&stepper, keys, index * chunk_states, shards, chunk, 1),
+                2 => scratch.expand(&stepper, keys, index * chunk_states, shards, chunk, 2),
                 _ => scratch.expand(&stepper, keys, index * chunk_states, shards, chunk, words),
             }
             Ok(())
@@ -144,6 +145,7 @@ impl States for HashedKeys<'_> {
             scratch.make_room(parts.iter().map(|part| part.len()).sum())?;
             match words {
                 1 => scratch.merge(&parts, shards, stretch, keys, 1),
+                2 => scratch.merge(&parts, shards, stretch, keys, 2),
                 _ => scratch.merge(&parts, shards, stretch, keys, words),
             }
             Ok(())
