@@ -34,8 +34,10 @@ const PERIODS_BEFORE_REPLAY: usize = 3;
 /// the last quarter of the known turns.
 const SETTLED_GROWTH: f64 = 1.4;
 const NEARLY_FULL_WIDTH: f64 = 0.85;
-/// Until then an extrapolation may be far too low. It is doubted by the cube of that growth, within these factors.
-const DOUBT: (f64, f64) = (5.0, 1000.0);
+/// Until then an extrapolation may be far too low. It is doubted by the cube of that growth, up to the first factor,
+/// and at least by the second while the frontier still widens.
+const MOST_DOUBT: f64 = 1000.0;
+const LEAST_DOUBT_WHILE_WIDENING: f64 = 5.0;
 /// A dry run ends early if its estimates are this many times below their limits. It also ends if the memory is too
 /// small by the square of that.
 const CLEAR_MARGIN: f64 = 100.0;
@@ -130,7 +132,7 @@ impl Estimate {
         let earlier = (0..=3 * (known - 1) / 4).map(states_at).fold(1.0, f64::max);
         let is_full = last_width as f64 >= NEARLY_FULL_WIDTH * choice.bits as f64;
         let is_settled = known == turns || is_full && last <= SETTLED_GROWTH * earlier;
-        let doubt = if is_settled { 1.0 } else { (last / earlier).powi(3).clamp(DOUBT.0, DOUBT.1) };
+        let doubt = if is_settled { 1.0 } else { (last / earlier).powi(3).clamp(if is_full { 1.0 } else { LEAST_DOUBT_WHILE_WIDENING }, MOST_DOUBT) };
         let is_few = survey.model.tallies.iter().all(|tally| (tally.degrees.most as usize) < turns / 4);
         let most = if is_few && known < turns { survey.placements() } else { ASTRONOMICAL };
         let (period, repeating) = repetition(choice.product.sequence());
