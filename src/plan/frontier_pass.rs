@@ -10,7 +10,7 @@ use crate::error::{Complaint, Error, Result};
 use crate::run::Budget;
 
 /// A pass is made once its estimate is at most this many times the steps of a round. Hand-set.
-const COST_ALLOWANCE: f64 = 20.0;
+const COST_ALLOWANCE: f64 = 30.0;
 
 /// A longer dry run may lower an estimate by about this factor. Hand-set.
 const MOST_OVERESTIMATE: f64 = 5.0;

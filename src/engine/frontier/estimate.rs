@@ -34,10 +34,13 @@ const PERIODS_BEFORE_REPLAY: usize = 3;
 /// the last quarter of the known turns.
 const SETTLED_GROWTH: f64 = 1.4;
 const NEARLY_FULL_WIDTH: f64 = 0.85;
-/// Until then an extrapolation may be far too low. It is doubted by the cube of that growth, up to the first factor,
-/// and at least by the second while the frontier still widens.
-const MOST_DOUBT: f64 = 1000.0;
-const LEAST_DOUBT_WHILE_WIDENING: f64 = 5.0;
+/// Until then an extrapolation may be too low. With a key of one word at its full width, little room is left, and it
+/// is doubted by that growth. Otherwise it is doubted by the cube, within these factors.
+const WIDE_DOUBT: (f64, f64) = (5.0, 1000.0);
+/// A short dry run can look easy by chance. So it goes on for the cost to beat divided by this, up to the second
+/// number of steps.
+const SHORTEST_RUN_DIVISOR: f64 = 1000.0;
+const LONGEST_SHORT_RUN: f64 = 1e7;
 /// A dry run ends early if its estimates are this many times below their limits. It also ends if the memory is too
 /// small by the square of that.
 const CLEAR_MARGIN: f64 = 100.0;
@@ -99,7 +102,8 @@ impl Estimate {
             if effort > next_look.min(most_effort) {
                 let estimate = Self::extrapolated(choice, survey, summation, &layers);
                 let (cost, memory) = (estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
-                let is_easy = CLEAR_MARGIN * estimate.doubt * cost < cost_to_beat
+                let is_easy = effort >= (cost_to_beat / SHORTEST_RUN_DIVISOR).min(LONGEST_SHORT_RUN)
+                    && CLEAR_MARGIN * estimate.doubt * cost < cost_to_beat
                     && budget.has_room(CLEAR_MARGIN * memory);
                 let is_hopeless =
                     !budget.has_room(memory / CLEAR_MARGIN.powi(2)) && next_look > LEAST_DRY_RUN_STEPS;
@@ -132,7 +136,11 @@ impl Estimate {
         let earlier = (0..=3 * (known - 1) / 4).map(states_at).fold(1.0, f64::max);
         let is_full = last_width as f64 >= NEARLY_FULL_WIDTH * choice.bits as f64;
         let is_settled = known == turns || is_full && last <= SETTLED_GROWTH * earlier;
-        let doubt = if is_settled { 1.0 } else { (last / earlier).powi(3).clamp(if is_full { 1.0 } else { LEAST_DOUBT_WHILE_WIDENING }, MOST_DOUBT) };
+        let doubt = match last / earlier {
+            _ if is_settled => 1.0,
+            growth if is_full && choice.product.key_words() == 1 => growth,
+            growth => growth.powi(3).clamp(WIDE_DOUBT.0, WIDE_DOUBT.1),
+        };
         let is_few = survey.model.tallies.iter().all(|tally| (tally.degrees.most as usize) < turns / 4);
         let most = if is_few && known < turns { survey.placements() } else { ASTRONOMICAL };
         let (period, repeating) = repetition(choice.product.sequence());

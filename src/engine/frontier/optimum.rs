@@ -66,12 +66,16 @@ fn summation<'a>(
 }
 
 impl OptimumPass {
-    /// Whether one of the geometry's orders is so narrow that a pass is likely to be quick. This costs far less
+    /// Whether one of the geometry's orders is that of a narrow strip, where a pass is likely to be quick. This costs far less
     /// than a plan.
     pub fn is_narrow(model: &Model) -> bool {
         let model = model.with_score_as_kind();
         let graph = Hypergraph::of(&model);
-        model.orders.iter().any(|order| graph.width(order) <= NARROW_WIDTH)
+        model
+            .orders
+            .iter()
+            .map(|order| graph.width(order))
+            .any(|width| width <= NARROW_WIDTH && width * width <= model.len() as f64)
     }
 
     /// Plans a pass. The order is chosen as if for a rival of `effort` steps, and the dry run ends once the pass
