@@ -2,9 +2,10 @@
 //! would. Costs are in steps of about a nanosecond, and the constants are rough hand-set values.
 
 use super::Order;
-use super::orders::Hypergraph;
+use super::orders::{Hypergraph, handicap};
 use super::product::{OPERATIONS_PER_ENTRY, Product, WIDEST, most_work, too_wide};
 use crate::algebra::CompactSort;
+use crate::engine::transfer::Transfer;
 use crate::error::Error;
 use crate::model::{Model, Slot};
 use crate::run::Budget;
@@ -28,8 +29,6 @@ const OPERATIONS_GROWTH: usize = 6;
 /// A model with more entries than this is tried only in the geometry's orders.
 const MOST_ENTRIES_TO_ORDER: usize = 1 << 22;
 
-/// An order from the graph has no rows to replay, so it must be narrower than the geometry's by this factor.
-const GRAPH_HANDICAP: f64 = 1.15;
 /// An order's product is made only if its rough width is at most this many times the least.
 const MOST_WIDTH_RATIO: f64 = 1.5;
 /// No product is made past this rough width.
@@ -84,7 +83,6 @@ impl Choice {
         }
         let _lease = budget.lease(4 * model.bytes())?;
         let graph = Hypergraph::of(model);
-        let handicap = |order: Order| if matches!(order, Order::Geometry(_)) { 1.0 } else { GRAPH_HANDICAP };
         let from_graph = [Order::Layers, Order::Greedy]
             .into_iter()
             .filter(|_| model.constraint_size() <= MOST_ENTRIES_TO_ORDER);
@@ -92,7 +90,7 @@ impl Choice {
         for order in (0..model.orders.len()).map(Order::Geometry).chain(from_graph) {
             budget.check()?;
             let slots = graph.order(order, model);
-            candidates.push((graph.width(&slots) * handicap(order), order, slots));
+            candidates.push((graph.width(&slots), order, slots));
         }
         drop(graph);
         let geometric =
@@ -135,8 +133,8 @@ impl Choice {
                 };
                 let widths = || (0..product.len()).map(|turn| product.width(turn));
                 let bits = widths().max().unwrap_or(0);
-                let width =
-                    (bits as f64 + widths().sum::<usize>() as f64 / slots.len() as f64) * handicap(order);
+                let width = (bits as f64 + widths().sum::<usize>() as f64 / slots.len() as f64)
+                    * handicap(product.sequence());
                 if best.as_ref().is_none_or(|best| width < best.0) {
                     best = Some((width, Self { order, slots, product, bits }));
                 }

@@ -5,12 +5,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::algebra::CompactSort;
+use crate::engine::transfer::repetition;
 use crate::model::{Model, Slot};
 
 /// The weights in Sloan's priority, of the distance from the end and of the growth of the frontier. Sloan
 /// recommends these.
 const DISTANCE_WEIGHT: i64 = 1;
 const GROWTH_WEIGHT: i64 = 2;
+
+/// Hand-set, so that a grid is swept by rows and not by diagonals.
+const HANDICAP_WITHOUT_REPLAY: f64 = 1.25;
 
 /// An order, by the name under which a checkpoint stores it. What each name stands for must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -38,6 +42,12 @@ impl Order {
             _ => Hypergraph::of(model).order(self, model),
         }
     }
+}
+
+/// The factor on the width of an order whose steps are numbered so. Steps that repeat are replayed, which is worth
+/// a somewhat wider frontier.
+pub(super) fn handicap(steps: &[u32]) -> f64 {
+    if repetition(steps).1.is_empty() { HANDICAP_WITHOUT_REPLAY } else { 1.0 }
 }
 
 /// The neighbourhoods of a model's constraints, as edges on its slots.
@@ -81,7 +91,8 @@ impl Hypergraph {
         }
     }
 
-    /// A rough measure of an order's frontier: its greatest width plus its mean. The width at a cut is the number
+    /// A rough measure of an order's frontier: its greatest width plus its mean, times its [`handicap`].
+    /// The width at a cut is the number
     /// of slots that are the latest of some open edge, or the number that are the next, whichever is less. So the
     /// many edges that run along one line count as one, as their automata share their bits. For the same reason,
     /// all the pairs of one slot are taken as one edge.
@@ -101,6 +112,11 @@ impl Hypergraph {
                 (spans[before][0], spans[turn][1]) = (turn, before.min(spans[turn][1]));
             }
         }
+        let gaps = spans
+            .iter()
+            .enumerate()
+            .map(|(turn, [until, from])| ((until - turn) << 16 ^ (turn - from)) as u32);
+        let handicap = handicap(&gaps.collect::<Vec<_>>());
         let mut changes = vec![[0i64; 2]; order.len()];
         for (turn, [until, from]) in spans.into_iter().enumerate() {
             for (side, [from, until]) in [[turn, until], [from, turn]].into_iter().enumerate() {
@@ -114,7 +130,7 @@ impl Hypergraph {
             let width = open[0].min(open[1]);
             (greatest, sum) = (greatest.max(width), sum + width);
         }
-        greatest as f64 + sum as f64 / order.len() as f64
+        handicap * (greatest as f64 + sum as f64 / order.len() as f64)
     }
 
     fn levels(&self, root: Slot) -> Levels {
