@@ -13,7 +13,7 @@ use crate::run::Budget;
 const FEWEST_SWEPT_BITS: usize = 40;
 const LEAST_SHARING: usize = 2;
 /// An order from the graph must be narrower by this factor to make up for its slower states. Hand-set.
-const MUCH_NARROWER: f64 = 0.65;
+const MUCH_NARROWER: f64 = 0.5;
 /// A board that is no strip is tried only if it has covers, and its sweep takes more steps than this. Hand-set.
 const FEWEST_SWEPT_STEPS: f64 = 1e9;
 
