@@ -1,8 +1,9 @@
 //! Counts as functions of n, in the form of rational generating functions.
 //!
 //! Three methods prove a formula: the transfer matrix for a `strip` under any rules, and under peace a cluster
-//! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`). For any other problem, `fit`
-//! conjectures one from computed terms. `huge` and `long_strip` use the proofs to count on one very large board.
+//! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`). For any other
+//! problem, `fit` conjectures one from computed terms. `huge` and `long_strip` use the proofs to count on one very
+//! large board.
 
 mod clusters;
 mod exponential;

@@ -66,8 +66,8 @@ fn summation<'a>(
 }
 
 impl OptimumPass {
-    /// Whether one of the geometry's orders is that of a narrow strip, where a pass is likely to be quick. This costs far less
-    /// than a plan.
+    /// Whether one of the geometry's orders is that of a narrow strip, where a pass is likely to be quick. This
+    /// costs far less than a plan.
     pub fn is_narrow(model: &Model) -> bool {
         let model = model.with_score_as_kind();
         let graph = Hypergraph::of(&model);

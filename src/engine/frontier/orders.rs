@@ -92,10 +92,10 @@ impl Hypergraph {
     }
 
     /// A rough measure of an order's frontier: its greatest width plus its mean, times its [`handicap`].
-    /// The width at a cut is the number
-    /// of slots that are the latest of some open edge, or the number that are the next, whichever is less. So the
-    /// many edges that run along one line count as one, as their automata share their bits. For the same reason,
-    /// all the pairs of one slot are taken as one edge.
+    ///
+    /// The width at a cut is the number of slots that are the latest of some open edge, or the number that are the
+    /// next, whichever is less. So the many edges that run along one line count as one, as their automata share
+    /// their bits. For the same reason, all the pairs of one slot are taken as one edge.
     pub fn width(&self, order: &[Slot]) -> f64 {
         let mut latest = vec![None; self.edges.len() + order.len()];
         // For each turn, the last turn that follows it on an edge, and the first that it follows.
