@@ -234,7 +234,9 @@ def formula(
     >>> rooks.status, rooks.expression, rooks(8)
     ('proved', 'n^4/2 - n^3 + n^2/2', 1568)
     """
-    return ask_formula("formula", board, army, {**options, "poly": poly, "extrapolate": extrapolate})
+    return ask_formula(
+        "formula", board, army, {**options, "poly": poly, "extrapolate": extrapolate}
+    )
 
 
 def ask_formula(

@@ -55,8 +55,9 @@ pub(crate) fn find(model: &Model, given: &[Slot], conflicts: Option<u64>, budget
 
 #[cfg(not(sat_solver))]
 mod absent {
-    use super::{Budget, Cnf, Found, Result};
+    use super::{Budget, Found, Result};
     use crate::error::Complaint;
+    use crate::model::Cnf;
 
     fn refusal<T>() -> Result<T> {
         let (reason, mend) = if cfg!(target_env = "msvc") {
