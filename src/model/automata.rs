@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::{Model, Slot};
+use super::{Model, Slot, turns_of};
 use crate::algebra::{Diagram, Diagrams};
 use crate::error::{Complaint, Result};
 use crate::run::{Budget, Lease};
@@ -82,8 +82,7 @@ pub(crate) struct Automata<'a> {
 impl<'a> Automata<'a> {
     /// Fails with a limit if the diagrams take more than `most_work` operations.
     pub fn of(model: &Model, order: &[Slot], most_work: usize, budget: &'a Budget) -> Result<Self> {
-        let mut turns = vec![0; order.len()];
-        (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+        let turns = turns_of(order);
         let (diagrams, lease) = (Diagrams::new(most_work.min(MOST_WORK_PER_CONSTRAINT)), budget.lease(0)?);
         let mut automata =
             Self { diagrams, starts: Vec::new(), packed: Vec::new(), turns, most_work, lease, budget };

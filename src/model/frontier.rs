@@ -21,8 +21,7 @@ pub(crate) struct Frontier {
 
 impl Frontier {
     pub fn of(model: &Model, order: &[Slot]) -> Self {
-        let mut turns = vec![0; order.len()];
-        (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+        let turns = turns_of(order);
         let mut reaches = reaches(model, &turns);
         let widths =
             overlaps(order.len(), turns.iter().zip(&reaches).map(|(&turn, reach)| (reach[0] + 1, turn + 1)));
@@ -43,6 +42,13 @@ impl Frontier {
     pub fn width(&self) -> usize {
         self.widths.iter().zip(&self.covers).map(|(slots, covers)| slots + covers).max().unwrap_or(0)
     }
+}
+
+/// For each slot, its position in an order of all the slots.
+pub(crate) fn turns_of(order: &[Slot]) -> Vec<u32> {
+    let mut turns = vec![0; order.len()];
+    (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+    turns
 }
 
 /// For each turn, how many of these half-open spans contain it.

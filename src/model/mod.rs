@@ -37,7 +37,7 @@ pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use conflicts::{Adjacency, Conflicts};
 pub(crate) use constraint::{Cardinality, Cover, Further, Line, Ray, RaySlot, Sort, Substitution};
-pub(crate) use frontier::Frontier;
+pub(crate) use frontier::{Frontier, turns_of};
 pub(crate) use parts::Part;
 pub(crate) use totalizer::Unary;
 

@@ -104,8 +104,7 @@ impl Model {
     /// The model induced on each of some disjoint sets. A part keeps the symmetries that map it to itself.
     ///
     /// If `others_are_empty`, there is one set, and the slots outside it are fixed and not merely elsewhere.
-    /// The part then also keeps the constraints that have none of its slots, since
-    /// those can make it infeasible.
+    /// The part then also keeps the constraints that have none of its slots, since those can make it infeasible.
     fn divide(&self, occupied: &[Slot], sets: Vec<Vec<Slot>>, others_are_empty: bool) -> Vec<Part> {
         // For each old slot, its part and its number there.
         let mut new_slots: Vec<Option<(u32, Slot)>> = vec![None; self.len()];

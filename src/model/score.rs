@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Cardinality, Cover, Model, Ray, RaySlot, Slot, Tally, Weight};
+use super::{Cardinality, Cover, Model, Ray, RaySlot, Slot, Tally, Weight, turns_of};
 use crate::algebra::Degrees;
 
 impl Model {
@@ -26,11 +26,11 @@ impl Model {
             model.cardinalities.push(Cardinality { when: None, covers, degrees: Degrees::exactly(1) });
         }
         for order in &mut model.orders {
-            let mut turns = vec![0; self.len()];
-            (0..).zip(&*order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+            let turns = turns_of(order);
             let mut followers = vec![Vec::new(); self.len()];
             for (indicator, cover) in (self.len() as Slot..).zip(covers) {
-                followers[cover.slots().map(|slot| turns[slot as usize]).max().unwrap_or(0)].push(indicator);
+                followers[cover.slots().map(|slot| turns[slot as usize] as usize).max().unwrap_or(0)]
+                    .push(indicator);
             }
             *order = order
                 .iter()

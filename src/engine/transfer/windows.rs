@@ -6,7 +6,7 @@ use super::table::is_worth_dropping;
 use super::{Program, Walk};
 use crate::algebra::{CompactSort, Degrees};
 use crate::engine::Survey;
-use crate::model::{Cover, Model, Slot};
+use crate::model::{Cover, Model, Slot, turns_of};
 
 pub(in crate::engine) struct Windows {
     /// The windows, by kind and then by the number of steps done. A kind that stays at power 0 has none.
@@ -111,13 +111,13 @@ pub(super) fn fewest_ahead(model: &Model, order: &[Slot], kinds: &[bool]) -> Vec
     /// The weights are rounded down to multiples of one over this.
     const SCALE: u64 = 1 << 30;
     let counts = |slot: Slot| kinds[model.kind(slot)];
-    let (mut turns, mut covers_met) = (vec![0; order.len()], vec![0; order.len()]);
-    (0..).zip(order).for_each(|(turn, &slot)| turns[slot as usize] = turn);
+    let (turns, mut covers_met) = (turns_of(order), vec![0; order.len()]);
     needy_covers(model, &counts).flat_map(Cover::attackers).for_each(|slot| covers_met[slot as usize] += 1);
     let mut weights = vec![0; order.len() + 1];
     for cover in needy_covers(model, &counts) {
         let first = cover.attackers().map(|slot| turns[slot as usize]).min().unwrap_or(0);
-        weights[first] += SCALE / cover.attackers().map(|slot| covers_met[slot as usize]).max().unwrap_or(1);
+        weights[first as usize] +=
+            SCALE / cover.attackers().map(|slot| covers_met[slot as usize]).max().unwrap_or(1);
     }
     (0..order.len()).rev().for_each(|turn| weights[turn] += weights[turn + 1]);
     let disjoint = needs(model, &mut order.iter().rev(), &counts).into_iter().rev();

@@ -55,6 +55,25 @@ pub struct Optima {
 }
 
 impl Optimum {
+    /// An optimum that is known without a search, so that its placements are not yet counted.
+    pub(super) fn without_search(
+        optimisation: Optimisation,
+        value: Option<u64>,
+        example: Option<Placement>,
+        verification: Verification,
+    ) -> Self {
+        Self {
+            value,
+            proved: true,
+            bound: value,
+            example,
+            stopped: None,
+            verification,
+            optimisation,
+            ways: None,
+        }
+    }
+
     /// What the value counts: `pieces`, `squares` or `k`.
     pub fn unit(&self) -> &'static str {
         if self.optimisation.counts_squares() {

@@ -215,16 +215,7 @@ fn of_position(optimisation: Optimisation, options: &Options) -> Result<Optimum>
     let example =
         value.map(|value| checked(&optimisation, value, optimisation.relaxed.given.clone())).transpose()?;
     let verification = verdict.verification;
-    Ok(Optimum {
-        value,
-        proved: true,
-        bound: value,
-        example,
-        stopped: None,
-        verification,
-        optimisation,
-        ways: None,
-    })
+    Ok(Optimum::without_search(optimisation, value, example, verification))
 }
 
 /// Returns the placement, once `check` has confirmed that it obeys the rules and has this value.

@@ -40,14 +40,5 @@ pub(super) fn find_or_recall(optimisation: Optimisation, options: &Options) -> R
         _ => checked(&optimisation, value, men),
     });
     let example = example.transpose()?;
-    Ok(Optimum {
-        value,
-        proved: true,
-        bound: value,
-        example,
-        stopped: None,
-        verification,
-        optimisation,
-        ways: None,
-    })
+    Ok(Optimum::without_search(optimisation, value, example, verification))
 }
