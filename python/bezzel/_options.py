@@ -66,6 +66,7 @@ class ProblemKeywords(TypedDict, total=False):
 
     given: Words | Mapping[str, str] | None
     close: Words | None
+    cells: Literal["row,col", "x,y"] | None
     legend: str | Mapping[str, str] | None
     invert: bool
     walls: bool

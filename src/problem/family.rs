@@ -55,6 +55,11 @@ impl Shape {
         }
     }
 
+    /// Whether the shape is one board, whatever the sizes.
+    pub fn is_fixed(&self) -> bool {
+        !self.quantities().iter().any(Quantity::uses_n)
+    }
+
     pub fn quantities(&self) -> &[Quantity] {
         match self {
             Self::Box(sides) => sides,

@@ -11,7 +11,7 @@ use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::problem::limits::{self, check_markable};
 use crate::problem::{
     BoardModifiers, Cell, Equivalence, Extreme, Family, Geometry, Glue, Grid, KindSpec, Man, Number, Problem,
-    Quantity, Rule, Rules, Shape, Tiling, quote,
+    Rule, Rules, Shape, Tiling, quote,
 };
 
 const PREFIXES: [&str; 8] =
@@ -231,8 +231,12 @@ impl Setup {
     /// # Errors
     /// The grid names no region, or is past a limit.
     pub fn regions(mut self, grid: &str, pieces: u32) -> Result<Self> {
-        let is_fixed = !self.shape.quantities().iter().any(Quantity::uses_n);
-        let board = is_fixed.then(|| self.shape.at(0)).transpose().map_err(|error| error.about("board"))?;
+        let board = self
+            .shape
+            .is_fixed()
+            .then(|| self.shape.at(0))
+            .transpose()
+            .map_err(|error| error.about("board"))?;
         let (grid, note) =
             regions::parse(grid, pieces, board.as_ref()).map_err(|error| error.about("regions"))?;
         self.diagnostics.notes.extend(note.map(|note| format!("in the regions, {note}")));
@@ -377,7 +381,7 @@ impl Setup {
         let is_plain = |setup: &Self| {
             !setup.shape.quantities().is_empty()
                 && setup.modifiers.closing.is_empty()
-                && !setup.shape.quantities().iter().any(Quantity::uses_n)
+                && setup.shape.is_fixed()
         };
         let setup = (!text.contains(['/', '[', '{']) && !text.contains("rows:"))
             .then(|| Self::parse_prefixed(text, ""))

@@ -145,6 +145,9 @@ fields! {
     /// Write a formula, and an LRAT proof that nothing is better
     proof: Option<PathBuf> = "proof" { commands: OPTIMA, role: Running, names_file: true, placeholder: "FILE" }
 
+    /// The position, as the column of each row from the top, counted from 0 or from 1: 2,4,1,3
+    permutation: Option<String> = "permutation" { commands: &[Check], placeholder: "COLUMNS" }
+
     /// The cell to split on first: a1 [default: one that keeps the tree small]
     cell: Option<String> = "cell" { commands: &[Explain], placeholder: "CELL" }
     /// Stop this many steps down, and compute the boards there [default: as deep as stays readable]
@@ -203,6 +206,10 @@ fields! {
     close: Vec<String> = "close" {
         commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "CONDITION",
     }
+    /// Read the board as pairs that name its open cells. Rows count from the top, and y from the bottom
+    cells: Option<String> = "cells" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "ORDER" }
+    /// Whether those pairs count from 0 or from 1
+    from: Option<u64> = "from" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "0|1" }
     /// What other marks in the drawing mean: 'o=open, +=closed, W=wall, A=amazon'
     legend: Vec<String> = "legend" {
         commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "MARKS",

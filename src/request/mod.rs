@@ -2,9 +2,11 @@
 //! hear [`Event`]s until it is answered.
 
 mod answer;
+mod board;
 mod command;
 mod commands;
 mod event;
+mod family;
 mod field;
 mod fields;
 mod json;
