@@ -93,7 +93,7 @@ fn refuse_first_row(rows: &[Row], legend: &Legend) -> Option<Error> {
 
 /// Splits a line at each `/`, and numbers the rows as if they were lines. Spaces after a `/` count as an
 /// indent, unless every `/` has a space on both sides.
-fn joined(text: &str) -> Result<Vec<Line<'_>>> {
+pub(super) fn joined(text: &str) -> Result<Vec<Line<'_>>> {
     let joint = if text.matches(" / ").count() == text.matches('/').count() { " / " } else { "/" };
     let lines = (1..).zip(text.trim().split(joint)).map(|(number, text)| match text.trim() {
         _ if number > CELLS => Err(too_large()),

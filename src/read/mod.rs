@@ -8,6 +8,9 @@ mod expression;
 mod given;
 mod kind_mark;
 mod legend;
+mod market;
+mod matrix;
+mod number;
 mod outline;
 mod paste;
 mod piece;
@@ -19,6 +22,7 @@ mod scanner;
 mod setup;
 mod size;
 mod square;
+mod table;
 #[cfg(test)]
 mod tests;
 mod variables;

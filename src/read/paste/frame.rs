@@ -4,7 +4,7 @@ use super::{Line, multiple_boards};
 use crate::error::{Complaint, Result};
 use crate::read::legend::Legend;
 
-pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
+pub(in crate::read) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
 /// Partitions the lines into those with cells or labels, and the horizontal rules.
 pub(super) fn part<'a>(lines: &[Line<'a>], legend: &Legend) -> Result<[Vec<Line<'a>>; 2]> {

@@ -35,10 +35,13 @@ use crate::error::{Complaint, Error, Phrase, Result};
 use crate::problem::limits::{CELLS, LAYOUT, exceeded};
 use crate::problem::{Geometry, Mark, quote};
 
-pub(super) use nested_list::begins as begins_nested_list;
+pub(super) use frame::BARS;
+pub(super) use nested_list::{begins as begins_nested_list, rows as nested_rows};
 pub(super) use region_names::{Trim, plain_name};
+pub(super) use size::sides;
 pub(super) use source_code::wrapped_fen;
-pub(super) use words::digit;
+pub(super) use titles::{is_certain as is_certain_title, is_title};
+pub(super) use words::{digit, is_missing, is_value, truth};
 
 /// A line of the user's text, without its end.
 #[derive(Clone, Copy)]
@@ -66,6 +69,8 @@ pub(super) struct Page<'a> {
     titles: Vec<Line<'a>>,
     has_legend: bool,
     size: Option<size::StatedSize<'a>>,
+    /// The delimiter that Excel's first line `sep=;` names.
+    pub separator: Option<u8>,
     /// The first line that is only spaces.
     spaces: Option<Line<'a>>,
     /// The lines of the board itself. None is blank, though a line may be all tabs.
@@ -94,7 +99,7 @@ impl Line<'_> {
         blame(self.text, at..at + length, cause).on_line(self.number)
     }
 
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
 }
@@ -114,15 +119,23 @@ impl<'a> Page<'a> {
     }
 
     /// The page whose body has every line but code fences, legends and blank lines.
-    fn whole(text: &'a str, legend: &mut Legend) -> Result<Self> {
+    pub fn whole(text: &'a str, legend: &mut Legend) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        let mut page =
-            Self { titles: Vec::new(), has_legend: false, size: None, spaces: None, body: Vec::new() };
+        let mut page = Self {
+            titles: Vec::new(),
+            has_legend: false,
+            size: None,
+            separator: None,
+            spaces: None,
+            body: Vec::new(),
+        };
         for (number, text) in (1..).zip(lines) {
             let line = Line { number, text: source_code::unfenced(text, legend) };
             if line.is_blank() && !line.text.contains('\t') {
                 page.spaces = page.spaces.or((!line.text.is_empty()).then_some(line));
+            } else if let Some(separator) = stated_separator(line.text).filter(|_| page.body.is_empty()) {
+                page.separator = Some(separator);
             } else if legend.add_line(line.text).map_err(|error| on_line(error, number))? {
                 page.has_legend = true;
             } else {
@@ -219,6 +232,13 @@ impl<'a> Page<'a> {
         };
         Some(format!("skipped {lines} as a title: {}", quote(first.text.trim())))
     }
+}
+
+/// The delimiter that a line such as `sep=;` names. A spreadsheet may have quoted or padded the line.
+fn stated_separator(text: &str) -> Option<u8> {
+    let (word, rest) = text.trim_start_matches('"').split_at_checked("sep=".len())?;
+    let separator = rest.chars().next().filter(|&c| c.is_ascii_punctuation() && c != '"' || c == '\t')?;
+    (word.eq_ignore_ascii_case("sep=") && rest[1..].chars().all(words::is_gap)).then_some(separator as u8)
 }
 
 pub(super) const TITLE_OR_ROW: &str =

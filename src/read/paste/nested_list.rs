@@ -32,7 +32,7 @@ pub(super) fn closer(opener: char) -> Option<char> {
 
 /// Reads the rows, which are the innermost lists or else the strings of one list. Errors in a row that is
 /// wrapped over several lines point at its first line.
-pub(super) fn rows<'a>(body: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Row<'a>>> {
+pub(in crate::read) fn rows<'a>(body: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Row<'a>>> {
     let mut reader = Reader::default();
     for (index, &line) in body.iter().enumerate() {
         let mut scanner = Scanner::new(line.text);

@@ -11,7 +11,7 @@ pub(super) struct StatedSize<'a> {
 }
 
 /// The sides, if the text is only a size.
-pub(super) fn sides(text: &str) -> Option<[usize; 2]> {
+pub(in crate::read) fn sides(text: &str) -> Option<[usize; 2]> {
     let numbers = text.split(|c| words::is_gap(c) || "xX×".contains(c)).filter(|number| !number.is_empty());
     let side = |number: &str| number.parse().ok().filter(|_| !number.starts_with(['0', '+']));
     match numbers.take(3).map(side).collect::<Option<Vec<_>>>()?[..] {

@@ -11,7 +11,7 @@ use crate::read::scanner::Scanner;
 
 /// Whether the line is certainly a title, or has a word. A word has at least three letters, among which are
 /// two different letters that are not marks.
-pub(super) fn is_title(text: &str, legend: &Legend) -> bool {
+pub(in crate::read) fn is_title(text: &str, legend: &Legend) -> bool {
     let is_word = |word: &str| {
         let mut unknown_letters = word.chars().filter(|&c| legend.meaning(c).is_none());
         word.chars().nth(2).is_some()
@@ -27,7 +27,7 @@ pub(super) fn is_title(text: &str, legend: &Legend) -> bool {
 }
 
 /// Whether the line begins with `title:`, or is one that `list` or `show` prints above a diagram.
-pub(super) fn is_certain(text: &str) -> bool {
+pub(in crate::read) fn is_certain(text: &str) -> bool {
     let mut scanner = Scanner::new(text.trim_matches(words::is_gap));
     let has_n = scanner.attempt(|ahead| ahead.eat("n = ").then(|| ahead.natural())?).is_some();
     if has_n && scanner.is_done() {

@@ -36,18 +36,18 @@ pub(super) fn is_error(word: &str) -> bool {
 }
 
 /// Whether the word is what a program writes for a missing value.
-pub(super) fn is_missing(word: &str) -> bool {
+pub(in crate::read) fn is_missing(word: &str) -> bool {
     is_error(word) || is_among(word, "null none nil nan na n/a inf infinity")
 }
 
 /// Whether a word is more likely the value of a cell than the name of a column.
-pub(super) fn is_value(word: &str) -> bool {
+pub(in crate::read) fn is_value(word: &str) -> bool {
     let is_plural = || NamedPiece::find(word).is_some_and(|piece| piece.is_plural(word));
     is_missing(word) || is_among(word, "yes no") || WordSense::of(word).is_some() && !is_plural()
 }
 
 /// The digit that a truth value stands for.
-pub(super) fn truth(word: &str) -> Option<&'static str> {
+pub(in crate::read) fn truth(word: &str) -> Option<&'static str> {
     match word {
         "True" | "true" | "TRUE" => Some("1"),
         "False" | "false" | "FALSE" => Some("0"),

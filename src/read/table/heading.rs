@@ -1,0 +1,145 @@
+//! Sets the titles, the heading and the labels of the rows apart from the entries of a table.
+//!
+//! Whatever might be entries stays among the entries, where the caller either reads or refuses it.
+
+use rustc_hash::FxHashSet;
+
+use super::{Field, IsEntry, Record, Table};
+use crate::problem::file_name;
+use crate::read::paste::{is_certain_title, is_missing, is_value};
+
+/// How many lines may stand above a heading.
+const TITLES: usize = 32;
+
+pub(super) fn part<'a>(mut records: Vec<Record<'a>>, is_entry: IsEntry, may_have_titles: bool) -> Table<'a> {
+    // The files of a chessboard are lettered under it.
+    if let [_, .., last] = &records[..]
+        && let letters = &last[usize::from(last[0].text.is_empty())..]
+        && letters.len() > 1
+        && letters[0].text == "a"
+        && is_index(letters)
+    {
+        records.rotate_right(1);
+    }
+    let width = records.last().map_or(0, Vec::len);
+    let is_title = |record: &Record| may_have_titles && is_title(record, width, is_entry);
+    let titles = records[..records.len().saturating_sub(1)].iter().take_while(|own| is_title(own)).count();
+    let found = (0..=titles.min(TITLES)).find_map(|at| Some((at, layout(records.get(at..)?, is_entry)?)));
+    let titles = records.drain(..found.map_or(titles, |(at, _)| at)).map(|record| record[0].line).collect();
+    let mut table = Table { titles, ..Table::default() };
+    let labels = match found {
+        Some((_, layout)) => {
+            let mut heading = records.drain(..layout.lines).next().unwrap_or_default();
+            table.heading = heading.split_off(heading.len() + layout.labels - width);
+            table.has_empty_corner = layout.has_empty_corner;
+            layout.labels
+        }
+        // Under a title that is no heading, a word before a row may as well be a faulty entry.
+        None => {
+            let is_bare = table.titles.iter().all(|title| is_certain_title(title.text));
+            let is_named = records.len() > 1 && are_names(&records, 0, is_entry);
+            usize::from(is_bare && is_named && are_distinct(records.iter().map(|record| &record[0])))
+        }
+    };
+    if labels > 0 {
+        table.labels = records.iter_mut().filter_map(|record| record.drain(..labels).next_back()).collect();
+    }
+    Table { rows: records, ..table }
+}
+
+/// Whether the record has a word, and too few entries to be a row with a fault in it.
+fn is_title(record: &Record, width: usize, is_entry: IsEntry) -> bool {
+    let filled = || record.iter().map(|field| &*field.text).filter(|text| !text.is_empty());
+    let is_cell = |text: &&str| is_entry(text) || is_missing(text);
+    let cells = filled().filter(is_cell).count();
+    is_certain_title(record[0].line.text)
+        || filled().any(|text| !is_cell(&text) && text.contains(char::is_alphabetic))
+            && (cells == 0 || filled().count() != width && 2 * cells <= filled().count())
+}
+
+/// Where a heading and the labels lie.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// The lines that the heading takes.
+    lines: usize,
+    /// The fields before the entries of each row: none, a label, or a number and a name.
+    labels: usize,
+    has_empty_corner: bool,
+}
+
+/// The layout, if the first record is a heading of the others.
+fn layout(records: &[Record], is_entry: IsEntry) -> Option<Layout> {
+    let [head, second, ..] = records else { return None };
+    let width = records.last()?.len();
+    // Under the heading, pandas names its index and a tibble gives the type of each column.
+    let is_type = |field: &Field| field.text.starts_with('<') && field.text.ends_with('>');
+    let is_index_name =
+        width > 2 && second.len() == 1 && head.len() + 1 >= width && !is_entry(&second[0].text);
+    let is_index_name = is_index_name && !second[0].line.text.trim().contains([',', ';', '\t', '|']);
+    let lines = 1 + usize::from(second.iter().all(is_type) || is_index_name && records.len() > 2);
+    let rows = &records[lines..];
+    if head.len() > width || head.len() + 1 < width || is_certain_title(head[0].line.text) {
+        return None;
+    }
+    let is_short = head.len() < width;
+    let has_empty_corner = is_short || head[0].text.is_empty();
+    let column = |index: usize| rows.iter().filter_map(move |row| row.get(index));
+    let labels = if is_index(column(0)) && are_names(rows, 1, is_entry) {
+        2
+    } else {
+        usize::from(has_empty_corner || are_names(rows, 0, is_entry))
+    };
+    let names = &head[head.len() + labels - width..];
+    if names.is_empty()
+        || rows.iter().any(|row| row.len() <= labels)
+        || names.iter().any(|name| name.text.is_empty() || is_missing(&name.text))
+        || !are_distinct(names)
+    {
+        return None;
+    }
+    let are_rows_named = labels > 0 && are_names(rows, labels - 1, is_entry);
+    let entries = names.iter().filter(|name| is_entry(&name.text)).count();
+    let is_numbered = names.len() > 1 && is_index(names);
+    let is_heading = match (has_empty_corner, are_rows_named) {
+        (true, true) => true,
+        (true, false) if entries == 0 => are_distinct(column(0)),
+        (true, false) => is_numbered && is_index(column(0)),
+        (false, _) => entries == 0 || is_numbered && names.len() > 2 && entries < names.len(),
+    };
+    // A title may have as many words as a heading, but then no row follows it.
+    let has_row = rows.first()?[labels..].iter().any(|field| is_entry(&field.text));
+    let is_sure = !is_short && has_empty_corner;
+    (is_heading && (has_row || is_sure)).then_some(Layout { lines, labels, has_empty_corner })
+}
+
+/// Whether each row has a name in this column, and more after it.
+fn are_names(rows: &[Record], column: usize, is_entry: IsEntry) -> bool {
+    let is_name = |text: &str| {
+        (text.contains(char::is_alphabetic) || text.ends_with(",]")) && !is_entry(text) && !is_missing(text)
+    };
+    rows.iter().all(|row| row.len() > column + 1 && is_name(&row[column].text))
+        && !rows.iter().all(|row| is_value(&row[column].text))
+}
+
+pub(super) fn are_distinct<'f>(fields: impl IntoIterator<Item = &'f Field<'f>>) -> bool {
+    let mut seen = FxHashSet::default();
+    fields.into_iter().all(|field| seen.insert(&*field.text))
+}
+
+/// Whether the fields only count, up or down: in numbers from 0 or 1, in letters, or as R does.
+pub(in crate::read) fn is_index<'f>(fields: impl IntoIterator<Item = &'f Field<'f>>) -> bool {
+    let texts: Vec<_> = fields.into_iter().map(|field| &*field.text).collect();
+    let styles: [fn(u64) -> String; 7] = [
+        |place| place.to_string(),
+        |place| (place - 1).to_string(),
+        file_name,
+        |place| format!("V{place}"),
+        |place| format!("X{place}"),
+        |place| format!("[,{place}]"),
+        |place| format!("[{place},]"),
+    ];
+    let follows =
+        |style: fn(u64) -> String, (place, text): (u64, &&str)| text.eq_ignore_ascii_case(&style(place));
+    styles.into_iter().any(|style| (1..).zip(&texts).all(|pair| follows(style, pair)))
+        || (1..).zip(texts.iter().rev()).all(|pair| follows(styles[0], pair))
+}

@@ -1,0 +1,96 @@
+//! Tables whose fields are whole words or numbers: delimited text, what R and pandas print, and LaTeX.
+//!
+//! A table is first split into records. Its heading and the labels of its rows are then set apart from its
+//! entries. The caller says what an entry looks like, so boards, weights and pairs share this reader.
+
+mod delimited;
+mod heading;
+pub(super) mod latex;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::paste::{Line, Page};
+use super::scanner::blame;
+use crate::error::{Complaint, Result};
+use crate::problem::quote;
+use delimited::Delimiter;
+
+/// A field without its quotes or markup.
+#[derive(Clone)]
+pub(super) struct Field<'a> {
+    pub text: Cow<'a, str>,
+    pub line: Line<'a>,
+    /// Its bytes in the line.
+    pub span: Range<usize>,
+}
+
+/// The fields of one row, of which there is at least one.
+pub(super) type Record<'a> = Vec<Field<'a>>;
+
+/// Whether a field's text can be an entry, and so is no name.
+pub(super) type IsEntry<'t> = &'t dyn Fn(&str) -> bool;
+
+#[derive(Default)]
+pub(super) struct Table<'a> {
+    pub titles: Vec<Line<'a>>,
+    /// The name of each column, or nothing.
+    pub heading: Vec<Field<'a>>,
+    /// The name of each row, or nothing.
+    pub labels: Vec<Field<'a>>,
+    /// Whether the heading leaves the place above the labels empty, as no title and no row does.
+    pub has_empty_corner: bool,
+    pub rows: Vec<Record<'a>>,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(line: Line<'a>, span: Range<usize>) -> Self {
+        Self { text: line.text[span.clone()].into(), line, span }
+    }
+
+    /// Points at the field. The cause is its text, its line and then `fault`.
+    pub fn blame(&self, fault: &str) -> Complaint {
+        let name = if self.text.is_empty() { "the empty field".to_owned() } else { quote(&self.text) };
+        let cause = format!("{name} in line {} {fault}", self.line.number);
+        blame(self.line.text, self.span.clone(), cause).on_line(self.line.number)
+    }
+}
+
+impl<'a> Table<'a> {
+    /// Reads a page that has one record to a line.
+    pub fn of(page: &Page<'a>, is_entry: IsEntry) -> Result<Self> {
+        let lines: Vec<_> = page.body.iter().copied().filter(|line| !delimited::is_rule(line.text)).collect();
+        let read = |delimiter| {
+            delimited::records(&lines, delimiter).map(|records| heading::part(records, is_entry, true))
+        };
+        let delimiter = page.separator.map_or_else(|| Delimiter::of(&lines), Delimiter::Byte);
+        let table = read(delimiter)?;
+        if delimiter != Delimiter::Spaces {
+            return Ok(table);
+        }
+        // Names may have spaces in them where wider gaps part the columns.
+        let wide = read(Delimiter::WideGaps)?;
+        let is_headed = !table.heading.is_empty() && heading::are_distinct(&table.labels);
+        let is_better = !wide.heading.is_empty()
+            && wide.rows.iter().flatten().all(|field| is_entry(&field.text))
+            && (!is_headed || wide.heading.len() == table.heading.len());
+        Ok(if is_better { wide } else { table })
+    }
+
+    /// Takes records that are known to be all of the table, with no title among them.
+    pub fn of_records(records: Vec<Record<'a>>, is_entry: IsEntry) -> Self {
+        heading::part(records, is_entry, false)
+    }
+
+    /// Refuses a last row or column that seems to sum the others.
+    pub fn refuse_totals(&self) -> Result<()> {
+        let is_total = |name: &&Field| {
+            ["total", "totals", "sum", "all"].iter().any(|word| name.text.eq_ignore_ascii_case(word))
+        };
+        let Some(name) = self.heading.last().into_iter().chain(self.labels.last()).find(is_total) else {
+            return Ok(());
+        };
+        let complaint = name.blame("may name cells of the board, or the sums of the others");
+        Err(complaint.mend("remove the sums, or give the cells another name").into())
+    }
+}
