@@ -18,7 +18,7 @@
 //! # Ok::<(), bezzel::Error>(())
 //! ```
 //!
-//! A [`Family`] is a problem in n, and a [`Setup`] prepares a drawn board or given pieces.
+//! A [`Family`] is a problem in n, or in m and n, and a [`Setup`] prepares a drawn board or given pieces.
 //! [`Options`] bound the threads, time and memory. A [`Request`] puts any question of the command line as
 //! plain data. The library prints nothing, and only the optional module `files` opens files.
 
@@ -76,7 +76,7 @@ pub use build::{Amount, Army, Board};
 pub use draw::{Curve, Picture, Plot};
 pub use engine::Engine;
 pub use error::{Complaint, Error, Excerpt, Mention, Phrase, PhrasePart, Result};
-pub use problem::{Family, Group, NamedPiece, Piece, Problem, Rule, Side, Square};
+pub use problem::{Family, Group, NamedPiece, Piece, Problem, Rule, Side, Sizes, Square};
 pub use question::types;
 pub use question::{Basis, Obstacle, Value, values};
 pub use question::{Breach, Verdict, check};

@@ -1,9 +1,9 @@
-//! Integer expressions in n and k, and conditions on a cell's row and column, whose value is 0 or 1.
+//! Integer expressions in m, n and k, and conditions on a cell's row and column, whose value is 0 or 1.
 
 use num_integer::Integer;
 
-use super::Extreme;
-use crate::error::{Complaint, Result};
+use super::{Extreme, Sizes};
+use crate::error::{Complaint, Error, Result, field, phrase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operator {
@@ -12,6 +12,12 @@ pub(crate) enum Operator {
     Multiply,
     /// Division that rounds down.
     Divide,
+    /// The quotient, rounded down. Unlike [`Self::Divide`], it stays rounded inside a `ceil` or a `floor`.
+    Floor,
+    /// The quotient, rounded up.
+    Ceiling,
+    Minimum,
+    Maximum,
     Power,
     /// The remainder, which has the sign of the divisor.
     Remainder,
@@ -31,6 +37,8 @@ pub(crate) enum Operator {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expression {
     Constant(i128),
+    /// The second size, which is a constant once it has its value.
+    M(Option<u64>),
     N,
     K,
     /// Rows and columns count from 1 at the top left.
@@ -56,6 +64,7 @@ pub(super) enum Fault {
     Overflow,
     DivisionByZero,
     NegativeExponent,
+    NoM,
 }
 
 impl Operator {
@@ -68,8 +77,13 @@ impl Operator {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
-            Self::Divide | Self::Remainder if right == 0 => return Err(Fault::DivisionByZero),
-            Self::Divide => left.checked_div(right).map(|_| Integer::div_floor(&left, &right)),
+            Self::Divide | Self::Floor | Self::Ceiling | Self::Remainder if right == 0 => {
+                return Err(Fault::DivisionByZero);
+            }
+            Self::Divide | Self::Floor => left.checked_div(right).map(|_| Integer::div_floor(&left, &right)),
+            Self::Ceiling => left.checked_div(right).map(|_| Integer::div_ceil(&left, &right)),
+            Self::Minimum => Some(left.min(right)),
+            Self::Maximum => Some(left.max(right)),
             Self::Power if right < 0 => return Err(Fault::NegativeExponent),
             // Past 128, a power overflows or depends on the exponent's parity alone.
             Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
@@ -96,6 +110,23 @@ impl Expression {
         }
     }
 
+    /// The value of m, if the expression mentions it and it has one.
+    fn m(&self) -> Option<u64> {
+        match self {
+            Self::M(m) => *m,
+            Self::Binary(_, left, right) => left.m().or_else(|| right.m()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn set_m(&mut self, value: u64) {
+        match self {
+            Self::M(m) => *m = Some(value),
+            Self::Binary(_, left, right) => [left, right].into_iter().for_each(|side| side.set_m(value)),
+            _ => {}
+        }
+    }
+
     pub(super) fn has_operation(&self, test: fn(Operator, &Self, &Self) -> bool) -> bool {
         let Self::Binary(operator, left, right) = self else { return false };
         test(*operator, left, right) || left.has_operation(test) || right.has_operation(test)
@@ -105,6 +136,7 @@ impl Expression {
     pub fn linear(&self) -> Option<[i128; 2]> {
         let (operator, left, right) = match self {
             Self::Constant(value) => return Some([0, *value]),
+            Self::M(Some(m)) => return Some([0, (*m).into()]),
             Self::N => return Some([1, 0]),
             Self::Binary(operator, left, right) => (*operator, left.linear()?, right.linear()?),
             _ => return None,
@@ -130,6 +162,7 @@ impl Expression {
     pub(super) fn value(&self, values: Values) -> Result<i128, Fault> {
         match self {
             Self::Constant(value) => Ok(*value),
+            Self::M(m) => m.map(i128::from).ok_or(Fault::NoM),
             Self::N => Ok(values.n.into()),
             Self::K | Self::Optimum(_) => Ok(values.k.into()),
             Self::Row => Ok(values.row.into()),
@@ -158,6 +191,38 @@ impl Quantity {
         self.expression.has_leaf(|leaf| *leaf == Expression::N)
     }
 
+    /// Whether m occurs, with or without its value.
+    pub fn uses_m(&self) -> bool {
+        self.expression.has_leaf(|leaf| matches!(leaf, Expression::M(_)))
+    }
+
+    /// Whether m occurs, and has no value yet.
+    pub fn lacks_m(&self) -> bool {
+        self.expression.has_leaf(|leaf| *leaf == Expression::M(None))
+    }
+
+    /// Whether the quantity may differ from one problem of a request to the next.
+    pub fn uses_sizes(&self) -> bool {
+        self.uses_m() || self.uses_n()
+    }
+
+    pub fn m(&self) -> Option<u64> {
+        self.expression.m()
+    }
+
+    /// The sizes that the quantity depends on, where n has this value.
+    pub fn sizes(&self, n: u64) -> Sizes {
+        Sizes { m: self.m(), n: self.uses_n().then_some(n) }
+    }
+
+    /// The refusal of a size that the quantity uses, and that has no value. `name` is `m` or `n`.
+    pub fn no_value(&self, name: &'static str) -> Error {
+        let mend =
+            phrase!["give it values, as in ", field(name).with("8"), " or ", field(name).with("1..10")];
+        let complaint = Complaint::new(format!("{name} has no value")).about(name);
+        complaint.at(&self.text, 0..self.text.len()).mend(mend).into()
+    }
+
     pub fn uses_k(&self) -> bool {
         self.expression.has_leaf(|leaf| matches!(leaf, Expression::K | Expression::Optimum(_)))
     }
@@ -173,7 +238,12 @@ impl Quantity {
     /// Whether a condition holds on a cell.
     pub fn holds(&self, values: Values) -> Result<bool> {
         self.expression.value(values).map(|value| value == 1).map_err(|fault| {
-            let fault = ["is too large", "divides by zero", "has a negative exponent"][fault as usize];
+            let fault = match fault {
+                Fault::Overflow => "is too large",
+                Fault::DivisionByZero => "divides by zero",
+                Fault::NegativeExponent => "has a negative exponent",
+                Fault::NoM => return self.no_value("m"),
+            };
             let cause = format!("the condition {fault} at row {}, column {}", values.row, values.column);
             Complaint::new(cause)
                 .at(&self.text, 0..self.text.len())
@@ -185,11 +255,15 @@ impl Quantity {
     /// The value at `n` and `k`, which must lie from 0 to `limit`. `role` names the quantity in a refusal.
     pub fn value(&self, n: u64, k: u64, role: &str, limit: u64) -> Result<u64> {
         let complain = |fault: &str| {
-            let when = if self.uses_n() { format!(" at n = {n}") } else { String::new() };
-            Complaint::new(format!("{role} {fault}{when}")).at(&self.text, 0..self.text.len())
+            Complaint::new(format!("{role} {fault}{}", self.sizes(n).at())).at(&self.text, 0..self.text.len())
         };
         let refuse = |fault, mend| {
-            let mend = if self.uses_n() { "leave this value of n out" } else { mend };
+            let mend = match (self.uses_m(), self.uses_n()) {
+                (false, false) => mend,
+                (false, true) => "leave this value of n out",
+                (true, false) => "leave this value of m out",
+                (true, true) => "leave these values of m and n out",
+            };
             Err(complain(fault).mend(mend).into())
         };
         match self.expression.value(Values { n, k, ..Values::default() }) {
@@ -200,7 +274,13 @@ impl Quantity {
             }
             Err(Fault::DivisionByZero) => refuse("divides by zero", "write another divisor"),
             Err(Fault::NegativeExponent) => refuse("has a negative exponent", "divide with `/` instead"),
+            Err(Fault::NoM) => Err(self.no_value("m")),
         }
+    }
+
+    /// Whether the value at `n` is below zero.
+    pub fn is_negative(&self, n: u64) -> bool {
+        matches!(self.expression.value(Values { n, ..Values::default() }), Ok(..0))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::iter::repeat;
 
-use super::limits::{check_markable, exceeded};
+use super::limits::{CELLS, check_markable, exceeded};
 use super::{
-    Board, BoardModifiers, Cell, Equivalence, Expression, Extreme, Geometry, Grid, Kind, Man, Orthodox,
-    Piece, Problem, Quantity, Quota, Rule, Rules, Side, Square, Tiling, Unknown,
+    Board, BoardModifiers, Cell, Equivalence, Expression, Extreme, Geometry, Grid, Kind, Man, Mark, Orthodox,
+    Piece, Problem, Quantity, Quota, Rule, Rules, Side, Sizes, Square, Tiling, Unknown,
 };
-use crate::error::{Complaint, Result, field, phrase};
+use crate::error::{Complaint, Result};
 
 /// A board whose size may depend on n.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub(crate) enum Shape {
     Box(Vec<Quantity>),
     /// A triangle or a hexagon, with the number of cells along each edge.
     Tiled(Tiling, Quantity),
+    /// Columns of these heights, which stand on the bottom edge.
+    Ferrers(Vec<Quantity>),
     Drawn(Board),
 }
 
@@ -38,6 +40,18 @@ impl Shape {
                 }
                 Ok(Board::open(Geometry::boxed(sides)))
             }
+            Self::Ferrers(heights) => {
+                let heights = heights.iter().map(|height| length(height, "the height of a column"));
+                let heights = heights.collect::<Result<Vec<_>>>()?;
+                let rows = heights.iter().copied().max().unwrap_or(0);
+                if rows.saturating_mul(heights.len()) > CELLS {
+                    return Err(exceeded(Complaint::new("the board is too large"), CELLS, "cells"));
+                }
+                let marks = (0..rows).rev().flat_map(|rank| {
+                    heights.iter().map(move |&height| if rank < height { Mark::Open } else { Mark::Closed })
+                });
+                Ok(Board::drawn(Geometry::flat(rows, heights.len()), marks.collect()))
+            }
             Self::Tiled(tiling, side) => {
                 let geometry = Geometry::tiled(*tiling, length(side, "the side")?);
                 check_markable(&geometry).map(|()| Board::open(geometry))
@@ -51,18 +65,19 @@ impl Shape {
         match self {
             Self::Box(sides) => Geometry::boxed(vec![1; sides.len()]),
             Self::Tiled(tiling, _) => Geometry::tiled(*tiling, 1),
+            Self::Ferrers(_) => Geometry::flat(1, 1),
             Self::Drawn(board) => board.geometry.clone(),
         }
     }
 
     /// Whether the shape is one board, whatever the sizes.
     pub fn is_fixed(&self) -> bool {
-        !self.quantities().iter().any(Quantity::uses_n)
+        !self.quantities().iter().any(Quantity::uses_sizes)
     }
 
     pub fn quantities(&self) -> &[Quantity] {
         match self {
-            Self::Box(sides) => sides,
+            Self::Box(lengths) | Self::Ferrers(lengths) => lengths,
             Self::Tiled(_, side) => std::slice::from_ref(side),
             Self::Drawn(_) => &[],
         }
@@ -121,7 +136,8 @@ impl Number {
             && least > most
         {
             let text = format!("{}..{}", low.text, high.text);
-            let when = if low.uses_n() || high.uses_n() { format!(" at n = {n}") } else { String::new() };
+            let (low, high) = (low.sizes(n), high.sizes(n));
+            let when = Sizes { m: low.m.or(high.m), n: low.n.or(high.n) }.at();
             return Err(Complaint::new(format!("the range from {least} to {most} is empty{when}"))
                 .at(&text, 0..text.len())
                 .mend("put the smaller number first")
@@ -155,7 +171,7 @@ pub(crate) struct Target {
     pub text: String,
 }
 
-/// A problem whose board and army may depend on a number n.
+/// A problem whose board and army may depend on a number n, and on a second size m.
 ///
 /// ```
 /// use bezzel::{Family, Options};
@@ -186,11 +202,6 @@ pub struct Family {
 }
 
 impl Family {
-    /// Whether n occurs in the board or the army.
-    pub fn uses_n(&self) -> bool {
-        self.quantities().any(Quantity::uses_n)
-    }
-
     /// Whether targets are named, though no rule asks to cover them.
     pub fn has_unused_targets(&self) -> bool {
         self.targets.is_some() && !self.rules.has(Rule::Cover) && !self.rules.has(Rule::Guard)
@@ -205,8 +216,12 @@ impl Family {
     ///
     /// # Errors
     /// A side or a number is negative or too large, a given piece cannot stand on its square, a
-    /// target is not an open square, the regions do not fit the board, or the rules do not suit the army.
+    /// target is not an open square, the regions do not fit the board, the rules do not suit the army, or
+    /// m has [no value](Self::with_m).
     pub fn at(&self, n: u64) -> Result<Problem> {
+        if let Some(quantity) = self.quantities().find(|quantity| quantity.lacks_m()) {
+            return Err(quantity.no_value("m"));
+        }
         let board = self.board(n)?;
         let kind = |spec: &KindSpec| {
             Ok(Kind::new(
@@ -257,24 +272,16 @@ impl Family {
     pub fn problem(&self) -> Result<Problem> {
         match self.quantities().find(|quantity| quantity.uses_n()) {
             None => self.at(0),
-            Some(Quantity { text, .. }) => Err(Complaint::new("n has no value")
-                .at(text, 0..text.len())
-                .about("n")
-                .mend(phrase![
-                    "give it values, as in ",
-                    field("n").with("8"),
-                    " or ",
-                    field("n").with("1..10")
-                ])
-                .into()),
+            Some(quantity) => Err(quantity.no_value("n")),
         }
     }
 
-    /// Refuses a rule that restricts nothing in this army for any n, since its writer must have meant
+    /// Refuses a rule that restricts nothing in this army for any sizes, since its writer must have meant
     /// something else.
     fn refuse_ineffective_rules(&self) -> Result<()> {
         let is_lone = |spec: &KindSpec| {
-            spec.number.most.as_ref().is_some_and(|most| matches!(most.expression.linear(), Some([0, ..=1])))
+            let most = spec.number.most.as_ref().filter(|most| !most.uses_m());
+            most.is_some_and(|most| matches!(most.expression.linear(), Some([0, ..=1])))
         };
         let mut bishops = self.army.iter().filter(|spec| spec.piece.orthodox() == Some(Orthodox::Bishop));
         let lacks = |side| self.pieces().all(|piece| piece.side() != Some(side));
@@ -300,10 +307,6 @@ impl Family {
 
     pub(crate) fn board_quantities(&self) -> impl Iterator<Item = &Quantity> {
         self.shape.quantities().iter().chain(&self.modifiers.closing)
-    }
-
-    pub(crate) fn quantities(&self) -> impl Iterator<Item = &Quantity> {
-        self.board_quantities().chain(self.army.iter().flat_map(|spec| spec.number.ends()))
     }
 }
 

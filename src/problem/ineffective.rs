@@ -30,7 +30,8 @@ impl Expression {
         };
         match operator {
             Operator::Add | Operator::Subtract | Operator::Multiply => corners(),
-            Operator::Divide if right[0] > 0 => corners(),
+            Operator::Minimum | Operator::Maximum => corners(),
+            Operator::Divide | Operator::Floor | Operator::Ceiling if right[0] > 0 => corners(),
             Operator::Distance => Some([0, corners()?[1]]),
             Operator::Remainder if right[0] >= 0 && right[1] > 0 => Some([0, right[1] - 1]),
             _ => None,
@@ -109,9 +110,12 @@ impl Operator {
 impl Quantity {
     /// Finds an operand of `or` that holds on no cell of the shape for any n. Gives its index, and the number
     /// of operands. A band such as `abs(row - col) > 3` may miss a small board, so an inequality is reported
-    /// only if it also misses every square board.
+    /// only if it also misses every square board. A trial in n alone shows nothing where m occurs.
     pub fn ineffective_alternative(&self, shape: &Shape) -> Option<[usize; 2]> {
         use Operator::{AtLeast, AtMost, Greater, Less, Unequal};
+        if self.uses_m() || shape.quantities().iter().any(Self::uses_m) {
+            return None;
+        }
         let uses_n = self.uses_n() || shape.quantities().iter().any(Self::uses_n);
         let squares = Shape::Box(vec![Self { expression: Expression::N, text: "n".into() }; 2]);
         let is_ineffective = |part: &&Expression| {

@@ -1,6 +1,8 @@
-//! A recursive-descent parser for arithmetic in n and k, as mathematicians write it: `2n-1`, `n(n+1)/2`,
-//! `n^2`. A condition on a cell adds `row`, `col`, `mod`, `abs`, comparisons, `not`, `and` and `or`.
+//! A recursive-descent parser for arithmetic in m, n and k, as mathematicians write it: `2n-1`, `n(n+1)/2`,
+//! `n^2`, `ceil(mn/2)`, `min(m,n)`. A condition on a cell adds
+//! `row`, `col`, `mod`, `abs`, comparisons, `not`, `and` and `or`.
 
+use super::fraction::Fraction;
 use super::scanner::{Scanner, blame};
 use crate::error::{Complaint, Result};
 use crate::problem::limits::{EXPRESSION_BYTES, NESTING, exceeded};
@@ -54,20 +56,48 @@ const REMAINDERS: &str = "use brackets: `(row + col) mod 2` is the remainder of 
 const CONGRUENCES: &str =
     "write `(row - col) mod 3 = 0` for a congruence, or `row = (col mod 3)` to compare with the remainder";
 
+const QUOTIENTS: &str = "a divisor, an exponent and the operands of `min`, `max`, `abs` and `mod` must be whole; \
+                         round the quotient there, as in `floor(n/2)`";
+/// A common denominator repeats its factors, so nested roundings could otherwise grow exponentially.
+const MOST_NODES: usize = 4096;
+
 const RESIDUES: &str =
     "a remainder runs from 0 to the divisor less 1; a congruence to -1 is `(row - col + 1) mod 5 = 0`";
 const PLACES: &str = "`row` and `col` count from 1 at the top left; mend it, or leave it out";
 
+/// How a call of each function begins. Without its bracket, `max` or `min` is a word of an army.
+pub(super) const FUNCTIONS: [(&str, Operator); 5] = [
+    ("ceil(", Operator::Ceiling),
+    ("ceiling(", Operator::Ceiling),
+    ("floor(", Operator::Floor),
+    ("min(", Operator::Minimum),
+    ("max(", Operator::Maximum),
+];
+
 /// Whether an expression may begin here.
 pub(super) fn comes_next(scanner: &Scanner) -> bool {
-    variable(scanner).is_some() || scanner.peek().is_some_and(|c| c.is_ascii_digit() || "(-".contains(c))
+    is_name_next(scanner) || scanner.peek().is_some_and(|c| c.is_ascii_digit() || "(-".contains(c))
 }
 
-/// The `n` or `k` that comes next, unless it begins a name such as `nightrider`.
-fn variable(scanner: &Scanner) -> Option<char> {
-    let mut chars = scanner.rest().chars();
-    let letter = chars.next().filter(|c| matches!(c, 'n' | 'k'))?;
-    chars.next().is_none_or(|c| !c.is_ascii_lowercase() || c == 'x').then_some(letter)
+/// Whether a variable or a function comes next.
+fn is_name_next(scanner: &Scanner) -> bool {
+    variable(scanner).is_some() || function(scanner).is_some()
+}
+
+/// The `m`, `n` or `k` that comes next, unless it begins a name such as `nightrider`. `mn` is a product.
+fn variable(scanner: &Scanner) -> Option<Expression> {
+    let rest = scanner.rest();
+    let after = ["mn", "nm", "m", "n", "k"].iter().find_map(|letters| rest.strip_prefix(letters))?;
+    let is_in_word = after.starts_with(|c: char| c.is_ascii_lowercase() && c != 'x');
+    (!is_in_word).then(|| match scanner.peek() {
+        Some('m') => Expression::M(None),
+        Some('n') => Expression::N,
+        _ => Expression::K,
+    })
+}
+
+fn function(scanner: &Scanner) -> Option<(&'static str, Operator)> {
+    FUNCTIONS.into_iter().find(|(opening, _)| scanner.rest().starts_with(opening))
 }
 
 struct Parser<'s, 'a> {
@@ -97,6 +127,13 @@ fn is_constant(expression: &Expression) -> bool {
     match expression {
         Expression::Binary(_, left, right) => is_constant(left) && is_constant(right),
         leaf => matches!(leaf, Expression::Constant(_)),
+    }
+}
+
+fn nodes(expression: &Expression) -> usize {
+    match expression {
+        Expression::Binary(_, left, right) => 1 + nodes(left) + nodes(right),
+        _ => 1,
     }
 }
 
@@ -204,7 +241,7 @@ impl Parser<'_, '_> {
                     has_bare_mod = true;
                     Operator::Remainder
                 }
-                None if variable(self.scanner).is_none() && self.scanner.peek() != Some('(') => break,
+                None if !is_name_next(self.scanner) && self.scanner.peek() != Some('(') => break,
                 None if last != Operator::Multiply => return Err(self.ambiguous("`n/(2n)` or `(n/2)*n`")),
                 None => Operator::Multiply,
             };
@@ -235,7 +272,7 @@ impl Parser<'_, '_> {
             return Ok(base);
         }
         let exponent = self.factor()?;
-        if variable(self.scanner).is_some() {
+        if is_name_next(self.scanner) {
             return Err(self.ambiguous("`2^(2n)` or `2^2*n`"));
         }
         Ok(Operator::Power.of(base, exponent))
@@ -257,21 +294,68 @@ impl Parser<'_, '_> {
             self.check_length()?;
             return Ok(Operator::Distance.of(self.atom()?, Expression::Constant(0)));
         }
-        if self.scanner.eat("(") {
-            self.scanner.skip_spaces();
-            let inner = if self.is_condition { self.either()? } else { self.sum()?.expression };
-            self.scanner.skip_spaces();
-            if !self.scanner.eat(")") {
-                let complaint = self.scanner.blame(start..start + 1, "this bracket is not closed");
-                return Err(complaint.mend("add `)` after the expression").into());
-            }
-            return Ok(inner);
+        if let Some((opening, operator)) = function(self.scanner) {
+            return self.call(opening, operator);
         }
-        let Some(letter) = variable(self.scanner) else {
-            return if self.word("n") { Ok(Expression::N) } else { Err(self.no_number().into()) };
+        if self.scanner.eat("(") {
+            let inner = self.bracketed()?;
+            return self.close_bracket(start).map(|()| inner);
+        }
+        match variable(self.scanner) {
+            Some(variable) => {
+                self.scanner.next_char();
+                Ok(variable)
+            }
+            None if self.word("m") => Ok(Expression::M(None)),
+            None if self.word("n") => Ok(Expression::N),
+            None => Err(self.no_number().into()),
+        }
+    }
+
+    /// What stands in brackets, or between the commas of a call.
+    fn bracketed(&mut self) -> Result<Expression> {
+        self.scanner.skip_spaces();
+        let inner = if self.is_condition { self.either()? } else { self.sum()?.expression };
+        self.scanner.skip_spaces();
+        Ok(inner)
+    }
+
+    fn close_bracket(&mut self, opened: usize) -> Result<()> {
+        if self.scanner.eat(")") {
+            return Ok(());
+        }
+        let complaint = self.scanner.blame(opened..opened + 1, "this bracket is not closed");
+        Err(complaint.mend("add `)` after the expression").into())
+    }
+
+    fn call(&mut self, opening: &str, operator: Operator) -> Result<Expression> {
+        let (start, name) = (self.scanner.at(), opening.trim_end_matches('('));
+        self.scanner.eat(opening);
+        let (first, mut others) = (self.bracketed()?, Vec::new());
+        while self.scanner.eat(",") {
+            others.push(self.bracketed()?);
+        }
+        self.close_bracket(start + name.len())?;
+        let refuse = |fault: &str, mend: &str| {
+            Err(self.scanner.blame_since(start, format!("`{name}` {fault}")).mend(mend).into())
         };
-        self.scanner.next_char();
-        Ok(if letter == 'n' { Expression::N } else { Expression::K })
+        match (operator, others.is_empty()) {
+            (Operator::Minimum | Operator::Maximum, true) => {
+                refuse("takes two numbers or more", &format!("write `{name}(m,n)`"))
+            }
+            (Operator::Minimum | Operator::Maximum, false) => {
+                Ok(others.into_iter().fold(first, |best, next| operator.of(best, next)))
+            }
+            (_, false) => refuse("takes one number", &format!("write `{name}(n/2)`")),
+            (_, true) => match Fraction::of(first).map(|fraction| fraction.rounded(operator)) {
+                None => refuse("holds a quotient where a whole number is needed", QUOTIENTS),
+                Some(rounded) if nodes(&rounded) > MOST_NODES => {
+                    let complaint = self.scanner.blame_since(start, "this is too long as one fraction");
+                    Err(exceeded(complaint, MOST_NODES, "numbers and signs"))
+                }
+                Some(rounded) => Ok(rounded),
+            },
+        }
     }
 
     /// The refusal of what stands where a number should.
@@ -328,10 +412,51 @@ mod tests {
             ("n/2*2", 4),
             ("2k+n", 11),
             ("(2-n)/2+2", 0),
+            ("2min(n, k)^2", 18),
+            ("max(1,n,k)-min(n,2n)", 0),
         ] {
             let mut scanner = Scanner::new(text);
             assert_eq!(quantity(&mut scanner).unwrap().value(5, 3, "it", 1000), Ok(value), "{text}");
             assert!(scanner.is_done(), "{text}");
+        }
+    }
+
+    #[test]
+    fn ceil_and_floor_round_the_exact_value() {
+        for (text, values) in [
+            ("ceil(n/2)", [0, 1, 1, 2, 2, 3]),
+            ("ceiling((n+1)/3)", [1, 1, 1, 2, 2, 2]),
+            ("ceil(n/2+1/2)", [1, 1, 2, 2, 3, 3]),
+            ("ceil(2n/3)", [0, 1, 2, 2, 3, 4]),
+            ("floor(n/2+n/3)", [0, 0, 1, 2, 3, 4]),
+            ("floor((1/2)n*2)", [0, 1, 2, 3, 4, 5]),
+            ("ceil((n/2)^2)", [0, 1, 1, 3, 4, 7]),
+            ("ceil(n/2/2)", [0, 1, 1, 1, 1, 2]),
+            ("ceil(floor(n/2)*3/2)", [0, 0, 2, 2, 3, 3]),
+            ("3+ceil(-n/2)", [3, 3, 2, 2, 1, 1]),
+            ("3+floor(n/(0-2))", [3, 2, 2, 1, 1, 0]),
+            ("ceil(6/(n+1)-1/2)", [6, 3, 2, 1, 1, 1]),
+            ("ceil(n)", [0, 1, 2, 3, 4, 5]),
+        ] {
+            let quantity = quantity(&mut Scanner::new(text)).unwrap();
+            assert_eq!([0, 1, 2, 3, 4, 5].map(|n| quantity.value(n, 0, "it", 9).unwrap()), values, "{text}");
+        }
+    }
+
+    #[test]
+    fn calls_that_have_no_exact_reading_are_refused() {
+        let nested = (0..16).fold("n".to_owned(), |inner, _| format!("ceil(1/{inner}+1+1)"));
+        for text in
+            ["ceil(n^(1/2))", "ceil(min(n/2,3))", "ceil(n/(1/n))", "ceil(n,2)", "min(n)", "max(n,2", &nested]
+        {
+            assert!(quantity(&mut Scanner::new(text)).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn no_function_of_n_passes_for_linear() {
+        for text in ["ceil(n/2)", "floor(n/2)", "min(n,3)", "max(n,2n-9)", "m", "mn"] {
+            assert_eq!(quantity(&mut Scanner::new(text)).unwrap().expression.linear(), None, "{text}");
         }
     }
 }

@@ -5,6 +5,7 @@ mod betza;
 mod diagnostics;
 mod drawing;
 mod expression;
+mod fraction;
 mod given;
 mod kind_mark;
 mod legend;

@@ -1,32 +1,43 @@
-//! Reads boards that are named by their outline: `ferrers:2,2,4,4`, `staircase:n`, `triangle:5` and
+//! Reads boards that are named by their outline: `ferrers:n,n,2n`, `staircase:n`, `triangle:5` and
 //! `hexagon:3`.
 
-use super::expression::quantity;
+use super::expression::{comes_next, quantity};
 use super::scanner::{Scanner, is_separator};
 use crate::error::Result;
 use crate::problem::limits::{CELLS, exceeded};
-use crate::problem::{Board, Expression, Geometry, Mark, Operator, Quantity, Shape};
+use crate::problem::{Expression, Operator, Quantity, Shape};
 
 /// Reads a Ferrers board: columns of the listed heights, which stand on the bottom edge.
 pub(super) fn ferrers(text: &str) -> Result<Shape> {
-    let (mut scanner, mut heights, mut rows) = (Scanner::new(text), Vec::new(), 0);
+    let (mut scanner, mut heights, mut rows) = (Scanner::new(text), Vec::new(), 1);
     while heights.is_empty() || !scanner.is_done() {
         let start = scanner.at();
-        let height = scanner.natural().filter(|_| scanner.ends_word());
-        let height = height.ok_or_else(|| {
-            scanner.blame_word(start, "this is not the height of a column").mend("write `ferrers:2,2,4,4`")
-        })?;
-        rows = height.max(rows);
-        if rows.max(1).saturating_mul(heights.len() as u128 + 1) > CELLS as u128 {
+        let height = height(&mut scanner)?;
+        if let Some([0, height]) = height.expression.linear() {
+            rows = height.max(rows);
+        }
+        if rows.saturating_mul(heights.len() as i128 + 1) > CELLS as i128 {
             return Err(exceeded(scanner.blame_since(start, "the board is too large"), CELLS, "cells"));
         }
         heights.push(height);
         scanner.take_while(is_separator);
     }
-    let marks = (0..rows).rev().flat_map(|rank| {
-        heights.iter().map(move |&height| if rank < height { Mark::Open } else { Mark::Closed })
-    });
-    Ok(Shape::Drawn(Board::drawn(Geometry::flat(rows as usize, heights.len()), marks.collect())))
+    let shape = Shape::Ferrers(heights);
+    if shape.is_fixed() { shape.at(0).map(Shape::Drawn) } else { Ok(shape) }
+}
+
+/// A space parts two heights, so it ends a height that is a number.
+fn height(scanner: &mut Scanner) -> Result<Quantity> {
+    let start = scanner.at();
+    let number = scanner.attempt(|ahead| ahead.natural().filter(|_| ahead.ends_word()));
+    let height = match number {
+        Some(number) => Some(Quantity::constant(number.try_into().unwrap_or(u64::MAX))),
+        None => comes_next(scanner).then(|| quantity(scanner)).transpose()?,
+    };
+    height.filter(|height| scanner.ends_word() && !height.uses_k()).ok_or_else(|| {
+        let complaint = scanner.blame_word(start, "this is not the height of a column");
+        complaint.mend("write `ferrers:2,2,4,4`").into()
+    })
 }
 
 /// Reads a staircase, whose columns have the heights 1, 2, …. Gives a square, and the condition that closes

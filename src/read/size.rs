@@ -1,6 +1,6 @@
 //! Reads a rectangle or a box from its size: `8x8`, `6x2n`, `3x3x3`.
 
-use super::expression::quantity;
+use super::expression::{FUNCTIONS, quantity};
 use super::scanner::Scanner;
 use crate::error::{Result, field, phrase};
 use crate::problem::limits::exceeded;
@@ -10,8 +10,15 @@ const TIMES: [&str; 3] = ["x", "X", "×"];
 
 /// Whether the text has only characters that may occur in a size, and begins as a size does.
 pub(super) fn resembles(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_digit() || "nNkxX×()+-*/^ ".contains(c))
-        && text.starts_with(|c: char| c.is_ascii_digit() || "nNk(-".contains(c))
+    let has_function = FUNCTIONS.iter().any(|(opening, _)| text.contains(opening));
+    let is_foreign =
+        |c: char| !(c.is_ascii_digit() || "mMnNkxX×()+-*/^ ".contains(c) || has_function && c == ',');
+    let plain = if has_function {
+        &FUNCTIONS.iter().fold(text.to_owned(), |text, (opening, _)| text.replace(opening, "("))
+    } else {
+        text
+    };
+    !plain.contains(is_foreign) && plain.starts_with(|c: char| c.is_ascii_digit() || "mMnNk(-".contains(c))
 }
 
 /// Whether the text is two or more expressions with `x` between them.
@@ -33,9 +40,13 @@ fn times(scanner: &mut Scanner) -> bool {
 
 pub(super) fn parse(text: &str) -> Result<Shape> {
     let mut scanner = Scanner::new(text);
-    if let Some(at) = text.find('N') {
-        let complaint = scanner.blame(at..at + 1, "a capital `N` is a knight, not a number");
-        return Err(complaint.mend(format!("write {}", quote(&text.replace('N', "n")))).into());
+    for (capital, cause) in
+        [('N', "a capital `N` is a knight, not a number"), ('M', "a capital `M` is not a number")]
+    {
+        if let Some(at) = text.find(capital) {
+            let mend = format!("write {}", quote(&text.replace('N', "n").replace('M', "m")));
+            return Err(scanner.blame(at..at + 1, cause).mend(mend).into());
+        }
     }
     if let Some(at) = text.find('k') {
         let complaint = scanner.blame(at..at + 1, "the unknown `k` counts pieces, and cannot size a board");

@@ -33,7 +33,8 @@ impl fmt::Display for Family {
         write_line(f, &board, army, self.drawn.len() + self.given.len())?;
         write_rules(f, &self.rules, self.targets.as_ref().map(Vec::len))?;
         write_regions(f, self.regions.as_ref().map(|regions| (regions.names.len(), regions.pieces)))?;
-        write_equivalence(f, &self.equivalence)
+        write_equivalence(f, &self.equivalence)?;
+        self.m().map_or(Ok(()), |m| write!(f, "; m = {m}"))
     }
 }
 
@@ -112,6 +113,10 @@ fn shape_words(shape: &Shape, BoardModifiers { glue, closing, invert, walls }: &
     let mut words = match shape {
         Shape::Drawn(board) => board_words(board),
         Shape::Box(sides) => sides.iter().map(side).collect::<Vec<_>>().join("×"),
+        Shape::Ferrers(heights) => {
+            let heights: Vec<_> = heights.iter().map(|height| height.text.as_str()).collect();
+            format!("columns of heights {}", heights.join(", "))
+        }
         Shape::Tiled(tiling, length) => {
             format!("{} of side {}", tiling.name().unwrap_or_default(), side(length))
         }

@@ -63,6 +63,12 @@ impl Constants {
                 sides
             }
             Shape::Tiled(_, side) => vec![size(&side.expression)?; 2],
+            Shape::Ferrers(heights) => {
+                // The tallest column gives the rows, and the board changes where one overtakes another.
+                let heights = heights.iter().map(|height| size(&height.expression));
+                let heights = heights.collect::<Option<Vec<_>>>()?;
+                vec![Size::constant(heights.len() as u64), Size::greatest(&heights)?]
+            }
             Shape::Drawn(board) => {
                 board.geometry.sides().iter().map(|&side| Size::constant(side as u64)).collect()
             }

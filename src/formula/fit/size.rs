@@ -51,24 +51,39 @@ impl Size {
                 let (degree, offset) = (a.degree.saturating_add(b.degree), a.offset.saturating_mul(b.offset));
                 Self { degree, slope, offset, ..sum }
             }
-            (Divide, Some(divisor)) => a.divided(divisor.max(1)),
+            (Divide | Floor | Ceiling, Some(divisor)) => a.divided(divisor.max(1)),
             (Remainder, Some(modulus)) => {
                 let period = a.divided(modulus.max(1)).period;
                 Self { degree: 0, slope: 0, offset: modulus, period, ..a }
             }
             // With a bounded quotient, the result is linear between a few boundaries.
-            (Divide | Remainder, None) => {
+            (Divide | Floor | Ceiling | Remainder, None) => {
                 (b.degree == 1 && (a.degree == 0 || a.degree == 1 && !b.uses_the_cell)).then_some(())?;
                 let offset = a.offset.saturating_add(b.offset.saturating_mul(a.slope.max(1)));
                 boundaries.insert(offset);
                 Self { offset, ..sum }
             }
             (Power, _) => a.raised(&b),
+            // Past the boundary where two lines cross, one of them is the value.
+            (Minimum | Maximum, _) => {
+                let difference = a.compared(&b, boundaries)?;
+                left.linear().zip(right.linear()).map_or(difference, |(left, right)| {
+                    let last = if (left < right) == (*operator == Minimum) { a } else { b };
+                    Self { divisor: difference.divisor, ..last }
+                })
+            }
             (Distance, _) => a.compared(&b, boundaries)?,
             (Equal | Unequal | Less | AtMost | Greater | AtLeast, _) => {
                 Self { degree: 0, slope: 0, offset: 0, ..a.compared(&b, boundaries)? }
             }
         })
+    }
+
+    /// The size of the greatest of several values, or `None` unless all are linear. Any two of them cross
+    /// within its offset.
+    pub fn greatest(sizes: &[Self]) -> Option<Self> {
+        let sum = sizes.iter().fold(Self::constant(0), |sum, size| sum.plus(size));
+        (sum.degree <= 1).then_some(sum)
     }
 
     /// A bound on the value where the variable is 1.
