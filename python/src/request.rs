@@ -78,13 +78,13 @@ impl Request {
             .or_raise(py)
     }
 
-    /// Begins to merge the checkpoints of shards. They state the question, so only `output` and the
-    /// fields for running are taken from this request.
+    /// Begins to merge the checkpoints of shards. They state the question, so only `output`, `against` and
+    /// the fields for running are taken from this request.
     fn merge(&self, py: Python<'_>, checkpoints: Vec<PathBuf>) -> PyResult<Task> {
-        let (output, verbose) = (self.0.output.clone(), self.0.verbose);
+        let own = (self.0.output.clone(), self.0.against.clone(), self.0.verbose);
         let task = Task::start(&self.0, move |budget, listener| {
             let mut merged = Merged::read(&checkpoints, budget)?;
-            (merged.request.output, merged.request.verbose) = (output, verbose);
+            (merged.request.output, merged.request.against, merged.request.verbose) = own;
             merged.run(budget, listener)
         });
         task.or_raise(py)

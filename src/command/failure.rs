@@ -35,7 +35,7 @@ impl Failure {
     pub fn exit_code(&self) -> i32 {
         match self {
             _ if self.is_closed_pipe() => 0,
-            Self::Library(Error::Disagreement(_)) | Self::Breach => 1,
+            Self::Library(Error::Disagreement(_) | Error::Difference(_)) | Self::Breach => 1,
             Self::Library(Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Incomplete(_))
             | Self::Start(_) => 3,
             Self::Library(Error::Interrupted) => 130,

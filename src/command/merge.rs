@@ -20,6 +20,7 @@ pub fn parser() -> clap::Command {
             )
             .arg(flag("json").help("Print the answer as JSON [default: as the first shard's command would]"))
             .arg(flag("output").help("Also draw it, as the command's own -o does"))
+            .arg(flag("against"))
             .args(RUNNING.map(flag))
     })
 }
@@ -31,7 +32,7 @@ pub fn run(matches: &ArgMatches, watchdog: &Watchdog) -> Outcome {
     watchdog.watch(budget.clone());
     let files: Vec<PathBuf> = matches.get_many("files").into_iter().flatten().cloned().collect();
     let mut merged = Merged::read(&files, &budget)?;
-    arguments::set(&mut merged.request, &["json", "output", "verbose"], matches)?;
+    arguments::set(&mut merged.request, &["json", "output", "against", "verbose"], matches)?;
     if matches.get_flag("json") {
         (merged.request.format, merged.request.triangle) = (None, false);
     }

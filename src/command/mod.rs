@@ -13,6 +13,7 @@ mod signals;
 mod slurm;
 mod stream;
 mod terminal;
+mod terms;
 mod text;
 mod watchdog;
 

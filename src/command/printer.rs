@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bezzel::{Answer, Budget, Command, Content, Error, Event, Interim, Listener, Request, Result};
+use bezzel::{Answer, Budget, Command, Content, Error, Event, Interim, Listener, Request, Result, Sizes};
 
 use super::arguments::spell;
 use super::failure::{Failure, Outcome};
@@ -26,16 +26,23 @@ struct State {
     /// Why the request was stopped or fails, where the library does not know.
     failure: Option<Failure>,
     has_breach: bool,
+    /// The m of the problem that begins next.
+    m: Option<u64>,
 }
 
 impl Printer {
     pub fn new(request: &Request, budget: &Budget) -> Arc<Self> {
-        // Files and the exit code of `check` matter even when nobody reads what is printed.
-        if request.output.is_some() || request.proof.is_some() || request.command == Command::Check {
+        // Files, and the exit code of a check or a comparison, matter even when nobody reads what is printed.
+        let has_verdict = request.command == Command::Check || request.against.is_some();
+        if request.output.is_some() || request.proof.is_some() || has_verdict {
             terminal::outlive_reader();
         }
-        let state =
-            State { text: request.as_text.then(|| Text::new(request)), failure: None, has_breach: false };
+        let state = State {
+            text: request.as_text.then(|| Text::new(request)),
+            failure: None,
+            has_breach: false,
+            m: None,
+        };
         let is_list = request.command == Command::List || request.list;
         Arc::new(Self { budget: budget.clone(), is_list, stream: Stream::default(), state: state.into() })
     }
@@ -47,7 +54,7 @@ impl Printer {
             let outcome = run(self.clone());
             let mut state = self.state();
             // A list that is cut short needs its legend too.
-            let ended = self.write_all(state.text.as_mut().and_then(Text::end_of_problem));
+            let ended = self.write_all(state.text.as_mut().and_then(Text::end));
             state.failure.take().map_or(Ok(()), Err).and(outcome.map_err(Failure::from)).and(ended)?;
             if state.has_breach { Err(Failure::Breach) } else { Ok(()) }
         };
@@ -77,9 +84,14 @@ impl Printer {
             _ => {}
         }
         match (event, &mut state.text) {
+            (Event::SecondSize { m }, _) => {
+                state.m = Some(m);
+                Ok(())
+            }
             (Event::Begin { n }, text) => {
-                progress::turn_to(n);
-                self.write_all(text.as_mut().and_then(|text| text.begin(n)))
+                let sizes = Sizes { m: state.m, n };
+                progress::turn_to(sizes);
+                self.write_all(text.as_mut().and_then(|text| text.begin(sizes)))
             }
             (Event::Answer(Answer { content: Content::Export(file), .. }), _) => {
                 progress::remove();

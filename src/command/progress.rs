@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bezzel::Budget;
+use bezzel::{Budget, Sizes};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::terminal;
@@ -22,7 +22,7 @@ fn meter() -> MutexGuard<'static, Option<Meter>> {
 
 struct Meter {
     budget: Budget,
-    n: Option<u64>,
+    sizes: Sizes,
     /// When the computation at hand began.
     began: Instant,
     share: f64,
@@ -42,7 +42,7 @@ impl Meter {
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(STEPS).with_style(style).with_elapsed(DELAY)
         });
-        bar.set_prefix(self.n.map(|n| format!("n = {n} ")).unwrap_or_default());
+        bar.set_prefix(self.sizes.caption().map(|caption| caption + " ").unwrap_or_default());
         bar.set_position((share * STEPS as f64) as u64);
         let headline = self.budget.headline();
         bar.set_message(if headline.is_empty() { estimate(self.began.elapsed(), share) } else { headline });
@@ -64,8 +64,13 @@ pub struct Progress(());
 impl Progress {
     pub fn show(budget: &Budget) -> Self {
         if terminal::is_watched() {
-            *meter() =
-                Some(Meter { budget: budget.clone(), n: None, began: Instant::now(), share: 0.0, bar: None });
+            *meter() = Some(Meter {
+                budget: budget.clone(),
+                sizes: Sizes::default(),
+                began: Instant::now(),
+                share: 0.0,
+                bar: None,
+            });
             // Nothing waits for this thread, and the work can do without it.
             let _ = thread::Builder::new().spawn(|| {
                 thread::sleep(DELAY);
@@ -79,9 +84,9 @@ impl Progress {
 }
 
 /// Notes that the work on another problem begins.
-pub fn turn_to(n: Option<u64>) {
+pub fn turn_to(sizes: Sizes) {
     if let Some(meter) = meter().as_mut() {
-        (meter.n, meter.began, meter.share) = (n, Instant::now(), 0.0);
+        (meter.sizes, meter.began, meter.share) = (sizes, Instant::now(), 0.0);
     }
 }
 

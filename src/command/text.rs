@@ -1,4 +1,4 @@
-//! Lays answers out as lines of text. Under `--n`, a number is a line of an OEIS b-file.
+//! Lays answers out as lines of text. Each says which m and n it is for.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -6,17 +6,20 @@ use std::time::Duration;
 use bezzel::types::{self, Configuration};
 use bezzel::{
     Answer, Chequering, Content, Forecast, Format, Interim, Optimum, Picture, Placement, Relabelling,
-    Request, Result, RidersReport, Verdict,
+    Request, Result, RidersReport, Sizes, Verdict,
 };
 use indicatif::{BinaryBytes, HumanDuration};
 
 use super::terminal;
+use super::terms::{Terms, comment};
 
 pub struct Text {
     request: Request,
     is_coloured: bool,
-    /// The n of the problem at hand.
-    n: Option<u64>,
+    /// Those of the problem at hand.
+    sizes: Sizes,
+    /// Set if the answers are the terms of a sequence.
+    terms: Option<Terms>,
     has_printed: bool,
     /// A comment that waits for the first line of a b-file, so that a run with no values prints nothing.
     heading: Option<String>,
@@ -27,21 +30,26 @@ pub struct Text {
 impl Text {
     pub fn new(request: &Request) -> Self {
         let (request, is_coloured) = (request.clone(), terminal::takes_colour());
-        Self { request, is_coloured, n: None, has_printed: false, heading: None, legend: None }
+        // An optimum that is followed by its diagrams is printed before them, as an interim answer.
+        let format = request.term_format().ok().flatten().filter(|_| request.show.is_none());
+        let (sizes, terms) = (Sizes::default(), format.map(Terms::new));
+        Self { request, is_coloured, sizes, terms, has_printed: false, heading: None, legend: None }
     }
 
     /// The line that ends the last problem, if there is one.
-    pub fn begin(&mut self, n: Option<u64>) -> Option<String> {
-        self.n = n;
-        self.end_of_problem()
+    pub fn begin(&mut self, sizes: Sizes) -> Option<String> {
+        self.sizes = sizes;
+        self.legend.take().flatten()
     }
 
-    pub fn end_of_problem(&mut self) -> Option<String> {
-        self.legend.take().flatten()
+    /// What has waited for the end of the run.
+    pub fn end(&mut self) -> Option<String> {
+        self.legend.take().flatten().or(self.terms.take().and_then(Terms::end))
     }
 
     pub fn interim(&mut self, interim: &Interim) -> Vec<String> {
         match interim {
+            Interim::Optimum(_) if self.terms.is_some() => Vec::new(),
             Interim::Optimum(optimum) => vec![self.optimum(optimum)],
             Interim::Example(placement, verdict) => {
                 let parts =
@@ -56,33 +64,38 @@ impl Text {
     }
 
     pub fn answer(&mut self, answer: &Answer) -> Result<Vec<String>> {
-        let (n, draws) = (answer.n, self.request.output.is_some());
+        if let Some(terms) = self.terms.as_mut().filter(|_| is_term(&answer.content)) {
+            let line = terms.add(answer, self.request.term(answer));
+            return Ok(self.heading.take().into_iter().chain(line).collect());
+        }
+        let (sizes, draws) = (answer.sizes(), self.request.output.is_some());
         // Several diagrams stand a line apart.
         let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
         let text = match &answer.content {
-            Content::Count(answer) => line(n, &answer.count),
-            Content::Value(value) => line(Some(value.n), &value.count),
-            Content::Spaces(spaces) => line(n, spaces),
-            Content::Types(answer) if !self.request.details => line(n, &answer.types),
-            Content::Types(answer) => titled(n, answer),
-            Content::Symmetry(table) => titled(n, table),
-            Content::Angles(angles) => titled(n, angles),
-            Content::Table(table) => titled(n, table),
-            Content::Terms(terms) => terms.to_string(),
+            Content::Count(answer) => line(sizes, &answer.count),
+            Content::Value(value) => line(sizes, &value.count),
+            Content::Coefficient(coefficient) => line(sizes, &coefficient.count),
+            Content::Spaces(spaces) => line(sizes, spaces),
+            Content::Types(answer) if !self.request.details => line(sizes, &answer.types),
+            Content::Types(answer) => titled(sizes, answer),
+            Content::Symmetry(table) => titled(sizes, table),
+            Content::Angles(angles) => titled(sizes, angles),
+            Content::Table(table) => titled(sizes, table),
+            Content::Terms(terms) => titled(sizes, terms),
             Content::Export(file) => file.to_string(),
-            Content::Formula(formula) => formula.write(self.request.algebra_format()?),
-            Content::PolynomialFormula(formula) => formula.write(self.request.algebra_format()?),
+            Content::Formula(formula) => self.formula(sizes, |format| formula.write(format))?,
+            Content::PolynomialFormula(formula) => self.formula(sizes, |format| formula.write(format))?,
             Content::Polynomial(polynomial, variables) => {
                 let format = self.request.algebra_format()?;
-                labelled(polynomial.write(variables, format)?, format, n)
+                labelled(polynomial.write(variables, format)?, format, sizes)
             }
             Content::Verdict(verdict) => match (!draws).then(|| self.attacks(verdict)).flatten() {
-                Some(diagram) => titled(n, &format_args!("{verdict}\n\n{diagram}")),
-                None => titled(n, verdict),
+                Some(diagram) => titled(sizes, &format_args!("{verdict}\n\n{diagram}")),
+                None => titled(sizes, verdict),
             },
             Content::Explanation(explanation, variables) => {
-                let polynomial = line(n, &explanation.polynomial.write(variables, Format::Text)?);
-                let title = n.map(|n| format!("{gap}n = {n}\n")).unwrap_or_default();
+                let polynomial = line(sizes, &explanation.polynomial.write(variables, Format::Text)?);
+                let title = sizes.caption().map(|caption| format!("{gap}{caption}\n")).unwrap_or_default();
                 if draws {
                     polynomial
                 } else {
@@ -94,16 +107,24 @@ impl Text {
                 let counts = report.counts.iter().filter(|_| report.optimum.value.is_some());
                 return Ok(counts.map(|counts| format!("\n{counts}")).collect());
             }
-            Content::Placement(placement) => self.placement(placement, n, gap)?,
-            Content::Riders(report) if self.request.list => listed_riders(report, n),
+            Content::Placement(placement) => self.placement(placement, sizes, gap)?,
+            Content::Riders(report) if self.request.list => listed_riders(report, sizes.n),
             Content::Riders(report) => riders(report),
-            Content::Board(start) => return Ok(self.board(start, n)),
+            Content::Board(start) => return Ok(self.board(start, sizes)),
             // The whole catalogue is one table instead.
             Content::Piece(_) if self.request.pieces.is_empty() => return Ok(Vec::new()),
             Content::Piece(_) => gap.to_owned() + &String::from_utf8_lossy(&answer.views()[0].make("text")?),
             Content::Estimate(forecast) => estimate(forecast),
         };
         Ok(self.heading.take().into_iter().chain([text]).collect())
+    }
+
+    /// A formula for one m has a title, or in a script a comment.
+    fn formula(&self, sizes: Sizes, write: impl Fn(Format) -> String) -> Result<String> {
+        Ok(match self.request.algebra_format()? {
+            format @ (Format::Text | Format::Table | Format::Oeis) => titled(sizes, &write(format)),
+            format => labelled(write(format), format, sizes),
+        })
     }
 
     fn diagram(&self, placement: &Placement) -> String {
@@ -116,15 +137,15 @@ impl Text {
 
     /// In a b-file, an optimum that is not proved is a comment.
     fn optimum(&self, optimum: &Optimum) -> String {
-        match (self.n, optimum.value) {
-            (Some(_), Some(value)) if optimum.proved => line(self.n, &value),
-            (Some(n), _) => format!("# n = {n}: {optimum}"),
-            (None, _) => optimum.to_string(),
+        match optimum.value {
+            _ if self.sizes.is_empty() => optimum.to_string(),
+            Some(value) if optimum.proved => line(self.sizes, &value),
+            _ => comment(None, self.sizes, optimum),
         }
     }
 
-    fn board(&self, start: &Placement, n: Option<u64>) -> Vec<String> {
-        let title = n.map(|n| format!("n = {n}: ")).unwrap_or_default();
+    fn board(&self, start: &Placement, sizes: Sizes) -> Vec<String> {
+        let title = sizes.caption().map(|caption| caption + ": ").unwrap_or_default();
         let mut lines = vec![format!("{title}{}", start.problem())];
         match Picture::admits(start.problem(), 1) {
             _ if self.request.output.is_some() => {}
@@ -134,7 +155,7 @@ impl Text {
         lines
     }
 
-    fn placement(&mut self, placement: &Placement, n: Option<u64>, gap: &str) -> Result<String> {
+    fn placement(&mut self, placement: &Placement, sizes: Sizes, gap: &str) -> Result<String> {
         let chequering = placement.chequering().map(Chequering::name);
         let text = match self.request.placement_format()? {
             "fen" => placement.fen()?,
@@ -144,13 +165,13 @@ impl Text {
             _ => {
                 self.legend.get_or_insert_with(|| placement.legend());
                 let symmetry = placement.symmetry().map(|kind| format!("symmetry: {kind}"));
-                let parts = [n.map(|n| format!("n = {n}")), symmetry, chequering.map(String::from)];
+                let parts = [sizes.caption(), symmetry, chequering.map(String::from)];
                 let caption = parts.into_iter().flatten().reduce(|line, part| format!("{line}, {part}"));
                 let caption = caption.map(|line| line + "\n").unwrap_or_default();
                 return Ok(format!("{gap}{caption}{}", self.diagram(placement)));
             }
         };
-        let mut line = n.map(|n| format!("{n}\t")).unwrap_or_default() + &text;
+        let mut line = prefix(sizes, '\t') + &text;
         for mark in [placement.symmetry(), chequering].into_iter().flatten() {
             line.extend(["\t", mark]);
         }
@@ -158,26 +179,35 @@ impl Text {
     }
 }
 
-fn line(n: Option<u64>, value: &dyn Display) -> String {
-    n.map_or_else(|| value.to_string(), |n| format!("{n} {value}"))
+fn is_term(content: &Content) -> bool {
+    matches!(content, Content::Count(_) | Content::Value(_) | Content::Coefficient(_) | Content::Optimum(_))
 }
 
-/// An answer of several lines, which under `--n` gets a title.
-fn titled(n: Option<u64>, answer: &dyn Display) -> String {
-    n.map_or_else(|| answer.to_string(), |n| format!("n = {n}\n{answer}\n"))
+/// The value of each size, with a separator after it.
+fn prefix(Sizes { m, n }: Sizes, separator: char) -> String {
+    m.into_iter().chain(n).map(|size| format!("{size}{separator}")).collect()
 }
 
-/// Says which n a polynomial is for, in a way that leaves it fit to paste.
-fn labelled(text: String, format: Format, n: Option<u64>) -> String {
-    let Some(n) = n else { return text };
+pub fn line(sizes: Sizes, value: &dyn Display) -> String {
+    format!("{}{value}", prefix(sizes, ' '))
+}
+
+/// An answer of several lines, which gets its sizes as a title.
+fn titled(sizes: Sizes, answer: &dyn Display) -> String {
+    sizes.caption().map_or_else(|| answer.to_string(), |caption| format!("{caption}\n{answer}\n"))
+}
+
+/// Says which sizes a polynomial or a formula is for, in a way that leaves it fit to paste.
+fn labelled(text: String, format: Format, sizes: Sizes) -> String {
     match format {
-        Format::Table => format!("n = {n}\n{text}"),
-        Format::Latex => format!("{text} % n = {n}"),
-        Format::Sage => format!("{text}  # n = {n}"),
-        Format::Mathematica => format!("{text} (* n = {n} *)"),
-        Format::Pari => format!("{text} \\\\ n = {n}"),
+        _ if sizes.is_empty() => text,
+        Format::Table => format!("{sizes}\n{text}"),
+        Format::Latex => format!("{text} % {sizes}"),
+        Format::Sage => format!("{text}  # {sizes}"),
+        Format::Mathematica => format!("{text} (* {sizes} *)"),
+        Format::Pari => format!("{text} \\\\ {sizes}"),
         Format::Oeis => text,
-        _ => format!("{n} {text}"),
+        _ => line(sizes, &text),
     }
 }
 

@@ -40,6 +40,9 @@ pub enum Error {
     /// Two methods gave different answers, so neither can be trusted.
     #[error("verification failed: {0}")]
     Disagreement(String),
+    /// A term is not the one that it was compared with.
+    #[error("{0}")]
+    Difference(Box<Complaint>),
 }
 
 impl Error {
@@ -50,9 +53,10 @@ impl Error {
             Complaint::new(self.to_string()).mend(mend)
         };
         match self {
-            Self::Input(complaint) | Self::Limit(complaint) | Self::Incomplete(complaint) => {
-                (**complaint).clone()
-            }
+            Self::Input(complaint)
+            | Self::Limit(complaint)
+            | Self::Incomplete(complaint)
+            | Self::Difference(complaint) => (**complaint).clone(),
             Self::OutOfTime(_) => allow_more("timeout"),
             Self::OutOfMemory(_) => allow_more("memory"),
             _ => Complaint::new(self.to_string()),
@@ -65,7 +69,7 @@ impl Error {
             Self::Input(_) | Self::Partial => "input",
             Self::Limit(_) => "limit",
             Self::OutOfTime(_) | Self::OutOfMemory(_) | Self::Incomplete(_) | Self::Interrupted => "budget",
-            Self::Disagreement(_) => "disagreement",
+            Self::Disagreement(_) | Self::Difference(_) => "disagreement",
         }
     }
 

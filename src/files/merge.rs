@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::outputs::OutputFiles;
 use super::saving::kept_in;
+use super::sources;
 use super::store::read_checkpoint;
 use crate::error::Result;
 use crate::request::{Listener, Request, Session};
@@ -13,7 +14,7 @@ use crate::run::{Budget, Checkpoint};
 /// The sums of all the shards of one question.
 pub struct Merged {
     /// The question, as the first shard put it. Before it is run, the fields that say how it is run and
-    /// shown may be changed, and `output` may be set.
+    /// shown may be changed, and `output` and `against` may be set.
     pub request: Request,
     sums: Checkpoint,
     files: Vec<PathBuf>,
@@ -41,8 +42,12 @@ impl Merged {
     /// As for [`Opened::run`](super::Opened::run).
     pub fn run(&self, budget: &Budget, listener: Arc<dyn Listener>) -> Result<()> {
         let budget = kept_in(self.sums.clone(), &self.request, budget);
-        let mut session = Session::start(&self.request, &budget, listener)?;
-        let outputs = OutputFiles::prepare(&self.request, &self.files)?;
+        let (mut request, mut read) = (self.request.clone(), self.files.clone());
+        read.extend(sources::paths(&Request { board: None, regions: None, ..request.clone() }));
+        request.check_fields()?;
+        sources::load_terms(&mut request, &*listener)?;
+        let mut session = Session::start(&request, &budget, listener)?;
+        let outputs = OutputFiles::prepare(&request, &read)?;
         session.outputs = Some(&outputs);
         let work = session.prepare()?;
         work(&session)

@@ -47,7 +47,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// Reads the files that the board and the regions name. `-` is standard input.
+    /// Reads the files that the board, the regions and `against` name. `-` is standard input.
     ///
     /// # Errors
     /// A file cannot be read or written, or an output would replace a file that must stay.

@@ -35,9 +35,12 @@ pub(super) fn kept_in(checkpoint: Checkpoint, request: &Request, budget: &Budget
     budget.clone().with_checkpoint(&checkpoint)
 }
 
-/// Whether several values of n are asked for, or several numbers of riders.
+/// Whether several values of m or n are asked for, or several numbers of riders.
 fn is_series(request: &Request) -> bool {
-    request.n.iter().chain(&request.riders).any(|values| values.parse::<u64>().is_err())
+    [&request.m, &request.n, &request.riders]
+        .into_iter()
+        .flatten()
+        .any(|values| values.parse::<u64>().is_err())
 }
 
 pub(super) fn run(path: &Path, mut session: Session, work: Work) -> Result<()> {
@@ -65,7 +68,7 @@ pub(super) fn run(path: &Path, mut session: Session, work: Work) -> Result<()> {
         (Err(error), ..) => session.warn(error.to_string()),
         (Ok(()), Ok(()), Some(shard)) => session.describe(&format_args!("shard {shard} is finished")),
         (Ok(()), Ok(()) | Err(Error::Input(_) | Error::Limit(_)), _) => {}
-        (Ok(()), Err(Error::OutOfMemory(_) | Error::Disagreement(_)), _) => {
+        (Ok(()), Err(Error::OutOfMemory(_) | Error::Disagreement(_) | Error::Difference(_)), _) => {
             session.remark(format!("saved in {}", store.name));
         }
         (Ok(()), Err(_), _) => session.remark(format!("saved in {}; the same command goes on", store.name)),

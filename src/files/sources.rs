@@ -1,4 +1,4 @@
-//! Finds what the text of a board or of its regions means: that text itself, a file, or standard input.
+//! Finds what the text of a board, of its regions or of published terms means: that text itself, a file, or standard input.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read};
@@ -8,14 +8,14 @@ use crate::error::{Complaint, Error, Result};
 use crate::read::Setup;
 use crate::request::{Event, Listener, Request, Source};
 
-/// What the board and the regions would name if they were files.
+/// What the board, the regions and the published terms would name if they were files.
 pub(super) fn paths(request: &Request) -> Vec<PathBuf> {
     let path = |source: &Source| match source {
         Source::Typed(text) => Some(text.strip_prefix("file:").unwrap_or(text).into()),
         Source::File(path) => Some(path.clone()),
         Source::Contents { .. } => None,
     };
-    request.board.iter().chain(&request.regions).filter_map(path).collect()
+    request.board.iter().chain(&request.regions).chain(&request.against).filter_map(path).collect()
 }
 
 fn is_absent(name: &str) -> bool {
@@ -31,6 +31,7 @@ pub(super) fn may_name_files(request: &Request) -> bool {
     };
     may_name_file(&request.board, |text| !is_absent(text))
         || may_name_file(&request.regions, names_regions_file)
+        || may_name_file(&request.against, names_terms_file)
 }
 
 /// Puts the contents of each file in the place of its name.
@@ -40,7 +41,18 @@ pub(super) fn load(request: &mut Request, listener: &dyn Listener) -> Result<()>
     let board_is_file =
         |text: &str| if is_absent(text) { Ok(false) } else { names_board_file(text, &legend) };
     load_one("board", &mut request.board, listener, &board_is_file)?;
-    load_one("regions", &mut request.regions, listener, &|text| Ok(names_regions_file(text)))
+    load_one("regions", &mut request.regions, listener, &|text| Ok(names_regions_file(text)))?;
+    load_terms(request, listener)
+}
+
+/// Reads the file that `against` names.
+pub(super) fn load_terms(request: &mut Request, listener: &dyn Listener) -> Result<()> {
+    load_one("against", &mut request.against, listener, &|text| Ok(names_terms_file(text)))
+}
+
+/// What a message calls the contents of this field's file.
+fn contents_of(field: &'static str) -> &'static str {
+    if field == "against" { "terms" } else { field }
 }
 
 fn load_one(
@@ -50,17 +62,18 @@ fn load_one(
     is_file: &dyn Fn(&str) -> Result<bool>,
 ) -> Result<()> {
     let contents = match source {
-        Some(Source::File(path)) => read_file(path),
+        Some(Source::File(path)) => read_file(path, field),
         Some(Source::Typed(text)) if text == "-" => {
             if io::stdin().is_terminal() {
-                let remark = format!("reading the {field} from standard input; end with Ctrl-D");
+                let remark =
+                    format!("reading the {} from standard input; end with Ctrl-D", contents_of(field));
                 let _ = listener.hear(Event::Remark(remark.into()));
             }
-            decode(&mut io::stdin(), "standard input".into())
+            decode(&mut io::stdin(), "standard input".into(), field)
         }
         Some(Source::Typed(text)) => match text.strip_prefix("file:") {
-            Some(path) => read_file(path.as_ref()),
-            None if is_file(text).map_err(|error| error.about(field))? => read_file(text.as_ref()),
+            Some(path) => read_file(path.as_ref(), field),
+            None if is_file(text).map_err(|error| error.about(field))? => read_file(text.as_ref(), field),
             None => return Ok(()),
         },
         Some(Source::Contents { .. }) | None => return Ok(()),
@@ -93,6 +106,12 @@ fn names_regions_file(text: &str) -> bool {
     path.exists() && !path.is_dir() || [".txt", ".csv"].iter().any(|extension| text.ends_with(extension))
 }
 
+/// Terms that are typed have a line end, or commas and no letter. Anything else is the name of a file.
+fn names_terms_file(text: &str) -> bool {
+    let is_typed = text.contains('\n') || text.contains(',') && !text.contains(char::is_alphabetic);
+    !is_typed || Path::new(text).is_file()
+}
+
 /// A board that is refused may have been meant as the name of a file, which is not there.
 pub(super) fn explain_refusal(request: &Request, error: Error) -> Error {
     match &request.board {
@@ -111,15 +130,19 @@ pub(super) fn explain_refusal(request: &Request, error: Error) -> Error {
     }
 }
 
-fn read_file(path: &Path) -> Result<Source> {
+fn read_file(path: &Path, field: &'static str) -> Result<Source> {
     let name = format!("`{}`", path.display());
-    decode(&mut File::open(path).map_err(|error| unreadable(&name, &error))?, name)
+    decode(&mut File::open(path).map_err(|error| unreadable(&name, &error, field))?, name, field)
 }
 
-fn decode(reader: &mut dyn Read, name: String) -> Result<Source> {
+fn decode(reader: &mut dyn Read, name: String, field: &'static str) -> Result<Source> {
+    let save = || format!("save the {} as UTF-8", contents_of(field));
     let mut bytes = Vec::new();
     let limit = Setup::LONGEST_TEXT;
-    reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+    reader
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(&name, &error, field))?;
     if bytes.len() > limit {
         let complaint = Complaint::new(format!("{name} is too large"));
         return Err(complaint.mend(format!("the limit is {} MiB", limit >> 20)).past_limit());
@@ -129,22 +152,23 @@ fn decode(reader: &mut dyn Read, name: String) -> Result<Source> {
     if text.contains('\0') {
         let complaint =
             Complaint::new(format!("{name} has a NUL byte, as UTF-16 without a byte-order mark has"));
-        return Err(complaint.mend("save the board as UTF-8").into());
+        return Err(complaint.mend(save()).into());
     }
     if is_malformed {
         let line =
             1 + text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
         let complaint = Complaint::new(format!("line {line} of {name} is not {} text", encoding.name()));
-        return Err(complaint.mend("save the board as UTF-8").into());
+        return Err(complaint.mend(save()).into());
     }
     Ok(Source::Contents { text: text.into_owned(), name: Some(name) })
 }
 
-fn unreadable(name: &str, error: &io::Error) -> Complaint {
+fn unreadable(name: &str, error: &io::Error, field: &str) -> Complaint {
     let complaint = Complaint::new(format!("cannot read {name}: {error}"));
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::IsADirectory => {
-            complaint.mend("give the path of a file with a drawing")
+            let wanted = if field == "against" { "terms" } else { "a drawing" };
+            complaint.mend(format!("give the path of a file with {wanted}"))
         }
         _ => complaint,
     }

@@ -119,7 +119,7 @@ impl Expression {
         }
     }
 
-    pub(super) fn set_m(&mut self, value: u64) {
+    pub fn set_m(&mut self, value: u64) {
         match self {
             Self::M(m) => *m = Some(value),
             Self::Binary(_, left, right) => [left, right].into_iter().for_each(|side| side.set_m(value)),

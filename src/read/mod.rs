@@ -16,6 +16,7 @@ mod outline;
 mod paste;
 mod piece;
 mod position;
+mod powers;
 mod regions;
 mod riders;
 mod rule;
@@ -24,9 +25,12 @@ mod setup;
 mod size;
 mod square;
 mod table;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod variables;
 
+pub(crate) use powers::Powers;
 pub use setup::Setup;
+pub(crate) use terms::{Published, PublishedTerm};
 pub use variables::Variables;

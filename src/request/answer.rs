@@ -8,7 +8,7 @@ use super::commands::{export, pieces};
 use super::json::to_json;
 use crate::algebra::Polynomial;
 use crate::error::Result;
-use crate::problem::Piece;
+use crate::problem::{Piece, Sizes};
 use crate::question::types::{Angles, Configuration, Recording, Rider, Table, Types};
 use crate::question::{
     Burnside, Count, Explanation, Export, Formula, Optima, Optimum, Placement, PolynomialFormula, Terms,
@@ -21,6 +21,12 @@ use crate::run::Forecast;
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
+    /// Its place in the one b-file that `read` asks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<u64>,
+    /// The m that it is for, if the request gives values of m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub m: Option<u64>,
     /// The n that it is for, if the request gives values of n.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub n: Option<u64>,
@@ -30,6 +36,16 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub(super) fn new(Sizes { m, n }: Sizes, content: Content) -> Self {
+        Self { index: None, m, n, content }
+    }
+
+    /// The values of m and n that it is for.
+    pub fn sizes(&self) -> Sizes {
+        let n = if let Content::Value(value) = &self.content { Some(value.n) } else { self.n };
+        Sizes { m: self.m, n }
+    }
+
     /// The answer as one line of JSON.
     ///
     /// # Errors
@@ -47,6 +63,8 @@ pub enum Content {
     Count(Count),
     /// From `poly`, with the names of its variables.
     Polynomial(Polynomial, Variables),
+    /// From `poly` with `read`.
+    Coefficient(Coefficient),
     /// From `symmetry`.
     Symmetry(Box<Burnside>),
     /// From `list`.
@@ -98,6 +116,7 @@ impl Serialize for Content {
             Self::Polynomial(polynomial, variables) => {
                 polynomial.record(variables).map_err(S::Error::custom)?.serialize(serializer)
             }
+            Self::Coefficient(coefficient) => coefficient.serialize(serializer),
             Self::Symmetry(table) => table.serialize(serializer),
             Self::Placement(placement) => placement.serialize(serializer),
             Self::Optimum(report) => report.serialize(serializer),
@@ -122,6 +141,21 @@ impl Serialize for Content {
             Self::Estimate(forecast) => forecast.serialize(serializer),
         }
     }
+}
+
+/// One coefficient of a polynomial in one variable.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Coefficient {
+    /// The power of the variable.
+    pub power: u64,
+    /// The coefficient of that power.
+    #[serde(serialize_with = "in_decimal")]
+    pub count: BigUint,
+}
+
+fn in_decimal<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
 }
 
 /// An optimum, with as much more as was asked for and the budget allowed.

@@ -9,6 +9,11 @@ use crate::error::{Phrase, Result};
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event {
+    /// The problem that begins next has this value of m.
+    SecondSize {
+        /// The value.
+        m: u64,
+    },
     /// The work on another problem begins.
     Begin {
         /// Its n, if a range is asked for.

@@ -179,7 +179,7 @@ impl Request {
         self.given_fields().try_for_each(|given| given.check(self.command))
     }
 
-    fn has(&self, name: &str) -> bool {
+    pub(super) fn has(&self, name: &str) -> bool {
         self.given_fields().any(|given| given.name == name)
     }
 

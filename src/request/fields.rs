@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use super::Command::{self, *};
 use super::Role::{Face, Presentation, Running};
+use super::ranges::Order;
+use super::terms::Printed;
 use super::values::{self, Source, Value};
 use super::{Field, Views};
 use crate::engine::Engine;
@@ -72,8 +74,11 @@ const WITHOUT_CLASSES: &[(Command, &str)] = &[
     (Export, "writes every placement, and not their classes"),
 ];
 const OPTIMA: &[Command] = &[Max, Min, Coverage];
+/// The commands whose answers can be read as one b-file.
+const ARRAYS: &[Command] = &[Count, Poly, Max, Min, Coverage];
 
 const PROBLEM: Option<&str> = Some("Problem");
+const SEQUENCES: Option<&str> = Some("Sequences");
 const SYMMETRY: Option<&str> = Some("Symmetry");
 const RUNNING: Option<&str> = Some("Running");
 const LONG_RUNS: Option<&str> = Some("Long runs");
@@ -82,6 +87,7 @@ fn formats(command: Command) -> Vec<&'static str> {
     match command {
         List => Views::PLACEMENT_FORMATS.to_vec(),
         Export => ExportFormat::ALL.iter().map(|format| format.name()).collect(),
+        Count | Coverage => Request::TERM_FORMATS.iter().map(|format| format.name()).collect(),
         _ => Format::ALL.iter().map(|format| format.name()).collect(),
     }
 }
@@ -105,11 +111,13 @@ fields! {
 
     /// How to write the polynomial [default: text]
     format: Option<String> = "format" {
-        commands: &[Poly, List, Max, Min, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
+        commands: &[Count, Poly, List, Max, Min, Coverage, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
         special_help: &[
             (&[List], "How to write each placement: as its rows, FEN, its squares, the column of each row \
                        from the top, or the rank on each file from the left [default: diagram]"),
-            (&[Max, Min, Formula], "How to write the formula [default: text]"),
+            (&[Count, Coverage], "How to write the terms: as a b-file, a grid, or the DATA line of the OEIS [default: text]"),
+            (&[Max, Min, Formula], "How to write the formula; `table` and `oeis` also write the terms for a range of sizes \
+                                    [default: text]"),
             (&[Export], "DIMACS CNF, or the conflict graph in DIMACS edge format or DOT [default: cnf]"),
         ],
     }
@@ -191,7 +199,7 @@ fields! {
         ],
     }
 
-    /// The values of n: 8, or 1..12 with both ends included, or 4,6,8..10
+    /// The values of n: 8, or 1..12 with both ends included, or 4,6,8..10, or 1.. until it is stopped
     n: Option<String> = "n" {
         commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Explain, Formula, Types, Export, Show],
         heading: PROBLEM, placeholder: "RANGE",
@@ -200,6 +208,8 @@ fields! {
             (&[Types], "The values of n, the number of riders: 1..6"),
         ],
     }
+    /// The values of m, a second size that may stand wherever n may: 8, or 1..12
+    m: Option<String> = "m" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
     /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
     given: Vec<String> = "given" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "PIECES" }
     /// Close the cells where this holds, from 1 at the top left: 'row = col or row + 1 = col'
@@ -231,6 +241,26 @@ fields! {
     }
     /// So many pieces in each region [default: 1]
     per_region: Option<String> = "per-region" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "N" }
+
+    /// Read the array in m and n as one b-file: by m + n and then m, or for each m the n up to m
+    read: Option<String> = "read" {
+        commands: ARRAYS, heading: SEQUENCES, placeholder: "ORDER",
+        choices: |command| Order::READINGS[usize::from(command == Poly)..].iter().map(|order| order.name()).collect(),
+        special_help: &[(&[Poly], "Read the coefficients of each polynomial, by the number of pieces, as one b-file")],
+    }
+    /// The first index of that b-file [default: 1]
+    offset: Option<u64> = "offset" { commands: ARRAYS, heading: SEQUENCES, role: Presentation, placeholder: "INDEX" }
+    /// The powers in each row of that b-file, padded with zeros: 1.. or 0..n [default: from 0 to the degree]
+    powers: Option<String> = "powers" { commands: &[Poly], heading: SEQUENCES, role: Presentation, placeholder: "RANGE" }
+    /// What the terms are: the optimum, the number of its placements, or that of their classes [default: optimum]
+    print: Option<String> = "print" {
+        commands: OPTIMA, heading: SEQUENCES, placeholder: "TERM",
+        choices: |_| Printed::ALL.iter().map(|printed| printed.name()).collect(),
+    }
+    /// Compare the terms with a b-file or a list: a file, - for standard input, or 1,0,0,2
+    against: Option<Source> = "against" {
+        commands: &[Count, Poly, Max, Min, Coverage, Formula], heading: SEQUENCES, role: Running, placeholder: "FILE",
+    }
 
     /// Take placements that a symmetry of the problem makes alike as one
     distinct: bool = "distinct" { commands: WITH_CLASSES, declined: WITHOUT_CLASSES, heading: SYMMETRY }

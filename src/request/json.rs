@@ -44,8 +44,12 @@ impl Request {
             (Arity::Many, Json::Array(values)) => {
                 values.iter().try_for_each(|value| self.set(name, value.as_str().ok_or_else(unsuited)?))
             }
-            (Arity::One, contents @ Json::Object(_)) if ["board", "regions"].contains(&name) => {
-                let source = if name == "board" { &mut self.board } else { &mut self.regions };
+            (Arity::One, contents @ Json::Object(_)) if ["board", "regions", "against"].contains(&name) => {
+                let source = match name {
+                    "board" => &mut self.board,
+                    "regions" => &mut self.regions,
+                    _ => &mut self.against,
+                };
                 *source = Some(Source::deserialize(contents).map_err(|_| unsuited())?);
                 Ok(())
             }
@@ -124,13 +128,14 @@ impl<'de> Deserialize<'de> for Request {
     }
 }
 
-/// As an object with one of the keys `begin`, `interim`, `answer`, `remark`, `warning` and `progress`.
+/// As an object with one of the keys `m`, `begin`, `interim`, `answer`, `remark`, `warning` and `progress`.
 /// A warning comes again under `parts`, as a list of texts and of the options that it names.
 impl Serialize for Event {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Answer(answer) => serializer.collect_map([("answer", answer)]),
             Self::Interim(interim) => serializer.collect_map([("interim", interim)]),
+            Self::SecondSize { m } => json!({ "m": m }).serialize(serializer),
             Self::Begin { n } => json!({ "begin": { "n": n } }).serialize(serializer),
             Self::Remark(remark) => serializer.collect_map([("remark", &**remark)]),
             Self::Warning(warning) => {

@@ -5,6 +5,7 @@ mod answer;
 mod board;
 mod command;
 mod commands;
+mod comparison;
 mod event;
 mod family;
 mod field;
@@ -12,7 +13,10 @@ mod fields;
 mod json;
 mod numbers;
 mod problems;
+mod ranges;
+mod sequence;
 mod session;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -22,7 +26,7 @@ mod words;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use answer::{Answer, Content, Interim, OptimumReport, Relabelling, RidersReport};
+pub use answer::{Answer, Coefficient, Content, Interim, OptimumReport, Relabelling, RidersReport};
 pub use command::Command;
 pub use event::{Event, Listener};
 pub use field::{Arity, Field, Role};
@@ -72,7 +76,8 @@ impl Request {
         session.run(work)
     }
 
-    /// All the answers: one for each n, or for each placement of a list.
+    /// All the answers: one for each m and n, or for each placement of a list. For an endless range, use
+    /// [`Self::run`].
     ///
     /// ```
     /// use bezzel::Request;

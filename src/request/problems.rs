@@ -1,14 +1,16 @@
-//! The problems that a request asks about: a family, with the values of n.
+//! The problems that a request asks about: a family, with the values of m and n.
 
-use super::numbers::Numbers;
+use std::borrow::Cow;
+
+use super::ranges::Ranges;
 use super::session::Session;
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
-use crate::problem::{Family, Problem};
+use crate::problem::{Family, Problem, Sizes};
 
-/// A family, with the values of n that are asked for.
+/// A family, with the values of m and n that are asked for.
 pub(super) struct Problems {
     pub family: Family,
-    pub values: Option<Numbers>,
+    pub ranges: Ranges,
 }
 
 /// What a command makes of the army.
@@ -40,14 +42,19 @@ impl Session<'_> {
     /// Reads the problem. The caller decides what targets mean where no rule covers them.
     pub(super) fn problems(&self, reading: Reading) -> Result<Problems> {
         let request = self.request;
-        let values = request.numbers()?;
+        let ranges = request.ranges()?;
         let family = self.family(reading)?;
-        if values.is_some() && !family.uses_n() {
+        if ranges.n.is_some() && !family.uses_n() {
             let cause = phrase![field("n"), " is given, but neither the board nor the army uses n"];
             let mend = phrase!["write them in n, as in `nxn n queens`, or ", leave_out(field("n"))];
             return Err(Complaint::new(cause).mend(mend).into());
         }
-        Ok(Problems { family, values })
+        if ranges.m.is_some() && !family.uses_m() {
+            let cause = phrase![field("m"), " is given, but neither the board nor the army uses m"];
+            let mend = phrase!["write them in m, as in `mxn kings`, or ", leave_out(field("m"))];
+            return Err(Complaint::new(cause).mend(mend).into());
+        }
+        Ok(Problems { family, ranges })
     }
 
     pub(super) fn warn_of_unused_targets(&self, problems: &Problems) {
@@ -60,20 +67,21 @@ impl Session<'_> {
         }
     }
 
-    /// Calls `answer` for each value of n, in order.
+    /// Calls `answer` for each problem, in order.
     pub(super) fn for_each(
         &self,
         problems: &Problems,
-        answer: &mut dyn FnMut(&Problem, Option<u64>) -> Result<()>,
+        answer: &mut dyn FnMut(&Problem, Sizes) -> Result<()>,
     ) -> Result<()> {
-        for (index, (n, problem)) in problems.each().enumerate() {
+        for (index, (sizes, problem)) in problems.each().enumerate() {
+            self.check_wants_more()?;
             let problem = problem?;
-            self.begin(n)?;
+            self.begin(sizes)?;
             if index == 0 {
                 self.describe(&problems.family);
             }
-            match answer(&problem, n) {
-                // A shard or an estimate has no answer, and goes on to the next n.
+            match answer(&problem, sizes) {
+                // A shard or an estimate has no answer, and goes on to the next problem.
                 Err(Error::Partial) => {}
                 outcome => outcome?,
             }
@@ -95,19 +103,23 @@ impl Problems {
         Err(Complaint::new(cause).mend(mend).into())
     }
 
-    /// Refuses several values of n. `why` says what takes only one problem.
+    /// Refuses several values of m or n. `why` says what takes only one problem.
     pub fn refuse_several(&self, why: impl Into<crate::error::Phrase>) -> Result<()> {
-        if self.values.as_ref().is_none_or(|values| values.each().nth(1).is_none()) {
-            return Ok(());
-        }
-        let complaint = Complaint::new(phrase![why.into(), ", but ", field("n"), " asks for several"]);
-        Err(complaint.about("n").mend("give one value of n").into())
+        let Some((size, _)) = self.ranges.several().next() else { return Ok(()) };
+        let complaint = Complaint::new(phrase![why.into(), ", but ", field(size), " asks for several"]);
+        Err(complaint.about(size).mend(format!("give one value of {size}")).into())
     }
 
-    /// Each problem with its n, made only when its turn comes.
-    pub fn each(&self) -> impl Iterator<Item = (Option<u64>, Result<Problem>)> {
-        let only = self.values.is_none().then(|| (None, self.family.problem()));
-        let several = self.values.iter().flat_map(Numbers::each).map(|n| (Some(n), self.family.at(n)));
-        only.into_iter().chain(several)
+    /// The family in n alone.
+    pub fn with_m(&self, m: Option<u64>) -> Cow<'_, Family> {
+        m.map_or(Cow::Borrowed(&self.family), |m| Cow::Owned(self.family.clone().with_m(m)))
+    }
+
+    /// Each problem with its sizes, made only when its turn comes.
+    pub fn each(&self) -> impl Iterator<Item = (Sizes, Result<Problem>)> {
+        self.ranges.each().map(|sizes| {
+            let family = self.with_m(sizes.m);
+            (sizes, sizes.n.map_or_else(|| family.problem(), |n| family.at(n)))
+        })
     }
 }

@@ -1,12 +1,15 @@
 //! A request under way: its options, and the way to its listener.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::sequence::Sequence;
 use super::values::{self, choice, invalid};
 use super::{Answer, Content, Event, Interim, Listener, Request, commands};
 use crate::draw::Picture;
 use crate::engine::Engine;
 use crate::error::{Complaint, Error, Phrase, Result, field, phrase};
+use crate::problem::Sizes;
 use crate::question::{Optimum, Options, Verification};
 use crate::run::{Budget, Device, Estimate};
 
@@ -27,6 +30,7 @@ pub(crate) struct Session<'a> {
     pub listener: Arc<dyn Listener>,
     pub outputs: Option<&'a dyn Outputs>,
     device: Device,
+    sequence: RefCell<Sequence>,
 }
 
 impl<'a> Session<'a> {
@@ -73,12 +77,17 @@ impl<'a> Session<'a> {
             });
         }
         let options = Options { budget, engine, verify: request.verify, ..Options::default() };
-        Ok(Self { request, options, listener, outputs: None, device })
+        Ok(Self { request, options, listener, outputs: None, device, sequence: RefCell::default() })
     }
 
     /// Reads the input, and refuses whatever can be refused without work.
     pub fn prepare(&self) -> Result<Work<'a>> {
-        commands::prepare(self)
+        self.sequence.replace(Sequence::new(self.request)?);
+        let work = commands::prepare(self)?;
+        Ok(Box::new(move |session| {
+            let outcome = work(session);
+            session.sequence.borrow_mut().conclude(outcome, session)
+        }))
     }
 
     /// Refuses a device that this machine lacks.
@@ -95,7 +104,7 @@ impl<'a> Session<'a> {
         let estimate = Estimate::start();
         self.options.budget = self.options.budget.with_estimate(&estimate);
         self.finish(work)?;
-        self.listener.hear(Event::Answer(Answer { n: None, content: Content::Estimate(estimate.forecast()) }))
+        self.send(Answer::new(Sizes::default(), Content::Estimate(estimate.forecast())))
     }
 
     /// Does the work. A shard or an estimate that has done its part has succeeded.
@@ -111,19 +120,33 @@ impl<'a> Session<'a> {
     }
 
     /// Checks the budget, and tells the listener that the work on another problem begins.
-    pub(super) fn begin(&self, n: Option<u64>) -> Result<()> {
+    pub(super) fn begin(&self, sizes: impl Into<Sizes>) -> Result<()> {
         self.budget().check()?;
+        let Sizes { m, n } = sizes.into();
+        if let Some(m) = m {
+            let _ = self.listener.hear(Event::SecondSize { m });
+        }
         let _ = self.listener.hear(Event::Begin { n });
         Ok(())
     }
 
+    /// An endless range that has given enough ends here with [`Error::Partial`], which
+    /// [`Sequence::conclude`] takes for a success.
+    pub(super) fn check_wants_more(&self) -> Result<()> {
+        if self.sequence.borrow().has_enough() { Err(Error::Partial) } else { Ok(()) }
+    }
+
     /// A shard or an estimate gives no answers, not even those that it finds whole.
-    pub(super) fn answer(&self, n: Option<u64>, content: Content) -> Result<()> {
+    pub(super) fn answer(&self, sizes: impl Into<Sizes>, content: Content) -> Result<()> {
         if self.request.is_partial() {
             Ok(())
         } else {
-            self.listener.hear(Event::Answer(Answer { n, content }))
+            self.sequence.borrow_mut().pass_on(Answer::new(sizes.into(), content), self)
         }
+    }
+
+    pub(super) fn send(&self, answer: Answer) -> Result<()> {
+        self.listener.hear(Event::Answer(answer))
     }
 
     pub(super) fn interim(&self, interim: Interim) -> Result<()> {
@@ -154,23 +177,14 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn tell_verification(&self, n: Option<u64>, verification: &Verification) {
+    pub(super) fn tell_verification(&self, sizes: impl Into<Sizes>, verification: &Verification) {
+        let at = sizes.into().at();
         match verification {
             Verification::Agreed { first, second } => {
-                self.remark(format!("verified{}: {first} and {second} agree", at(n)));
+                self.remark(format!("verified{at}: {first} and {second} agree"));
             }
-            Verification::Unavailable(reason) => self.warn(format!("not verified{}: {reason}", at(n))),
+            Verification::Unavailable(reason) => self.warn(format!("not verified{at}: {reason}")),
             Verification::NotAsked => {}
         }
     }
-}
-
-/// The end of a remark about one n of several.
-pub(super) fn at(n: Option<u64>) -> String {
-    n.map(|n| format!(" at n = {n}")).unwrap_or_default()
-}
-
-/// What stands under a board on a sheet of several n.
-pub(super) fn caption(n: Option<u64>) -> Option<String> {
-    n.map(|n| format!("n = {n}"))
 }

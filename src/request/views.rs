@@ -26,7 +26,11 @@ impl Answer {
     /// Any other answer is one thing.
     pub fn views(&self) -> Vec<Views<'_>> {
         match &self.content {
-            Content::Count(_) | Content::Value(_) | Content::Spaces(_) | Content::Estimate(_) => Vec::new(),
+            Content::Count(_)
+            | Content::Coefficient(_)
+            | Content::Value(_)
+            | Content::Spaces(_)
+            | Content::Estimate(_) => Vec::new(),
             Content::Polynomial(polynomial, variables) => vec![Views::polynomial(polynomial, variables)],
             Content::Placement(placement) | Content::Board(placement) => {
                 vec![Views::placement(placement, false)]

@@ -13,6 +13,7 @@ mod moves;
 mod optimum;
 mod placement;
 mod riders;
+mod term_table;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -22,6 +23,8 @@ mod verdict;
 pub(crate) use columns::{Align, columns};
 pub(crate) use explain::{Narration, Shade, Spot, abridged, wrapped};
 pub use format::Format;
+pub(crate) use formula::DATA_LENGTH;
+pub use term_table::TermTable;
 
 fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)

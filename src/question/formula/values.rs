@@ -10,7 +10,7 @@ use crate::algebra::dense::bytes;
 use crate::error::{Complaint, Error, Phrase, Result, field, phrase};
 use crate::formula::term;
 use crate::problem::Family;
-use crate::question::{Options, Verification, count};
+use crate::question::{Count, Options, Verification, count};
 use crate::run::Budget;
 
 /// The time for counting the values that no proof gives, if the budget has no time limit of its own.
@@ -162,6 +162,8 @@ impl Formula {
             );
             return Err(Complaint::new(cause).about("n").mend(suggest_extrapolating()).into());
         }
+        // An endless range goes on until the budget is spent.
+        let n = if n == u64::MAX { *range.start() } else { n };
         if self.period.is_none() && n as f64 * self.series.order() as f64 > MOST_DIGITS {
             let complaint = Complaint::new(format!("the value at n = {n} is too long"));
             return Err(complaint
@@ -175,7 +177,8 @@ impl Formula {
 
 /// Calls `visit` with the count at each n of some ascending ranges. The counts come from a proved formula if
 /// there is one, and are otherwise computed one by one. If the budget has no time limit, that may take 20
-/// seconds. Returns the outcome of [`Options::verify`] for the formula.
+/// seconds. A range that ends at `u64::MAX` is endless: its values are visited as they come, with no such
+/// limit. Returns the outcome of [`Options::verify`] for the formula.
 ///
 /// ```
 /// use bezzel::{Basis, Error, Family, Options, values};
@@ -193,7 +196,7 @@ pub fn values<E: From<Error>>(
     family: &Family,
     ranges: &[RangeInclusive<u64>],
     options: &Options,
-    visit: impl FnMut(Value) -> Result<(), E>,
+    mut visit: impl FnMut(Value) -> Result<(), E>,
 ) -> Result<Verification, E> {
     let (first, problem) = first_problem(family)?;
     if let Some(range) = ranges.first().filter(|range| *range.start() < first) {
@@ -205,19 +208,22 @@ pub fn values<E: From<Error>>(
         formula.values(ranges, &options.budget, visit)?;
         return Ok(formula.verification);
     }
+    let counted_at = |n: u64, options: &Options| {
+        let Count { count, verification } =
+            options.budget.check().and_then(|()| count(&family.at(n)?, options))?;
+        Ok::<_, Error>(Value { n, count, basis: Basis::Counted, verification })
+    };
+    if last == u64::MAX {
+        ranges.iter().cloned().flatten().try_for_each(|n| visit(counted_at(n, options)?))?;
+        return Ok(Verification::NotAsked);
+    }
     let options = Options { budget: options.budget.or_timeout(DEFAULT_TIME_FOR_VALUES), ..options.clone() };
     let (mut counted, mut lease) = (Vec::new(), options.budget.lease(0)?);
     // The largest n is the likeliest to be refused, so it is counted first.
     for n in ranges.iter().cloned().flatten().rev() {
-        let answer = options.budget.check().and_then(|()| count(&family.at(n)?, &options));
-        let answer = answer.map_err(|error| uncounted(n, error))?;
-        lease.grow(2 * size_of::<Value>() + answer.count.bits() as usize / 8)?;
-        counted.push(Value {
-            n,
-            count: answer.count,
-            basis: Basis::Counted,
-            verification: answer.verification,
-        });
+        let value = counted_at(n, &options).map_err(|error| uncounted(n, error))?;
+        lease.grow(2 * size_of::<Value>() + value.count.bits() as usize / 8)?;
+        counted.push(value);
     }
     counted.into_iter().rev().try_for_each(visit)?;
     Ok(Verification::NotAsked)

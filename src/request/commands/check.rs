@@ -11,15 +11,15 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     let problems = session.problems(Reading::Position)?;
     Ok(Box::new(move |session| {
         let mut sheet = Vec::new();
-        session.for_each(&problems, &mut |problem, n| {
+        session.for_each(&problems, &mut |problem, sizes| {
             if session.draws() {
                 Picture::admits(problem, sheet.len() + 1)?;
             }
             let verdict = check(problem, &session.options)?;
             sheet.extend(session.draws().then(|| verdict.clone()));
             let verification = verdict.verification.clone();
-            session.answer(n, Content::Verdict(verdict.into()))?;
-            session.tell_verification(n, &verification);
+            session.answer(sizes, Content::Verdict(verdict.into()))?;
+            session.tell_verification(sizes, &verification);
             Ok(())
         })?;
         if session.draws() {

@@ -1,27 +1,38 @@
 //! `count`: how many placements there are.
 
+use std::collections::BTreeMap;
+
 use crate::draw::Picture;
 use crate::error::Result;
+use crate::problem::Sizes;
 use crate::question::count;
 use crate::request::Content;
 use crate::request::problems::Reading;
 use crate::request::session::{Session, Work};
 
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
-    session.request.requires("output", &["n"])?;
+    session.request.requires("output", &["n", "m"])?;
+    session.request.requires("format", &["n", "m"])?;
     let problems = session.placements_problem(Reading::Army)?;
     Ok(Box::new(move |session| {
-        let mut points = Vec::new();
-        session.for_each(&problems, &mut |problem, n| {
+        // The plot has a curve for each m, unless m alone varies.
+        let is_in_m = problems.ranges.axis().is_some_and(|(size, _)| size == "m");
+        let mut curves = BTreeMap::<_, Vec<_>>::new();
+        session.for_each(&problems, &mut |problem, sizes| {
             let answer = count(problem, &session.options)?;
-            points.extend(n.filter(|_| session.draws()).map(|n| (n, answer.count.clone())));
+            if session.draws() {
+                let (curve, size) = if is_in_m { (None, sizes.m) } else { (sizes.m, sizes.n) };
+                curves.entry(curve).or_default().extend(size.map(|size| (size, answer.count.clone())));
+            }
             let verification = answer.verification.clone();
-            session.answer(n, Content::Count(answer))?;
-            session.tell_verification(n, &verification);
+            session.answer(sizes, Content::Count(answer))?;
+            session.tell_verification(sizes, &verification);
             Ok(())
         })?;
         if session.draws() {
-            session.draw(&Picture::plot(&problems.family.to_string(), "n", &[(String::new(), points)])?)?;
+            let named = curves.into_iter().map(|(m, points)| (Sizes { m, n: None }.to_string(), points));
+            let axis = if is_in_m { "m" } else { "n" };
+            session.draw(&Picture::plot(&problems.family.to_string(), axis, &named.collect::<Vec<_>>())?)?;
         }
         Ok(())
     }))

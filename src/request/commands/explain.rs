@@ -25,7 +25,7 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     Ok(Box::new(move |session| {
         // The text of the tree has a legend of its own.
         let mut legend = variables.legend().filter(|_| !request.as_text || session.draws());
-        session.for_each(&problems, &mut |problem, n| {
+        session.for_each(&problems, &mut |problem, sizes| {
             let explanation = explain(problem, &outline, &session.options)?;
             if session.draws() {
                 session.draw(&explanation.picture(&variables)?)?;
@@ -34,8 +34,8 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
                 session.remark(legend);
             }
             let verification = explanation.verification.clone();
-            session.answer(n, Content::Explanation(explanation.into(), variables.clone()))?;
-            session.tell_verification(n, &verification);
+            session.answer(sizes, Content::Explanation(explanation.into(), variables.clone()))?;
+            session.tell_verification(sizes, &verification);
             Ok(())
         })
     }))

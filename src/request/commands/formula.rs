@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::draw::Plot;
 use crate::error::{Complaint, Error, Result, field, phrase};
-use crate::problem::Family;
+use crate::problem::{Family, Sizes};
 use crate::question::{
     Basis, Formula, Goal, Obstacle, Sequence, Value, formula, optimum_formula, polynomial_formula, values,
 };
@@ -18,64 +18,92 @@ const PLOTTED: u64 = 20;
 
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     let request = session.request;
-    request.excludes("format", &["json", "n"])?;
+    request.excludes("format", &["json"])?;
     request.excludes("poly", &["n", "output", "verify"])?;
     request.algebra_format()?;
     let problems = session.placements_problem(Reading::Army)?;
-    if let Some(Numbers(ranges)) = problems.values.as_ref().filter(|_| session.draws()) {
+    if session.draws() && problems.ranges.m.as_ref().is_some_and(Numbers::is_several) {
+        problems.refuse_several(phrase![field("output"), " plots one formula"])?;
+    }
+    if let Some(Numbers(ranges)) = problems.ranges.n.as_ref().filter(|_| session.draws()) {
         Plot::admits(ranges.iter().map(|range| range.end() - range.start() + 1).sum())?;
     }
-    Ok(Box::new(move |session| answer(session, &problems)))
+    Ok(Box::new(move |session| {
+        for_each_m(session, &problems, &|family, sizes| {
+            answer(session, family, sizes, problems.ranges.n.as_ref())
+        })
+    }))
+}
+
+/// Calls `answer` with the family in n for each value of m, or with the only one.
+fn for_each_m(
+    session: &Session,
+    problems: &Problems,
+    answer: &dyn Fn(&Family, Sizes) -> Result<()>,
+) -> Result<()> {
+    problems.ranges.each_m().try_for_each(|m| {
+        let (family, sizes) = (problems.with_m(m), Sizes { m, n: None });
+        session.check_wants_more()?;
+        session.begin(sizes)?;
+        session.describe(&family);
+        answer(&family, sizes)
+    })
+}
+
+fn give_value(session: &Session, sizes: Sizes, value: Value) -> Result<()> {
+    let (n, verification) = (Some(value.n), value.verification.clone());
+    session.answer(sizes, Content::Value(value))?;
+    session.tell_verification(Sizes { n, ..sizes }, &verification);
+    session.check_wants_more()
 }
 
 /// `max` or `min`, with `formula`.
 pub(super) fn prepare_optimum<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>> {
     let request = session.request;
     request.excludes("formula", &["show", "proof", "output", "checkpoint", "estimate", "engine"])?;
-    request.excludes("format", &["json", "n"])?;
+    request.excludes("format", &["json"])?;
     request.algebra_format()?;
     let mut problems = session.problems(Reading::Army)?;
     problems.family = goal.default_rule().into_iter().fold(problems.family, Family::with_default_rule);
     Ok(Box::new(move |session| {
-        let Problems { family, values } = &problems;
-        session.begin(None)?;
-        session.describe(family);
-        if let Some(Numbers(ranges)) = values {
-            // This says why that n has no problem, if it has none.
-            family.at(*ranges[0].start())?;
-        }
-        let formula = optimum_formula(family, goal, &session.options)?;
-        session.tell_verification(None, &formula.verification);
-        match values {
-            Some(Numbers(ranges)) => {
-                formula.values(ranges, session.budget(), |value| session.answer(None, Content::Value(value)))
+        for_each_m(session, &problems, &|family, sizes| {
+            let values = &problems.ranges.n;
+            if let Some(Numbers(ranges)) = values {
+                // This says why that n has no problem, if it has none.
+                family.at(*ranges[0].start())?;
             }
-            None => session.answer(None, Content::Formula(formula.into())),
-        }
+            let formula = optimum_formula(family, goal, &session.options)?;
+            session.tell_verification(sizes, &formula.verification);
+            match values {
+                Some(Numbers(ranges)) => {
+                    formula.values(ranges, session.budget(), |value| give_value(session, sizes, value))
+                }
+                None => session.answer(sizes, Content::Formula(formula.into())),
+            }
+        })
     }))
 }
 
-fn answer(session: &Session, Problems { family, values: numbers }: &Problems) -> Result<()> {
+fn answer(session: &Session, family: &Family, sizes: Sizes, numbers: Option<&Numbers>) -> Result<()> {
     let (request, options) = (session.request, &session.options);
-    session.begin(None)?;
-    session.describe(family);
     if request.poly {
-        return session.answer(None, Content::PolynomialFormula(polynomial_formula(family, options)?.into()));
+        return session
+            .answer(sizes, Content::PolynomialFormula(polynomial_formula(family, options)?.into()));
     }
     let mut report =
-        Report { session, gives_values: numbers.is_some(), plot: Plot::default(), bases: Vec::new() };
+        Report { session, sizes, gives_values: numbers.is_some(), plot: Plot::default(), bases: Vec::new() };
     match numbers {
         None => {
-            let formula = find(family, session)?;
+            let formula = find(family, sizes, session)?;
             let plotted = session.draws().then(|| formula.clone());
-            session.answer(None, Content::Formula(formula.into()))?;
+            session.answer(sizes, Content::Formula(formula.into()))?;
             if let Some(formula) = plotted {
                 let formula = if request.extrapolate { formula.extrapolating() } else { formula };
                 formula.values(&[first_values(&formula)], &options.budget, |value| report.add(value))?;
             }
         }
         Some(Numbers(ranges)) if request.extrapolate => {
-            let formula = find(family, session)?.extrapolating();
+            let formula = find(family, sizes, session)?.extrapolating();
             if !formula.domain().contains(ranges[0].start()) {
                 // This says why that n has no problem.
                 family.at(*ranges[0].start())?;
@@ -89,7 +117,7 @@ fn answer(session: &Session, Problems { family, values: numbers }: &Problems) ->
         }
         Some(Numbers(ranges)) => {
             let verification = values(family, ranges, options, |value| report.add(value))?;
-            session.tell_verification(None, &verification);
+            session.tell_verification(sizes, &verification);
         }
     }
     if session.draws() {
@@ -99,10 +127,10 @@ fn answer(session: &Session, Problems { family, values: numbers }: &Problems) ->
 }
 
 /// The formula, after a remark on its verification. If there is none, the terms are the answer, and this fails.
-fn find(family: &Family, session: &Session) -> Result<Formula> {
+fn find(family: &Family, sizes: Sizes, session: &Session) -> Result<Formula> {
     let terms = match formula(family, &session.options)? {
         Sequence::Formula(formula) => {
-            session.tell_verification(None, &formula.verification);
+            session.tell_verification(sizes, &formula.verification);
             if let Some(checked) = formula.checked().filter(|_| session.options.verify) {
                 session.remark(format!("past n = {}, the formula stays a conjecture", checked.end()));
             }
@@ -111,7 +139,7 @@ fn find(family: &Family, session: &Session) -> Result<Formula> {
         Sequence::Terms(terms) => terms,
     };
     let (obstacle, stopped) = (terms.obstacle, terms.stopped.clone());
-    session.answer(None, Content::Terms(terms.into()))?;
+    session.answer(sizes, Content::Terms(terms.into()))?;
     if !session.request.as_text && obstacle != Obstacle::NoRecurrence {
         session.remark(obstacle.to_string());
     }
@@ -138,6 +166,7 @@ fn first_values(formula: &Formula) -> RangeInclusive<u64> {
 /// Sends each value to the listener, to the plot, or to both.
 struct Report<'a> {
     session: &'a Session<'a>,
+    sizes: Sizes,
     gives_values: bool,
     plot: Plot,
     /// Where the values so far came from, in their order. Each basis has a curve of its own.
@@ -146,19 +175,14 @@ struct Report<'a> {
 
 impl Report<'_> {
     fn add(&mut self, value: Value) -> Result<()> {
-        let (n, verification) = (value.n, value.verification.clone());
         if self.session.draws() {
             let basis = value.basis.name();
             if !self.bases.contains(&basis) {
                 self.bases.push(basis);
                 self.plot.begin_curve(if value.basis == Basis::Conjectured { basis } else { "" });
             }
-            self.plot.push(n, &value.count)?;
+            self.plot.push(value.n, &value.count)?;
         }
-        if self.gives_values {
-            self.session.answer(None, Content::Value(value))?;
-        }
-        self.session.tell_verification(Some(n), &verification);
-        Ok(())
+        if self.gives_values { give_value(self.session, self.sizes, value) } else { Ok(()) }
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::draw::Picture;
 use crate::error::{Complaint, Error, Result, field, phrase};
-use crate::problem::Problem;
+use crate::problem::{Problem, Sizes};
 use crate::question::{Placement, list, sample};
 use crate::request::problems::{Problems, Reading};
-use crate::request::session::{Session, Work, at, caption};
+use crate::request::session::{Session, Work};
 use crate::request::values::choice;
 use crate::request::{Content, Request, Views};
 
@@ -28,8 +28,10 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
         if session.draws() {
             return draw(session, &problems);
         }
-        session.for_each(&problems, &mut |problem, n| {
-            visit(session, problem, n, &mut |placement| session.answer(n, Content::Placement(placement)))
+        session.for_each(&problems, &mut |problem, sizes| {
+            visit(session, problem, sizes, &mut |placement| {
+                session.answer(sizes, Content::Placement(placement))
+            })
         })
     }))
 }
@@ -49,7 +51,7 @@ impl Request {
 fn visit(
     session: &Session,
     problem: &Problem,
-    n: Option<u64>,
+    sizes: Sizes,
     visit: &mut dyn FnMut(Placement) -> Result<()>,
 ) -> Result<()> {
     let request = session.request;
@@ -64,17 +66,17 @@ fn visit(
         has_none = false;
     }
     if has_none {
-        session.remark(format!("no placement obeys the rules{}", at(n)));
+        session.remark(format!("no placement obeys the rules{}", sizes.at()));
     }
     Ok(())
 }
 
 fn draw(session: &Session, problems: &Problems) -> Result<()> {
     let mut sheet = Vec::new();
-    session.for_each(problems, &mut |problem, n| {
+    session.for_each(problems, &mut |problem, sizes| {
         Picture::admits(problem, session.request.sample.unwrap_or(1))?;
-        visit(session, problem, n, &mut |placement| {
-            sheet.push(caption(n).into_iter().fold(placement, Placement::with_caption));
+        visit(session, problem, sizes, &mut |placement| {
+            sheet.push(sizes.caption().into_iter().fold(placement, Placement::with_caption));
             Picture::admits(problem, sheet.len()).map_err(suggest_limit)
         })
     })?;

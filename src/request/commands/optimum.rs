@@ -2,19 +2,24 @@
 
 use crate::draw::Picture;
 use crate::error::{Complaint, Error, Result, field, phrase};
+use crate::problem::Sizes;
 use crate::question::{Goal, Optimum, Options, Placement, Verdict, optimum};
 use crate::request::problems::{Problems, Reading};
-use crate::request::session::{Session, Work, caption};
+use crate::request::session::{Session, Work};
+use crate::request::terms::Printed;
 use crate::request::values::invalid;
 use crate::request::{Content, Interim, OptimumReport};
 
 pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>> {
     let request = session.request;
-    request.requires("format", &["formula"])?;
+    request.requires(
+        "format",
+        if matches!(goal, Goal::Max | Goal::Min) { &["formula", "n", "m"] } else { &["n", "m"] },
+    )?;
     if request.formula {
         return super::formula::prepare_optimum(session, goal);
     }
-    request.excludes("proof", &["n"])?;
+    request.excludes("proof", &["n", "m"])?;
     if request.estimate {
         let complaint = Complaint::new("the search for an optimum has no fixed units to sample");
         let mend = phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
@@ -39,12 +44,14 @@ fn how_many(text: &str) -> Result<usize> {
 }
 
 fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usize>) -> Result<()> {
-    let mut sheet = Vec::new();
-    let outcome = session.for_each(problems, &mut |problem, n| {
+    let (request, mut sheet) = (session.request, Vec::new());
+    let is_b_file = request.as_text && request.term_format()?.is_some();
+    // A line of a b-file has no room for counts, unless a count is its term.
+    let will_count = !request.no_count && (!is_b_file || request.printed()? != Printed::Optimum);
+    let outcome = session.for_each(problems, &mut |problem, sizes| {
         if session.draws() {
             Picture::admits(problem, sheet.len() + 1)?;
         }
-        let will_count = !(session.request.no_count || session.request.as_text && n.is_some());
         let optimum = optimum(problem, goal, &Options { will_count, ..session.options.clone() })?;
         if session.request.is_partial() {
             optimum.stopped.clone().map_or(Ok(()), Err)?;
@@ -53,8 +60,9 @@ fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usiz
         }
         let mut report = OptimumReport { optimum, counts: None, shown: None };
         // What is known by the time that the budget runs out is still an answer.
-        let completed = Steps { session, n, sheet: &mut sheet }.complete(&mut report, shown);
-        session.answer(n, Content::Optimum(report.into()))?;
+        let completed =
+            Steps { session, sizes, is_b_file, will_count, sheet: &mut sheet }.complete(&mut report, shown);
+        session.answer(sizes, Content::Optimum(report.into()))?;
         completed
     });
     if let Some(outputs) =
@@ -68,16 +76,14 @@ fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usiz
 /// What follows the search for one optimum: its examples, its proof and its counts.
 struct Steps<'a> {
     session: &'a Session<'a>,
-    n: Option<u64>,
+    sizes: Sizes,
+    /// Whether the face prints only the term of each answer.
+    is_b_file: bool,
+    will_count: bool,
     sheet: &'a mut Vec<Verdict>,
 }
 
 impl Steps<'_> {
-    /// Whether the face prints one line of a b-file, which has no room for counts.
-    fn is_b_file(&self) -> bool {
-        self.session.request.as_text && self.n.is_some()
-    }
-
     fn complete(&mut self, report: &mut OptimumReport, shown: Option<usize>) -> Result<()> {
         let (session, optimum) = (self.session, &report.optimum);
         session.interim(Interim::Optimum(optimum.clone().into()))?;
@@ -91,7 +97,7 @@ impl Steps<'_> {
                 ));
             }
             Some(error) => return Err(error),
-            None => session.tell_verification(self.n, &optimum.verification),
+            None => session.tell_verification(self.sizes, &optimum.verification),
         }
         if let Some(most) = shown {
             let kept = report.shown.insert(Vec::new());
@@ -106,9 +112,9 @@ impl Steps<'_> {
         {
             session.remark(remark);
         }
-        if !session.request.no_count && !self.is_b_file() {
+        if self.will_count {
             let counts = report.counts.insert(optimum.count(&session.options).map_err(uncounted)?);
-            session.tell_verification(self.n, &counts.verification);
+            session.tell_verification(self.sizes, &counts.verification);
         }
         Ok(())
     }
@@ -116,12 +122,17 @@ impl Steps<'_> {
     /// Gives a placement with its attacks to a face that prints it at once, and to the sheet.
     fn draw(&mut self, optimum: &Optimum, placement: &Placement) -> Result<()> {
         let (session, request) = (self.session, self.session.request);
-        let is_printed = request.as_text && (!self.is_b_file() || request.show.is_some());
+        let is_printed = request.as_text && (!self.is_b_file || request.show.is_some());
         if !is_printed && !session.draws() {
             return Ok(());
         }
         let unproved = (!optimum.proved).then(|| "best found, not proved".to_owned());
-        let words = caption(self.n).into_iter().chain(unproved).reduce(|n, doubt| format!("{n}, {doubt}"));
+        let words = self
+            .sizes
+            .caption()
+            .into_iter()
+            .chain(unproved)
+            .reduce(|sizes, doubt| format!("{sizes}, {doubt}"));
         // The run's time may be spent.
         let verdict = words
             .into_iter()

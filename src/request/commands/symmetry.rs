@@ -10,11 +10,11 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     let problems = session.problems(Reading::Army)?;
     session.warn_of_unused_targets(&problems);
     Ok(Box::new(move |session| {
-        session.for_each(&problems, &mut |problem, n| {
+        session.for_each(&problems, &mut |problem, sizes| {
             let table = symmetry(problem, &session.options)?;
             let verification = table.verification.clone();
-            session.answer(n, Content::Symmetry(table.into()))?;
-            session.tell_verification(n, &verification);
+            session.answer(sizes, Content::Symmetry(table.into()))?;
+            session.tell_verification(sizes, &verification);
             Ok(())
         })
     }))

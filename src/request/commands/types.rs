@@ -122,5 +122,8 @@ pub(super) fn numbers_of_riders(
             (Numbers(vec![riders..=riders]), false)
         }
     };
+    if numbers.is_endless() {
+        request.check_needs_no_end(if request.n.is_some() { "n" } else { "riders" })?;
+    }
     Ok(numbers.each().map(move |n| (is_range.then_some(n), n.try_into().unwrap_or(usize::MAX))))
 }

@@ -17,7 +17,7 @@ use crate::algebra::Factor;
 use crate::question::{Basis, Formula, Obstacle, PolynomialFormula, Status, Terms};
 
 /// The OEIS shows about this many characters of terms.
-const DATA_LENGTH: usize = 260;
+pub(crate) const DATA_LENGTH: usize = 260;
 
 impl Status {
     /// `proved` or `fitted`.
