@@ -1,5 +1,5 @@
-//! Any file is read or refused, as a board and as regions, and what is read is written so
-//! that it reads back the same.
+//! Any file is read or refused, as a board, as regions, as pairs and as a permutation. A board without
+//! names is written so that it reads back the same.
 #![no_main]
 
 use bezzel::{Picture, Placement, Result, Setup};
@@ -14,7 +14,10 @@ fn written(start: &Placement) -> String {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = Setup::parse("2x2").and_then(|setup| setup.regions(text, 1)?.own_army()?.problem());
+    let _ = Setup::from_cells(text, "x,y", None);
+    let _ = Setup::parse("2x2").and_then(|setup| setup.permutation(text)?.position(Some("rooks")));
     if let Ok(start) = read(text)
+        && start.names().is_none()
         && Picture::admits(start.problem(), 100).is_ok()
         && !start.diagram().is_empty()
     {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import os
 from collections.abc import Mapping, Set
 from contextlib import suppress
@@ -40,7 +42,40 @@ def board(value: Any, names_digits: bool = False) -> str:
                 mend="write `.` for an open cell and `#` for a closed one",
                 field="board",
             )
-    return "rows:" + "/".join(row.strip() for row in rows)
+    return "rows:" + (_named(value, rows) or "/".join(row.strip() for row in rows))
+
+
+def _named(frame: Any, rows: list[str]) -> str | None:
+    """The rows as CSV with the names of a DataFrame, if words name both its rows and its columns."""
+    if not hasattr(frame, "to_numpy") or not hasattr(frame, "columns"):
+        return None
+    labels, heading = [*getattr(frame, "index", ())], [*frame.columns]
+    if len(labels) != len(rows) or not all(map(_is_word, labels + heading)):
+        return None
+    heading, labels = ([" ".join(name.split()) for name in names] for names in (heading, labels))
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow(["", *heading])
+    writer.writerows([label, *row] for label, row in zip(labels, rows, strict=True))
+    return text.getvalue()
+
+
+def _is_word(name: object) -> bool:
+    return isinstance(name, str) and len(name.strip()) > 1 and any(map(str.isalpha, name))
+
+
+def cells(value: Any) -> str:
+    """The text of a board that is given as pairs of numbers."""
+    if isinstance(value, str | os.PathLike):
+        return board(value)
+    lines = []
+    for pair in _rows([*value] if isinstance(value, Set) else value, "the cells", "board"):
+        if isinstance(pair, str) or len(pair) != 2 or not all(map(_is_integer, pair)):
+            raise InputError(
+                f"a cell must be a pair of integers, not {repr(pair)[:60]}", field="board"
+            )
+        lines.append("({},{})".format(*(digits(part, "a cell", "board") for part in pair)))
+    return "\n".join(lines)
 
 
 def _typed(text: str, field: str) -> str:

@@ -26,6 +26,9 @@ class Placement(Drawn):
     """Under `distinct`, the kind of symmetry that the placement has."""
     chequering: str | None = None
     n: int | None = None
+    m: int | None = None
+    names: tuple[tuple[str, str], ...] | None = None
+    """On a board with names, those of each piece's row and column, in the order of `pieces`."""
 
     @property
     def squares(self) -> tuple[str, ...]:
@@ -51,8 +54,9 @@ def read_pieces(fields: Any) -> tuple[tuple[str, str], ...]:
 
 
 def read_placement(fields: Any, views: Views) -> Placement:
-    marks = map(fields.get, ("symmetry", "chequering", "n"))
-    return Placement(views, read_pieces(fields), *marks)
+    marks = {name: fields.get(name) for name in ("symmetry", "chequering", "n", "m")}
+    names = tuple((entry["row"], entry["column"]) for entry in fields["pieces"] if "row" in entry)
+    return Placement(views, read_pieces(fields), names=names or None, **marks)
 
 
 def _read(record: Record) -> Placement:

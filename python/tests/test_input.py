@@ -41,6 +41,12 @@ def test_a_board_has_many_spellings(board):
     assert bezzel.show(board, "rooks").svg() == bezzel.show("..#/.#.", "rooks").svg()
 
 
+def test_a_data_frame_keeps_its_names():
+    frame = pandas.DataFrame([[0, 1], [1, 0]], index=["Lee, Ann", "Bob"], columns=["cook", "sing"])
+    (placement,) = bezzel.list(frame, "2 rooks")
+    assert placement.names == (("Bob", "cook"), ("Lee, Ann", "sing"))
+
+
 def test_a_board_may_be_a_file_or_a_shape(tmp_path):
     file = tmp_path / "8x8"
     file.write_text("..#\r\n.#.\r\n")

@@ -1,9 +1,11 @@
 //! A board, drawn from a description of each of its cells.
 
+use std::sync::Arc;
+
 use super::canvas::{Anchor, Canvas, Colour, Paint, TextStyle};
 use super::path::{Path, Point};
 use super::tokens::Token;
-use crate::problem::{Cell, Geometry, Mark, Tiling, file_name, layout};
+use crate::problem::{Board, Cell, Geometry, Mark, Tiling, file_name, layout};
 use crate::question::{Chequering, Placement};
 
 // The colours of closed cells, walls and regions.
@@ -89,13 +91,24 @@ pub(crate) struct Diagram {
     pub side: f64,
     /// Whether files and ranks are named.
     pub labels: bool,
+    names: Option<Names>,
+}
+
+/// The names of the rows, on the left, and of the columns, above. They take the place of the labels.
+#[derive(Clone, Debug)]
+struct Names {
+    rows: Arc<[String]>,
+    columns: Arc<[String]>,
+    column_style: TextStyle,
+    /// The room for them, left of the board and above it.
+    room: Point,
 }
 
 impl Diagram {
     /// An empty board, ruled and without labels.
     pub fn new(geometry: &Geometry, side: f64) -> Self {
         let squares = vec![Square::default(); geometry.size()];
-        Self { geometry: geometry.clone(), squares, chequering: None, side, labels: false }
+        Self { geometry: geometry.clone(), squares, chequering: None, side, labels: false, names: None }
     }
 
     /// The board of a placement with its marks and pieces, chequered and labelled.
@@ -103,7 +116,8 @@ impl Diagram {
         let (problem, tokens) = (placement.problem(), Token::of(placement.problem()));
         let mut diagram = Self::new(&problem.board.geometry, side);
         diagram.chequering = Some(placement.chequering.unwrap_or(Chequering::DarkA1));
-        diagram.labels = true;
+        diagram.names = diagram.lay_out_names(&problem.board);
+        diagram.labels = diagram.names.is_none();
         for cell in problem.board.geometry.cells() {
             diagram.squares[cell.0] = Square::marked(problem.board.mark(cell));
         }
@@ -132,7 +146,7 @@ impl Diagram {
         let [across, down] =
             layout::place(&self.geometry, self.geometry.position(cell)).map(|place| place as f64);
         let (pitch, overhang) = self.pitch();
-        [self.margin() + across * self.side / 2.0, down * pitch + overhang]
+        [self.margin() + across * self.side / 2.0, self.headroom() + down * pitch + overhang]
     }
 
     /// The distance from one row to the next, and how far a hexagonal cell sticks out above its square.
@@ -147,16 +161,41 @@ impl Diagram {
 
     /// The room for the ranks' labels, left of the board.
     pub fn margin(&self) -> f64 {
-        if self.labels {
+        if let Some(names) = &self.names {
+            names.room[0]
+        } else if self.labels {
             (self.style(Anchor::End).width(&self.geometry.rows().to_string()) + 5.0).ceil()
         } else {
             0.0
         }
     }
 
+    /// The room for the names of the columns, above the board.
+    fn headroom(&self) -> f64 {
+        self.names.as_ref().map_or(0.0, |names| names.room[1])
+    }
+
+    /// The names of the columns are turned if one is wider than its cell.
+    fn lay_out_names(&self, board: &Board) -> Option<Names> {
+        let level = self.style(Anchor::Middle);
+        let widest = |names: &[String]| names.iter().map(|name| level.width(name)).fold(0.0, f64::max);
+        let (column_style, height) = match widest(&board.column_names) {
+            width if width + 4.0 > self.side => {
+                (TextStyle { runs_upward: true, ..self.style(Anchor::Start) }, width)
+            }
+            _ => (level, level.size + 2.0),
+        };
+        board.has_names().then(|| Names {
+            rows: Arc::clone(&board.row_names),
+            columns: Arc::clone(&board.column_names),
+            column_style,
+            room: [widest(&board.row_names), height].map(|length| (length + 5.0).ceil()),
+        })
+    }
+
     pub fn draw(&self) -> Canvas {
         let ([columns, rows], (pitch, overhang)) = (layout::extent(&self.geometry), self.pitch());
-        let height = rows as f64 * pitch + self.side - pitch + 2.0 * overhang;
+        let height = self.headroom() + rows as f64 * pitch + self.side - pitch + 2.0 * overhang;
         let below = if self.labels { self.style(Anchor::Middle).size.ceil() + 6.0 } else { 0.0 };
         let mut canvas = Canvas::new(self.margin() + columns as f64 * self.side, height + below);
         let outline = self.draw_background(&mut canvas);
@@ -180,6 +219,7 @@ impl Diagram {
         if self.labels {
             self.draw_labels(&mut canvas, height);
         }
+        self.names.iter().for_each(|names| self.draw_names(&mut canvas, names));
         canvas
     }
 
@@ -222,6 +262,22 @@ impl Diagram {
 
     fn style(&self, anchor: Anchor) -> TextStyle {
         TextStyle::new((0.36 * self.side).clamp(11.0, 14.0), anchor).coloured(Colour::GREY)
+    }
+
+    fn draw_names(
+        &self,
+        canvas: &mut Canvas,
+        Names { rows, columns, column_style, room: [left, top] }: &Names,
+    ) {
+        let middle = |index: usize| (index as f64 + 0.5) * self.side;
+        let half_height = 0.34 * column_style.size;
+        for (index, name) in rows.iter().enumerate() {
+            canvas.text(name, [left - 4.0, top + middle(index) + half_height], self.style(Anchor::End));
+        }
+        let shift = if column_style.runs_upward { half_height } else { 0.0 };
+        for (index, name) in columns.iter().enumerate() {
+            canvas.text(name, [left + middle(index) + shift, top - 5.0], *column_style);
+        }
     }
 
     fn draw_labels(&self, canvas: &mut Canvas, height: f64) {

@@ -46,11 +46,13 @@ pub(crate) struct TextStyle {
     pub size: f64,
     pub anchor: Anchor,
     pub colour: Colour,
+    /// Whether the line is turned about its anchor, to read from the bottom up.
+    pub runs_upward: bool,
 }
 
 impl TextStyle {
     pub const fn new(size: f64, anchor: Anchor) -> Self {
-        Self { size, anchor, colour: Colour::INK }
+        Self { size, anchor, colour: Colour::INK, runs_upward: false }
     }
 
     pub const fn coloured(self, colour: Colour) -> Self {

@@ -4,6 +4,7 @@
 //! Glyphs are written for [`Path::parse`], with y up from the baseline. Small letters are 9.5 high and
 //! capitals 13.5.
 
+use super::accents;
 use super::path::Path;
 
 /// The size of the font in its own units.
@@ -26,7 +27,7 @@ pub(super) fn script(symbol: char) -> Option<(char, f64)> {
 pub(super) fn advance(symbol: char) -> f64 {
     match script(symbol) {
         Some((digit, _)) => SCRIPT * advance(digit) + 0.4,
-        None => glyph(symbol).0 + 2.0 * BEARING,
+        None => glyph(accents::parted(symbol).map_or(symbol, |(letter, _)| letter)).0 + 2.0 * BEARING,
     }
 }
 
@@ -44,6 +45,11 @@ pub(super) fn offsets(text: &str) -> Vec<(char, f64)> {
 
 /// The strokes, from an origin on the baseline, with y down.
 pub(super) fn strokes(symbol: char) -> Path {
+    if let Some((letter, accent)) = accents::parted(symbol) {
+        let rise = if letter.is_uppercase() && !accent.is_below { 3.8 } else { 0.0 };
+        let mark = Path::parse(accent.strokes).map(|[x, y]| [x + advance(letter) / 2.0, -y - rise]);
+        return [strokes(if letter == 'i' { 'ı' } else { letter }), mark].into_iter().collect();
+    }
     match script(symbol) {
         Some((digit, rise)) => strokes(digit).map(|[x, y]| [SCRIPT * x + 0.2, SCRIPT * y - rise]),
         None => Path::parse(glyph(symbol).1).map(|[x, y]| [x + BEARING, -y]),
@@ -151,6 +157,10 @@ fn glyph(symbol: char) -> (f64, &'static str) {
         '|' => (1.0, "M.5 14.5V-3.5"),
         '}' => (4.0, "M0 14.5C4 14.5 .2 5.9 4 5.5C.2 5.1 4 -3.5 0 -3.5"),
         '~' => (9.0, "M0 4.8C3 9.6 6 1.4 9 6.2"),
+        'ı' => (0.8, "M.4 0V9.5"),
+        'ø' => (7.5, "O3.75 4.75 3.9 4.85M0 -.8L7.5 10.3"),
+        'Ø' => (11.2, "O5.6 6.75 5.7 6.85M.4 -.6L10.8 14.1"),
+        'ß' => (7.0, "M0 0V10.6C0 15.6 6.2 15.2 6 11C6 9 4.4 8 3 7.8C8.6 7 8.2 -1.6 2.6 .2"),
         '×' => (7.6, "M.3 2L7.3 9M.3 9L7.3 2"),
         '−' => (9.0, "M0 5.5H9"),
         '·' => (1.6, "D.8 5.5"),
@@ -165,7 +175,7 @@ mod tests {
 
     #[test]
     fn every_symbol_has_strokes_of_its_own() {
-        let symbols = (' '..='~').chain("×−·…⁰¹²³⁴⁵⁶⁷⁸⁹₀₉\u{fffd}".chars());
+        let symbols = (' '..='~').chain("×−·…ıøØßéèÉñïçšå⁰¹²³⁴⁵⁶⁷⁸⁹₀₉\u{fffd}".chars());
         let glyphs: Vec<_> = symbols.map(|symbol| (symbol, strokes(symbol))).collect();
         for (index, (symbol, path)) in glyphs.iter().enumerate() {
             assert!(glyphs[..index].iter().all(|(_, other)| other != path), "{symbol}");

@@ -4,12 +4,14 @@
 //! A [`Picture`] wraps a finished canvas, and `svg`, `png` and `tikz` each write it. Diagrams for the
 //! terminal are plain strings, and use no canvas. The sizes and offsets in the layouts were chosen by eye.
 
+mod accents;
 mod background;
 mod board;
 mod canvas;
 mod explain;
 mod figures;
 mod font;
+mod names;
 mod path;
 mod picture;
 mod plot;

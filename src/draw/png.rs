@@ -49,7 +49,11 @@ fn paint_items(pixmap: &mut Pixmap, items: &[Item], transform: Transform) {
         match item {
             Item::Shape(path, paint) => paint_shape(pixmap, path, paint, transform),
             Item::Text { text, at: [x, y], style } => {
-                let line = nested([style.left_end(text, *x), *y], style.size / font::EM);
+                let scale = style.size / font::EM;
+                let line = match style.runs_upward {
+                    true => nested([*x, y - style.left_end(text, 0.0)], scale).pre_rotate(-90.0),
+                    false => nested([style.left_end(text, *x), *y], scale),
+                };
                 let paint = Paint::stroke(style.colour, font::STROKE_WIDTH);
                 for (symbol, offset) in font::offsets(text) {
                     paint_shape(

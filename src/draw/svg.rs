@@ -56,6 +56,12 @@ impl Writer {
     }
 
     fn text(&mut self, text: &str, [x, y]: Point, style: &TextStyle) {
+        if style.runs_upward {
+            self.body += &format!("<g transform=\"rotate(-90 {} {})\">\n", Rounded(x), Rounded(y));
+            self.text(text, [x, y], &TextStyle { runs_upward: false, ..*style });
+            self.body += "</g>\n";
+            return;
+        }
         self.body += &format!(
             "<g aria-label=\"{}\" {} stroke=\"{}\" stroke-width=\"{}\">",
             escape(text),

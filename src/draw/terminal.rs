@@ -1,8 +1,9 @@
 //! A placement in characters: plain, or with glyphs and colour.
 
 use super::board::AttackStatus;
+use super::names::named;
 use super::tokens::Token;
-use crate::problem::{Cell, Geometry, Glue, Mark, Problem, Tiling, file_name, layout};
+use crate::problem::{Board, Cell, Glue, Mark, Problem, Tiling, file_name, layout};
 use crate::question::{Chequering, Placement};
 
 /// The black pieces, and then the white. The black pawn is also an emoji, so a variation selector asks for
@@ -23,7 +24,8 @@ const REGIONS: [u8; 12] = [224, 153, 194, 229, 183, 223, 159, 218, 187, 147, 151
 
 impl Placement {
     /// The board in ASCII, a line for each row, in the notation of drawn boards. With its
-    /// [`Self::legend`] it reads back, with every piece as a given one.
+    /// [`Self::legend`] it reads back, with every piece as a given one. A board with names has them on
+    /// its left and above it.
     pub fn diagram(&self) -> String {
         let (geometry, tokens) = (&self.problem.board.geometry, self.tokens());
         let width = if geometry.tiling == Tiling::Squares { 1 } else { 2 };
@@ -34,6 +36,9 @@ impl Placement {
             text.extend((width > 1).then_some(' '));
             text
         };
+        if self.problem.board.has_names() {
+            return named(&self.problem.board, width, false, &cell);
+        }
         let line = |row: &Vec<_>| layout::line(row, width, cell).trim_end().to_owned();
         layout::rows(geometry).iter().map(line).collect::<Vec<_>>().join("\n")
     }
@@ -46,7 +51,7 @@ impl Placement {
 
     pub(super) fn coloured_with(&self, attack_status: &dyn Fn(Cell) -> Option<AttackStatus>) -> String {
         let (Problem { board, given, regions, .. }, tokens) = (&*self.problem, self.tokens());
-        labelled(&board.geometry, &|cell, pad| {
+        labelled(board, &|cell, pad| {
             let (token, mark) = (tokens[cell.0], board.mark(cell));
             let shade =
                 board.geometry.shade(cell) ^ usize::from(self.chequering == Some(Chequering::LightA1));
@@ -106,7 +111,11 @@ impl Placement {
 
 /// A board with each row's rank on its left and the files below. `cell` writes one cell as three
 /// characters, followed by the padding that it is given.
-pub(super) fn labelled(geometry: &Geometry, cell: &dyn Fn(Cell, &str) -> String) -> String {
+pub(super) fn labelled(board: &Board, cell: &dyn Fn(Cell, &str) -> String) -> String {
+    if board.has_names() {
+        return named(board, 3, true, &|own| cell(own, ""));
+    }
+    let geometry = &board.geometry;
     let (pad, margin) =
         (if geometry.tiling == Tiling::Squares { "" } else { " " }, geometry.rows().to_string().len());
     let (rows, width) = (layout::rows(geometry), 3 + pad.len());

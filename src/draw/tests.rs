@@ -135,3 +135,16 @@ fn boards_without_cells_can_be_drawn() {
         assert!(!Picture::sheet([empty.clone(), empty]).unwrap().svg().contains("NaN"), "{board}");
     }
 }
+
+#[test]
+fn the_names_of_a_table_stay_text_in_every_format() {
+    let setup = Setup::from_drawing(",<b>&cook,\\input{x}\nZoë,1,0\n李明,1,1").unwrap().given("Ra2,Rb1");
+    let written = given_placement(setup, "rooks");
+    assert_eq!(written.names().unwrap(), "Zoë: <b>&cook, 李明: \\input{x}");
+    assert_eq!(written.diagram(), "      <b>&cook  \\input{x}\nZoë      R          #\n李明     .          R");
+    assert!(written.coloured_diagram().contains("李明"));
+    let picture = Picture::sheet([written]).unwrap();
+    let (svg, tex) = (picture.svg(), super::tikz::write(&picture.0).unwrap());
+    assert!(svg.contains("aria-label=\"&#60;b&#62;&#38;cook\"") && svg.contains("rotate(-90"));
+    assert!(tex.contains("Zo\\\"{e}") && tex.contains("rotate=90") && !tex.contains("\\input"));
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::canvas::{Anchor, Canvas, Colour, Item, Paint};
 use super::path::{Path, Point, Rounded, Segment};
-use super::{figures, font};
+use super::{accents, figures, font};
 use crate::error::{Complaint, Result};
 
 /// TeX's default memory runs out at about 7,300 figures, which cost the most.
@@ -93,10 +93,11 @@ impl Writer {
                         Anchor::Middle => "base",
                         Anchor::End => "base east",
                     };
+                    let turn = if style.runs_upward { ",rotate=90" } else { "" };
                     // The layout has room for the width in the stroke font, so wider text is shrunk.
                     let width = Rounded((style.width(text) * 10.0 / style.size).min(LONGEST_SIDE));
                     self.body += &format!(
-                        "\\node[anchor={anchor},text={},scale={}] at {} {{\\sbox0{{{}}}\
+                        "\\node[anchor={anchor}{turn},text={},scale={}] at {} {{\\sbox0{{{}}}\
                          \\ifdim\\wd0>{width}pt\\resizebox{{{width}pt}}{{\\height}}{{\\box0}}\\else\\box0\\fi}};\n",
                         rgb(style.colour),
                         Rounded(style.size * frame.scale / 10.0),
@@ -151,7 +152,11 @@ fn escape(text: &str) -> String {
         ('·', _) => "$\\cdot$".to_owned(),
         ('…', _) => "\\dots{}".to_owned(),
         (' '..='~', _) => symbol.to_string(),
-        _ => "?".to_owned(),
+        ('ß', _) => "\\ss{}".to_owned(),
+        ('ø', _) => "\\o{}".to_owned(),
+        ('Ø', _) => "\\O{}".to_owned(),
+        _ => accents::parted(symbol)
+            .map_or("?".to_owned(), |(letter, accent)| format!("\\{}{{{letter}}}", accent.command)),
     };
     text.chars().map(escape).collect()
 }

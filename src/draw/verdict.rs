@@ -22,7 +22,7 @@ impl Verdict {
     pub fn diagram(&self) -> Option<String> {
         let (board, key) = (&self.placement.problem.board, self.key()?);
         let tokens = self.placement.tokens();
-        let cells = labelled(&board.geometry, &|cell, pad| {
+        let cells = labelled(board, &|cell, pad| {
             let attack_status = self.attack_status(cell);
             let letter = match (tokens[cell.0], board.mark(cell)) {
                 (Some(token), _) => token.letter,

@@ -36,21 +36,51 @@ enum Marks {
 pub(crate) struct Board {
     pub geometry: Geometry,
     marks: Marks,
+    /// The names that a table gave to the rows of a rectangle, from the top, or none. They are only shown.
+    pub row_names: Arc<[String]>,
+    /// The names of the columns, from the left, if the rows have names.
+    pub column_names: Arc<[String]>,
 }
 
 impl Board {
+    fn unnamed(geometry: Geometry, marks: Marks) -> Self {
+        Self { geometry, marks, row_names: Arc::default(), column_names: Arc::default() }
+    }
+
+    pub fn has_names(&self) -> bool {
+        !self.row_names.is_empty()
+    }
+
+    /// The names of a cell's row and column, if the board has names.
+    pub fn names(&self, cell: Cell) -> Option<[&str; 2]> {
+        let row = self.row_names.get(cell.0.checked_div(self.column_names.len())?)?;
+        Some([row, &self.column_names[cell.0 % self.column_names.len()]])
+    }
+
+    /// Whether two boards differ at most in their names.
+    pub fn has_marks_of(&self, other: &Self) -> bool {
+        (&self.geometry, &self.marks) == (&other.geometry, &other.marks)
+    }
+
+    /// A copy of the board with these marks, one for each cell.
+    pub fn with_marks(&self, marks: Vec<Mark>) -> Self {
+        assert_eq!(marks.len(), self.geometry.size());
+        Self { marks: Marks::Drawn(marks.into()), ..self.clone() }
+    }
+
     pub fn open(geometry: Geometry) -> Self {
         if geometry.tiling == Tiling::Squares {
-            return Self { geometry, marks: Marks::Uniform(Mark::Open) };
+            return Self::unnamed(geometry, Marks::Uniform(Mark::Open));
         }
         let marks = geometry.cells().map(|cell| if geometry.has(cell) { Mark::Open } else { Mark::Outside });
-        Self { marks: Marks::Drawn(marks.collect()), geometry }
+        let marks = Marks::Drawn(marks.collect());
+        Self::unnamed(geometry, marks)
     }
 
     /// A board with one mark for each cell, in the order of the cells.
     pub fn drawn(geometry: Geometry, marks: Vec<Mark>) -> Self {
         assert_eq!(marks.len(), geometry.size());
-        Self { geometry, marks: Marks::Drawn(marks.into()) }
+        Self::unnamed(geometry, Marks::Drawn(marks.into()))
     }
 
     pub fn mark(&self, cell: Cell) -> Mark {
@@ -85,14 +115,14 @@ impl Board {
             Marks::Uniform(mark) => Marks::Uniform(change(*mark)),
             Marks::Drawn(marks) => Marks::Drawn(marks.iter().copied().map(change).collect()),
         };
-        Self { geometry: self.geometry.clone(), marks }
+        Self { marks, ..self.clone() }
     }
 
     /// A copy of the board in which these cells are open. It stores a mark for each cell.
     pub fn opened(&self, cells: impl Iterator<Item = Cell>) -> Self {
         let mut marks: Vec<_> = self.geometry.cells().map(|cell| self.mark(cell)).collect();
         cells.for_each(|cell| marks[cell.0] = Mark::Open);
-        Self::drawn(self.geometry.clone(), marks)
+        self.with_marks(marks)
     }
 
     /// The cells that a rider reaches from `start` on the empty board, nearest first.

@@ -5,9 +5,12 @@ use rustc_hash::FxHashSet;
 use super::diagnostics::Diagnostics;
 use super::kind_mark::KindMark;
 use super::legend::{self, Legend, Meaning};
+use super::number::Decimal;
 use super::paste::{Line, Page, Row, TITLE_OR_ROW, Token, on_line, too_large, wrapped_fen};
 use super::piece::{TWO_KNIGHTS, springer};
 use super::scanner::Scanner;
+use super::table::{Field, latex};
+use super::{market, pairs, tabled};
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Error, Result};
 use crate::problem::limits::CELLS;
@@ -25,6 +28,8 @@ pub(super) struct Drawing {
     /// The default marks of closed cells that occur, each with a complaint that points at its first cell.
     pub closed: Vec<(char, Complaint)>,
     pub diagnostics: Diagnostics,
+    /// Whether lines above the board were skipped.
+    pub has_titles: bool,
 }
 
 /// How the cells of a drawing are written.
@@ -53,32 +58,59 @@ pub(super) fn rows(text: &str, legend: &str) -> Result<Drawing> {
 
 fn read_page(text: &str, entries: &str, may_be_fen: bool) -> Result<Drawing> {
     let mut legend = Legend::parse(entries).map_err(|error| error.about("legend"))?;
-    let mut page = Page::of(text, &mut legend)?;
+    let page = Page::whole(text, &mut legend)?;
+    if market::begins(&page.body) {
+        return read_market(&page.body, &legend);
+    }
+    if let Some(records) = latex::records(&page.body) {
+        return tabled::latex(records?, &legend);
+    }
+    let drawn = page.trimmed(&legend).and_then(|page| read_cells(page, &legend, may_be_fen));
+    tabled::or_drawn(&page, &legend, drawn).map_err(|error| pairs::suggest(text, error))
+}
+
+/// The entries of a Matrix Market file that are not zero are the open cells.
+fn read_market(lines: &[Line], legend: &Legend) -> Result<Drawing> {
+    let is_open = |parts: &[Field]| {
+        let is_zero = |part: &Field| {
+            let refusal =
+                || part.blame("is not a number").mend("write 0 for a closed cell, and 1 for an open one");
+            Decimal::parse(&part.text).map(|number| number.is_zero()).ok_or_else(refusal)
+        };
+        Ok(parts.is_empty() || parts.iter().map(is_zero).collect::<Result<Vec<_>, _>>()?.contains(&false))
+    };
+    let cell = |is_open| Token { text: if is_open { "1" } else { "0" }, at: 0 };
+    let row = |cells: Vec<bool>| Row { line: lines[0], cells: cells.into_iter().map(cell).collect() };
+    read(&Vec::from_iter(market::rows(lines, true, is_open)?.into_iter().map(row)), legend)
+}
+
+/// Reads a page whose cells are single marks.
+fn read_cells(mut page: Page, legend: &Legend, may_be_fen: bool) -> Result<Drawing> {
     let mut diagnostics = Diagnostics::default();
     diagnostics.notes.extend(page.note());
     let locate = |error, line: Line| if line.number > 1 { on_line(error, line.number) } else { error };
     let drawing = match page.body[..] {
         [line] if may_be_fen && wrapped_fen(line.text).is_some() => {
-            fen_with(wrapped_fen(line.text).unwrap_or_default(), &legend).map_err(|error| locate(error, line))
+            fen_with(wrapped_fen(line.text).unwrap_or_default(), legend).map_err(|error| locate(error, line))
         }
         [line] if line.text.contains('/') => {
             let read = if may_be_fen && !legend.names_digits() && is_fen(line.text) {
-                fen_with(line.text, &legend)
+                fen_with(line.text, legend)
             } else {
                 joined(line.text).and_then(|body| {
                     page.body = body;
-                    read(&page.rows(&legend, &mut diagnostics)?, &legend)
+                    read(&page.rows(legend, &mut diagnostics)?, legend)
                 })
             };
             read.map_err(|error| locate(error, line))
         }
         _ => {
-            let rows = page.rows(&legend, &mut diagnostics)?;
-            read(&rows, &legend).map_err(|error| refuse_first_row(&rows, &legend).unwrap_or(error))
+            let rows = page.rows(legend, &mut diagnostics)?;
+            read(&rows, legend).map_err(|error| refuse_first_row(&rows, legend).unwrap_or(error))
         }
     }?;
     page.check_size(&drawing.board.geometry)?;
-    Ok(Drawing { diagnostics, ..drawing })
+    Ok(Drawing { diagnostics, has_titles: page.note().is_some(), ..drawing })
 }
 
 /// If the rows are a board without their first line, a refusal that says that this line may be a title.
@@ -145,7 +177,7 @@ fn fen_with(text: &str, legend: &Legend) -> Result<Drawing> {
     read_as(Notation::Fen, &rows, legend)
 }
 
-fn read(rows: &[Row], legend: &Legend) -> Result<Drawing> {
+pub(super) fn read(rows: &[Row], legend: &Legend) -> Result<Drawing> {
     // A drawing has digits or marks but not both. The majority decides, so that an error points at the odd
     // one out.
     let symbols = || rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.text.parse::<char>().ok());
@@ -230,7 +262,7 @@ fn read_as(notation: Notation, rows: &[Row], legend: &Legend) -> Result<Drawing>
     drawn.compact_sort_by(Ord::cmp);
     legend.refuse_ineffective(&drawn)?;
     let (board, closed) = (Board::drawn(geometry, marks), reader.closed);
-    Ok(Drawing { board, men, kind_marks, closed, diagnostics: Diagnostics::default() })
+    Ok(Drawing { board, men, kind_marks, closed, diagnostics: Diagnostics::default(), has_titles: false })
 }
 
 fn row_name(row: &Row, number: usize) -> String {

@@ -3,9 +3,10 @@
 use super::diagnostics::{Diagnostics, Usage};
 use super::drawing::{self, Drawing};
 use super::kind_mark::KindMark;
+use super::permutation::Permutation;
 use super::piece::PieceLetters;
 use super::scanner::blame;
-use super::{army, expression, given, outline, paste, position, regions, size};
+use super::{army, expression, given, outline, pairs, paste, position, regions, size, star_battle};
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::problem::limits::{self, check_markable};
@@ -16,6 +17,8 @@ use crate::problem::{
 
 const PREFIXES: [&str; 8] =
     ["triangle:", "hexagon:", "rows:", "fen:", "torus:", "cylinder:", "ferrers:", "staircase:"];
+
+const LATEX: &str = "\\begin{";
 
 /// A board that is being set up, before its army is named.
 ///
@@ -35,6 +38,7 @@ pub struct Setup {
     kind_marks: Vec<KindMark>,
     modifiers: BoardModifiers,
     given: Vec<String>,
+    permutation: Option<Permutation>,
     targets: Vec<String>,
     regions: Option<Grid>,
     has_sides: bool,
@@ -113,20 +117,21 @@ impl Setup {
             }
         }
         let (word, has_rows) = (text.trim(), text.contains(['/', '\n']));
-        // No size has a comma, though one may open with brackets.
-        let is_list = paste::begins_nested_list(word) && (word.contains(',') || !size::resembles(word));
+        let is_list = paste::begins_nested_list(word) && !size::resembles(word);
         if !is_list && size::resembles(word) && (!has_rows || size::is_well_formed(word)) {
             return size::parse(word).map(Self::new);
         }
-        if has_rows || is_list || paste::wrapped_fen(word).is_some() {
+        if has_rows || is_list || paste::wrapped_fen(word).is_some() || word.contains(LATEX) {
             return Self::from_drawing(text);
         }
         let complaint = blame(text, 0..text.len(), format!("{} is not a board", quote(text)));
-        Err(complaint.mend("write a size such as 8x8, rows joined by `/`, or `rows:` and one row").into())
+        let complaint =
+            complaint.mend("write a size such as 8x8, rows joined by `/`, or `rows:` and one row");
+        Err(pairs::suggest(text, complaint.into()))
     }
 
-    /// Reads the contents of a file: a drawing, a table, a matrix of 0 and 1, FEN, or a list of the
-    /// open squares. Labels, frames and a title may surround it; see [`Self::notes`].
+    /// Reads the contents of a file: a drawing, a table, a matrix of 0 and 1, LaTeX, Matrix Market, FEN, or a
+    /// list of the open squares. Labels, names, frames and a title may surround it; see [`Self::notes`].
     ///
     /// # Errors
     /// The text is none of these, or the board is past a limit.
@@ -143,6 +148,28 @@ impl Setup {
         limits::check_length(text).map_err(|error| error.about("board"))?;
         limits::check_length(legend).map_err(|error| error.about("legend"))?;
         drawing::parse(text, legend).map(Self::drawn).map_err(|error| error.about("board"))
+    }
+
+    /// Reads pairs of numbers, in any brackets or one a line, as the open cells. The `order` is `row,col`, where
+    /// rows count from the top, or `x,y`, where y counts from the bottom. The pairs count `from` 0 or 1, which
+    /// may be left out if one of them has a 0. `torus:` and the like may come first, and so may a size, as in
+    /// `4x4:`.
+    ///
+    /// ```
+    /// let setup = bezzel::Setup::from_cells("(1,1), (1,2), (2,2)", "row,col", Some(1))?;
+    /// assert_eq!(setup.own_army()?.problem()?.start().diagram(), "..\n#.");
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The text is not such pairs, they may count from either number, or the board is past a limit.
+    pub fn from_cells(text: &str, order: &str, from: Option<u64>) -> Result<Self> {
+        let read = || {
+            limits::check_length(text)?;
+            let (glue, pairs) = glued(text).unwrap_or((Glue::Flat, text));
+            Self::drawn(pairs::parse(pairs, order, from)?).glued(glue)
+        };
+        read().map_err(|error| error.about("board"))
     }
 
     /// What the user should be told about how the board was read.
@@ -172,6 +199,8 @@ impl Setup {
             || size::resembles(text.trim())
             || paste::begins_nested_list(text)
             || paste::wrapped_fen(text).is_some()
+            || text.contains(LATEX)
+            || text.starts_with('(') && text.contains(',')
             || text.contains(['/', '\n']) && !spells_words
     }
 
@@ -218,6 +247,32 @@ impl Setup {
         self
     }
 
+    /// Stands a piece in each row, as in `2,4,1,3`: for each row from the top, its column. The columns count from
+    /// 0 or from 1, as the least entry shows. The army must have one kind, and the board must not use n.
+    ///
+    /// ```
+    /// let position = bezzel::Setup::parse("4x4")?.permutation("[1, 3, 0, 2]")?.position(Some("queens"))?;
+    /// assert_eq!(position.problem()?.start().squares(), "Qa2,Qb4,Qc1,Qd3");
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The text is not a list of numbers. Whether they fit the board shows when the army is named.
+    pub fn permutation(self, columns: &str) -> Result<Self> {
+        self.permutation_at(columns, None)
+    }
+
+    /// Like [`Self::permutation`], for a board that will be taken at this n alone.
+    pub(crate) fn permutation_at(self, columns: &str, n: Option<u64>) -> Result<Self> {
+        let permutation = Permutation::parse(columns, n).map_err(|error| error.about("permutation"))?;
+        Ok(Self { permutation: Some(permutation), ..self })
+    }
+
+    /// The number of stars in each row, column and region, if the text is the address of a Star Battle.
+    pub fn stars(regions: &str) -> Option<u32> {
+        star_battle::parse(regions)?.ok().map(|puzzle| puzzle.stars)
+    }
+
     /// Names the only squares that need covering, as in `a1,b2` or `(1,1)`.
     #[must_use]
     pub fn targets(mut self, squares: &str) -> Self {
@@ -226,7 +281,7 @@ impl Setup {
     }
 
     /// Asks for exactly `pieces` pieces in each region of a grid such as `AAB/ACB/CCB`, where `.` is in no
-    /// region. The grid may come in any form that a drawing may.
+    /// region. The grid may come in any form that a drawing may, or as the address of a Star Battle on puzz.link.
     ///
     /// # Errors
     /// The grid names no region, or is past a limit.
@@ -259,7 +314,11 @@ impl Setup {
         let geometry = self.shape.sample_geometry();
         let army = army_on(army::parse(army, &geometry).map_err(|error| error.about("army"))?, &geometry);
         let BoardModifiers { closing, invert, walls, .. } = &self.modifiers;
-        if *walls && !invert && closing.is_empty() && !matches!(self.shape, Shape::Drawn(_)) {
+        if *walls
+            && !invert
+            && closing.is_empty()
+            && !matches!(self.shape, Shape::Drawn(_) | Shape::Ferrers(_))
+        {
             let complaint = Complaint::new(phrase![
                 field("walls"),
                 " makes walls of closed cells, and this board has none"
@@ -279,6 +338,10 @@ impl Setup {
     /// # Errors
     /// The given pieces or the targets cannot be read.
     pub fn own_army(mut self) -> Result<Family> {
+        if self.permutation.is_some() {
+            let complaint = Complaint::new(phrase![field("permutation"), " does not say which piece stands"]);
+            return Err(complaint.about("army").mend("name it after the board, as in `4x4 queens`").into());
+        }
         let names_sides = |kind_mark: &KindMark| {
             !kind_mark.piece(&PieceLetters::of(&[], false)).is_ok_and(|piece| piece.side().is_none())
         };
@@ -335,7 +398,30 @@ impl Setup {
         Ok(Family { is_position: true, ..family })
     }
 
-    fn complete(self, army: Vec<KindSpec>) -> Result<Family> {
+    /// The pieces of a permutation, as a list of given pieces.
+    fn permuted(&self, permutation: &Permutation, army: &[KindSpec]) -> Result<String> {
+        let [KindSpec { piece, .. }] = army else {
+            let complaint =
+                Complaint::new(phrase![field("permutation"), " cannot tell kinds of piece apart"]);
+            return Err(complaint
+                .mend(phrase!["name one kind, or list the pieces with ", field("given")])
+                .into());
+        };
+        let Some(n) = permutation.n.or(self.shape.is_fixed().then_some(0)) else {
+            let complaint = Complaint::new(phrase![field("permutation"), " is for a board of one size"]);
+            return Err(complaint.mend("write the size in numbers").into());
+        };
+        let drawn: Vec<_> = self.men.iter().map(|&(cell, _)| Man { cell, kind: 0 }).collect();
+        let board = self.shape.at(n).and_then(|board| self.modifiers.apply(board, &drawn, n));
+        let board = board.map_err(|error| error.about("board"))?;
+        let given = |cell| format!("{}:{}", piece.name(), board.geometry.square(cell));
+        Ok(permutation.cells(&board)?.into_iter().map(given).collect::<Vec<_>>().join(","))
+    }
+
+    fn complete(mut self, army: Vec<KindSpec>) -> Result<Family> {
+        if let Some(permutation) = self.permutation.take() {
+            self.given.push(self.permuted(&permutation, &army).map_err(|error| error.about("permutation"))?);
+        }
         self.diagnostics.check(Usage::SquareNames, !self.given.is_empty() || !self.targets.is_empty())?;
         self.diagnostics.check(Usage::Uninverted, !self.modifiers.invert)?;
         let (letters, geometry) = (PieceLetters::of(&army, self.has_sides), self.shape.sample_geometry());
@@ -403,6 +489,7 @@ impl Setup {
             kind_marks: Vec::new(),
             modifiers: BoardModifiers::default(),
             given: Vec::new(),
+            permutation: None,
             targets: Vec::new(),
             regions: None,
             has_sides: false,
@@ -411,7 +498,7 @@ impl Setup {
         }
     }
 
-    fn drawn(Drawing { mut board, men, kind_marks, closed, diagnostics }: Drawing) -> Self {
+    fn drawn(Drawing { mut board, men, kind_marks, closed, diagnostics, .. }: Drawing) -> Self {
         let modifiers =
             BoardModifiers { glue: std::mem::take(&mut board.geometry.glue), ..BoardModifiers::default() };
         Self { men, kind_marks, closed, diagnostics, modifiers, ..Self::new(Shape::Drawn(board)) }

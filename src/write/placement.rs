@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Mark, Side, Square};
+use crate::problem::{Cell, Man, Mark, Problem, Side, Square};
 use crate::question::{Chequering, Placement};
 
 const OTHERWISE: &str = "write it as a list of squares, a diagram or JSON";
@@ -28,6 +28,14 @@ impl Placement {
             let _ = write!(text, "{square}");
         }
         text
+    }
+
+    /// The names of each piece's row and column, from the top, if the board came from a table with names:
+    /// `Ann: cook, Bob: sing`.
+    pub fn names(&self) -> Option<String> {
+        let board = &self.problem.board;
+        let pairs = self.men.iter().filter_map(|man| board.names(man.cell)).map(|names| names.join(": "));
+        board.has_names().then(|| pairs.collect::<Vec<_>>().join(", "))
     }
 
     /// The ranks of a FEN, in capitals but for black, where a gap may have several digits. `fen:` comes first if
@@ -160,14 +168,29 @@ struct Record<'a> {
 struct PlacedPiece<'a> {
     piece: &'a str,
     square: Square,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<&'a str>,
 }
 
 /// As `{"pieces": [{"piece": "queen", "square": "a2"}]}`, with `symmetry` and `chequering` if it has them.
+/// On a board with names, each piece also has those of its `row` and `column`.
 impl Serialize for Placement {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let pieces =
-            self.pieces().into_iter().map(|(piece, square)| PlacedPiece { piece: piece.name(), square });
+        let Problem { board, army, .. } = &*self.problem;
+        let placed = |man: &Man| {
+            let (row, column) = board.names(man.cell).map(|[row, column]| (row, column)).unzip();
+            PlacedPiece {
+                piece: army[man.kind].piece.name(),
+                square: board.geometry.square(man.cell),
+                row,
+                column,
+            }
+        };
+        let mut pieces: Vec<_> = self.men.iter().map(placed).collect();
+        pieces.compact_sort_by_key(|placed| placed.square);
         let chequering = self.chequering.map(Chequering::name);
-        Record { pieces: pieces.collect(), symmetry: self.symmetry(), chequering }.serialize(serializer)
+        Record { pieces, symmetry: self.symmetry(), chequering }.serialize(serializer)
     }
 }

@@ -52,3 +52,14 @@ fn the_fen_of_a_game_is_a_position() {
         "{ending:?}"
     );
 }
+
+#[test]
+fn a_permutation_is_a_position() {
+    let given = run("check 4x4 4 queens --given Qb4,Qd3,Qa2,Qc1");
+    for question in ["4x4 4 queens --permutation 2,4,1,3", "4x4 queens --permutation '[1, 3, 0, 2]'"] {
+        let ending = run(&format!("check {question}"));
+        assert_eq!((ending.code, &ending.stdout), (0, &given.stdout), "{question}");
+    }
+    assert_eq!(run("check nxn n queens --n 4 --permutation 1,2,3,4").code, 1);
+    assert_eq!(run("check nxn n queens --n 4..5 --permutation 2,4,1,3").code, 2);
+}

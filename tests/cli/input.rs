@@ -120,3 +120,39 @@ fn refusals() {
     let messages: String = cases.map(refusal).collect();
     insta::assert_snapshot!(messages);
 }
+
+#[test]
+fn pairs_are_cells_only_when_their_order_is_given() {
+    let pairs = |flags| finish(&mut bezzel(&format!("poly - rooks {flags}")), b"1 1\n2 1\n2 2\n3 2\n");
+    assert_eq!(pairs("--cells x,y --from 1").stdout, "1 + 4r + 3r^2\n");
+    for (flags, advice) in [
+        ("", "`--cells row,col`"),
+        ("--cells x,y", "`--from 0` or `--from 1`"),
+        ("--cells x,y --from 2", "write 0 or 1"),
+        ("--from 1", "without `--cells`"),
+    ] {
+        let ending = pairs(flags);
+        assert!(ending.code == 2 && ending.stderr.contains(advice), "{ending:?}");
+    }
+    assert_eq!(run("count torus:1x3:(0,0),(0,2) 2 kings --cells row,col").stdout, "0\n");
+}
+
+#[test]
+fn a_star_battle_address_gives_the_regions() {
+    let address = "https://puzz.link/p?starbattle/3/2/2/c8";
+    let ending = run(&format!("count 2x3 rooks --regions {address} --per-region 1"));
+    assert_eq!(ending.stdout, run("count 2x3 rooks --regions AAB/ABB").stdout);
+    assert!(ending.stderr.contains("stars to 2"), "{ending:?}");
+}
+
+#[test]
+fn regions_come_as_latex_or_under_names() {
+    let expected = run("list 2x3 rooks --regions AAB/ABB").stdout;
+    for grid in [r"\begin{array}{ccc} A & A & B \\ A & B & B \end{array}", ",V1,V2,V3\n1,7,7,8\n2,7,8,8"] {
+        assert_eq!(
+            finish(&mut bezzel("list 2x3 rooks --regions -"), grid.as_bytes()).stdout,
+            expected,
+            "{grid}"
+        );
+    }
+}

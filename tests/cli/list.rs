@@ -155,3 +155,13 @@ fn a_link_is_written_through() {
     assert_eq!(run_in(folder.path(), "list 1x1 1 rook -o link.svg").code, 0);
     assert!(fs::read_to_string(folder.path().join("real")).unwrap().starts_with("<svg"));
 }
+
+#[test]
+fn names_stay_with_the_rows_and_columns() {
+    let list =
+        |flags| finish(&mut bezzel(&format!("list {flags}")), b",cook,sing\nAnn,0,1\nBob,1,0\n").stdout;
+    assert_eq!(list("- 2 rooks --invert --walls"), "     cook  sing\nAnn   R     @\nBob   @     R\n");
+    let pieces = r#"[{"piece":"rook","square":"a1","row":"Bob","column":"cook"},{"piece":"rook","square":"b2","row":"Ann","column":"sing"}]"#;
+    assert_eq!(list("- 2 rooks --json"), format!("{{\"pieces\":{pieces}}}\n"));
+    assert_eq!(list("- 1 rook --distinct --format permutation").lines().count(), 1);
+}

@@ -62,7 +62,7 @@ impl WordSense {
 }
 
 /// Refuses a title that may give a drawn mark another meaning than it is read with.
-pub(super) fn refuse(titles: &[Line], body: &[Line], legend: &Legend) -> Result<()> {
+pub(in crate::read) fn refuse(titles: &[Line], body: &[Line], legend: &Legend) -> Result<()> {
     let is_drawn =
         |&mark: &char| legend.named(mark).is_none() && body.iter().any(|line| line.text.contains(mark));
     for title in titles.iter().filter(|title| !legend.is_checked_position && !titles::is_certain(title.text))

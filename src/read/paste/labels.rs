@@ -40,21 +40,29 @@ pub(super) fn files(text: &str, legend: &Legend) -> Option<usize> {
     })
 }
 
-/// Squares and conditions count the columns from 1. If the labels count from 0, stores a refusal for those
-/// uses.
 pub(super) fn defer_file_conflicts(heading: Line, diagnostics: &mut Diagnostics) {
     if symbols(heading.text).next() == Some('0') {
-        let complaint = heading.blame("the columns are labelled from 0, but squares and `col` count from 1");
-        for when in [Usage::SquareNames, Usage::ColumnNumbers] {
-            diagnostics
-                .refuse_when(when, complaint.clone().mend("remove the labels, and count from 1 at the left"));
-        }
+        defer_columns_from_zero(heading, diagnostics);
+    }
+}
+
+/// Squares and conditions count the columns from 1, so labels that count from 0 store a refusal for those uses.
+pub(in crate::read) fn defer_columns_from_zero(heading: Line, diagnostics: &mut Diagnostics) {
+    let complaint = heading.blame("the columns are labelled from 0, but squares and `col` count from 1");
+    for when in [Usage::SquareNames, Usage::ColumnNumbers] {
+        diagnostics
+            .refuse_when(when, complaint.clone().mend("remove the labels, and count from 1 at the left"));
     }
 }
 
 /// Squares count the rows from 1 at the bottom, and conditions from 1 at the top. Stores a refusal for each
 /// use that the labels contradict.
-fn defer_rank_conflicts(ranks: Ranks, top: Line, label: &str, diagnostics: &mut Diagnostics) {
+pub(in crate::read) fn defer_rank_conflicts(
+    ranks: Ranks,
+    top: Line,
+    label: &str,
+    diagnostics: &mut Diagnostics,
+) {
     let way = match ranks {
         Ranks::Upward => "from the bottom",
         Ranks::Downward if label == "0" => "from 0 at the top",
@@ -78,7 +86,7 @@ fn defer_rank_conflicts(ranks: Ranks, top: Line, label: &str, diagnostics: &mut 
 
 /// The way in which labels count the rows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ranks {
+pub(in crate::read) enum Ranks {
     Upward,
     Downward,
     Lettered,
@@ -86,7 +94,7 @@ pub(super) enum Ranks {
 
 /// How these words, read from the top, label the rows, if they do. Unless `is_sure`, words of only 0 and 1
 /// are taken as a column of a matrix.
-pub(super) fn ranks(words: &[&str], is_sure: bool, legend: &Legend) -> Option<Ranks> {
+pub(in crate::read) fn ranks(words: &[&str], is_sure: bool, legend: &Legend) -> Option<Ranks> {
     let letters = || words.iter().map(|word| word.parse::<char>().ok());
     for alphabet in
         ['A'..='Z', 'a'..='z'].into_iter().filter(|alphabet| legend.named(*alphabet.start()).is_none())

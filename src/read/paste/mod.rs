@@ -1,8 +1,8 @@
 //! Takes a board, as people save or paste it, apart into rows of marks.
 //!
-//! [`Page::of`] first sets aside code fences, legends, titles and a line with the size. [`Page::rows`] then
-//! reads the remaining lines in one of four forms: a board that is not a rectangle, a list of squares, a
-//! matrix in brackets, or a grid with one row to a line.
+//! [`Page::whole`] first sets aside code fences and legends, and [`Page::trimmed`] the titles and a line with the
+//! size. [`Page::rows`] then reads the remaining lines in one of four forms: a board that is not a rectangle, a
+//! list of squares, a matrix in brackets, or a grid with one row to a line.
 //!
 //! A misread board would give a wrong count without warning. So decoration is dropped only where it cannot be
 //! cells, and text that could be either is refused.
@@ -36,11 +36,14 @@ use crate::problem::limits::{CELLS, LAYOUT, exceeded};
 use crate::problem::{Geometry, Mark, quote};
 
 pub(super) use frame::BARS;
+pub(super) use implied_legend::refuse as refuse_implied_legend;
+pub(super) use labels::{defer_columns_from_zero, defer_rank_conflicts, ranks};
 pub(super) use nested_list::{begins as begins_nested_list, rows as nested_rows};
 pub(super) use region_names::{Trim, plain_name};
 pub(super) use size::sides;
-pub(super) use source_code::wrapped_fen;
-pub(super) use titles::{is_certain as is_certain_title, is_title};
+pub(super) use source_code::{eat_constructor, skip_name, wrapped_fen};
+pub(super) use square_list::size as stated_size;
+pub(super) use titles::{check_above_list, is_certain as is_certain_title, is_title};
 pub(super) use words::{digit, is_missing, is_value, truth};
 
 /// A line of the user's text, without its end.
@@ -65,6 +68,7 @@ pub(super) struct Row<'a> {
 }
 
 /// The lines of a text that hold its board.
+#[derive(Clone)]
 pub(super) struct Page<'a> {
     titles: Vec<Line<'a>>,
     has_legend: bool,
@@ -109,16 +113,17 @@ pub(super) fn too_large() -> Error {
 }
 
 impl<'a> Page<'a> {
-    /// Sets the titles and a line with the size aside, and adds the text's own legend to `legend`.
-    pub fn of(text: &'a str, legend: &mut Legend) -> Result<Self> {
-        let mut page = Self::whole(text, legend)?;
+    /// The page with its titles and a line with the size set aside.
+    pub fn trimmed(&self, legend: &Legend) -> Result<Self> {
+        let mut page = self.clone();
         page.take_titles(|line| titles::is_title(line, legend));
         implied_legend::refuse(&page.titles, &page.body, legend)?;
         page.size = size::take(&mut page.body, legend)?;
         Ok(page)
     }
 
-    /// The page whose body has every line but code fences, legends and blank lines.
+    /// The page whose body has every line but code fences, legends and blank lines. The text's own legend is added
+    /// to `legend`.
     pub fn whole(text: &'a str, legend: &mut Legend) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
@@ -223,15 +228,19 @@ impl<'a> Page<'a> {
         self.size.as_ref().map_or(Ok(()), |size| size.check(geometry.rows(), geometry.columns()))
     }
 
-    /// A note that says which lines were skipped as titles.
     pub fn note(&self) -> Option<String> {
-        let (first, last) = (self.titles.first()?, self.titles.last()?);
-        let lines = match self.titles.len() {
-            1 => format!("line {}", first.number),
-            _ => format!("lines {} to {}", first.number, last.number),
-        };
-        Some(format!("skipped {lines} as a title: {}", quote(first.text.trim())))
+        note_on_titles(&self.titles)
     }
+}
+
+/// A note that says which lines were skipped as titles.
+pub(super) fn note_on_titles(titles: &[Line]) -> Option<String> {
+    let (first, last) = (titles.first()?, titles.last()?);
+    let lines = match titles.len() {
+        1 => format!("line {}", first.number),
+        _ => format!("lines {} to {}", first.number, last.number),
+    };
+    Some(format!("skipped {lines} as a title: {}", quote(first.text.trim())))
 }
 
 /// The delimiter that a line such as `sep=;` names. A spreadsheet may have quoted or padded the line.

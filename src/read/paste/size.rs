@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::read::legend::Legend;
 
 /// The size that a line states: rows and columns, in either order. A single number is the side of a square.
+#[derive(Clone)]
 pub(super) struct StatedSize<'a> {
     line: Line<'a>,
     sides: [usize; 2],

@@ -15,7 +15,7 @@ pub(super) fn unfenced<'a>(text: &'a str, legend: &Legend) -> &'a str {
 }
 
 /// Consumes a notebook's `Out[3]=` and an assignment's `name =`, if they come next.
-pub(super) fn skip_name(scanner: &mut Scanner) {
+pub(in crate::read) fn skip_name(scanner: &mut Scanner) {
     scanner.skip_spaces();
     scanner.attempt(|ahead| {
         (ahead.eat("Out[") || ahead.eat("In[") || ahead.eat("In [")).then(|| ahead.natural())??;
@@ -38,7 +38,7 @@ fn eat_call(scanner: &mut Scanner, names: &[&str]) -> bool {
 }
 
 /// Consumes `array(` or `matrix(ZZ,`, if that comes next.
-pub(super) fn eat_constructor(scanner: &mut Scanner) -> bool {
+pub(in crate::read) fn eat_constructor(scanner: &mut Scanner) -> bool {
     let is_call = eat_call(scanner, &["array", "matrix"]);
     let _ring = is_call && ["ZZ,", "QQ,", "GF(2),"].iter().any(|ring| scanner.eat_spaced(ring));
     is_call

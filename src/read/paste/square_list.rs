@@ -9,7 +9,7 @@ use crate::read::scanner::{Scanner, is_separator};
 use crate::read::square::square;
 
 /// Consumes a size such as `4x4:`, and gives its rows and columns.
-fn size(scanner: &mut Scanner) -> Option<[u128; 2]> {
+pub(in crate::read) fn size(scanner: &mut Scanner) -> Option<[u128; 2]> {
     scanner.skip_spaces();
     scanner.attempt(|ahead| {
         let rows = ahead.natural()?;

@@ -278,7 +278,7 @@ fn the_foreign_mark_is_blamed() {
         ("1 1\n1 0\nTotal 4", "`Total`"),
         ("1,NaN\n1,0", "`NaN`"),
         ("1,1\n#N/A,0", "`#N/A`"),
-        ("Al 1 0\nBo 1 1", "`Al`"),
+        ("Al 1 0\n1 1 1", "`Al`"),
         ("1 1\n. 0", "`.`"),
         (". .\n1 #", "`1`"),
     ] {

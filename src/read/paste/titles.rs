@@ -65,7 +65,11 @@ const WORDS_OR_TITLE: &str = "put `title:` before a title; leave only cells in a
 
 /// Refuses a title that may belong to the list of squares under it. If a title calls the squares closed, the
 /// board is refused unless it is inverted.
-pub(super) fn check_above_list(titles: &[Line], rows: &[Row], diagnostics: &mut Diagnostics) -> Result<()> {
+pub(in crate::read) fn check_above_list(
+    titles: &[Line],
+    rows: &[Row],
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     let own = [rows.len(), rows.first().map_or(0, |row| row.cells.len())];
     for title in titles.iter().filter(|title| !is_certain(title.text)) {
         let complain = |fault: &str, mend: &str| {

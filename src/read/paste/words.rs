@@ -85,8 +85,7 @@ pub(super) fn refuse(line: Line, legend: &Legend) -> Result<()> {
         let word = part.trim_end_matches(is_gap);
         if is_word(word) {
             let cause = format!("{} in line {} is a word among the cells", quote(word), line.number);
-            let mend =
-                "name it in a legend, as in `NaN=closed`; remove names of rows, and lines under the board";
+            let mend = "name it in a legend, as in `NaN=closed`; name every row and column or none, and remove lines under the board";
             return Err(blame(line.text, at..at + word.len(), cause).on_line(line.number).mend(mend).into());
         }
         at += part.len();

@@ -24,7 +24,8 @@ pub(super) fn part<'a>(mut records: Vec<Record<'a>>, is_entry: IsEntry, may_have
     let width = records.last().map_or(0, Vec::len);
     let is_title = |record: &Record| may_have_titles && is_title(record, width, is_entry);
     let titles = records[..records.len().saturating_sub(1)].iter().take_while(|own| is_title(own)).count();
-    let found = (0..=titles.min(TITLES)).find_map(|at| Some((at, layout(records.get(at..)?, is_entry)?)));
+    let found = (0..=titles.min(TITLES))
+        .find_map(|at| Some((at, layout(records.get(at..)?, is_entry, may_have_titles)?)));
     let titles = records.drain(..found.map_or(titles, |(at, _)| at)).map(|record| record[0].line).collect();
     let mut table = Table { titles, ..Table::default() };
     let labels = match found {
@@ -67,8 +68,8 @@ struct Layout {
     has_empty_corner: bool,
 }
 
-/// The layout, if the first record is a heading of the others.
-fn layout(records: &[Record], is_entry: IsEntry) -> Option<Layout> {
+/// The layout, if the first record is a heading of the others. If the records `are_lines`, an indent counts.
+fn layout(records: &[Record], is_entry: IsEntry, are_lines: bool) -> Option<Layout> {
     let [head, second, ..] = records else { return None };
     let width = records.last()?.len();
     // Under the heading, pandas names its index and a tibble gives the type of each column.
@@ -83,21 +84,34 @@ fn layout(records: &[Record], is_entry: IsEntry) -> Option<Layout> {
     }
     let is_short = head.len() < width;
     let has_empty_corner = is_short || head[0].text.is_empty();
+    // Only a heading begins with an empty field and goes on with names.
+    let is_sure = !is_short && has_empty_corner;
     let column = |index: usize| rows.iter().filter_map(move |row| row.get(index));
+    let is_indented = are_lines && head[0].span.start > rows.first()?[0].span.end;
+    // Rows of spaced fields that leave some blank may be as long as a heading that has no corner.
+    if is_indented && !has_empty_corner && are_names(rows, 0, is_entry) {
+        return None;
+    }
+    let is_number = |field: &Field| field.text.parse::<u64>().is_ok() && !is_entry(&field.text);
+    let are_numbered =
+        column(0).all(is_number) || rows.len() > 2 && is_index(column(0)) && column(0).any(is_number);
     let labels = if is_index(column(0)) && are_names(rows, 1, is_entry) {
         2
     } else {
-        usize::from(has_empty_corner || are_names(rows, 0, is_entry))
+        usize::from(has_empty_corner || are_numbered || are_names(rows, 0, is_entry))
     };
     let names = &head[head.len() + labels - width..];
     if names.is_empty()
         || rows.iter().any(|row| row.len() <= labels)
-        || names.iter().any(|name| name.text.is_empty() || is_missing(&name.text))
-        || !are_distinct(names)
+        || names.iter().any(|name| name.text.is_empty())
     {
         return None;
     }
     let are_rows_named = labels > 0 && are_names(rows, labels - 1, is_entry);
+    let may_be_faults = names.iter().any(|name| is_missing(&name.text)) || !are_distinct(names);
+    if may_be_faults && !(is_sure && are_rows_named) {
+        return None;
+    }
     let entries = names.iter().filter(|name| is_entry(&name.text)).count();
     let is_numbered = names.len() > 1 && is_index(names);
     let is_heading = match (has_empty_corner, are_rows_named) {
@@ -108,7 +122,8 @@ fn layout(records: &[Record], is_entry: IsEntry) -> Option<Layout> {
     };
     // A title may have as many words as a heading, but then no row follows it.
     let has_row = rows.first()?[labels..].iter().any(|field| is_entry(&field.text));
-    let is_sure = !is_short && has_empty_corner;
+
+    let has_empty_corner = is_sure || is_short && is_indented;
     (is_heading && (has_row || is_sure)).then_some(Layout { lines, labels, has_empty_corner })
 }
 

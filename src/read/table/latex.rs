@@ -41,8 +41,19 @@ const SYMBOLS: [(&str, char); 9] = [
     ("bullet", '•'),
     ("circ", '○'),
 ];
-const ACCENTS: [(&str, char); 5] =
-    [("`", '\u{300}'), ("'", '\u{301}'), ("^", '\u{302}'), ("~", '\u{303}'), ("\"", '\u{308}')];
+/// The commands for accents, each with pairs of a plain letter and its accented form.
+const ACCENTS: [(&str, &str); 6] = [
+    ("`", "aàeèiìoòuùAÀEÈ"),
+    ("'", "aáeéiíoóuúyýAÁEÉIÍOÓUÚ"),
+    ("^", "aâeêiîoôuû"),
+    ("~", "aãnñoõNÑ"),
+    ("\"", "aäeëiïoöuüAÄOÖUÜ"),
+    ("c", "cçCÇ"),
+];
+
+fn find<T: Copy>(table: &[(&str, T)], command: &str) -> Option<T> {
+    table.iter().find(|own| own.0 == command).map(|own| own.1)
+}
 
 fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|own| own == word)
@@ -182,7 +193,7 @@ fn field<'a>(tokens: &mut Tokens<'_, 'a>) -> Result<Option<(Field<'a>, Token<'a>
     let (mut text, mut place, mut accent) = (String::new(), None::<Token>, None);
     while let Some(token) = tokens.next() {
         let command = token.text().strip_prefix('\\');
-        let find = |table: &[(&str, char)]| table.iter().find(|own| Some(own.0) == command).map(|own| own.1);
+
         let symbol = match (token.text(), command) {
             ("&" | "\\\\" | "\\cr" | "\\tabularnewline" | "\\end", _) => {
                 let Token { line, span } = place.unwrap_or_else(|| token.clone());
@@ -197,11 +208,11 @@ fn field<'a>(tokens: &mut Tokens<'_, 'a>) -> Result<Option<(Field<'a>, Token<'a>
                 tokens.argument(["(", ")"]);
                 tokens.group().and(None)
             }
-            _ if find(&ACCENTS).is_some() => {
-                accent = find(&ACCENTS);
+            (_, Some(own)) if find(&ACCENTS, own).is_some() => {
+                accent = find(&ACCENTS, own);
                 None
             }
-            (_, Some(own)) => Some(find(&SYMBOLS).ok_or_else(|| unknown(&token, own))?),
+            (_, Some(own)) => Some(find(&SYMBOLS, own).ok_or_else(|| unknown(&token, own))?),
         };
         let Some(symbol) = symbol else { continue };
         // The end of a line is a space.
@@ -209,8 +220,8 @@ fn field<'a>(tokens: &mut Tokens<'_, 'a>) -> Result<Option<(Field<'a>, Token<'a>
         {
             text.push(' ');
         }
-        text.push(symbol);
-        text.extend(accent.take());
+        let accented = accent.take().and_then(|letters| letters.split_once(symbol)?.1.chars().next());
+        text.push(accented.unwrap_or(symbol));
         if !symbol.is_whitespace() {
             let first = place.get_or_insert_with(|| token.clone());
             if first.line.number == token.line.number {
@@ -234,21 +245,19 @@ fn unknown(token: &Token, command: &str) -> Error {
 }
 
 /// Refuses a matrix that is part of a larger formula, such as `J - A` or a transpose.
-fn refuse_operators(before: Tokens, begin: &Token, mut after: Tokens) -> Result<()> {
+fn refuse_operators(mut before: Tokens, begin: &Token, mut after: Tokens) -> Result<()> {
     const BRACKETS: &str = r"\left \right \big \Big \bigl \bigr \Bigl \Bigr ( ) [ ] \{ \} | \| . , ; \, \; \! \quad \displaystyle";
     const BOUNDS: &str = r"$ \[ \] \( \) \begin \end \label \tag \caption \centering";
     let is_formula = |token: &Token| !token.text().trim().is_empty() && !is_among(token.text(), BRACKETS);
-    let (mut before, mut last) = (before, None);
+    let mut last = None;
     while let Some(token) =
         before.next().filter(|own| (own.line.number, &own.span) != (begin.line.number, &begin.span))
     {
         if is_among(token.text(), BOUNDS) || is_among(token.text(), "= :") {
-            last = before
-                .clone()
-                .next()
-                .filter(|next| next.text() == "{")
-                .and_then(|_| before.group())
-                .and(None);
+            if is_among(token.text(), r"\begin \end \label \tag \caption") {
+                before.group();
+            }
+            last = None;
         } else if is_formula(&token) {
             last = Some(token);
         }

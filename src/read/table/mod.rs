@@ -15,6 +15,7 @@ use super::scanner::blame;
 use crate::error::{Complaint, Result};
 use crate::problem::quote;
 use delimited::Delimiter;
+pub(super) use heading::is_index;
 
 /// A field without its quotes or markup.
 #[derive(Clone)]
@@ -40,6 +41,8 @@ pub(super) struct Table<'a> {
     pub labels: Vec<Field<'a>>,
     /// Whether the heading leaves the place above the labels empty, as no title and no row does.
     pub has_empty_corner: bool,
+    /// Whether anything but spaces parts the fields.
+    pub is_delimited: bool,
     pub rows: Vec<Record<'a>>,
 }
 
@@ -60,21 +63,35 @@ impl<'a> Table<'a> {
     /// Reads a page that has one record to a line.
     pub fn of(page: &Page<'a>, is_entry: IsEntry) -> Result<Self> {
         let lines: Vec<_> = page.body.iter().copied().filter(|line| !delimited::is_rule(line.text)).collect();
-        let read = |delimiter| {
-            delimited::records(&lines, delimiter).map(|records| heading::part(records, is_entry, true))
-        };
+        let part = |records| heading::part(records, is_entry, true);
         let delimiter = page.separator.map_or_else(|| Delimiter::of(&lines), Delimiter::Byte);
-        let table = read(delimiter)?;
+        let table = part(delimited::records(&lines, delimiter)?);
         if delimiter != Delimiter::Spaces {
+            return Ok(Self { is_delimited: true, ..table });
+        }
+        let is_headed = |table: &Self| {
+            table.rows.iter().all(|row| row.len() == table.heading.len())
+                && heading::are_distinct(&table.labels)
+        };
+        if is_headed(&table) || !lines.iter().any(|line| line.text.trim().contains("  ")) {
             return Ok(table);
         }
-        // Names may have spaces in them where wider gaps part the columns.
-        let wide = read(Delimiter::WideGaps)?;
-        let is_headed = !table.heading.is_empty() && heading::are_distinct(&table.labels);
-        let is_better = !wide.heading.is_empty()
-            && wide.rows.iter().flatten().all(|field| is_entry(&field.text))
-            && (!is_headed || wide.heading.len() == table.heading.len());
-        Ok(if is_better { wide } else { table })
+        // Names may have spaces in them where wider gaps part the columns. R leaves single spaces in its heading.
+        let wide = delimited::records(&lines, Delimiter::WideGaps)?;
+        let mut mixed = delimited::records(&lines, delimiter)?;
+        for (record, wide) in mixed.iter_mut().zip(&wide) {
+            if wide.iter().any(|field| is_entry(&field.text)) {
+                record.clone_from(wide);
+            }
+        }
+        let is_name =
+            |label: &Field| label.text.split(' ').any(|word| !is_entry(word)) || !label.text.contains(' ');
+        let is_whole = |own: &Self| {
+            is_headed(own)
+                && own.labels.iter().all(is_name)
+                && own.rows.iter().flatten().all(|field| is_entry(&field.text))
+        };
+        Ok([wide, mixed].into_iter().map(part).find(is_whole).unwrap_or(table))
     }
 
     /// Takes records that are known to be all of the table, with no title among them.
