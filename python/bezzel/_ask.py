@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, TypeVar
 
-from . import _dask, _native, _numbers, _values
-from ._errors import BudgetError, InputError
+from . import _dask, _native, _values
+from ._errors import BudgetError
 from ._run import Record, follow, receive
+from ._sizes import Sizes
 
 T = TypeVar("T")
 
@@ -43,30 +44,23 @@ def records(
 def ask(
     command: str,
     operands: list[str],
-    n: Any,
+    m_and_n: tuple[Any, Any],
     options: Mapping[str, Any],
     read: Callable[[Record], T],
-) -> T | dict[int, T]:
-    """One answer, or for several n a dict of answers. `read` makes each from its record."""
-    is_many, expected = False, 1
-    if n is not None:
-        if isinstance(n, str):
-            cause = f"`n` must be a number or a range, such as range(1, 13), not {n!r}"
-            raise InputError(cause, field="n")
-        if is_many := _numbers.is_many(n):
-            n = n if isinstance(n, range) else [_numbers.whole(value, "`n`", "n") for value in n]
-            expected = sum(run.stop - run.start for run in _numbers.runs(n, "n"))
-        if not expected:
-            return {}
-        options = {**options, "n": n}
+) -> T | dict[Any, T]:
+    """One answer, or for several sizes a dict of answers. `read` makes each from its record."""
+    sizes = Sizes(*m_and_n, options)
+    if sizes.is_empty:
+        return {}
     found: dict[Any, T] = {}
-    each = records(command, operands, options, expected=expected)
+    expected = sizes.problems(command)
+    each = records(command, operands, {**options, **sizes.values}, expected=expected)
     try:
         for record in each:
-            found[record.fields["n"] if is_many else None] = read(record)
+            found[sizes.key(record.fields)] = read(record)
     except BudgetError as error:
-        error.partial = found if is_many else found.get(None)
+        error.partial = found if sizes.is_many else found.get(None)
         raise
     finally:
         each.close()
-    return {value: found[value] for value in n} if is_many else found[None]
+    return {key: found[key] for key in sizes.order(found)} if sizes.is_many else found[None]

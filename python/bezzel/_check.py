@@ -48,22 +48,42 @@ def _read(record: Record) -> Verdict:
 
 @overload
 def check(
-    board: BoardLike, army: Army | None = None, *, n: ManyN, **options: Unpack[CheckOptions]
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[CheckOptions],
+) -> dict[Any, Verdict]: ...
+@overload
+def check(
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    m: OneN = None,
+    n: ManyN,
+    **options: Unpack[CheckOptions],
 ) -> dict[int, Verdict]: ...
 @overload
 def check(
-    board: BoardLike, army: Army | None = None, *, n: OneN = None, **options: Unpack[CheckOptions]
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[CheckOptions],
 ) -> Verdict: ...
 def check(
     board: BoardLike,
     army: Army | None = None,
     *,
+    m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     **options: Unpack[CheckOptions],
-) -> Verdict | dict[int, Verdict]:
+) -> Verdict | dict[Any, Verdict]:
     """Whether the pieces on the board, and those `given`, obey the rules.
 
     >>> check("3x3", given="Ra1,Nc1").attacks
     (('a1', 'c1'),)
     """
-    return ask("check", _values.problem(board, army, options), n, options, _read)
+    return ask("check", _values.problem(board, army, options), (m, n), options, _read)

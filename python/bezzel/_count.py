@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _values
 from ._ask import ask
@@ -19,21 +19,35 @@ if TYPE_CHECKING:
 
 @overload
 def count(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[CountOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[CountOptions],
+) -> dict[Any, int]: ...
+@overload
+def count(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[CountOptions]
 ) -> dict[int, int]: ...
 @overload
 def count(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[CountOptions]
+    board: BoardLike, army: Army, *, m: OneN = None, n: OneN = None, **options: Unpack[CountOptions]
 ) -> int: ...
 def count(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[CountOptions]
-) -> int | dict[int, int]:
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    **options: Unpack[CountOptions],
+) -> int | dict[Any, int]:
     """The number of placements; with `distinct`, up to symmetry.
 
     >>> count("nxn", "n queens", n=range(4, 7))
     {4: 2, 5: 10, 6: 4}
     """
-    return ask("count", _values.problem(board, army, options), n, options, read_count)
+    return ask("count", _values.problem(board, army, options), (m, n), options, read_count)
 
 
 def read_count(record: Record) -> int:
@@ -66,18 +80,37 @@ def read_symmetry(record: Record) -> Symmetry:
 
 @overload
 def symmetry(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[SymmetryOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[SymmetryOptions],
+) -> dict[Any, Symmetry]: ...
+@overload
+def symmetry(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[SymmetryOptions]
 ) -> dict[int, Symmetry]: ...
 @overload
 def symmetry(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[SymmetryOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[SymmetryOptions],
 ) -> Symmetry: ...
 def symmetry(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[SymmetryOptions]
-) -> Symmetry | dict[int, Symmetry]:
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    **options: Unpack[SymmetryOptions],
+) -> Symmetry | dict[Any, Symmetry]:
     """The placements that each symmetry keeps, and the classes by size and by kind.
 
     >>> symmetry("8x8", "8 queens").orbit_sizes
     {4: 1, 8: 11}
     """
-    return ask("symmetry", _values.problem(board, army, options), n, options, read_symmetry)
+    return ask("symmetry", _values.problem(board, army, options), (m, n), options, read_symmetry)

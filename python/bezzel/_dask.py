@@ -28,7 +28,7 @@ def records(
 ) -> Generator[Record, None, None]:
     """Runs the shards on the cluster, and merges their checkpoints here."""
     keywords = _values.keywords(
-        command, {name: options.get(name) for name in ("output", "verbose")}
+        command, {name: options.get(name) for name in ("output", "against", "verbose")}
     )
     checkpoints = _run_shards(command, operands, options)
     with tempfile.TemporaryDirectory() as scratch:
@@ -42,7 +42,8 @@ def records(
 def _question(command: str, operands: list[str], options: Mapping[str, Any]) -> str:
     """The request of a shard as JSON, with its files read. Bad input is refused with no worker."""
     # A task of Dask's has one thread. Each worker puts in its own shard and checkpoint.
-    own = {**options, "threads": options.get("threads") or 1, "checkpoint": "-", "output": None}
+    own = {**options, "threads": options.get("threads") or 1, "checkpoint": "-"}
+    own.update(output=None, against=None)
     keywords = [*_values.keywords(command, own), ("shard", "1/1")]
     return _native.Request(command, operands, keywords, False).checked_json()
 

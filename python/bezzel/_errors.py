@@ -47,11 +47,11 @@ class BudgetError(BezzelError):
     """The `timeout` or the `memory` is spent, or no formula fits the terms that they gave."""
 
     partial: Any = None
-    """What is known: the best `Optimum` so far, or a dict with the values of n that are done."""
+    """What is known: the best `Optimum` so far, or a dict with the sizes that are done."""
 
 
 class VerificationError(BezzelError):
-    """Under `verify`, two methods gave different answers."""
+    """Under `verify`, two methods gave different answers; or a term differs from `against`."""
 
 
 class BezzelWarning(UserWarning):

@@ -27,10 +27,15 @@ class Estimate:
 
 
 def estimate(
-    board: BoardLike, army: Army, *, n: OneN | range = None, **options: Unpack[CountOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN | range = None,
+    n: OneN | range = None,
+    **options: Unpack[CountOptions],
 ) -> Estimate:
     """The time and the memory that `count` would take."""
-    keywords = [*_values.keywords("count", {**options, "n": n}), ("estimate", "")]
+    keywords = [*_values.keywords("count", {**options, "m": m, "n": n}), ("estimate", "")]
     request = _native.Request("count", _values.problem(board, army, options), keywords, False)
     (record,) = follow(request, request.start, options.get("progress"))
     return Estimate(**record.fields)

@@ -32,18 +32,37 @@ def _read(record: Record) -> Explanation:
 
 @overload
 def explain(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[ExplainOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[ExplainOptions],
+) -> dict[Any, Explanation]: ...
+@overload
+def explain(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[ExplainOptions]
 ) -> dict[int, Explanation]: ...
 @overload
 def explain(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[ExplainOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[ExplainOptions],
 ) -> Explanation: ...
 def explain(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[ExplainOptions]
-) -> Explanation | dict[int, Explanation]:
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    **options: Unpack[ExplainOptions],
+) -> Explanation | dict[Any, Explanation]:
     """The cell decomposition, first at `cell`, and `depth` steps down.
 
     >>> explain("2x2", "rooks", cell="a1").polynomial
     1 + 4r + 2r^2
     """
-    return ask("explain", _values.problem(board, army, options), n, options, _read)
+    return ask("explain", _values.problem(board, army, options), (m, n), options, _read)

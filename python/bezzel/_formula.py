@@ -11,7 +11,7 @@ from . import _numbers, _release_0_1, _values
 from . import _series as series
 from ._ask import records
 from ._errors import BudgetError, InputError
-from ._numbers import fraction, integers
+from ._numbers import fraction, integers, is_many
 from ._run import Record
 from ._views import Answer
 
@@ -249,6 +249,8 @@ def ask_formula(
             mend=f"call it or slice it, as in {command}(...)[1:20]",
             field="n",
         )
+    if is_many(options.get("m")) or isinstance(options.get("m"), str):
+        raise InputError("a formula in n takes one number as `m`", field="m")
     found, extrapolate = [], bool(options.get("extrapolate"))
     try:
         for record in records(command, _values.problem(board, army, options), options):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -47,6 +48,14 @@ def span(values: range, what: str, field: str) -> str:
     return f"{digits(values[0], what, field)}..{digits(values[-1], what, field)}"
 
 
+def endless(values: Iterator[Any], field: str) -> str:
+    """An `itertools.count` as the text of a field."""
+    first, second = (whole(next(values), f"`{field}`", field) for _ in range(2))
+    if second != first + 1:
+        raise InputError(f"an endless `{field}` must rise by 1", field=field)
+    return f"{digits(first, f'`{field}`', field)}.."
+
+
 def runs(values: Any, field: str) -> list[range]:
     """The numbers in order, as the fewest ranges that rise by 1."""
     if isinstance(values, range) and values.step == 1 and values:
@@ -67,6 +76,11 @@ def integer(text: str) -> int:
     low = len(text) // 2
     scale: int = 10**low
     return integer(text[:-low]) * scale + integer(text[-low:])
+
+
+def decimal(number: int) -> str:
+    """Writes an integer of any length."""
+    return str(Decimal(number))
 
 
 def integers(texts: list[str]) -> tuple[int, ...]:

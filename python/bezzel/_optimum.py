@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 from . import _values
 from ._ask import ask
@@ -64,32 +64,53 @@ def read_optimum(record: Record) -> Optimum:
 
 
 def _formula(
-    command: str, board: BoardLike, army: Army, n: ManyN | OneN, options: OptimumOptions
+    command: str, board: BoardLike, army: Army, sizes: tuple[Any, Any], options: OptimumOptions
 ) -> Formula:
-    keywords = {**options, "formula": True, **({} if n is None else {"n": n})}
+    m, n = sizes
+    keywords = {**options, "formula": True, "m": m, **({} if n is None else {"n": n})}
     return cast(Formula, ask_formula(command, board, army, keywords))
 
 
 @overload
 def max(
-    board: BoardLike, army: Army, *, formula: Literal[True], **options: Unpack[OptimumOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    formula: Literal[True],
+    m: OneN = None,
+    **options: Unpack[OptimumOptions],
 ) -> Formula: ...
 @overload
 def max(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[OptimumOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[OptimumOptions],
+) -> dict[Any, Optimum]: ...
+@overload
+def max(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[OptimumOptions]
 ) -> dict[int, Optimum]: ...
 @overload
 def max(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[OptimumOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[OptimumOptions],
 ) -> Optimum: ...
 def max(
     board: BoardLike,
     army: Army,
     *,
+    m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     formula: bool = False,
     **options: Unpack[OptimumOptions],
-) -> Optimum | dict[int, Optimum] | Formula:
+) -> Optimum | dict[Any, Optimum] | Formula:
     """The most pieces; with k in the army, the largest k.
 
     If the time runs out, the `partial` of the `BudgetError` is the best so far. For a strip in n,
@@ -100,30 +121,50 @@ def max(
     (32, 2)
     """
     if formula:
-        return _formula("max", board, army, n, options)
-    return ask("max", _values.problem(board, army, options), n, options, read_optimum)
+        return _formula("max", board, army, (m, n), options)
+    return ask("max", _values.problem(board, army, options), (m, n), options, read_optimum)
 
 
 @overload
 def min(
-    board: BoardLike, army: Army, *, formula: Literal[True], **options: Unpack[OptimumOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    formula: Literal[True],
+    m: OneN = None,
+    **options: Unpack[OptimumOptions],
 ) -> Formula: ...
 @overload
 def min(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[OptimumOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[OptimumOptions],
+) -> dict[Any, Optimum]: ...
+@overload
+def min(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[OptimumOptions]
 ) -> dict[int, Optimum]: ...
 @overload
 def min(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[OptimumOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[OptimumOptions],
 ) -> Optimum: ...
 def min(
     board: BoardLike,
     army: Army,
     *,
+    m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     formula: bool = False,
     **options: Unpack[OptimumOptions],
-) -> Optimum | dict[int, Optimum] | Formula:
+) -> Optimum | dict[Any, Optimum] | Formula:
     """The fewest pieces. The default rule is cover.
 
     >>> min("8x8", "queens", no_count=True).optimum
@@ -132,24 +173,43 @@ def min(
     1430
     """
     if formula:
-        return _formula("min", board, army, n, options)
-    return ask("min", _values.problem(board, army, options), n, options, read_optimum)
+        return _formula("min", board, army, (m, n), options)
+    return ask("min", _values.problem(board, army, options), (m, n), options, read_optimum)
 
 
 @overload
 def coverage(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[CoverageOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[CoverageOptions],
+) -> dict[Any, Optimum]: ...
+@overload
+def coverage(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[CoverageOptions]
 ) -> dict[int, Optimum]: ...
 @overload
 def coverage(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[CoverageOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[CoverageOptions],
 ) -> Optimum: ...
 def coverage(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[CoverageOptions]
-) -> Optimum | dict[int, Optimum]:
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    **options: Unpack[CoverageOptions],
+) -> Optimum | dict[Any, Optimum]:
     """The most squares that the army attacks, or with `least` the fewest. The default rule is any.
 
     >>> coverage("8x8", "1 queen").optimum
     27
     """
-    return ask("coverage", _values.problem(board, army, options), n, options, read_optimum)
+    return ask("coverage", _values.problem(board, army, options), (m, n), options, read_optimum)

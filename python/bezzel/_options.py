@@ -99,6 +99,17 @@ class OutputKeyword(TypedDict, total=False):
     output: Path | None
 
 
+class TermKeywords(TypedDict, total=False):
+    """How the terms of a sequence are numbered, and what they are compared with."""
+
+    offset: int | None
+    against: Path | Iterable[SupportsIndex] | Mapping[int, int] | None
+
+
+class ReadKeyword(TypedDict, total=False):
+    read: Literal["antidiagonals", "rows"] | None
+
+
 class ExportOptions(ProblemKeywords, RunKeywords, total=False):
     """The keywords of `export` and `graph`, which every question about a board takes."""
 
@@ -121,6 +132,7 @@ class ListOptions(PlacementOptions, total=False):
     limit: int | None
     sample: int | None
     seed: int | None
+    m: OneN | ManyN
     n: OneN | ManyN
 
 
@@ -131,23 +143,31 @@ class ShowOptions(PlacementOptions, VerifyKeyword, OutputKeyword, total=False):
 class FormulaOptions(PlacementOptions, VerifyKeyword, OutputKeyword, total=False):
     """The keywords of `formula`."""
 
+    m: OneN
+
 
 class SymmetryOptions(PlacementOptions, VerifyKeyword, LongRunKeywords, total=False):
     """The keywords of `symmetry`."""
 
 
-class CountOptions(SymmetryOptions, OutputKeyword, total=False):
+class SequenceOptions(SymmetryOptions, OutputKeyword, TermKeywords, total=False):
+    """The keywords of every question whose answers can be the terms of a sequence."""
+
+
+class CountOptions(SequenceOptions, ReadKeyword, total=False):
     """The keywords of `count` and `estimate`."""
 
 
-class PolyOptions(CountOptions, total=False):
+class PolyOptions(SequenceOptions, total=False):
     variables: Words | None
     single: bool
     hits: bool
+    powers: str | range | int | None
 
 
-class OptimumOptions(CountOptions, total=False):
+class OptimumOptions(SequenceOptions, ReadKeyword, total=False):
     no_count: bool
+    print: Literal["optimum", "count", "distinct"] | None
     show: int | Literal["all"] | None
     proof: Path | None
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, cast, overload
 
 from . import _numbers, _values
 from ._ask import ask
+from ._count import read_count
 from ._errors import InputError
 from ._numbers import integer
 from ._run import Record
@@ -109,18 +110,49 @@ def read_polynomial(record: Record) -> Polynomial:
 
 @overload
 def poly(
-    board: BoardLike, army: Army, *, n: ManyN, **options: Unpack[PolyOptions]
+    board: BoardLike,
+    army: Army,
+    *,
+    read: Literal["rows"],
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    **options: Unpack[PolyOptions],
+) -> dict[int, int]: ...
+@overload
+def poly(
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[PolyOptions],
+) -> dict[Any, Polynomial]: ...
+@overload
+def poly(
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[PolyOptions]
 ) -> dict[int, Polynomial]: ...
 @overload
 def poly(
-    board: BoardLike, army: Army, *, n: OneN = None, **options: Unpack[PolyOptions]
+    board: BoardLike, army: Army, *, m: OneN = None, n: OneN = None, **options: Unpack[PolyOptions]
 ) -> Polynomial: ...
 def poly(
-    board: BoardLike, army: Army, *, n: ManyN | OneN = None, **options: Unpack[PolyOptions]
-) -> Polynomial | dict[int, Polynomial]:
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    read: Literal["rows"] | None = None,
+    **options: Unpack[PolyOptions],
+) -> Polynomial | dict[Any, Polynomial] | dict[int, int]:
     """The chess polynomial, with one variable for each kind, in the army's order.
+
+    With `read`, the coefficients by the number of pieces, by their index in one b-file.
 
     >>> poly("2x3", "rooks bishops")
     1 + 6r + 6b + 6r^2 + 4rb + 11b^2 + 6b^3 + b^4
     """
-    return ask("poly", _values.problem(board, army, options), n, options, read_polynomial)
+    operands = _values.problem(board, army, options)
+    if read is None:
+        return ask("poly", operands, (m, n), options, read_polynomial)
+    rows = ask("poly", operands, (m, n), {**options, "read": read}, read_count)
+    return cast("dict[int, int]", rows)

@@ -45,10 +45,10 @@ def follow(
 ) -> Generator[Record, None, None]:
     """Starts the request's task, and yields its answers as they come. Closing this stops the work.
 
-    The share that `progress` hears is of all the `expected` answers.
+    The share that `progress` hears is of all the `expected` problems.
     """
     with closing(Meter(progress)) as meter:
-        task, done, deadline = start(), 0, None
+        task, done, deadline, last = start(), 0, None, None
         try:
             while True:
                 message = task.wait(TICK_SECONDS)
@@ -62,7 +62,9 @@ def follow(
                     meter.tell(1.0)
                     return
                 elif record := receive(request, message):
-                    done += 1
+                    # The coefficients of one polynomial may come as answers of their own.
+                    sizes = record.fields and (record.fields.get("m"), record.fields.get("n"))
+                    done, last = done + (sizes != last), sizes
                     if done < expected:
                         meter.tell(done / expected)
                     yield record

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _values
 from ._ask import ask, records
@@ -47,25 +47,45 @@ def _read_board(record: Record) -> Board:
 
 @overload
 def show(
-    board: BoardLike, army: Army | None = None, *, n: ManyN, **options: Unpack[ShowOptions]
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    m: ManyN,
+    n: ManyN | OneN = None,
+    **options: Unpack[ShowOptions],
+) -> dict[Any, Board]: ...
+@overload
+def show(
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    m: OneN = None,
+    n: ManyN,
+    **options: Unpack[ShowOptions],
 ) -> dict[int, Board]: ...
 @overload
 def show(
-    board: BoardLike, army: Army | None = None, *, n: OneN = None, **options: Unpack[ShowOptions]
+    board: BoardLike,
+    army: Army | None = None,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    **options: Unpack[ShowOptions],
 ) -> Board: ...
 def show(
     board: BoardLike,
     army: Army | None = None,
     *,
+    m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     **options: Unpack[ShowOptions],
-) -> Board | dict[int, Board]:
+) -> Board | dict[Any, Board]:
     """The board as it is read, in words and as a diagram.
 
     >>> show([[1, 1, 0], [1, 1, 1]], "rooks").description
     '2×3, 1 closed cell that lines pass over; any number of rooks; no attacks'
     """
-    return ask("show", _values.problem(board, army, options), n, options, _read_board)
+    return ask("show", _values.problem(board, army, options), (m, n), options, _read_board)
 
 
 @dataclass(frozen=True, repr=False)

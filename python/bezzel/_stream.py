@@ -8,12 +8,12 @@ import html
 import threading
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence, Set, ValuesView
 from contextlib import closing
-from itertools import islice
+from itertools import count, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ._ask import records
 from ._errors import InputError
-from ._numbers import is_many
+from ._numbers import endless, is_many
 from ._run import Record
 from ._views import Drawn
 
@@ -131,6 +131,8 @@ def _copied(name: str, value: Any) -> Any:
     """A copy of an argument, since the question may be asked again after the original changes."""
     if name == "progress" or not is_many(value):
         return value
+    if isinstance(value, count):
+        return endless(value, name)
     return [*value] if isinstance(value, Iterator | Set | ValuesView) else copy.deepcopy(value)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Mapping
@@ -11,7 +12,7 @@ from typing import Any
 
 from . import _boards, _native
 from ._errors import InputError
-from ._numbers import digits, is_many, runs, span
+from ._numbers import decimal, digits, endless, is_many, runs, span, whole
 
 # These keywords are the package's own, and reach no request.
 PACKAGE_KEYWORDS = ("progress", "dask", "shards")
@@ -68,7 +69,8 @@ def keywords(command: str, options: Mapping[str, Any]) -> list[tuple[str, str]]:
             continue
         if name in PRINTING and command != "export":
             cause = f"`{name}` is not a keyword here"
-            raise InputError(cause, mend=f"use {PRINTING[name]}", field=name)
+            instead = "the numbers that it returns" if command == "count" else PRINTING[name]
+            raise InputError(cause, mend=f"use {instead}", field=name)
         is_switch = _native.KEYWORDS[name] == "switch"
         # NumPy's truth values are not Python's.
         if (type(value).__name__ in ("bool", "bool_")) != is_switch:
@@ -102,7 +104,13 @@ def _texts(name: str, value: Any) -> list[str]:
     # A variable of SageMath's is one value, though it iterates over its coefficients.
     if not is_many(value) or hasattr(value, "is_gen"):
         return [_scalar(name, value)]
-    if name in ("n", "riders"):
+    if isinstance(value, itertools.count):
+        return [endless(value, name)]
+    if name == "against":
+        return [_terms(value)]
+    if name == "powers" and isinstance(value, range):
+        return [span(value, "`powers`", name)]
+    if name in ("m", "n", "riders"):
         return [",".join(span(run, f"`{name}`", name) for run in runs(value, name))]
     if name == "record":
         return [" ".join(map(_point, value))]
@@ -120,6 +128,19 @@ def _scalar(name: str, value: Any) -> str:
     if isinstance(value, int):
         return digits(value, f"`{name}`", name)
     return f"{float(value):f}" if name in REALS and hasattr(value, "__float__") else str(value)
+
+
+def _terms(terms: Any) -> str:
+    """A dict as a b-file, and any other collection as a list, with a term on each line."""
+
+    def text(number: Any) -> str:
+        return decimal(whole(number, "a term", "against"))
+
+    if hasattr(terms, "items"):
+        lines = [f"{text(index)} {text(term)}" for index, term in terms.items()]
+    else:
+        lines = [*map(text, terms)]
+    return "\n".join(lines) + "\n"
 
 
 def _point(point: Any) -> str:

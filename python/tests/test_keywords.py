@@ -16,9 +16,12 @@ COMMANDS = (
 FUNCTIONS = {**{name: name for name in COMMANDS.split()}, "estimate": "count", "graph": "export"}
 # The fields that a function leaves out, because its answer has a method for the same.
 LEFT_OUT = {
+    "count": {"format"},
+    "estimate": {"format"},
+    "coverage": {"format"},
     "poly": {"format", "triangle"},
     "list": {"format", "output"},
-    "formula": {"format", "n"},
+    "formula": {"format", "n", "against"},
     "graph": {"format"},
     "max": {"format"},
     "min": {"format"},

@@ -49,5 +49,6 @@ impl Terms {
 pub fn comment(index: Option<u64>, sizes: Sizes, optimum: &Optimum) -> String {
     let places = index.map(|index| format!("index {index}")).into_iter().chain(sizes.caption());
     let place = places.reduce(|index, sizes| format!("{index}, {sizes}")).map(|place| place + ": ");
-    format!("# {}{optimum}", place.unwrap_or_default())
+    let lack = if optimum.proved && optimum.value.is_some() { ", but not counted" } else { "" };
+    format!("# {}{optimum}{lack}", place.unwrap_or_default())
 }

@@ -92,7 +92,7 @@ impl<'a> Lines<'a> {
     fn read(text: &'a str) -> Result<Self> {
         let (mut rows, mut offset, mut numbers) = (Vec::new(), None, 0);
         for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
-            let line = line.split('#').next().unwrap_or_default().trim();
+            let line = without_comment(line).trim();
             let (label, rest) = label(line);
             match label {
                 // An entry's offset has a second number, which only orders the entries.
@@ -100,7 +100,7 @@ impl<'a> Lines<'a> {
                     offset = Some(index(text, rest.split(',').next().unwrap_or_default().trim())?);
                 }
                 _ if label.starts_with('%') && !["%S", "%T", "%U"].contains(&label) => {}
-                _ if rows.is_empty() && is_heading(rest) => {}
+                _ if line.starts_with("```") || rows.is_empty() && is_heading(rest) => {}
                 _ => {
                     let row = Row::read(text, rest, !label.is_empty(), 2 * MOST_TERMS - numbers)?;
                     numbers += row.numbers.len();
@@ -110,6 +110,13 @@ impl<'a> Lines<'a> {
         }
         Ok(Self { rows, offset })
     }
+}
+
+/// A spreadsheet's error stands for a lost number, so it begins no comment.
+fn without_comment(line: &str) -> &str {
+    const ERRORS: [&str; 7] = ["#REF!", "#VALUE!", "#NUM!", "#DIV/0!", "#NAME?", "#NULL!", "#N/A"];
+    let (before, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+    if ERRORS.iter().any(|error| comment.starts_with(error)) { line } else { before }
 }
 
 /// Parts a line into its label and the rest. The labels are those of the OEIS: `DATA`, `OFFSET`, a tag such as
@@ -145,7 +152,7 @@ impl<'a> Row<'a> {
         let bare = bare.trim_start_matches(['[', '{']).trim_end_matches([']', '}', '.', '…']).trim();
         let comma = [';', ','].into_iter().find(|&comma| bare.contains(comma) && !has_inner_tab(bare));
         let is_separator = |c: char| comma.map_or(c.is_whitespace(), |comma| c == comma);
-        let words = bare.trim_matches(|c: char| is_separator(c) || c.is_whitespace()).split(is_separator);
+        let words = bare.trim_end_matches(|c: char| is_separator(c) || c.is_whitespace()).split(is_separator);
         let mut numbers = Vec::new();
         for word in words.map(str::trim).filter(|word| !word.is_empty() || comma.is_some()) {
             let word = word.trim_matches('"');
@@ -286,6 +293,7 @@ mod tests {
             "4 2\n5 10\n6 4\n",
             "\u{feff}# A000170\r\n\r\n4 2 \r\n 5\t10\r\n6  4 # six\r\n",
             "4 2\r5 10\r6 4",
+            "```text\n4 2\n5 10\n6 4\n```\n",
             "n,a(n)\n4,2\n5,10\n6,4\n,\n",
             "\"n\";\"a(n)\"\n\"4\";\"2\";\n\"5\";\"10\";\n\"6\";\"4\";\n",
             "6 4\n5 10\n4 2\n",
@@ -322,6 +330,8 @@ mod tests {
             ("1, 1,024", 1, "024"),
             ("1,1\n2,1.2E+15", 2, "1.2E+15"),
             ("1,,2", 1, ""),
+            ("1,2,\n,4", 2, ""),
+            ("1,1\n#REF!,2", 2, "#REF!"),
             ("1 1 2\n1 2 3\n", 1, "1 1 2"),
             ("99999999999999999999 1\n", 1, "99999999999999999999"),
             ("a(n) = 1, 2,\n3, 4", 1, "a(n) = 1"),

@@ -8,9 +8,10 @@ use crate::error::{Complaint, Error, Result, field, phrase};
 use crate::problem::{Sizes, shorten};
 use crate::read::Published;
 
-/// Under a shift, the computed terms begin at most so many places before the published ones, or so many after.
-const MOST_EARLIER: i128 = 3;
-const MOST_LATER: i128 = 1000;
+/// A shift is tried if it is at most this near, or if it takes the first computed term to one of the first
+/// published ones.
+const NEAR: i128 = 3;
+const FIRST_TERMS: i128 = 1000;
 /// A shift explains a difference only if so many terms agree under it. No further term is computed for it once
 /// those have so many digits in all. Both are hand-set.
 const FEWEST_SHIFTED_TERMS: usize = 3;
@@ -144,9 +145,8 @@ impl Comparison {
     fn begin(&mut self, index: i128) {
         self.published.begin_at(index);
         let [first, last] = self.published.ends();
-        let aligned =
-            (first - MOST_EARLIER..=last.min(first + MOST_LATER)).map(|published| published - index);
-        let mut shifts: Vec<_> = aligned.chain(-MOST_EARLIER..=MOST_EARLIER).filter(|&by| by != 0).collect();
+        let aligned = (first..=last.min(first + FIRST_TERMS)).map(|published| published - index);
+        let mut shifts: Vec<_> = aligned.chain(-NEAR..=NEAR).filter(|&by| by != 0).collect();
         shifts.sort_unstable();
         shifts.dedup();
         self.shifts = shifts.into_iter().map(|by| Shift { by, agreed: Agreement::default() }).collect();

@@ -56,7 +56,7 @@ fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usiz
         if session.request.is_partial() {
             optimum.stopped.clone().map_or(Ok(()), Err)?;
             let counts = (!session.request.no_count).then(|| optimum.count(&session.options));
-            return counts.transpose().map(drop).map_err(uncounted);
+            return counts.transpose().map(drop).map_err(|error| uncounted(error, session));
         }
         let mut report = OptimumReport { optimum, counts: None, shown: None };
         // What is known by the time that the budget runs out is still an answer.
@@ -113,7 +113,9 @@ impl Steps<'_> {
             session.remark(remark);
         }
         if self.will_count {
-            let counts = report.counts.insert(optimum.count(&session.options).map_err(uncounted)?);
+            let counts = report
+                .counts
+                .insert(optimum.count(&session.options).map_err(|error| uncounted(error, session))?);
             session.tell_verification(self.sizes, &counts.verification);
         }
         Ok(())
@@ -151,10 +153,12 @@ impl Steps<'_> {
 }
 
 /// Says that only the count has failed.
-fn uncounted(error: Error) -> Error {
+fn uncounted(error: Error, session: &Session) -> Error {
     let cause =
         phrase!["the optimum is proved, but its placements are not counted: ", error.complaint().cause];
-    let complaint = Complaint::new(cause).mend(phrase!["add ", field("no-count")]);
+    let is_wanted = session.request.printed().is_ok_and(|printed| printed != Printed::Optimum);
+    let mend = if is_wanted { error.complaint().mend } else { Some(phrase!["add ", field("no-count")]) };
+    let complaint = Complaint { mend, ..Complaint::new(cause) };
     match error {
         Error::Limit(_) => complaint.past_limit(),
         Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Incomplete(_) => {
