@@ -102,4 +102,4 @@ def types(piece: str | None = None, riders: Any = None, **options: Any) -> Any:
     n = options.pop("n", None)
     if _numbers.is_many(riders) and n is None:
         riders, n = "n", riders
-    return ask("types", operands, n, {**options, "riders": riders}, _read_count)
+    return ask("types", operands, (None, n), {**options, "riders": riders}, _read_count)

@@ -1,7 +1,6 @@
 """Two sizes, arrays read as one sequence, endless ranges, and comparisons with published terms."""
 
 import itertools
-import math
 
 import pytest
 
@@ -61,7 +60,7 @@ def test_terms_are_compared_with_a_list_a_dict_or_a_file(tmp_path):
     for against in [QUEENS, dict(enumerate(QUEENS)), file, str(file)]:
         found = bezzel.count("nxn", "n queens", n=itertools.count(), against=against)
         assert found == dict(enumerate(QUEENS))
-    assert bezzel.count("nxn", "n rooks", n=2000, against=[math.factorial(2000)])
+    assert bezzel.count("1xn", "kings", rule="any", n=15000, against=[2**15000]) == 2**15000
     assert bezzel.max("nxn", "queens", n=[4, 5], print="count", against=[2, 10])[5].optimum == 5
     with pytest.raises(bezzel.VerificationError, match="n = 5: found 10") as difference:
         bezzel.count("nxn", "n queens", n=range(4, 7), against=[2, 11, 4])

@@ -36,5 +36,5 @@ mod variables;
 
 pub(crate) use powers::Powers;
 pub use setup::Setup;
-pub(crate) use terms::{Published, PublishedTerm};
+pub(crate) use terms::Published;
 pub use variables::Variables;
