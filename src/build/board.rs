@@ -95,7 +95,7 @@ impl Board {
     /// Joins the left edge of the board to the right edge.
     ///
     /// # Errors
-    /// The board has hexagonal cells, or is already a cylinder or a torus.
+    /// The board has hexagonal cells, or has joined edges already.
     pub fn cylinder(self) -> Result<Self> {
         self.glued(Glue::Cylinder)
     }
@@ -111,9 +111,25 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// The board has hexagonal cells, or is already a cylinder or a torus.
+    /// The board has hexagonal cells, or has joined edges already.
     pub fn torus(self) -> Result<Self> {
         self.glued(Glue::Torus)
+    }
+
+    /// Joins the left edge to the right edge with a twist: what leaves the top row comes back on the bottom row.
+    ///
+    /// # Errors
+    /// The board has hexagonal cells, or has joined edges already.
+    pub fn mobius(self) -> Result<Self> {
+        self.glued(Glue::Mobius)
+    }
+
+    /// Joins the left edge to the right edge with a twist, and the top edge to the bottom edge without one.
+    ///
+    /// # Errors
+    /// The board has hexagonal cells, or has joined edges already.
+    pub fn klein(self) -> Result<Self> {
+        self.glued(Glue::Klein)
     }
 
     /// Closes these squares, so that no piece stands on them. Riders still pass over them.

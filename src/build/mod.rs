@@ -6,6 +6,7 @@ mod army;
 mod board;
 mod piece;
 mod problem;
+mod restriction;
 
 pub use army::{Amount, Army};
 pub use board::Board;

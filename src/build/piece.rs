@@ -41,6 +41,8 @@ named_pieces! {
     princess: "moves as a bishop or a knight",
     semiqueen: "moves as a rook, or along the diagonal that rises to the right",
     grasshopper: "hops along a queen's lines, to the cell just beyond the first piece",
+    cannon: "attacks along a rook's lines, across exactly one piece",
+    mao: "leaps as a knight, unless a piece stands on the neighbouring square of its longer leg",
     blocker: "attacks nothing, stops riders, and may be attacked under every rule",
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Army, Board, blame};
 use crate::error::{Complaint, Result};
 use crate::problem::limits::{CELLS, exceeded};
-use crate::problem::{Cell, Equivalence, Given, Grid, Piece, Problem, Rule, Rules, Square, Target};
+use crate::problem::{Cell, Given, Grid, NamedSquare, Piece, Problem, Square};
 
 impl Problem {
     /// The problem of placing this army on this board so that no piece attacks another.
@@ -23,16 +23,9 @@ impl Problem {
     /// The army is empty, has over 32 kinds, or has two kinds with the same colour and moves; or a range
     /// is empty, or a number is over 10¹⁸.
     pub fn new(Board(board): Board, army: Army) -> Result<Self> {
-        Ok(Self {
-            army: army.on(&board.geometry).map_err(blame("army"))?,
-            board,
-            given: Vec::new(),
-            rules: Rules::by_default(Rule::Peace),
-            targets: None,
-            regions: None,
-            unknown: None,
-            equivalence: Equivalence::default(),
-        })
+        let army = army.on(&board.geometry).map_err(blame("army"))?;
+        army.iter().try_for_each(|kind| kind.piece.check_moves_on(&board.geometry))?;
+        Ok(Self::plain(board, army))
     }
 
     /// Stands pieces on the board, beside any that stand there already. Every placement includes them, and
@@ -146,14 +139,15 @@ impl Problem {
             if named.len() > CELLS {
                 return Err(exceeded(refuse("is one too many"), CELLS, "targets"));
             }
-            targets.push(Target { square, text: square.to_string() });
+            targets.push(NamedSquare { square, text: square.to_string() }.target(&self.board)?);
         }
         if targets.is_empty() {
             return Err(Complaint::new("the list of targets is empty")
                 .mend("name at least one square")
                 .into());
         }
-        Ok(Self { targets: Some(Target::cells(&targets, &self.board)?), ..self })
+        targets.sort_unstable();
+        Ok(Self { targets: Some(targets), ..self })
     }
 
     /// Regions are numbered in reading order, as those of a grid in text are.
@@ -181,8 +175,9 @@ impl Problem {
                 .into());
         }
         // The grid fits the board, so the only fault left is a region with no open cell.
-        let regions = Grid { names: names.into(), rows, pieces }.on(&self.board);
+        let regions = Grid { names: names.into(), rows, pieces }.laid_on(&self.board)?;
         let mended = |complaint: Complaint| complaint.mend("give `None` for its cells");
-        Ok(Self { regions: Some(regions.map_err(|error| error.amended(mended))?), ..self })
+        regions.refuse_empty().map_err(|error| error.amended(mended))?;
+        Ok(Self { regions: Some(regions), ..self })
     }
 }

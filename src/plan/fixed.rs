@@ -26,7 +26,7 @@ impl Planner<'_> {
         };
         // Where a symmetry swaps two kinds, the quotient counts only the pieces of the first. A monomial puts
         // those of the second back.
-        let swaps = generators.iter().any(|symmetry| symmetry.swaps_sides);
+        let swaps = generators.iter().any(Symmetry::swaps_sides);
         let seconds = (0..problem.army.len()).map(|kind| {
             let is_second = swaps && model.tallies[kind] != compiled.model.tallies[kind];
             compiled.model.tallies[kind].degrees.least * u32::from(is_second)

@@ -13,6 +13,10 @@ pub(crate) struct Quota {
 impl Quota {
     pub const ANY: Self = Self { least: 0, most: u64::MAX };
 
+    pub const fn exactly(number: u64) -> Self {
+        Self { least: number, most: number }
+    }
+
     /// The same range as degrees of a variable. No model has `u32::MAX` pieces or squares, so saturating
     /// changes no answer.
     pub fn degrees(self) -> Degrees {

@@ -1,7 +1,7 @@
 //! The catalogue of pieces that have names: those of chess, and common fairy pieces.
 
 use super::Part::{Grasshopper, Leaper, Line, Queen, Rider};
-use super::{Component, Orthodox, Part, Piece, Side, Vector};
+use super::{Manner, Path, Spread, Component, Orthodox, Part, Piece, Side, Vector};
 
 /// A piece that is known by name.
 ///
@@ -21,6 +21,9 @@ pub struct NamedPiece {
 const fn by(x: i64, y: i64) -> Vector {
     Vector { x, y }
 }
+
+const CANNON: Path<Vector> = Path::straight(Manner::Cannon, by(0, 1), Path::<Vector>::ENDLESS);
+const MAO: Path<Vector> = Path { manner: Manner::Lame, step: by(1, 2), leg: by(0, 1), range: 1 };
 
 const fn named(
     name: &'static str,
@@ -57,7 +60,9 @@ impl NamedPiece {
         named("princess", &["archbishop", "cardinal"], "🩐🩓", &[Rider(by(1, 1)), Leaper(by(1, 2))]),
         named("semiqueen", &[], "", &[Rider(by(0, 1)), Line(by(1, 1))]),
         named("grasshopper", &[], "", &[Grasshopper]),
-        named("blocker", &[], "", &[]),
+        named("cannon", &["pao"], "", &[Part::Path(CANNON, Spread::Leaper)]),
+        named("mao", &[], "", &[Part::Path(MAO, Spread::Leaper)]),
+        named("blocker", &["point"], "", &[]),
     ];
 
     /// The piece with this name, synonym or glyph: singular or plural, in any letter case, with or

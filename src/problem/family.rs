@@ -5,9 +5,9 @@ use std::iter::repeat;
 use super::limits::{CELLS, check_markable, exceeded};
 use super::{
     Board, BoardModifiers, Cell, Equivalence, Expression, Extreme, Geometry, Grid, Kind, Man, Mark, Orthodox,
-    Piece, Problem, Quantity, Quota, Rule, Rules, Side, Sizes, Square, Tiling, Unknown,
+    Piece, Problem, Quantity, Quota, Regions, Rule, Rules, Side, Sizes, Square, Statement, Tiling, Unknown,
 };
-use crate::error::{Complaint, Result};
+use crate::error::{Complaint, Error, Result};
 
 /// A board whose size may depend on n.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,6 +116,11 @@ impl Number {
         self.ends().any(Quantity::uses_n)
     }
 
+    /// Whether the range is the same for all sizes.
+    pub fn is_constant(&self) -> bool {
+        !self.ends().any(Quantity::uses_sizes)
+    }
+
     fn ends(&self) -> impl Iterator<Item = &Quantity> {
         self.least.iter().chain(&self.most)
     }
@@ -163,14 +168,6 @@ pub(crate) struct Given {
     pub text: String,
 }
 
-/// A square that needs covering, which the board may have only for some n.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Target {
-    pub square: Square,
-    /// As it was written.
-    pub text: String,
-}
-
 /// A problem whose board and army may depend on a number n, and on a second size m.
 ///
 /// ```
@@ -192,8 +189,7 @@ pub struct Family {
     /// The pieces that are given by their squares, which are distinct.
     pub(crate) given: Vec<Given>,
     pub(crate) rules: Rules,
-    /// If set, only these squares need covering. They are distinct.
-    pub(crate) targets: Option<Vec<Target>>,
+    pub(crate) statements: Vec<Statement>,
     pub(crate) regions: Option<Grid>,
     pub(crate) equivalence: Equivalence,
     /// Whether this is a position to check. There a third bishop breaks the rule of opposite bishops, where
@@ -204,7 +200,7 @@ pub struct Family {
 impl Family {
     /// Whether targets are named, though no rule asks to cover them.
     pub fn has_unused_targets(&self) -> bool {
-        self.targets.is_some() && !self.rules.has(Rule::Cover) && !self.rules.has(Rule::Guard)
+        self.statements.iter().any(|own| matches!(own, Statement::Targets(_))) && !self.rules.ask_about_targets()
     }
 
     /// The kinds of piece, in the army's order.
@@ -231,34 +227,35 @@ impl Family {
             ))
         };
         let army = self.army.iter().map(kind).collect::<Result<_>>()?;
-        let targets = self.targets.as_ref().map(|targets| Target::cells(targets, &board)).transpose()?;
         let numbers = || self.army.iter().map(|spec| &spec.number);
         let unknown = numbers().any(Number::uses_k).then(|| Unknown {
             numbers: numbers().cloned().collect(),
             n,
             extreme: numbers().find_map(Number::extreme),
         });
+        let about_regions = |error: Error| error.about("regions");
         let mut problem = Problem {
-            regions: self
-                .regions
-                .as_ref()
-                .map(|grid| grid.on(&board))
-                .transpose()
-                .map_err(|error| error.about("regions"))?,
-            board,
-            army,
+            regions: self.regions.as_ref().map(|grid| grid.laid_on(&board)).transpose().map_err(about_regions)?,
             given: self.drawn.clone(),
             rules: self.rules.clone(),
-            targets,
             unknown,
             equivalence: self.equivalence.clone(),
+            ..Problem::plain(board, army)
         };
         let men = self.given.iter().map(|given| given.place_in(&problem)).collect::<Result<Vec<_>>>()?;
         problem.given.extend(men);
         problem.given.sort_unstable();
+        for statement in &self.statements {
+            statement.apply(&mut problem, n).map_err(|error| error.about(statement.option()))?;
+        }
+        problem.regions.iter().try_for_each(Regions::refuse_empty).map_err(about_regions)?;
+        problem.pieces().try_for_each(|piece| piece.check_moves_on(&problem.board.geometry))?;
+        problem.fixing()?;
         if self.is_position {
             problem.check_colours()?;
         } else {
+            problem.check_given()?;
+            self.rules.refuse_contradiction()?;
             problem.check_rules()?;
             self.refuse_ineffective_rules()?;
         }
@@ -284,14 +281,14 @@ impl Family {
             most.is_some_and(|most| matches!(most.expression.linear(), Some([0, ..=1])))
         };
         let mut bishops = self.army.iter().filter(|spec| spec.piece.orthodox() == Some(Orthodox::Bishop));
-        let lacks = |side| self.pieces().all(|piece| piece.side() != Some(side));
+        let has = |&side: &Side| self.pieces().any(|piece| piece.side() == Some(side));
         let (at_fault, cause, mend) = if self.rules.opposite_bishops && bishops.all(is_lone) {
             (
                 "opposite-bishops",
                 "opposite bishops are two of one side, and no side has two",
                 "write `2 bishops`",
             )
-        } else if self.rules.has(Rule::ColourPeace) && lacks(Side::White) != lacks(Side::Black) {
+        } else if self.rules.has(Rule::ColourPeace) && Side::ALL.into_iter().filter(has).count() == 1 {
             ("rule", "`colour-peace` is between two colours, and the army has one", "add pieces of the other")
         } else {
             return Ok(());
@@ -307,27 +304,6 @@ impl Family {
 
     pub(crate) fn board_quantities(&self) -> impl Iterator<Item = &Quantity> {
         self.shape.quantities().iter().chain(&self.modifiers.closing)
-    }
-}
-
-impl Target {
-    /// The sorted cells of these targets. A target that is closed or off the board is refused.
-    pub fn cells(targets: &[Self], board: &Board) -> Result<Vec<Cell>> {
-        let cell = |Self { square, text }: &Self| {
-            let fault = match board.geometry.locate(*square) {
-                Some(cell) if !board.mark(cell).is_closed() => return Ok(cell),
-                Some(_) => "is a closed cell, which needs no guard".to_owned(),
-                None => board.geometry.why_missing(*square),
-            };
-            Err(Complaint::new(format!("the target `{text}` {fault}"))
-                .about("targets")
-                .at(text, 0..text.len())
-                .mend(Square::CONVENTION)
-                .into())
-        };
-        let mut cells = targets.iter().map(cell).collect::<Result<Vec<_>>>()?;
-        cells.sort_unstable();
-        Ok(cells)
     }
 }
 
@@ -347,6 +323,8 @@ impl Given {
             refuse("is on a square where a piece is drawn", "give each piece once")
         } else if problem.board.mark(cell).is_closed() {
             refuse("is on a closed cell", "choose an open square; a1 is the bottom left")
+        } else if !problem.restrictions.allow(cell) {
+            refuse("is not on one of the only cells that pieces may use", "add its square to them")
         } else if !problem.admits(man) {
             refuse("is on a cell kept for another kind", "choose an open square; a1 is the bottom left")
         } else {

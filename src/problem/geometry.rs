@@ -44,12 +44,18 @@ pub(crate) enum Glue {
     Cylinder,
     /// Opposite edges are joined along every axis.
     Torus,
+    /// The left edge is joined to the right edge upside down.
+    Mobius,
+    /// A Möbius strip whose top edge is also joined to its bottom edge.
+    Klein,
 }
 
 impl Glue {
+    pub const ALL: [Self; 5] = [Self::Flat, Self::Cylinder, Self::Torus, Self::Mobius, Self::Klein];
+
     /// The prefix that names it in the text of a board.
     pub fn name(self) -> Option<&'static str> {
-        [None, Some("cylinder"), Some("torus")][self as usize]
+        [None, Some("cylinder"), Some("torus"), Some("mobius"), Some("klein")][self as usize]
     }
 }
 
@@ -123,7 +129,22 @@ impl Geometry {
     }
 
     pub fn wraps(&self, axis: usize) -> bool {
-        self.glue == Glue::Torus || self.glue == Glue::Cylinder && axis == 0
+        match self.glue {
+            Glue::Flat => false,
+            Glue::Cylinder | Glue::Mobius => axis == 0,
+            Glue::Klein => axis < 2,
+            Glue::Torus => true,
+        }
+    }
+
+    /// Whether whatever crosses the left or the right edge is turned upside down.
+    pub fn is_twisted(&self) -> bool {
+        matches!(self.glue, Glue::Mobius | Glue::Klein)
+    }
+
+    /// Whether a position lies an odd number of twists away from the board.
+    pub(super) fn is_mirrored(&self, position: Offset) -> bool {
+        self.is_twisted() && position.x().div_euclid(self.columns().max(1) as i64) % 2 != 0
     }
 
     /// The number of cells in the bounding box.
@@ -151,6 +172,27 @@ impl Geometry {
         }
     }
 
+    /// Lays rows of entries on the board, which must have the same rows and columns. A cell of the bounding box
+    /// that is not on the board gets `None`. `plural` names the entries in a refusal.
+    pub fn entries<T: Copy>(&self, rows: &[Vec<T>], plural: &str, mend: &str) -> Result<Vec<Option<T>>> {
+        let refuse = |cause: String| Err(Complaint::new(cause).mend(mend).into());
+        let own_rows = self.size().checked_div(self.columns()).unwrap_or(0);
+        if own_rows != rows.len() {
+            return refuse(format!("the {plural} have {} rows, but the board has {own_rows}", rows.len()));
+        }
+        let mut entries = Vec::new();
+        for (number, row) in (1..).zip(rows) {
+            let cells = (entries.len()..).take(self.columns()).map(Cell);
+            let (length, width) = (row.len(), cells.clone().take(1 << 24).filter(|&cell| self.has(cell)).count());
+            if width != length {
+                return refuse(format!("row {number} of the {plural} has length {length}, but the board's has {width}"));
+            }
+            let mut row = row.iter().copied();
+            entries.extend(cells.map(|cell| self.has(cell).then(|| row.next()).flatten()));
+        }
+        Ok(entries)
+    }
+
     /// A cell's coordinates, each from 0 at the bottom left.
     pub fn position(&self, Cell(mut number): Cell) -> Offset {
         let mut position = Offset::default();
@@ -169,7 +211,10 @@ impl Geometry {
     }
 
     /// The cell of the bounding box at a position. Along a glued axis, positions wrap round.
-    pub fn cell_at(&self, position: Offset) -> Option<Cell> {
+    pub fn cell_at(&self, mut position: Offset) -> Option<Cell> {
+        if self.is_mirrored(position) {
+            position.0[1] = self.rows() as i64 - 1 - position.y();
+        }
         let mut axes = self.sides.iter().enumerate().rev();
         let number = axes.try_fold(0, |number, (axis, &side)| {
             let place = position.0[axis];
@@ -210,6 +255,13 @@ impl Geometry {
     /// The cell one step away. On a glued board this may be the cell itself.
     pub fn step(&self, cell: Cell, step: Offset) -> Option<Cell> {
         self.cell_at(self.position(cell) + step)
+    }
+
+    /// The cell one step away, and the step that goes straight on from there.
+    pub fn advance(&self, cell: Cell, mut step: Offset) -> Option<(Cell, Offset)> {
+        let position = self.position(cell) + step;
+        step.0[1] *= if self.is_mirrored(position) { -1 } else { 1 };
+        Some((self.cell_at(position)?, step))
     }
 
     /// How many colours the cells have. A bishop stays on one colour.

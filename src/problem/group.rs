@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::symmetry::Frame;
-use super::{AXES, Cell, Family, Geometry, Glue, Man, Piece, Problem, Symmetry, Tiling};
+use super::{AXES, Cell, Family, Geometry, Glue, Kind, LinearMap, Man, Offset, Problem, Recolouring, Side, Symmetry, Tiling};
 use crate::algebra::{self, Subgroup};
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 
 /// The most symmetries of the bare board that are tested against a problem. It bounds the time taken to find
 /// the group.
-const MOST_TRIED: usize = 1 << 17;
+pub(super) const MOST_TRIED: usize = 1 << 17;
 
 /// Which symmetries make two placements the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +19,9 @@ pub enum Group {
     All,
     /// Rotations alone.
     Rotations,
-    /// The shifts of a torus or a cylinder.
+    /// The shifts of a board whose edges are joined.
     Shifts,
-    /// Swapping white and black.
+    /// Permuting the colours of the pieces.
     Colours,
 }
 
@@ -48,11 +48,17 @@ pub(crate) struct Equivalence {
     /// Whether each placement comes on both colourings of the board.
     pub chequered: bool,
     pub groups: Vec<Group>,
+    /// The names of further symmetries, which generate the group together with the `groups`.
+    pub generators: Vec<String>,
+    /// If set, only the classes with this kind of symmetry count.
+    pub kind: Option<String>,
+    /// The names of the symmetries that must keep each placement.
+    pub fixed: Vec<String>,
 }
 
 impl Default for Equivalence {
     fn default() -> Self {
-        Self { distinct: false, chequered: false, groups: vec![Group::All] }
+        Self { distinct: false, chequered: false, groups: vec![Group::All], generators: Vec::new(), kind: None, fixed: Vec::new() }
     }
 }
 
@@ -79,6 +85,28 @@ macro_rules! equivalence_builders {
                 self.equivalence.groups = groups.to_vec();
                 self
             }
+
+            /// Takes the group that these groups and these symmetries generate. A symmetry is named as
+            /// [`symmetry`](crate::symmetry) names it: `flip-left-right`.
+            #[must_use]
+            pub fn with_generators(mut self, groups: &[Group], names: &[&str]) -> Self {
+                self.equivalence.generators = names.iter().map(|&name| name.into()).collect();
+                self.with_group(groups)
+            }
+
+            /// Counts, or lists, only the classes with exactly this kind of symmetry, such as `half turn`.
+            #[must_use]
+            pub fn distinct_with_symmetry(mut self, kind: &str) -> Self {
+                self.equivalence.kind = Some(kind.into());
+                self.distinct()
+            }
+
+            /// Takes only the placements that these symmetries keep, such as `rotate-90`.
+            #[must_use]
+            pub fn fixed_by(mut self, names: &[&str]) -> Self {
+                self.equivalence.fixed = names.iter().map(|&name| name.into()).collect();
+                self
+            }
         }
     )+};
 }
@@ -97,12 +125,12 @@ pub(crate) struct SymmetryGroup {
 impl SymmetryGroup {
     fn of(symmetries: Vec<Symmetry>, geometry: &Geometry, has_shifts: bool) -> Self {
         let table = algebra::Group::of(&symmetries, |second, first| geometry.compose(second, first));
-        let is_planar = geometry.axes() == 2 && !has_shifts && symmetries.iter().all(|one| !one.swaps_sides);
+        let is_planar = geometry.axes() == 2 && !has_shifts && symmetries.iter().all(|one| !one.swaps_sides());
         Self { symmetries, table, geometry: geometry.clone(), is_planar }
     }
 
     pub fn swaps_sides(&self) -> bool {
-        self.symmetries.iter().any(|symmetry| symmetry.swaps_sides)
+        self.symmetries.iter().any(Symmetry::swaps_sides)
     }
 
     pub fn members(&self, elements: &[usize]) -> Vec<Symmetry> {
@@ -119,12 +147,17 @@ impl SymmetryGroup {
     }
 }
 
-fn too_many(limit: usize) -> Error {
+pub(super) fn too_many(limit: usize) -> Error {
     let complaint = Complaint::new(format!("the group is too large: the limit is {limit} symmetries"));
     complaint
         .about("group")
         .mend(phrase!["take a smaller board, or fewer symmetries with ", field("group")])
         .past_limit()
+}
+
+/// Whether a map takes each of some sorted cells to one of them.
+fn are_permuted(cells: &[Cell], image: &dyn Fn(Cell) -> Option<Cell>) -> bool {
+    cells.iter().all(|&cell| image(cell).is_some_and(|image| cells.binary_search(&image).is_ok()))
 }
 
 impl Problem {
@@ -135,62 +168,86 @@ impl Problem {
         let (geometry, frame) = (&self.board.geometry, self.frame());
         let moved = if geometry.size() <= 1 << 16 { 3 } else { 2 };
         let mut symmetries = geometry.symmetries(frame, moved, usize::MAX).unwrap_or_default();
-        symmetries.retain(|symmetry| self.is_kept_by(symmetry, frame));
+        let fixing = self.fixing().and_then(|generators| self.generated(&generators)).ok();
+        symmetries.retain(|symmetry| {
+            let keeps_fixed = fixing.as_ref().map_or(symmetry.turn.is_identity(), |own| self.normalises(symmetry, own));
+            keeps_fixed && self.is_kept_by(symmetry, frame)
+        });
         symmetries
     }
 
-    /// The bounding box of the cells that are not closed. Closed cells that only pad the board do not spoil
-    /// its symmetry.
-    fn frame(&self) -> Frame {
-        self.board.geometry.frame(self.board.spanning_cells())
+    /// The bounding box of the cells that are not closed, and of the clues. Closed cells that only pad the board do
+    /// not spoil its symmetry.
+    pub(super) fn frame(&self) -> Frame {
+        let clues = self.restrictions.clues.iter().map(|clue| clue.cell);
+        self.board.geometry.frame(self.board.spanning_cells().chain(clues))
     }
 
-    /// Whether the symmetry preserves the moves, the numbers, the marks, the given pieces, the targets and
-    /// the regions.
-    fn is_kept_by(&self, symmetry: &Symmetry, frame: Frame) -> bool {
+    /// Whether all of these symmetries preserve the problem.
+    pub(crate) fn is_kept_by_all(&self, symmetries: &[Symmetry]) -> bool {
+        let frame = self.frame();
+        symmetries.iter().all(|symmetry| self.is_kept_by(symmetry, frame))
+    }
+
+    /// Whether the symmetry preserves the marks, the only cells that pieces may use, and the army's numbers.
+    pub(super) fn keeps_slots(&self, symmetry: &Symmetry, frame: Frame) -> bool {
         let (board, geometry) = (&self.board, &self.board.geometry);
         let image = |cell| geometry.image(symmetry, cell);
-        let keeps_kind = |kind: usize| {
-            let other = if symmetry.swaps_sides { self.opponent(kind) } else { Some(kind) };
-            other.map(|other| &self.army[other]).is_some_and(|other| {
-                self.army[kind].quota == other.quota
-                    && self.army[kind].reach.becomes(&symmetry.turn, &other.reach)
-            })
+        let keeps_number = |kind: usize| {
+            self.recoloured(kind, symmetry.colours).is_some_and(|other| self.army[kind].quota == self.army[other].quota)
         };
         let keeps_mark = |cell| {
             !(frame.holds(geometry.position(cell)) && geometry.has(cell))
                 || image(cell).is_some_and(|image| board.mark(image) == board.mark(cell))
         };
-        let keeps =
-            |cells: &[Cell], cell| image(cell).is_some_and(|image| cells.binary_search(&image).is_ok());
-        (0..self.army.len()).all(keeps_kind)
-            && self.targets.as_ref().is_none_or(|targets| targets.iter().all(|&cell| keeps(targets, cell)))
-            && self.image(symmetry, &self.given) == self.given
+        (0..self.army.len()).all(keeps_number)
             && (board.is_uniform() || geometry.cells().all(keeps_mark))
-            && self.regions.as_ref().is_none_or(|regions| regions.are_kept_by(image))
+            && self.restrictions.only.as_ref().is_none_or(|only| are_permuted(only, &image))
     }
 
-    /// The kind that this kind becomes when white and black are swapped: the other side's kind with the same
-    /// moves, or else the one with the opposite moves. The map is an involution where it is defined.
-    pub(crate) fn opponent(&self, kind: usize) -> Option<usize> {
-        let nearest = |kind: usize| {
-            let own = &self.army[kind].piece;
-            let find = |test: &dyn Fn(&Piece) -> bool| {
-                self.pieces()
-                    .position(|other| other.side().is_some() && other.side() != own.side() && test(other))
-            };
-            let is_reversed = |other: &Piece| {
-                let (own, other) = (own.moves(), other.moves());
-                (&own.rides, &own.hops) == (&other.rides, &other.hops)
-                    && own.leaps.iter().rev().map(|&leap| -leap).eq(other.leaps.iter().copied())
-            };
-            own.side()
-                .map_or(Some(kind), |_| find(&|other| other.moves() == own.moves()).or(find(&is_reversed)))
+    /// Whether the symmetry preserves the whole problem, but for the symmetries that fix its placements.
+    fn is_kept_by(&self, symmetry: &Symmetry, frame: Frame) -> bool {
+        let geometry = &self.board.geometry;
+        let image = |cell| geometry.image(symmetry, cell);
+        // A shift carries some of a twisted board across its seam, where the moves turn upside down.
+        let crosses_twist = geometry.is_twisted() && geometry.net_shift(symmetry).x() != 0;
+        let keeps_moves = |(kind, Kind { reach, .. }): (usize, &Kind)| {
+            let other = self.recoloured(kind, symmetry.colours);
+            other.is_some_and(|other| reach.becomes(&symmetry.turn, &self.army[other].reach))
+                && (!crosses_twist || reach.becomes(&LinearMap::upside_down(geometry.axes()), reach))
         };
-        nearest(kind).filter(|&other| nearest(other) == Some(kind))
+        let keeps_weights = |weights: &[u64]| {
+            let keeps = |cell: Cell| image(cell).is_some_and(|image| weights[image.0] == weights[cell.0]);
+            geometry.cells().filter(|&cell| !self.board.mark(cell).is_closed()).all(keeps)
+        };
+        self.army.iter().enumerate().all(keeps_moves)
+            && self.targets.as_ref().is_none_or(|targets| are_permuted(targets, &image))
+            && self.image(symmetry, &self.given) == self.given
+            && self.keeps_slots(symmetry, frame)
+            && self.regions.as_ref().is_none_or(|regions| regions.are_kept_by(image))
+            && self.restrictions.are_kept_by(&image)
+            && self.weights.as_ref().is_none_or(|weights| keeps_weights(&weights.of_cell))
     }
 
-    /// The symmetries that make placements the same.
+    /// The colours that the army has.
+    pub(super) fn sides(&self) -> Vec<Side> {
+        Side::ALL.into_iter().filter(|&side| self.pieces().any(|piece| piece.side() == Some(side))).collect()
+    }
+
+    /// The kind that this kind becomes when the colours are permuted: the new colour's kind with the same moves.
+    /// The opposite moves serve too, as for pawns, unless some colour has a kind with each.
+    fn recoloured(&self, kind: usize, colours: Recolouring) -> Option<usize> {
+        let Kind { piece, reach, .. } = &self.army[kind];
+        let Some(side) = piece.side().map(|side| colours.of(side)).filter(|&side| piece.side() != Some(side)) else {
+            return Some(kind);
+        };
+        let opposite = reach.opposite();
+        let find = |side, reach| self.army.iter().position(|own| own.piece.side() == Some(side) && own.reach == *reach);
+        let has_both = |&side: &Side| find(side, reach).is_some() && find(side, &opposite).is_some();
+        find(side, reach).or_else(|| find(side, &opposite).filter(|_| !Side::ALL.iter().any(has_both)))
+    }
+
+    /// The symmetries that make placements the same. They need not keep those that fix the placements.
     pub(crate) fn group(&self) -> Result<SymmetryGroup> {
         self.check_equivalence()?;
         let (geometry, frame) = (&self.board.geometry, self.frame());
@@ -207,19 +264,33 @@ impl Problem {
         };
         let shifted =
             tried.iter().flat_map(|turn| shifts.iter().map(move |shift| geometry.compose(shift, turn)));
-        let swapped = shifted.clone().map(Symmetry::swapping_sides).take_while(|_| has(Group::Colours));
-        let kept = shifted.chain(swapped).filter(|symmetry| self.is_kept_by(symmetry, frame));
-        let kept: Vec<_> = kept.take(algebra::Group::LARGEST + 1).collect();
+        let recolourings = Recolouring::all_of(&if has(Group::Colours) { self.sides() } else { Vec::new() });
+        if (tried.len() * shifts.len()).saturating_mul(recolourings.len()) > 2 * MOST_TRIED {
+            return Err(too_many(MOST_TRIED));
+        }
+        let all = recolourings.iter().flat_map(|&colours| shifted.clone().map(move |own| own.recolouring(colours)));
+        // On a twisted board, a shift once round is also a reflection.
+        let mut seen = rustc_hash::FxHashSet::default();
+        let kept = all.filter(|symmetry| self.is_kept_by(symmetry, frame) && seen.insert(*symmetry));
+        let mut kept: Vec<_> = kept.take(algebra::Group::LARGEST + 1).collect();
         if kept.len() > algebra::Group::LARGEST {
             return Err(too_many(algebra::Group::LARGEST));
         }
-        Ok(SymmetryGroup::of(kept, geometry, has(Group::Shifts)))
+        let named = self
+            .symmetries_named(&self.equivalence.generators, "the problem", &|own| self.is_kept_by(own, frame))
+            .map_err(|error| error.about("group"))?;
+        let has_shifts = has(Group::Shifts) || named.iter().any(|own| geometry.net_shift(own) != Offset::default());
+        if !named.is_empty() {
+            kept = self.generated(&[kept, named].concat())?;
+        }
+        Ok(SymmetryGroup::of(kept, geometry, has_shifts))
     }
 
     fn check_equivalence(&self) -> Result<()> {
         let (geometry, has) = (&self.board.geometry, |group| self.equivalence.groups.contains(&group));
-        let has_odd_round =
-            (0..geometry.axes()).any(|axis| geometry.wraps(axis) && geometry.sides()[axis] % 2 == 1);
+        let has_odd_round = geometry.is_twisted()
+            || (0..geometry.axes()).any(|axis| geometry.wraps(axis) && geometry.sides()[axis] % 2 == 1);
+        let names_shift = self.equivalence.generators.iter().any(|name| name.contains("shift"));
         let (cause, mend) = if has(Group::Shifts) && geometry.glue == Glue::Flat {
             (
                 "only a torus or a cylinder has shifts",
@@ -230,11 +301,11 @@ impl Problem {
                 "the army has no colours to swap",
                 "name them, as in `white queens black queens`, or leave `colours` out",
             )
-        } else if has(Group::Shifts)
+        } else if (has(Group::Shifts) || names_shift)
             && has_odd_round
             && (self.equivalence.chequered || self.rules.opposite_bishops)
         {
-            ("a shift round an odd side mixes dark and light squares", "leave out `shifts`")
+            ("a shift round an odd side or a twist mixes dark and light squares", "leave out `shifts`")
         } else if self.equivalence.chequered && geometry.tiling != Tiling::Squares {
             let complaint =
                 Complaint::new("hexagonal cells cannot be chequered in two colours").about("chequered");
@@ -263,8 +334,8 @@ impl Problem {
 
     /// The action of one of the problem's symmetries on a piece that stands on an open cell.
     pub(crate) fn mover(&self, symmetry: &Symmetry) -> impl Fn(&Man) -> Option<Man> {
-        let swapped = (0..self.army.len()).filter(|_| symmetry.swaps_sides);
-        let kinds: Vec<_> = swapped.map(|kind| self.opponent(kind).unwrap_or(kind)).collect();
+        let swapped = (0..self.army.len()).filter(|_| symmetry.swaps_sides());
+        let kinds: Vec<_> = swapped.map(|kind| self.recoloured(kind, symmetry.colours).unwrap_or(kind)).collect();
         move |man| {
             let kind = kinds.get(man.kind).copied().unwrap_or(man.kind);
             Some(Man { cell: self.board.geometry.image(symmetry, man.cell)?, kind })

@@ -10,8 +10,12 @@ mod group;
 mod ineffective;
 pub(crate) mod layout;
 pub(crate) mod limits;
+mod lines;
 mod modifiers;
+mod named_symmetry;
 mod offset;
+mod part;
+mod path;
 mod piece;
 mod quantities;
 mod quote;
@@ -19,39 +23,52 @@ mod quote;
 pub(crate) mod random;
 mod reach;
 mod regions;
+mod restriction;
 mod rule;
 mod sizes;
+mod side;
 mod square;
+mod statement;
 mod step_set;
 mod symmetry;
 mod unknown;
+mod weights;
 
 pub(crate) use army::{Kind, Quota};
 pub(crate) use board::{Board, Mark};
 pub use catalogue::NamedPiece;
 pub(crate) use expression::{Expression, Operator, Quantity, Values};
 pub use family::Family;
-pub(crate) use family::{Given, KindSpec, Number, Shape, Target};
+pub(crate) use family::{Given, KindSpec, Number, Shape};
 pub(crate) use geometry::{Cell, Geometry, Glue, Tiling};
 pub use group::Group;
 pub(crate) use group::{Equivalence, SymmetryGroup};
+pub use lines::Lines;
 pub(crate) use modifiers::BoardModifiers;
 pub(crate) use offset::{AXES, Offset, Vector};
-pub(crate) use piece::{Component, MoveType, Moves, Orthodox, Part};
-pub use piece::{Piece, Side};
+pub(crate) use part::{MoveType, Moves, Part, Spread};
+pub(crate) use path::{Manner, Path, Route};
+pub use piece::Piece;
+pub(crate) use piece::{Component, Orthodox};
 pub(crate) use quote::{quote, shorten};
 pub(crate) use reach::Reach;
 pub(crate) use regions::{Grid, Regions};
+pub(crate) use restriction::{CellQuota, Clue, Restrictions};
 pub use rule::Rule;
 pub(crate) use rule::{Rules, Score};
 pub use sizes::Sizes;
+pub(crate) use side::Recolouring;
+pub use side::Side;
 pub use square::Square;
 pub(crate) use square::file_name;
+pub(crate) use statement::{Cells, NamedSquare, Statement};
 use step_set::StepSet;
 pub(crate) use symmetry::{LinearMap, Symmetry};
 pub(crate) use unknown::Unknown;
+pub(crate) use weights::Weights;
 
 pub(crate) use crate::algebra::Extreme;
+use crate::error::{Complaint, Result};
 
 /// A piece standing on a cell. `kind` is an index into the army.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +90,8 @@ pub struct Problem {
     /// If set, only these cells need covering. They are sorted, distinct, and not closed.
     pub(crate) targets: Option<Vec<Cell>>,
     pub(crate) regions: Option<Regions>,
+    pub(crate) restrictions: Restrictions,
+    pub(crate) weights: Option<Weights>,
     /// Set if some number in the army uses k. The quota of such a kind is [`Quota::ANY`] until
     /// [`Self::with_k`] gives k a value.
     pub(crate) unknown: Option<Unknown>,
@@ -91,8 +110,45 @@ impl Problem {
         self.army.iter().enumerate().all(|(index, kind)| given(index) >= kind.quota.most)
     }
 
-    /// Whether the marks of the board let this piece stand here.
+    /// The problem of peace, with nothing given.
+    pub(crate) fn plain(board: Board, army: Vec<Kind>) -> Self {
+        Self {
+            board,
+            army,
+            given: Vec::new(),
+            rules: Rules::by_default(Rule::Peace),
+            targets: None,
+            regions: None,
+            restrictions: Restrictions::default(),
+            weights: None,
+            unknown: None,
+            equivalence: Equivalence::default(),
+        }
+    }
+
+    /// The same pieces on the same cells, under one rule and with no other limit on where they stand.
+    pub(crate) fn under_only(&self, rule: Rule) -> Self {
+        Self {
+            rules: Rules { ignores_blocking: self.rules.ignores_blocking, ..Rules::by_default(rule) },
+            restrictions: Restrictions { only: self.restrictions.only.clone(), ..Restrictions::default() },
+            ..Self::plain(self.board.clone(), self.army.clone())
+        }
+    }
+
+    /// Whether this piece may stand here.
     pub(crate) fn admits(&self, man: Man) -> bool {
+        self.board_admits(man) && self.restrictions.allow(man.cell)
+    }
+
+    /// Refuses a given piece that stands outside the only cells that pieces may use.
+    pub(crate) fn check_given(&self) -> Result<()> {
+        let Some(man) = self.given.iter().find(|man| !self.restrictions.allow(man.cell)) else { return Ok(()) };
+        let cause = format!("a piece is given on {}, where none may stand", self.board.geometry.square(man.cell));
+        Err(Complaint::new(cause).about("only").mend("add that square, or move the piece").into())
+    }
+
+    /// Whether the marks of the board let this piece stand here.
+    pub(crate) fn board_admits(&self, man: Man) -> bool {
         match self.board.mark(man.cell) {
             Mark::Open => true,
             Mark::Closed | Mark::Wall | Mark::Outside => false,

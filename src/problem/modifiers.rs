@@ -2,7 +2,7 @@
 //! and closed cells, and making walls of closed cells.
 
 use super::limits::check_markable;
-use super::{Board, Glue, Man, Mark, Quantity, Values};
+use super::{Board, Glue, Man, Mark, NamedSquare, Quantity, Values};
 use crate::error::{Complaint, Result};
 
 /// The steps apply in the order of the fields.
@@ -10,6 +10,8 @@ use crate::error::{Complaint, Result};
 pub(crate) struct BoardModifiers {
     pub glue: Glue,
     pub closing: Vec<Quantity>,
+    /// The squares that are closed by name.
+    pub closed: Vec<NamedSquare>,
     pub invert: bool,
     pub walls: bool,
 }
@@ -18,7 +20,7 @@ impl BoardModifiers {
     /// Applies the steps to the board for this n. The cells of the `drawn` pieces stay open.
     pub fn apply(&self, mut board: Board, drawn: &[Man], n: u64) -> Result<Board> {
         board.geometry.glue = self.glue;
-        if !self.closing.is_empty() {
+        if !self.closing.is_empty() || !self.closed.is_empty() {
             check_markable(&board.geometry).map_err(|error| error.about("board"))?;
             let mut marks: Vec<Mark> = board.geometry.cells().map(|cell| board.mark(cell)).collect();
             for (condition, cell) in self
@@ -39,6 +41,14 @@ impl BoardModifiers {
                         .into());
                 }
                 marks[cell.0] = Mark::Closed;
+            }
+            for named in &self.closed {
+                let cell = named.cell(&board, "square")?;
+                if drawn.binary_search_by_key(&cell, |man| man.cell).is_ok() {
+                    let complaint = Complaint::new("this closes a square where a piece is drawn");
+                    return Err(complaint.at(&named.text, 0..named.text.len()).mend("move the piece").into());
+                }
+                marks[cell.0] = if marks[cell.0].is_closed() { marks[cell.0] } else { Mark::Closed };
             }
             board = Board::drawn(board.geometry, marks);
         }

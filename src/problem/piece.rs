@@ -1,157 +1,11 @@
-//! Pieces, by their moves.
-
-use std::ops::Neg;
+//! Pieces: a name, some ways to move, and perhaps a colour.
 
 use super::limits::exceeded;
-use super::{Geometry, Reach, StepSet, Vector, quote};
+use super::{AXES, Geometry, MoveType, Moves, Part, Reach, Side, Tiling, Vector, quote};
 use crate::error::{Complaint, Result};
 
-/// One way to move. A compound piece has several. No vector is zero, and no coordinate exceeds
-/// [`super::Geometry::LONGEST_SIDE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    /// Leaps in all eight directions.
-    Leaper(Vector),
-    /// Rides in all eight directions.
-    Rider(Vector),
-    /// Rides one line, both ways.
-    Line(Vector),
-    /// One directed leap.
-    Step(Vector),
-    /// Rides to the first piece, in all eight directions, and attacks the cell one step beyond it.
-    Hopper(Vector),
-    /// Steps to every cell that touches its own, in any number of dimensions.
-    King,
-    /// Rides a king's steps.
-    Queen,
-    /// Hops along a queen's lines.
-    Grasshopper,
-    /// Attacks the two cells ahead, which on hexagonal cells are neighbours.
-    Pawn(Side),
-}
-
-impl Part {
-    /// This move as a piece on the other side of the board makes it.
-    pub fn reversed(self) -> Self {
-        match self {
-            Self::Step(step) => Self::Step(-step),
-            Self::Pawn(Side::White) => Self::Pawn(Side::Black),
-            Self::Pawn(Side::Black) => Self::Pawn(Side::White),
-            _ => self,
-        }
-    }
-
-    /// The part's moves on a plane of squares, each as a type and a step.
-    pub fn in_plane(self) -> Vec<(MoveType, Vector)> {
-        let both = |move_type| vec![(move_type, Vector { x: 0, y: 1 }), (move_type, Vector { x: 1, y: 1 })];
-        match self {
-            Self::Leaper(step) => vec![(MoveType::Leaper, step)],
-            Self::Rider(step) => vec![(MoveType::Rider, step)],
-            Self::Line(step) => vec![(MoveType::Line, step)],
-            Self::Step(step) => vec![(MoveType::Step, step)],
-            Self::Hopper(step) => vec![(MoveType::Hopper, step)],
-            Self::King => both(MoveType::Leaper),
-            Self::Queen => both(MoveType::Rider),
-            Self::Grasshopper => both(MoveType::Hopper),
-            Self::Pawn(side) => {
-                let y = if side == Side::White { 1 } else { -1 };
-                vec![(MoveType::Step, Vector { x: -1, y }), (MoveType::Step, Vector { x: 1, y })]
-            }
-        }
-    }
-}
-
-/// The types of move that a [`Part`] makes. Each means what the part of the same name does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum MoveType {
-    Leaper,
-    Rider,
-    Line,
-    Step,
-    Hopper,
-}
-
-impl MoveType {
-    pub fn name(self) -> &'static str {
-        ["leaper", "rider", "line", "step", "hopper"][self as usize]
-    }
-
-    fn part(self, step: Vector) -> Part {
-        [Part::Leaper, Part::Rider, Part::Line, Part::Step, Part::Hopper][self as usize](step)
-    }
-
-    /// A move of this sort as an army spells it: `leaper:1,3`.
-    pub fn spell(self, Vector { x, y }: Vector) -> String {
-        format!("{}:{x},{y}", self.name())
-    }
-
-    /// The steps in the plane that a move of this type stands for, with repeats.
-    pub fn directions(self, step: Vector) -> Vec<Vector> {
-        match self {
-            Self::Leaper | Self::Rider | Self::Hopper => step.all_directions().collect(),
-            Self::Line => vec![step, -step],
-            Self::Step => vec![step],
-        }
-    }
-}
-
-/// What a piece attacks.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Moves<Step = Vector> {
-    /// The single steps. No leap is also a ride.
-    pub leaps: StepSet<Step>,
-    /// The steps that are repeated along a line. The opposite of each ride is a ride, and the opposite of
-    /// each hop is a hop.
-    pub rides: StepSet<Step>,
-    pub hops: StepSet<Step>,
-}
-
-impl Moves {
-    fn of(parts: &[Part]) -> Self {
-        Self::union(parts, &|_, move_type, step| move_type.directions(step))
-    }
-}
-
-impl<Step: Copy + Ord + Neg<Output = Step>> Moves<Step> {
-    /// The moves of a piece with these parts. `steps_of` gives the steps that one move of a part stands for.
-    pub fn union(parts: &[Part], steps_of: &dyn Fn(Part, MoveType, Vector) -> Vec<Step>) -> Self {
-        let [mut leaps, mut rides, mut hops] = <[Vec<Step>; 3]>::default();
-        for &part in parts {
-            for (move_type, step) in part.in_plane() {
-                let steps = match move_type {
-                    MoveType::Leaper | MoveType::Step => &mut leaps,
-                    MoveType::Rider | MoveType::Line => &mut rides,
-                    MoveType::Hopper => &mut hops,
-                };
-                steps.extend(steps_of(part, move_type, step));
-            }
-        }
-        let rides = StepSet::new(rides);
-        leaps.retain(|leap| !rides.contains(leap));
-        Self { leaps: StepSet::new(leaps), rides, hops: StepSet::new(hops) }
-    }
-
-    /// One step for each line that the piece rides.
-    pub fn lines(&self) -> impl Iterator<Item = Step> {
-        self.rides.iter().copied().filter(|&step| step > -step)
-    }
-}
-
-/// The colour of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// Its pawns attack upward.
-    White,
-    /// Its pawns attack downward.
-    Black,
-}
-
-impl Side {
-    /// `white` or `black`.
-    pub fn name(self) -> &'static str {
-        if self == Self::White { "white" } else { "black" }
-    }
-}
+/// A move along this many axes has at most 26,880 directions on any board.
+const MOST_AXES_MOVED: usize = 4;
 
 /// The pieces of chess, which have letters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -209,6 +63,24 @@ impl Component {
             }
             _ => Ok(Self { name: move_type.spell(step), parts: vec![move_type.part(step)] }),
         }
+    }
+
+    /// The component for a leap or a ride with from 3 to [`AXES`] coordinates, such as `leaper:0,1,1`.
+    pub fn in_space(move_type: MoveType, coordinates: &[i64]) -> Result<Self> {
+        let mut lengths = [0; AXES];
+        for (length, &coordinate) in lengths.iter_mut().zip(coordinates) {
+            *length = coordinate.unsigned_abs().try_into().unwrap_or(u32::MAX);
+        }
+        lengths.sort_unstable_by(|a, b| b.cmp(a));
+        Self::of_move(move_type, Vector { x: lengths[0].into(), y: 0 })?;
+        let moved = lengths.iter().filter(|&&length| length > 0).count();
+        if moved > MOST_AXES_MOVED && lengths[0] != lengths[moved - 1] {
+            let complaint = Complaint::new("this move has too many directions");
+            return Err(exceeded(complaint, MOST_AXES_MOVED, "numbers other than 0, unless they are equal"));
+        }
+        let written: Vec<_> = coordinates.iter().map(i64::to_string).collect();
+        let part = Part::Spatial { lengths, axes: coordinates.len(), rides: move_type == MoveType::Rider };
+        Ok(Self { name: format!("{}:{}", move_type.name(), written.join(",")), parts: vec![part] })
     }
 }
 
@@ -279,6 +151,27 @@ impl Piece {
         Err(Complaint::new(cause).mend("name it once, with the whole number").into())
     }
 
+    /// Refuses a move that has more coordinates than the board.
+    pub(crate) fn check_moves_on(&self, geometry: &Geometry) -> Result<()> {
+        let most = if geometry.tiling == Tiling::Squares { geometry.axes() } else { 2 };
+        let is_too_many = |part: &Part| matches!(part, Part::Spatial { axes, .. } if *axes > most);
+        match self.components.iter().find(|component| component.parts.iter().any(is_too_many)) {
+            None => Ok(()),
+            Some(Component { name, .. }) => {
+                Err(Complaint::new(format!("this move has more numbers than the board's {most} dimensions"))
+                    .about("army")
+                    .at(name, 0..name.len())
+                    .mend("give one number for each; put a space before the number of the next kind")
+                    .into())
+            }
+        }
+    }
+
+    /// Whether some move is neither a leap, nor a ride or a hop along a whole line of the plane.
+    pub(crate) fn has_special_moves(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Path(..) | Part::Spatial { .. }))
+    }
+
     /// Whether the two have the same colour, and the same moves on a plane of squares.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.side == other.side && self.moves == other.moves
@@ -286,7 +179,7 @@ impl Piece {
 
     /// Whether the piece has no move. Such a piece may be attacked under every rule.
     pub(crate) fn is_blocker(&self) -> bool {
-        self.moves.leaps.is_empty() && self.moves.rides.is_empty() && self.moves.hops.is_empty()
+        self.parts.is_empty()
     }
 
     /// The name in the singular, which reads back as the same piece: `black queen`, `rook+leaper:1,3`.

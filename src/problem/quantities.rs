@@ -1,6 +1,6 @@
 //! Every quantity in a family, and so where it uses m and n.
 
-use super::{BoardModifiers, Family, KindSpec, Number, Quantity, Shape};
+use super::{BoardModifiers, Cells, Family, KindSpec, Number, Quantity, Shape, Statement};
 
 /// Lists the quantities of a `&Family` or of a `&mut Family`. It takes the family apart in full, so a new
 /// field does not compile until it is named here.
@@ -8,12 +8,12 @@ macro_rules! quantities {
     ($family:expr) => {{
         let Family {
             shape,
-            modifiers: BoardModifiers { closing, glue: _, invert: _, walls: _ },
+            modifiers: BoardModifiers { closing, closed: _, glue: _, invert: _, walls: _ },
             army,
             drawn: _,
             given: _,
             rules: _,
-            targets: _,
+            statements,
             regions: _,
             equivalence: _,
             is_position: _,
@@ -27,6 +27,22 @@ macro_rules! quantities {
         found.extend(closing);
         for KindSpec { number: Number { least, most }, piece: _ } in army {
             found.extend([least, most].into_iter().flatten());
+        }
+        for statement in statements {
+            let (cells, number) = match statement {
+                Statement::Rule(_, number) | Statement::PerLine(_, number) | Statement::PerRegion(number) => {
+                    (None, Some(number))
+                }
+                Statement::Quota(cells, number) | Statement::Clue(cells, number) => (Some(cells), Some(number)),
+                Statement::Only(cells) | Statement::Targets(cells) => (Some(cells), None),
+                Statement::Weights(_) => (None, None),
+            };
+            if let Some(Cells::Where(condition)) = cells {
+                found.push(condition);
+            }
+            if let Some(Number { least, most }) = number {
+                found.extend([least, most].into_iter().flatten());
+            }
         }
         found
     }};

@@ -1,8 +1,8 @@
-//! Lettered regions, each of which holds the same number of pieces.
+//! Lettered regions, which all have the same range of pieces.
 
 use std::sync::Arc;
 
-use super::{Board, Cell};
+use super::{Board, Cell, Quota};
 use crate::error::{Complaint, Result};
 
 /// The regions as they were written, row by row, before they are laid on a board.
@@ -20,53 +20,32 @@ pub(crate) struct Regions {
     /// The index of each cell's region. A closed cell is in no region.
     pub region_of: Arc<[Option<u32>]>,
     /// The number of pieces in each region.
-    pub pieces: u32,
+    pub pieces: Quota,
 }
 
 impl Grid {
     /// Lays the grid on a board, which must have the same rows and columns.
     pub fn laid_on(&self, board: &Board) -> Result<Regions> {
-        let geometry = &board.geometry;
-        let refuse = |cause: String| Err(Complaint::new(cause).mend("give a letter for each cell").into());
-        let rows = geometry.size().checked_div(geometry.columns()).unwrap_or(0);
-        if rows != self.rows.len() {
-            let cause = format!("the regions have {} rows, but the board has {rows}", self.rows.len());
-            let mend = "give a letter for each cell, and put `title:` before a title";
-            return Err(Complaint::new(cause).mend(mend).into());
-        }
-        let mut region_of = Vec::new();
-        for (number, row) in (1..).zip(&self.rows) {
-            let cells = (region_of.len()..).take(geometry.columns()).map(Cell);
-            let width = cells.clone().take(1 << 24).filter(|&cell| geometry.has(cell)).count();
-            if width != row.len() {
-                return refuse(format!(
-                    "row {number} of the regions has length {}, but the board's has {width}",
-                    row.len()
-                ));
-            }
-            let mut letters = row.iter();
-            region_of.extend(cells.map(|cell| {
-                let home = geometry.has(cell).then(|| *letters.next()?).flatten();
-                home.filter(|_| !board.mark(cell).is_closed())
-            }));
-        }
-        Ok(Regions { names: Arc::clone(&self.names), region_of: region_of.into(), pieces: self.pieces })
+        let mend = "give a letter for each cell, and put `title:` before a title";
+        let entries = board.geometry.entries(&self.rows, "regions", mend)?;
+        let home = |(cell, home): (Cell, Option<Option<u32>>)| home.flatten().filter(|_| !board.mark(cell).is_closed());
+        let region_of = board.geometry.cells().zip(entries).map(home).collect();
+        Ok(Regions { names: Arc::clone(&self.names), region_of, pieces: Quota::exactly(self.pieces.into()) })
     }
+}
 
-    /// Lays the grid on a board, and refuses a region that needs a piece but has no open cell.
-    pub fn on(&self, board: &Board) -> Result<Regions> {
-        let regions = self.laid_on(board)?;
-        match regions.cells().iter().position(Vec::is_empty).filter(|_| self.pieces > 0) {
-            None => Ok(regions),
+impl Regions {
+    /// Refuses a region that needs a piece but has no open cell.
+    pub fn refuse_empty(&self) -> Result<()> {
+        match self.cells().iter().position(Vec::is_empty).filter(|_| self.pieces.least > 0) {
+            None => Ok(()),
             Some(region) => {
                 let cause = format!("the region `{}` has no open cell", self.names[region].escape_debug());
                 Err(Complaint::new(cause).mend("write `.` or `#` for a cell in no region").into())
             }
         }
     }
-}
 
-impl Regions {
     /// The cells of each region, ascending.
     pub fn cells(&self) -> Vec<Vec<Cell>> {
         let mut cells = vec![Vec::new(); self.names.len()];

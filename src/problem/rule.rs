@@ -1,6 +1,7 @@
 //! What a placement must obey.
 
-use super::{Cell, Family, Orthodox, Piece, Problem, Quota};
+use super::{Cell, Family, Orthodox, Piece, Problem, Quota, Statement};
+use crate::algebra::Degrees;
 use crate::error::{Complaint, Result};
 
 /// What a placement must obey. Pieces and walls block riders. A blocker may always be attacked.
@@ -25,6 +26,21 @@ pub enum Rule {
     Attacks(u32),
     /// There is a piece, and attacks, taken both ways, join all the pieces. Blockers are left out.
     Connected,
+    /// Each piece attacks from so many to so many others. In every range, `u32::MAX` sets no upper bound.
+    AttacksBetween(u32, u32),
+    /// From so many to so many pairs of pieces have an attack between them, one way or both.
+    Pairs(u32, u32),
+    /// On each square, the piece that stands there and those that attack it are from so many to so many.
+    CoverBetween(u32, u32),
+    /// From so many to so many pieces attack each square.
+    GuardBetween(u32, u32),
+    /// Without any one piece, some square that is now occupied or attacked would be neither.
+    Irredundant,
+    /// Without any one piece, the other rules and limits would fail. Those leave out [`Self::Saturated`], the
+    /// army's numbers, and the symmetries that fix a placement.
+    Minimal,
+    /// With any one more piece, the other rules and limits would fail, in the same sense.
+    Saturated,
 }
 
 impl Rule {
@@ -38,20 +54,84 @@ impl Rule {
         Self::KindPeace,
         Self::ColourPeace,
         Self::Connected,
+        Self::Irredundant,
+        Self::Minimal,
+        Self::Saturated,
+    ];
+
+    /// Every rule that takes a range, with the range that forbids nothing.
+    pub(crate) const RANGED: &[Self] = &[
+        Self::AttacksBetween(0, u32::MAX),
+        Self::Pairs(0, u32::MAX),
+        Self::CoverBetween(0, u32::MAX),
+        Self::GuardBetween(0, u32::MAX),
     ];
 
     /// Its name in a request, without its number.
     pub fn name(self) -> &'static str {
         match self {
             Self::Peace => "peace",
-            Self::Cover => "cover",
-            Self::Guard => "guard",
+            Self::Cover | Self::CoverBetween(..) => "cover",
+            Self::Guard | Self::GuardBetween(..) => "guard",
             Self::Maximal => "maximal",
             Self::Any => "any",
             Self::KindPeace => "kind-peace",
             Self::ColourPeace => "colour-peace",
-            Self::Attacks(_) => "attacks",
+            Self::Attacks(_) | Self::AttacksBetween(..) => "attacks",
             Self::Connected => "connected",
+            Self::Pairs(..) => "pairs",
+            Self::Irredundant => "irredundant",
+            Self::Minimal => "minimal",
+            Self::Saturated => "saturated",
+        }
+    }
+
+    /// The range that is written after its name, if it takes one.
+    pub(crate) fn range(self) -> Option<Degrees> {
+        match self {
+            Self::Attacks(number) => Some(Degrees::exactly(number)),
+            Self::AttacksBetween(least, most)
+            | Self::Pairs(least, most)
+            | Self::CoverBetween(least, most)
+            | Self::GuardBetween(least, most) => Some(Degrees { least, most }),
+            _ => None,
+        }
+    }
+
+    /// The same rule with another range, under its plainest name.
+    pub(crate) fn with_range(self, range: Quota) -> Self {
+        let Degrees { least, most } = range.degrees();
+        match (self, least, most) {
+            (Self::AttacksBetween(..), ..) if least == most => Self::Attacks(least),
+            (Self::AttacksBetween(..), ..) => Self::AttacksBetween(least, most),
+            (Self::Pairs(..), ..) => Self::Pairs(least, most),
+            (Self::CoverBetween(..), 1, u32::MAX) => Self::Cover,
+            (Self::CoverBetween(..), ..) => Self::CoverBetween(least, most),
+            (Self::GuardBetween(..), 1, u32::MAX) => Self::Guard,
+            (Self::GuardBetween(..), ..) => Self::GuardBetween(least, most),
+            _ => self,
+        }
+    }
+
+    /// Whether the rule says that no piece attacks another.
+    fn is_peace(self) -> bool {
+        matches!(self, Self::Peace | Self::Maximal | Self::Attacks(0) | Self::AttacksBetween(_, 0) | Self::Pairs(_, 0))
+    }
+
+    /// Whether the rule is about what one piece more or less would do to the other rules.
+    pub(crate) fn is_about_others(self) -> bool {
+        matches!(self, Self::Minimal | Self::Saturated)
+    }
+
+    /// Whether the words of this rule ask for more of something than those of the other allow.
+    fn exceeds(self, other: Self) -> bool {
+        let least = self.range().map_or(matches!(self, Self::Cover | Self::Guard).into(), |range| range.least);
+        let most = other.range().map_or(u32::MAX, |range| range.most);
+        match (self.name(), other.name()) {
+            ("attacks" | "pairs", _) if other.is_peace() => least > 0,
+            // Whatever guards a square also covers it.
+            ("guard", "cover") => least > most,
+            (own, others) => own == others && least > most,
         }
     }
 }
@@ -72,6 +152,8 @@ pub(crate) struct Rules {
     pub is_chosen: bool,
     /// No two bishops of one side stand on one colour.
     pub opposite_bishops: bool,
+    /// Riders attack through pieces, though not through walls.
+    pub ignores_blocking: bool,
     /// A constraint on the number of squares attacked. Only `coverage` sets it, to ask for its optima.
     pub score: Option<Score>,
     /// A constraint on the total number of pieces of the kinds that have no number of their own. Only `max`
@@ -81,7 +163,7 @@ pub(crate) struct Rules {
 
 impl Rules {
     pub fn by_default(rule: Rule) -> Self {
-        Self { list: vec![rule], is_chosen: false, opposite_bishops: false, score: None, pool: None }
+        Self { list: vec![rule], is_chosen: false, opposite_bishops: false, ignores_blocking: false, score: None, pool: None }
     }
 
     pub fn has(&self, rule: Rule) -> bool {
@@ -89,7 +171,31 @@ impl Rules {
     }
 
     pub fn want_peace(&self) -> bool {
-        self.has(Rule::Peace) || self.has(Rule::Maximal) || self.has(Rule::Attacks(0))
+        self.list.iter().any(|rule| rule.is_peace())
+    }
+
+    /// Whether some rule is about which squares are attacked.
+    pub fn ask_about_targets(&self) -> bool {
+        use Rule::{Cover, CoverBetween, Guard, GuardBetween, Irredundant};
+        self.list.iter().any(|rule| matches!(rule, Cover | Guard | CoverBetween(..) | GuardBetween(..) | Irredundant))
+    }
+
+    /// Whether some rule may fail on the empty board.
+    pub fn demand_pieces(&self) -> bool {
+        use Rule::{Connected, CoverBetween, GuardBetween, Pairs, Saturated};
+        let demands = |rule: &Rule| {
+            matches!(rule, Connected | Saturated | Pairs(1.., _) | CoverBetween(1.., _) | GuardBetween(1.., _))
+        };
+        self.want_covers() || self.list.iter().any(demands)
+    }
+
+    /// Refuses two rules whose words contradict each other.
+    pub(super) fn refuse_contradiction(&self) -> Result<()> {
+        let mut pairs = self.list.iter().flat_map(|&one| self.list.iter().map(move |&other| (one, other)));
+        let Some((one, other)) = pairs.find(|(one, other)| one.exceeds(*other)) else { return Ok(()) };
+        let (text, start) = (format!("{other},{one}"), other.to_string().len() + 1);
+        let complaint = Complaint::new(format!("`{one}` contradicts `{other}`")).about("rule");
+        Err(complaint.at(&text, start..text.len()).mend("leave one of them out, or widen a range").into())
     }
 
     /// Whether the rules need cover constraints: they ask which squares are attacked, or whether another
@@ -100,13 +206,27 @@ impl Rules {
     }
 }
 
+/// As it is written in a request.
+impl std::fmt::Display for Rule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())?;
+        match self.range() {
+            None => Ok(()),
+            Some(Degrees { least, most }) if least == most => write!(f, "={least}"),
+            Some(Degrees { least, most: u32::MAX }) => write!(f, "={least}.."),
+            Some(Degrees { least: 0, most }) => write!(f, "=..{most}"),
+            Some(Degrees { least, most }) => write!(f, "={least}..{most}"),
+        }
+    }
+}
+
 macro_rules! rule_builders {
     ($($owner:ty),+) => {$(
         impl $owner {
-            /// Replaces the default rule. All of these must hold.
+            /// Lets riders attack through pieces, as in the queen's graph. Walls still stop them.
             #[must_use]
-            pub fn with_rules(mut self, rules: &[Rule]) -> Self {
-                (self.rules.list, self.rules.is_chosen) = (rules.to_vec(), true);
+            pub fn without_blocking(mut self) -> Self {
+                self.rules.ignores_blocking = true;
                 self
             }
 
@@ -131,7 +251,24 @@ macro_rules! rule_builders {
 
 rule_builders!(Problem, Family);
 
+impl Family {
+    /// Replaces the default rule. All of these must hold.
+    #[must_use]
+    pub fn with_rules(mut self, rules: &[Rule]) -> Self {
+        (self.rules.list, self.rules.is_chosen) = (rules.to_vec(), true);
+        self.statements.retain(|statement| !matches!(statement, Statement::Rule(..)));
+        self
+    }
+}
+
 impl Problem {
+    /// Replaces the default rule. All of these must hold.
+    #[must_use]
+    pub fn with_rules(mut self, rules: &[Rule]) -> Self {
+        (self.rules.list, self.rules.is_chosen) = (rules.to_vec(), true);
+        self
+    }
+
     /// Refuses rules that make no sense for the army.
     pub(crate) fn check_rules(&self) -> Result<()> {
         let most_bishops = self.bishops().map(|kind| self.army[kind].quota.most).max();
@@ -165,7 +302,7 @@ impl Problem {
 
     /// Whether a further piece can end an attack under peace, or begin one between two others.
     pub(crate) fn has_blockers_or_hoppers(&self) -> bool {
-        self.army.iter().any(|kind| kind.piece.is_blocker() || !kind.reach.hops.is_empty())
+        self.army.iter().any(|kind| kind.piece.is_blocker() || kind.reach.has_indirect_moves())
     }
 
     /// The kinds that [`Rules::pool`] counts.

@@ -1,6 +1,6 @@
 //! The symmetries of a geometry, as affine maps of positions.
 
-use super::{AXES, Cell, Geometry, Offset, Tiling};
+use super::{AXES, Cell, Geometry, Offset, Recolouring, Tiling};
 
 /// A linear map of moves: a signed permutation of the axes, or one of the twelve symmetries of a hexagon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +52,13 @@ impl LinearMap {
         turn
     }
 
+    /// The reflection that turns a board with so many axes upside down.
+    pub fn upside_down(axes: usize) -> Self {
+        let mut turn = Self { is_rotation: false, ..Self::identity(axes) };
+        turn.matrix[1][1] = -1;
+        turn
+    }
+
     pub(super) fn of_hexagons() -> impl Iterator<Item = Self> {
         OF_HEXAGONS.into_iter().map(|(_, matrix)| Self::planar(matrix))
     }
@@ -96,13 +103,17 @@ pub(crate) struct Symmetry {
     pub turn: LinearMap,
     /// Along a glued axis, the shift is its least non-negative residue.
     shift: Offset,
-    /// Whether white and black pieces change sides.
-    pub swaps_sides: bool,
+    /// What becomes of the colours of the pieces.
+    pub colours: Recolouring,
 }
 
 impl Symmetry {
-    pub fn swapping_sides(self) -> Self {
-        Self { swaps_sides: true, ..self }
+    pub fn recolouring(self, colours: Recolouring) -> Self {
+        Self { colours, ..self }
+    }
+
+    pub fn swaps_sides(&self) -> bool {
+        self.colours != Recolouring::NONE
     }
 
     /// Whether dark squares stay dark.
@@ -132,7 +143,7 @@ impl Geometry {
             [each(i64::min, low), each(i64::max, high)]
         };
         let own = cells.map(|cell| [self.position(cell); 2]).reduce(widest).unwrap_or(whole);
-        let is_whole = |axis| self.wraps(axis) || self.tiling != Tiling::Squares;
+        let is_whole = |axis| self.wraps(axis) || self.tiling != Tiling::Squares || self.is_twisted() && axis == 1;
         Frame([0, 1].map(|end| Offset::from_fn(|i| if is_whole(i) { whole[end] } else { own[end] }.0[i])))
     }
 
@@ -140,7 +151,10 @@ impl Geometry {
     /// `most`. In a box they move only the first `moved` axes.
     pub fn symmetries(&self, Frame([low, high]): Frame, moved: usize, most: usize) -> Option<Vec<Symmetry>> {
         let (axes, span) = (self.axes(), high - low);
-        let are_alike = |a: usize, b: usize| span.0[a] == span.0[b] && self.wraps(a) == self.wraps(b);
+        let are_alike = |a: usize, b: usize| {
+            let is_apart = self.is_twisted() && a != b && a.min(b) < 2;
+            span.0[a] == span.0[b] && self.wraps(a) == self.wraps(b) && !is_apart
+        };
         let turns = match self.tiling {
             Tiling::Triangle => LinearMap::of_hexagons().step_by(2).collect(),
             Tiling::Hexagon => LinearMap::of_hexagons().collect(),
@@ -157,13 +171,16 @@ impl Geometry {
         };
         let about_the_centre = |turn: LinearMap| {
             let shift = Offset((centre - turn.of(centre)).0.map(|place| place / corners));
-            Symmetry { turn, shift: self.least(shift), swaps_sides: false }
+            Symmetry { turn, shift: self.least(shift), colours: Recolouring::NONE }
         };
         Some(turns.into_iter().map(about_the_centre).collect())
     }
 
     /// The shifts along the glued axes, with the identity first, or `None` if there are more than `most`.
     pub fn shifts(&self, most: usize) -> Option<Vec<Symmetry>> {
+        if self.is_twisted() {
+            return self.twisted_shifts(most);
+        }
         let lengths =
             (0..self.axes()).map(|axis| if self.wraps(axis) { self.sides()[axis].max(1) } else { 1 });
         let number = lengths.clone().try_fold(1, usize::checked_mul).filter(|&number| number <= most)?;
@@ -177,8 +194,36 @@ impl Geometry {
         Some((0..number).map(shift).collect())
     }
 
+    /// A twisted board must go round twice to return. Up and down, only a shift by half the height fits the twist.
+    fn twisted_shifts(&self, most: usize) -> Option<Vec<Symmetry>> {
+        let (round, rows) = (2 * self.columns().max(1), self.rows());
+        let halves = if self.wraps(1) && rows > 0 && rows % 2 == 0 { 2 } else { 1 };
+        let shift = |number: usize| {
+            let coordinates = [number % round, number / round * rows / 2];
+            let shift = Offset::from_fn(|axis| coordinates.get(axis).map_or(0, |&place| place as i64));
+            self.reduced(Symmetry { shift, ..self.identity() })
+        };
+        (round * halves <= most).then(|| (0..round * halves).map(shift).collect())
+    }
+
+    /// The same map with its least shift. Going once round a twisted board is turning it upside down.
+    fn reduced(&self, mut symmetry: Symmetry) -> Symmetry {
+        if self.is_mirrored(symmetry.shift) {
+            symmetry.turn = LinearMap::upside_down(self.axes()).after(&symmetry.turn);
+            symmetry.shift.0[1] = self.rows() as i64 - 1 - symmetry.shift.y();
+        }
+        Symmetry { shift: self.least(symmetry.shift), ..symmetry }
+    }
+
+    /// How far a symmetry shifts the glued axes, beside turning the board in place.
+    pub fn net_shift(&self, symmetry: &Symmetry) -> Offset {
+        // A reversed axis is shifted by -1 just to stay in place.
+        let beyond = |axis: usize| symmetry.shift.0[axis] + i64::from(symmetry.turn.source(axis).1);
+        self.least(Offset::from_fn(|axis| if self.wraps(axis) { beyond(axis) } else { 0 }))
+    }
+
     pub fn identity(&self) -> Symmetry {
-        Symmetry { turn: LinearMap::identity(self.axes()), shift: Offset::default(), swaps_sides: false }
+        Symmetry { turn: LinearMap::identity(self.axes()), shift: Offset::default(), colours: Recolouring::NONE }
     }
 
     /// Reduces a shift modulo the side of each glued axis.
@@ -191,11 +236,11 @@ impl Geometry {
 
     /// The composition that applies `first` and then `second`.
     pub fn compose(&self, second: &Symmetry, first: &Symmetry) -> Symmetry {
-        Symmetry {
+        self.reduced(Symmetry {
             turn: second.turn.after(&first.turn),
-            shift: self.least(second.turn.of(first.shift) + second.shift),
-            swaps_sides: second.swaps_sides != first.swaps_sides,
-        }
+            shift: second.turn.of(first.shift) + second.shift,
+            colours: second.colours.after(first.colours),
+        })
     }
 
     /// The image of a cell. A cell outside the symmetry's frame may have no image.
@@ -220,12 +265,10 @@ impl Geometry {
                 |(name, _)| (*name).to_owned(),
             )
         });
-        // A reversed axis is shifted by -1 just to stay in place.
-        let beyond = |axis: usize| symmetry.shift.0[axis] + i64::from(turn.source(axis).1);
-        let shift = self.least(Offset::from_fn(|axis| if self.wraps(axis) { beyond(axis) } else { 0 }));
+        let shift = self.net_shift(symmetry);
         let shifted = (shift != Offset::default())
             .then(|| format!("shift({})", listed(&mut axes.map(|axis| shift.0[axis].to_string()))));
-        let parts = [turned, shifted, symmetry.swaps_sides.then(|| "swap-colours".to_owned())];
+        let parts = [turned, shifted, symmetry.colours.name()];
         parts.into_iter().flatten().reduce(|name, part| format!("{name}+{part}")).unwrap_or("identity".into())
     }
 

@@ -65,7 +65,7 @@ fn compute(
     let compiled = compile(problem, counted, budget)?;
     // A symmetry that swaps the colours ties the numbers of two kinds together.
     let optimal =
-        options.optimal.filter(|_| !subgroups.iter().flatten().any(|symmetry| symmetry.swaps_sides));
+        options.optimal.filter(|_| !subgroups.iter().flatten().any(Symmetry::swaps_sides));
     let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify)
         .for_checkpoint()
         .for_optima(optimal);

@@ -7,7 +7,7 @@ use super::scanner::Scanner;
 use super::square::square;
 use crate::error::{Complaint, Result};
 use crate::problem::limits::{CELLS, KINDS, check_length, exceeded};
-use crate::problem::{Geometry, Given, KindSpec, Number, Orthodox, Piece, Square, Target, quote};
+use crate::problem::{Geometry, Given, KindSpec, Number, Orthodox, Piece, Square, quote};
 
 /// Reads a list of pieces of the army, on distinct squares.
 pub(super) fn parse(
@@ -75,37 +75,6 @@ pub(super) fn add_missing_kinds(
         }
     }
     Ok(())
-}
-
-/// Reads a list of distinct squares, at least one.
-pub(super) fn targets(text: &str) -> Result<Vec<Target>> {
-    const FORMS: &str = "write squares, as in `a1,b2` or `(1,1),(2,2)`";
-    check_length(text)?;
-    let mut scanner = Scanner::new(text);
-    let (mut targets, mut named) = (Vec::new(), HashSet::new());
-    while scanner.next_item() {
-        let start = scanner.at();
-        let Some(square) = square(&mut scanner) else {
-            return Err(scanner.blame_word(start, "this target is not a square").mend(FORMS).into());
-        };
-        let refuse = |fault: &str| {
-            scanner.blame_since(start, format!("the target {} {fault}", quote(scanner.since(start))))
-        };
-        if !named.insert(square) {
-            return Err(refuse("is named twice").mend("name each square once").into());
-        }
-        if targets.len() == CELLS {
-            return Err(exceeded(refuse("is one too many"), CELLS, "targets"));
-        }
-        targets.push(Target {
-            square,
-            text: scanner.since(start).split_whitespace().collect::<Vec<_>>().join(" "),
-        });
-    }
-    if targets.is_empty() {
-        return Err(Complaint::new("the list of targets is empty").mend(FORMS).into());
-    }
-    Ok(targets)
 }
 
 fn piece_on_square(scanner: &mut Scanner, letters: &PieceLetters) -> Result<(Piece, Square)> {

@@ -27,6 +27,7 @@ mod setup;
 mod size;
 mod square;
 mod star_battle;
+mod statement;
 mod table;
 mod tabled;
 mod terms;

@@ -6,7 +6,7 @@ use super::betza;
 use super::scanner::{Scanner, is_separator};
 use crate::error::{Complaint, Error, Result};
 use crate::problem::limits::{PARTS, exceeded};
-use crate::problem::{Component, KindSpec, MoveType, NamedPiece, Orthodox, Piece, Side, Vector, quote};
+use crate::problem::{AXES, Component, KindSpec, MoveType, NamedPiece, Orthodox, Piece, Side, Vector, quote};
 
 const MOVE_TYPES: [MoveType; 5] =
     [MoveType::Leaper, MoveType::Rider, MoveType::Line, MoveType::Step, MoveType::Hopper];
@@ -41,9 +41,9 @@ pub(super) fn piece(scanner: &mut Scanner) -> Result<Piece> {
     piece_of(side, scanner)
 }
 
-/// The word `white` or `black`, and the spaces after it.
+/// The name of a colour, and the spaces after it.
 pub(super) fn side(scanner: &mut Scanner) -> Option<Side> {
-    let side = [Side::White, Side::Black]
+    let side = Side::ALL
         .into_iter()
         .find(|side| scanner.word().eq_ignore_ascii_case(side.name()))?;
     scanner.eat(scanner.word());
@@ -52,7 +52,7 @@ pub(super) fn side(scanner: &mut Scanner) -> Option<Side> {
 }
 
 pub(super) fn piece_of(side: Option<Side>, scanner: &mut Scanner) -> Result<Piece> {
-    if side != Some(Side::White) && (scanner.eat("♟\u{fe0e}") || scanner.eat("♟\u{fe0f}") || scanner.eat("♟"))
+    if side.is_none_or(|side| side == Side::Black) && (scanner.eat("♟\u{fe0e}") || scanner.eat("♟\u{fe0f}") || scanner.eat("♟"))
     {
         return Ok(Orthodox::Pawn.of_side(Some(Side::Black)));
     }
@@ -129,13 +129,21 @@ pub(super) fn bracketed_comes_next(mut scanner: Scanner) -> bool {
 
 /// Two integers with a comma between them. Their values saturate.
 pub(super) fn pair(scanner: &mut Scanner) -> Option<Vector> {
-    let integer = |scanner: &mut Scanner| {
-        let sign = if scanner.eat("-") { -1 } else { 1 };
-        scanner.natural().map(|value| sign * i64::try_from(value).unwrap_or(i64::MAX))
-    };
     let x = integer(scanner)?;
     scanner.eat_spaced(",").then_some(())?;
     Some(Vector { x, y: integer(scanner)? })
+}
+
+fn integer(scanner: &mut Scanner) -> Option<i64> {
+    let sign = if scanner.eat("-") { -1 } else { 1 };
+    scanner.natural().map(|value| sign * i64::try_from(value).unwrap_or(i64::MAX))
+}
+
+/// The numbers of a move: a pair, and up to one too many more, each straight after its comma.
+fn coordinates(scanner: &mut Scanner) -> Option<Vec<i64>> {
+    let Vector { x, y } = pair(scanner)?;
+    let further = std::iter::from_fn(|| scanner.attempt(|ahead| ahead.eat(",").then(|| integer(ahead))?));
+    Some([x, y].into_iter().chain(further).take(AXES + 1).collect())
 }
 
 fn move_type(word: &str) -> Option<MoveType> {
@@ -150,7 +158,7 @@ fn component(scanner: &mut Scanner) -> Result<Component> {
         |scanner: &mut Scanner<'_>| scanner.take_while(|c| !is_separator(c) && !"+:(".contains(c)).to_owned();
     let (move_type, step) = if scanner.eat("(") {
         scanner.skip_spaces();
-        let step = pair(scanner).filter(|_| scanner.eat_spaced(")"));
+        let step = coordinates(scanner).filter(|_| scanner.eat_spaced(")"));
         scanner.eat("-");
         move_type(&name(scanner)).zip(step).ok_or_else(|| {
             scanner.blame_word(start, "this is not a piece").mend("write `(1,3)-leaper` or `(1,2)-rider`")
@@ -166,25 +174,22 @@ fn component(scanner: &mut Scanner) -> Result<Component> {
             return Ok(Component { name: format!("betza:{}", scanner.since(letters)), parts });
         }
         let move_type = move_type(&word).ok_or_else(|| unknown(scanner, start))?;
-        let step = scanner.eat(":").then(|| pair(scanner)).flatten().ok_or_else(|| {
+        let step = scanner.eat(":").then(|| coordinates(scanner)).flatten().ok_or_else(|| {
             let complaint =
                 scanner.blame_word(start, format!("a {} needs two whole numbers", move_type.name()));
             complaint.mend(format!("write `{}:1,2` for one square right and two up", move_type.name()))
         })?;
-        if scanner
-            .rest()
-            .strip_prefix(',')
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
-        {
-            let complaint = scanner
-                .blame_since(start, format!("a third number follows the move of this {}", move_type.name()));
-            return Err(complaint
-                .mend("a move has two; put a space before the number of the next kind")
-                .into());
-        }
         (move_type, step)
     };
-    Component::of_move(move_type, step).map_err(|error| scanner.point(start..scanner.at(), error))
+    let component = match (move_type, &step[..]) {
+        (_, &[x, y]) => Component::of_move(move_type, Vector { x, y }),
+        (_, many) if many.len() > AXES => Err(exceeded(Complaint::new("this move has too many numbers"), AXES, "numbers")),
+        (MoveType::Leaper | MoveType::Rider, many) => Component::in_space(move_type, many),
+        _ => Err(Complaint::new(format!("a third number follows the move of this {}", move_type.name()))
+            .mend("a move has two; put a space before the number of the next kind")
+            .into()),
+    };
+    component.map_err(|error| scanner.point(start..scanner.at(), error))
 }
 
 /// Why the word since `start` is no piece.
@@ -195,7 +200,7 @@ fn unknown(scanner: &Scanner, start: usize) -> Complaint {
     let refuse = |cause: &str, mend: &str| scanner.blame_since(start, cause).mend(mend);
     match lower.trim_end_matches(['\u{fe0e}', '\u{fe0f}']) {
         "" => scanner.blame_next("a piece is missing here").mend(LIST),
-        "white" | "black" | "♟" => {
+        word if word == "♟" || Side::ALL.iter().any(|side| side.name() == word) => {
             refuse("a piece has one colour, which comes first", "write, say, `2 black rook+knight`")
         }
         "max" | "min" => refuse(

@@ -12,11 +12,11 @@ use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::problem::limits::{self, check_markable};
 use crate::problem::{
     BoardModifiers, Cell, Equivalence, Extreme, Family, Geometry, Glue, Grid, KindSpec, Man, Number, Problem,
-    Rule, Rules, Shape, Tiling, quote,
+    Rule, Rules, Shape, Side, Tiling, quote,
 };
 
-const PREFIXES: [&str; 8] =
-    ["triangle:", "hexagon:", "rows:", "fen:", "torus:", "cylinder:", "ferrers:", "staircase:"];
+const PREFIXES: [&str; 10] =
+    ["triangle:", "hexagon:", "rows:", "fen:", "torus:", "cylinder:", "mobius:", "klein:", "ferrers:", "staircase:"];
 
 const LATEX: &str = "\\begin{";
 
@@ -52,7 +52,7 @@ impl Setup {
     pub const LONGEST_TEXT: usize = limits::TEXT_BYTES;
 
     /// Reads a size (`8x8`, `6x2n`, `3x3x3`), rows joined by `/` or by line ends, or FEN. The prefixes
-    /// `rows:` and `fen:` force a reading; `torus:` and `cylinder:` glue any board, and `ferrers:`,
+    /// `rows:` and `fen:` force a reading; `torus:`, `cylinder:`, `mobius:` and `klein:` glue any board, and `ferrers:`,
     /// `staircase:`, `triangle:` and `hexagon:` give outlines. The text is never taken for the name of a file.
     ///
     /// # Errors
@@ -347,7 +347,7 @@ impl Setup {
         };
         let (given, geometry) = (self.given.join(","), self.shape.sample_geometry());
         self.has_sides |= self.kind_marks.iter().any(names_sides)
-            || ["white", "black"].iter().any(|side| given.to_ascii_lowercase().contains(side));
+            || Side::ALL.iter().any(|side| given.to_ascii_lowercase().contains(side.name()));
         let (mut army, letters) = (Vec::<KindSpec>::new(), PieceLetters::of(&[], self.has_sides));
         for kind_mark in &self.kind_marks {
             let piece = kind_mark.piece(&letters)?;
@@ -511,7 +511,7 @@ fn army_on(army: Vec<KindSpec>, geometry: &Geometry) -> Vec<KindSpec> {
 
 fn glued(text: &str) -> Option<(Glue, &str)> {
     let (name, board) = text.split_once(':')?;
-    [Glue::Cylinder, Glue::Torus].into_iter().find(|glue| glue.name() == Some(name)).map(|glue| (glue, board))
+    Glue::ALL.into_iter().find(|glue| glue.name() == Some(name)).map(|glue| (glue, board))
 }
 
 impl Family {

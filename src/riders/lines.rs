@@ -70,7 +70,7 @@ impl TryFrom<&Piece> for Rider {
                 .mend(format!("name a rider, such as `queen` or `rider:{x},{y}`"))
                 .into());
         }
-        if piece.is_blocker() || !piece.moves().hops.is_empty() {
+        if piece.is_blocker() || piece.has_special_moves() || !piece.moves().hops.is_empty() {
             let cause = format!("types are for riders alone, and `{}` is none", piece.name());
             return Err(Complaint::new(cause).mend("name a rider, such as `queen`").into());
         }

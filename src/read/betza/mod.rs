@@ -1,5 +1,5 @@
-//! Reads Ralph Betza's notation for fairy pieces, such as `WFNN`, `RB` and `fFvR`, as far as it describes
-//! leaps and lines that run both ways.
+//! Reads Ralph Betza's notation for fairy pieces, such as `WFNN`, `fR4` and `pR`, as far as it describes
+//! attacks along straight lines and the leap of a mao.
 
 mod directions;
 
@@ -8,9 +8,10 @@ use std::collections::BTreeSet;
 use super::scanner::{Scanner, is_separator};
 use crate::error::{Complaint, Result};
 use crate::problem::limits::{PARTS, exceeded};
-use crate::problem::{MoveType, Part, Vector, quote};
+use crate::problem::{Manner, MoveType, Part, Path, Spread, Vector, quote};
 
 const LETTERS: &str = "write the letters W F D N A H C L Z J G K Q R B, as in `betza:WFNN`";
+const ENDLESS: u32 = Path::<Vector>::ENDLESS;
 const MOVES: &str = "give the moves instead, as in `step:1,2+line:1,1`";
 
 /// The leaps that a letter stands for, and whether the piece rides them.
@@ -51,7 +52,7 @@ pub(super) fn parts(scanner: &mut Scanner) -> Result<Vec<Part>> {
 /// The attacks of one letter, with its modes, its directions and its range.
 fn term(scanner: &mut Scanner) -> Result<Vec<Part>> {
     let start = scanner.at();
-    let modifiers = scanner.take_while(|c| "fblrvshmc".contains(c));
+    let modifiers = scanner.take_while(|c| "fblrvshmcpgn".contains(c));
     let Some((letter, (leaps, mut rides))) = scanner.peek().and_then(|c| Some((c, atom(c)?))) else {
         return Err(not_a_term(scanner).into());
     };
@@ -61,20 +62,27 @@ fn term(scanner: &mut Scanner) -> Result<Vec<Part>> {
     if modifiers.contains('m') && !modifiers.contains('c') {
         return Ok(Vec::new());
     }
-    match range {
-        None => {}
-        Some(0) => rides = true,
-        Some(_) => {
-            return Err(scanner.blame_since(start, "a limited range is not supported").mend(MOVES).into());
-        }
-    }
-    let prefix = modifiers.trim_matches(['m', 'c']);
+    let limit = range.filter(|&range| range > 0).map(|range| range.try_into().unwrap_or(ENDLESS));
+    rides = range.map_or(rides, |range| range != 1);
+    let (manners, directions): (String, String) = modifiers.chars().partition(|&c| "pgn".contains(c));
+    let manner = manner(&manners, leaps[0], rides)
+        .map_err(|(cause, mend)| scanner.blame_since(start, cause).mend(mend))?;
+    let path = |step: Vector| match manner {
+        Manner::Lame => lame(step),
+        _ => Path::straight(manner, step, limit.unwrap_or(ENDLESS)),
+    };
+    let is_path = rides && limit.is_some() || matches!(manner, Manner::Cannon | Manner::Lame);
+    let prefix = directions.trim_matches(['m', 'c']);
     if prefix.is_empty() {
-        return Ok(vec![match (leaps, rides) {
-            (&[[x, y]], false) => Part::Leaper(Vector { x, y }),
-            (&[[x, y]], true) => Part::Rider(Vector { x, y }),
-            (_, false) => Part::King,
-            (_, true) => Part::Queen,
+        let (step, is_king) = (Vector { x: leaps[0][0], y: leaps[0][1] }, leaps.len() > 1);
+        return Ok(vec![match (manner, rides, is_king) {
+            _ if is_path => Part::Path(path(step), if is_king { Spread::King } else { Spread::Leaper }),
+            (Manner::Hop, _, false) => Part::Hopper(step),
+            (Manner::Hop, _, true) => Part::Grasshopper,
+            (_, false, false) => Part::Leaper(step),
+            (_, true, false) => Part::Rider(step),
+            (_, false, true) => Part::King,
+            (_, true, true) => Part::Queen,
         }]);
     }
     let Some(steps) = directions::by_sectors(prefix, leaps) else {
@@ -84,15 +92,42 @@ fn term(scanner: &mut Scanner) -> Result<Vec<Part>> {
     let xboard = directions::as_xboard(prefix, leaps);
     if xboard != steps {
         let cause = format!("XBoard reads {} otherwise than other authors do", quote(scanner.since(start)));
-        let [xboard, others] = [xboard, steps].map(|steps| spelling(&steps, leaps, rides));
-        let mend = format!("write `{xboard}` for XBoard's reading, or `{others}` for theirs");
+        let is_spelt_exactly = |steps: &BTreeSet<Vector>| !rides || steps.iter().all(|&step| steps.contains(&-step));
+        let mend = if manner == Manner::Ride && !is_path && is_spelt_exactly(&xboard) && is_spelt_exactly(&steps) {
+            let [xboard, others] = [xboard, steps].map(|steps| spelling(&steps, leaps, rides));
+            format!("write `{xboard}` for XBoard's reading, or `{others}` for theirs")
+        } else {
+            "write a term for each sector, as in `fRfB`".into()
+        };
         return Err(scanner.blame_since(start, cause).mend(mend).into());
     }
-    if rides && steps.iter().any(|&step| !steps.contains(&-step)) {
-        let complaint = scanner.blame_since(start, "a one-way rider is not supported");
-        return Err(complaint.mend("a line runs both ways, as in `vR` or `sR`").into());
+    let part = |&step: &Vector| match (is_path || manner == Manner::Hop, rides) {
+        (false, false) => Part::Step(step),
+        (false, true) if steps.contains(&-step) => Part::Line(step),
+        _ => Part::Path(path(step), Spread::One),
+    };
+    Ok(steps.iter().map(part).collect())
+}
+
+/// What the letters `p`, `g` and `n` make of a leap or a ride. An error is a cause and its mend.
+fn manner(letters: &str, [x, y]: [i64; 2], rides: bool) -> Result<Manner, (&'static str, &'static str)> {
+    let has_one_way = !rides && y > 1 && (x == 0 || x == y || y == 2);
+    match letters {
+        "" => Ok(Manner::Ride),
+        "p" | "g" if !rides => Err(("only a rider can hop", "write `pR`, `gQ` or `pNN`")),
+        "p" => Ok(Manner::Cannon),
+        "g" => Ok(Manner::Hop),
+        "n" if has_one_way => Ok(Manner::Lame),
+        "n" => Err(("this move has no one way that can be blocked", "put `n` before N, D, A, H or G")),
+        _ => Err(("a move takes one of `p`, `g` and `n`", "write a term for each, as in `pRgR`")),
     }
-    Ok(steps.into_iter().map(if rides { Part::Line } else { Part::Step }).collect())
+}
+
+/// A straight leap passes the squares of its line. A knight's passes the first square of its longer leg.
+fn lame(step: Vector) -> Path<Vector> {
+    let length = step.x.abs().max(step.y.abs());
+    let leg = Vector { x: step.x / length, y: step.y / length };
+    Path { manner: Manner::Lame, step, leg, range: length as u32 - 1 }
 }
 
 /// Spells these moves in letters that all authors read alike. A single oblique move has no such letters, and
@@ -120,8 +155,7 @@ fn spelling(steps: &BTreeSet<Vector>, leaps: &[[i64; 2]], rides: bool) -> String
 /// Why the next character begins no term.
 fn not_a_term(scanner: &Scanner) -> Complaint {
     let feature = match scanner.peek() {
-        Some('p' | 'g' | 'j') => "a hopper",
-        Some('n') => "a lame leaper",
+        Some('j') => "a leap that must jump",
         Some('i') => "an initial move",
         Some('z' | 'q' | 't' | 'a') => "a bent or crooked path",
         Some('o') => "a move around the edge",
