@@ -125,6 +125,8 @@ pub(crate) enum Method {
     Bound { units: usize },
     /// The product of the constraints' automata.
     Frontier { order: frontier::Order, sum: frontier::Sum },
+    /// Glynn's formula, for a matrix of this order that includes so many rows and columns of ones.
+    Permanent { order: usize, borders: [usize; 2] },
 }
 
 impl Encode for Method {
@@ -139,7 +141,7 @@ impl Method {
             Self::Sweep { .. } | Self::Seam { .. } | Self::Sieve => Engine::Sweep,
             Self::Bound { .. } => Engine::Bound,
             Self::Frontier { .. } => Engine::Frontier,
-            Self::Lines(_) => Engine::Lines,
+            Self::Lines(_) | Self::Permanent { .. } => Engine::Lines,
             Self::Rows { .. } | Self::Halves { .. } => Engine::Rows,
             Self::Search { .. } | Self::Pairs => Engine::Search,
         }
@@ -151,6 +153,7 @@ impl Method {
         match self {
             Self::Lines(way) => way.name(),
             Self::Halves { .. } => "rows (meeting in the middle)",
+            Self::Permanent { .. } => "lines (permanent)",
             Self::Sieve => "sweep (inclusion and exclusion)",
             Self::Frontier { sum: frontier::Sum::Residues { .. }, .. } => "frontier (residues)",
             _ => self.engine().name(),
@@ -164,9 +167,13 @@ impl Method {
     }
 
     /// The model's polynomial, given the sum of all the units.
-    pub fn finish(&self, sum: Polynomial) -> Polynomial {
+    pub fn finish(&self, model: &Model, sum: Polynomial) -> Polynomial {
         match *self {
             Self::Frontier { sum: frontier::Sum::Residues { bits }, .. } => frontier::from_digits(&sum, bits),
+            Self::Permanent { order, borders } => {
+                let (kind, count) = (model.kind(0), lines::Permanent::finish(&sum, order, borders));
+                Polynomial::monomial(model.power_of(kind, model.tallies[kind].degrees.least), count)
+            }
             _ => sum,
         }
     }
@@ -225,6 +232,7 @@ impl Method {
             Self::Sieve => Box::new(SingleUnit(|_: &Budget, share: &mut Share| sweep::sieve(model, share))),
             Self::Bound { units } => Box::new(bound::Bound::new(model, units, budget)?),
             Self::Frontier { order, sum } => Box::new(frontier::Count { model, order, sum }),
+            Self::Permanent { .. } => Box::new(lines::Permanent::of(model).expect("it was offered for this model")),
             Self::Pairs => Box::new(search::Pairs::new(model)),
         })
     }

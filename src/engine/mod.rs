@@ -100,7 +100,8 @@ impl Engine {
     /// itself, and so accepts all.
     fn sorts(self) -> Option<&'static [Sort]> {
         match self {
-            Self::Lines | Self::Rows | Self::Search => Some(Sort::CONFLICTS),
+            Self::Lines => Some(&[Sort::Line, Sort::Pair, Sort::Factors]),
+            Self::Rows | Self::Search => Some(Sort::CONFLICTS),
             Self::Sweep => Some(sweep::SORTS),
             Self::Bound | Self::Frontier | Self::Sat | Self::Reference => None,
         }

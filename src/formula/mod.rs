@@ -87,11 +87,12 @@ pub(crate) fn term(series: &Series, n: u64, budget: &Budget) -> Result<BigInt> {
 
 /// Whether a problem is about every placement on an empty board, and singles out no cell.
 fn is_uniform(problem: &Problem) -> bool {
-    let Problem { board, given, rules, regions, unknown, equivalence, targets, .. } = problem;
+    let Problem { board, given, rules, regions, unknown, equivalence, targets, restrictions, weights, army: _ } = problem;
     board.is_uniform()
         && board.tally(|mark| mark != Mark::Open) == 0
         && given.is_empty()
-        && !(equivalence.distinct || equivalence.chequered)
+        && !(equivalence.distinct || equivalence.chequered || board.geometry.is_twisted())
+        && (equivalence.fixed.is_empty() && restrictions.is_empty() && weights.is_none())
         && (rules.score.is_none() && regions.is_none() && unknown.is_none() && targets.is_none())
 }
 
@@ -100,6 +101,7 @@ fn is_plain(problem: &Problem) -> bool {
     let rules = &problem.rules;
     is_uniform(problem)
         && rules.want_peace()
+        && problem.army.iter().all(|kind| kind.reach.paths.is_empty())
         && rules.list.iter().all(|rule| matches!(rule, Rule::Peace | Rule::Any | Rule::Attacks(0)))
         && !(rules.opposite_bishops || rules.pool.is_some() || problem.has_blockers_or_hoppers())
 }
@@ -117,7 +119,7 @@ impl BoxFamily {
         sides.swap(0, 1);
         let has_no_modifiers = family.modifiers
             == BoardModifiers { glue: family.modifiers.glue, ..BoardModifiers::default() }
-            && family.targets.is_none();
+            && family.statements.is_empty();
         let is_constant_army = family.army.iter().all(|spec| !spec.number.uses_n());
         (has_no_modifiers && is_constant_army && is_uniform(&first)).then_some(Self { problem: first, sides })
     }

@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Model, Slot, turns_of};
 use crate::algebra::{Diagram, Diagrams};
 use crate::error::{Complaint, Result};
@@ -14,6 +16,9 @@ use crate::run::{Budget, Lease};
 /// The most operations on diagrams that one constraint may take. This bounds the memory that is in use before
 /// it is leased.
 const MOST_WORK_PER_CONSTRAINT: usize = 1 << 20;
+
+/// A step of a packed automaton counts as this many operations on diagrams. A rough, hand-set value.
+const OPERATIONS_PER_STATE: usize = 10;
 
 /// One turn of an automaton whose state is packed into bits. It starts with all bits clear, and accepts if no
 /// turn rejects. States with the same future should have the same bits, since only equal states are merged.
@@ -110,6 +115,38 @@ impl<'a> Automata<'a> {
     pub(super) fn require(&mut self, start: Diagram) -> Result<()> {
         self.starts.push(start);
         self.check()
+    }
+
+    /// The diagram of a packed automaton, which lists all the states that it reaches.
+    pub(super) fn unpacked(&mut self, transitions: &[Arc<dyn Transition>]) -> Result<Diagram> {
+        let words = transitions.iter().map(|transition| transition.bits()).max().unwrap_or(0) / 64 + 1;
+        // For each turn and each state before it, the numbers of its two successors.
+        let (mut states, mut layers) = (vec![vec![0; words]], Vec::new());
+        for transition in transitions {
+            let (mut numbers, mut next_states) = (FxHashMap::default(), Vec::new());
+            let mut successor = |state: &[u64], is_occupied| {
+                let mut next = vec![0; words];
+                let (old, new) = (BitCursor { words: state, position: 0 }, BitCursor { words: &mut next[..], position: 0 });
+                transition.step(old, is_occupied, new).then(|| {
+                    *numbers.entry(next).or_insert_with_key(|next| {
+                        next_states.push(next.clone());
+                        next_states.len() - 1
+                    })
+                })
+            };
+            layers.push(Vec::from_iter(states.iter().map(|state| [false, true].map(|own| successor(state, own)))));
+            states = next_states;
+            self.diagrams.work += OPERATIONS_PER_STATE * states.len();
+            if self.diagrams.has_given_up() {
+                return self.check().map(|()| Diagram::FALSE);
+            }
+        }
+        let mut nodes = vec![Diagram::TRUE; states.len()];
+        for (turn, layer) in layers.iter().enumerate().rev() {
+            let cofactor = |successor: Option<usize>| successor.map_or(Diagram::FALSE, |state| nodes[state]);
+            nodes = layer.iter().map(|successors| self.diagrams.node(turn as u32, successors.map(cofactor))).collect();
+        }
+        Ok(nodes[0])
     }
 
     /// Fails if the diagrams have given up, or are past the budget. Otherwise it allows them more work.

@@ -1,12 +1,14 @@
 //! Compiles a problem to its model. Each rule becomes constraints here, and nowhere else.
 
+use super::attacks::Arrivals;
 use super::constraint::Connectivity;
+use super::extremal::{Dependants, require_irredundant};
 use super::slots::Slots;
 use super::visibility::Role;
-use super::{Cardinality, Conflicts, Cover, Further, Model, Slot, Tally, Weight};
+use super::{Cardinality, Condition, Conflicts, Cover, Further, Model, Slot, Tally, Weight};
 use crate::algebra::Degrees;
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Kind, Piece, Problem, Quota, Reach, Regions, Rule, Score};
+use crate::problem::{Cell, CellQuota, Clue, Kind, Piece, Problem, Quota, Reach, Rule, Score};
 use crate::run::{Budget, Lease};
 
 pub(crate) const MOST_CELLS: usize = 1 << 20;
@@ -55,7 +57,7 @@ impl Compiled<'_> {
     /// then those of the target squares, and last those of the regions, which have no square.
     pub fn covered_squares(&self) -> Vec<Option<Cell>> {
         let problem @ Problem { rules, .. } = self.slots.problem;
-        let of_maximality = self.slots.men.iter().map(|man| man.cell).filter(|_| rules.has(Rule::Maximal));
+        let of_maximality = self.slots.men.iter().map(|man| man.cell).filter(|_| has_maximality_covers(problem));
         let targets = problem.targets().filter(|_| rules.has(Rule::Cover) || rules.has(Rule::Guard));
         of_maximality
             .chain(targets)
@@ -64,10 +66,37 @@ impl Compiled<'_> {
             .take(self.model.cover_constraints.len())
             .collect()
     }
+
+    /// Makes each placement count as many times as the product of its weights, if the problem asks for that.
+    pub fn with_factors(mut self) -> Self {
+        let factors = self.slots.problem.factors().into_iter();
+        self.model.factors = factors.flat_map(|of_cell| self.slots.men.iter().map(|man| of_cell[man.cell.0].into())).collect();
+        self
+    }
+
+    /// The weight of each slot, if the problem adds them up.
+    pub fn summands(&self) -> Option<Vec<u32>> {
+        let (weights, _) = self.slots.problem.summands()?;
+        Some(self.slots.men.iter().map(|man| weights.of_cell[man.cell.0] as u32).collect())
+    }
+
+    /// For each two cells between which there can be an attack, the condition that there is one.
+    pub fn attacking_pairs(&self, budget: &Budget) -> Result<Vec<Condition>> {
+        let mut entries = Entries { number: 0, lease: budget.lease(0)?, budget };
+        self.slots.attacking_pairs(&mut |length| entries.reserve(length))
+    }
+}
+
+/// Whether the rule `maximal` is compiled to a cover for each slot. Where a piece can block or enable a path, it is
+/// compiled as `saturated` is.
+fn has_maximality_covers(problem: &Problem) -> bool {
+    let has_paths = problem.army.iter().any(|kind| !kind.reach.paths.is_empty());
+    problem.rules.has(Rule::Maximal) && !(has_paths && problem.has_blockers_or_hoppers())
 }
 
 pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budget) -> Result<Compiled<'a>> {
     problem.check_rules()?;
+    let fixing = problem.fixing()?;
     let moves = Reach::of_all(problem.army.iter().map(|kind| &kind.reach));
     let lease = budget.lease(footprint(problem, &moves)?)?;
     let slots = Slots::of(problem);
@@ -86,20 +115,54 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
         ..Model::default()
     };
     budget.check()?;
-    let mut compiler = Compiler { slots: &slots, moves, model, cover_entries: 0, lease, budget };
+    let entries = Entries { number: 0, lease, budget };
+    let mut compiler = Compiler { slots: &slots, moves, model, entries, by_paths: Arrivals::default() };
     compiler.forbid_attacks()?;
     compiler.require_covers()?;
-    compiler.add_colour_and_region_rules();
-    if problem.rules.has(Rule::Connected) {
-        let graph =
-            Connectivity::of(&slots, &compiler.moves.clone(), &mut |covers| compiler.reserve_for(covers))?;
-        compiler.model.further.push(Further::Connectivity(graph));
+    compiler.add_quotas()?;
+    compiler.count_attackers()?;
+    compiler.add_rules_of_the_whole()?;
+    compiler.require_extremal()?;
+    compiler.add_score()?;
+    let Compiler { mut model, entries: Entries { mut lease, .. }, .. } = compiler;
+    // A symmetry fixes a placement if the image of each piece is there too.
+    for (slot, image) in fixing.iter().flat_map(|symmetry| (0..).zip(slots.permutation(symmetry))) {
+        let covers = vec![Cover { guards: vec![image], rays: Vec::new() }];
+        model.cardinalities.extend((slot != image).then(|| Cardinality { when: Some(slot), covers, degrees: Degrees::exactly(1) }));
     }
-    let Compiler { mut model, mut lease, .. } = compiler;
     lease.grow(BYTES_PER_LINE * model.lines.len())?;
     model.dedup_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
-    Ok(Compiled { model, slots, given, lease })
+    let mut compiled = Compiled { model, slots, given, lease };
+    if let Some((weights, (_, total))) = compiled.summands().zip(problem.summands()) {
+        compiled.model.add_sum((0..).map(Condition::Occupied).zip(weights).collect(), total.degrees());
+    }
+    Ok(compiled)
+}
+
+/// The entries of the constraints that are made from lines of sight. Their number is hard to predict, so it is
+/// checked as it grows.
+struct Entries<'a> {
+    number: usize,
+    lease: Lease,
+    budget: &'a Budget,
+}
+
+impl Entries<'_> {
+    /// Counts a new list against the limit on entries, and sets memory aside for it.
+    fn reserve(&mut self, length: usize) -> Result<()> {
+        self.add(ENTRIES_PER_LIST + length)
+    }
+
+    fn reserve_for(&mut self, covers: &[Cover]) -> Result<()> {
+        self.add(covers.iter().map(|cover| ENTRIES_PER_LIST * (1 + cover.rays.len()) + cover.slots().count()).sum())
+    }
+
+    fn add(&mut self, entries: usize) -> Result<()> {
+        self.number = within("slots on lines of sight", self.number + entries, MOST_ENTRIES)?;
+        self.lease.grow(BYTES_PER_ENTRY * entries)?;
+        self.budget.check()
+    }
 }
 
 struct Compiler<'a> {
@@ -107,11 +170,9 @@ struct Compiler<'a> {
     /// The moves of all the kinds together.
     moves: Reach,
     model: Model,
-    /// The entries of the covers that have been made from lines of sight. Their number is hard to predict, so
-    /// it is checked as it grows.
-    cover_entries: usize,
-    lease: Lease,
-    budget: &'a Budget,
+    entries: Entries<'a>,
+    /// The attacks by paths, once a rule has asked which squares are attacked.
+    by_paths: Arrivals,
 }
 
 impl Compiler<'_> {
@@ -125,29 +186,18 @@ impl Compiler<'_> {
         self.slots.problem.pieces().enumerate().map(role).collect()
     }
 
-    /// Counts some new covers against the limit on entries, and sets memory aside for them.
-    fn reserve_for(&mut self, covers: &[Cover]) -> Result<()> {
-        let length: usize = covers
-            .iter()
-            .map(|cover| ENTRIES_PER_LIST * (1 + cover.rays.len()) + cover.slots().count())
-            .sum();
-        self.cover_entries = within("slots on lines of sight", self.cover_entries + length, MOST_ENTRIES)?;
-        self.lease.grow(BYTES_PER_ENTRY * length)?;
-        self.budget.check()
-    }
-
-    /// Requires each piece of a kind to attack exactly `number` victims by these moves.
-    fn require_victims(&mut self, kind: usize, moves: &Reach, roles: &[Role], number: u32) -> Result<()> {
+    /// Requires each piece of a kind to attack a number of victims by these moves.
+    fn require_victims(&mut self, kind: usize, moves: &Reach, roles: &[Role], degrees: Degrees) -> Result<()> {
         for (slot, _) in (0..).zip(&self.slots.men).filter(|(_, man)| man.kind == kind) {
-            let covers = self.slots.attack_covers(slot, roles, moves);
-            self.reserve_for(&covers)?;
-            self.model.add_cardinality(Cardinality {
-                when: Some(slot),
-                covers,
-                degrees: Degrees::exactly(number),
-            });
+            let covers = self.slots.attack_covers(slot, roles, moves, &mut |length| self.entries.reserve(length))?;
+            self.entries.reserve_for(&covers)?;
+            self.model.add_cardinality(Cardinality { when: Some(slot), covers, degrees });
         }
         Ok(())
+    }
+
+    fn add_peace(&mut self, kinds: std::ops::Range<usize>) -> Result<()> {
+        self.slots.add_peace(kinds, &mut self.model, &mut |length| self.entries.reserve(length))
     }
 
     /// Compiles the rules about attacks on pieces, and the rule that a cell holds at most one piece.
@@ -155,32 +205,28 @@ impl Compiler<'_> {
         let Problem { board, army, rules, .. } = self.slots.problem;
         let has_plain_peace = rules.want_peace() && !army.iter().any(|kind| kind.piece.is_blocker());
         if has_plain_peace {
-            self.slots.add_peace(0..army.len(), &mut self.model);
+            self.add_peace(0..army.len())?;
         }
         for (kind, Kind { piece, reach, .. }) in
             army.iter().enumerate().filter(|(_, kind)| !kind.piece.is_blocker())
         {
-            let (hops, all) = (
-                Reach { hops: reach.hops.clone(), ..Reach::of_all([]) },
-                self.roles(|_| true, Role::Obstacle),
-            );
-            if rules.want_peace() && !(has_plain_peace && hops.hops.is_empty()) {
-                self.require_victims(kind, if has_plain_peace { &hops } else { reach }, &all, 0)?;
+            let (indirect, all, none) = (reach.indirect(), self.roles(|_| true, Role::Obstacle), Degrees::exactly(0));
+            if rules.want_peace() && (!has_plain_peace || reach.has_indirect_moves()) {
+                self.require_victims(kind, if has_plain_peace { &indirect } else { reach }, &all, none)?;
             }
             if rules.has(Rule::KindPeace) && !has_plain_peace {
-                self.slots.add_peace(kind..kind + 1, &mut self.model);
+                self.add_peace(kind..kind + 1)?;
             }
-            if rules.has(Rule::KindPeace) && !hops.hops.is_empty() {
-                self.require_victims(kind, &hops, &self.roles(|other| other == kind, Role::Absent), 0)?;
+            if rules.has(Rule::KindPeace) && reach.has_indirect_moves() {
+                self.require_victims(kind, &indirect, &self.roles(|other| other == kind, Role::Absent), none)?;
             }
             if rules.has(Rule::ColourPeace) && !rules.want_peace() {
                 let roles = self.roles(|other| army[other].piece.side() != piece.side(), Role::Ally);
-                self.require_victims(kind, reach, &roles, 0)?;
+                self.require_victims(kind, reach, &roles, none)?;
             }
-            for rule in &rules.list {
-                if let &Rule::Attacks(number @ 1..) = rule {
-                    self.require_victims(kind, reach, &all, number)?;
-                }
+            let counted = rules.list.iter().filter(|rule| matches!(rule, Rule::Attacks(_) | Rule::AttacksBetween(..)));
+            for degrees in counted.filter_map(|rule| rule.range()).filter(|&degrees| degrees != none) {
+                self.require_victims(kind, reach, &all, degrees)?;
             }
         }
         self.model.sort_pairs();
@@ -189,14 +235,22 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Compiles the rules that need covers: maximal independent sets, dominating sets, and the score.
+    /// Compiles the rules that need covers: maximal independent sets, dominating sets, and irredundant sets.
     fn require_covers(&mut self) -> Result<()> {
         let problem @ Problem { rules, .. } = self.slots.problem;
-        if rules.has(Rule::Maximal) && problem.has_blockers_or_hoppers() {
+        if rules.score.is_some() || [Rule::Cover, Rule::Guard, Rule::Irredundant].into_iter().any(|rule| rules.has(rule)) {
+            self.by_paths = self.slots.arrivals_by_paths(&mut |length| self.entries.reserve(length))?;
+        }
+        if rules.has(Rule::Maximal) && !has_maximality_covers(problem) {
+            let peace = problem.under_only(Rule::Peace);
+            let peace = compile(&peace, Counted::WhereNeeded, self.entries.budget)?;
+            Dependants::of_constraints(&peace.model, true)
+                .require_saturated(&mut self.model, &mut |length| self.entries.reserve(length))?;
+        } else if rules.has(Rule::Maximal) && problem.has_blockers_or_hoppers() {
             let roles = self.roles(|_| true, Role::Obstacle);
             for slot in self.model.slots() {
-                let maximality_cover = [self.slots.maximality_cover(slot, &roles, &self.moves)];
-                self.reserve_for(&maximality_cover)?;
+                let maximality_cover = [self.slots.maximality_cover(slot, &roles, &self.moves)?];
+                self.entries.reserve_for(&maximality_cover)?;
                 self.model.cover_constraints.extend(maximality_cover);
             }
         } else if rules.has(Rule::Maximal) {
@@ -205,48 +259,94 @@ impl Compiler<'_> {
                 |slot| Cover::new(conflicts.neighbours(slot).chain([slot]).collect(), Vec::new());
             self.model.cover_constraints = self.model.slots().filter_map(maximality_cover).collect();
         }
-        let covers = |occupied| {
-            let cover =
-                |target| self.budget.check().map(|()| self.slots.attackers(target, occupied, &self.moves));
-            problem.targets().map(cover).collect::<Result<Vec<_>>>()
-        };
         if rules.has(Rule::Cover) || rules.has(Rule::Guard) {
-            self.model.cover_constraints.extend(covers(!rules.has(Rule::Guard))?);
+            self.model.cover_constraints.extend(self.target_covers(!rules.has(Rule::Guard))?);
         }
-        if let Some(Score { occupied, squares }) = rules.score {
-            self.model.score =
-                Some(Cardinality { when: None, covers: covers(occupied)?, degrees: squares.degrees() });
+        if rules.has(Rule::Irredundant) {
+            let covers = self.target_covers(true)?;
+            require_irredundant(covers, &mut self.model, &mut |length| self.entries.reserve(length))?;
         }
         Ok(())
     }
 
-    /// Compiles the rules about where pieces stand: bishops on opposite colours, and the pieces in each
-    /// region.
-    fn add_colour_and_region_rules(&mut self) {
+    /// For each target, the cover that is met when it is attacked, or with `occupied` also when it holds a piece.
+    fn target_covers(&self, occupied: bool) -> Result<Vec<Cover>> {
+        let cover = |target| self.slots.attackers(target, occupied, &self.moves, &self.by_paths);
+        self.slots.problem.targets().map(|target| self.entries.budget.check().map(|()| cover(target))).collect()
+    }
+
+    fn add_score(&mut self) -> Result<()> {
+        if let Some(Score { occupied, squares }) = self.slots.problem.rules.score {
+            let covers = self.target_covers(occupied)?;
+            self.model.score = Some(Cardinality { when: None, covers, degrees: squares.degrees() });
+        }
+        Ok(())
+    }
+
+    /// Compiles the rules about where pieces stand: bishops on opposite colours, and the pieces in each region, on
+    /// each line, and on other sets of cells.
+    fn add_quotas(&mut self) -> Result<()> {
         let (problem, slots, model) = (self.slots.problem, self.slots, &mut self.model);
         for kind in problem.bishops().filter(|_| problem.rules.opposite_bishops) {
             model.add_family(slots.by_shade(kind));
         }
-        let Some(regions @ &Regions { pieces, .. }) = problem.regions.as_ref() else { return };
-        let cover = |cells: &[Cell]| Cover {
-            guards: cells.iter().flat_map(|&cell| slots.on(cell)).collect(),
-            rays: Vec::new(),
-        };
-        let cells = regions.cells();
-        if pieces != 1 {
-            for region in &cells {
-                let covers = region.chunks(1).map(cover).collect();
-                model.add_cardinality(Cardinality { when: None, covers, degrees: Degrees::exactly(pieces) });
+        problem.regions.iter().for_each(|regions| slots.add_quotas(&regions.cells(), regions.pieces, model));
+        for CellQuota { sets, pieces, .. } in &problem.restrictions.quotas {
+            self.entries.add(sets.iter().map(|set| (ENTRIES_PER_LIST + problem.army.len()) * set.len()).sum())?;
+            slots.add_quotas(sets, *pieces, model);
+        }
+        Ok(())
+    }
+
+    /// Compiles the clues, and the rules that say how often each square is covered or guarded.
+    fn count_attackers(&mut self) -> Result<()> {
+        let problem = self.slots.problem;
+        let clue = |&Clue { cell, attackers }: &Clue| (cell, false, attackers.degrees());
+        let mut demands: Vec<_> = problem.restrictions.clues.iter().map(clue).collect();
+        for rule in &problem.rules.list {
+            if let Rule::CoverBetween(least, most) | Rule::GuardBetween(least, most) = *rule {
+                let occupied = matches!(rule, Rule::CoverBetween(..));
+                demands.extend(problem.targets().map(|cell| (cell, occupied, Degrees { least, most })));
             }
-            return;
         }
-        model.add_family(cells.iter().map(|region| cover(region).guards));
-        // By the pigeonhole principle no region is empty, and no covers are needed, if there are as many
-        // pieces as regions and every slot lies in a region.
-        let least: u64 = model.tallies.iter().map(|tally| u64::from(tally.degrees.least)).sum();
-        if least < cells.len() as u64 || slots.men.iter().any(|man| regions.region_of[man.cell.0].is_none()) {
-            model.cover_constraints.extend(cells.iter().map(|region| cover(region)));
+        if demands.is_empty() {
+            return Ok(());
         }
+        let others = self.slots.arrivals_but_rides(&mut |length| self.entries.reserve(length))?;
+        for (cell, occupied, degrees) in demands {
+            let covers = self.slots.attacker_covers(cell, occupied, &self.moves, &others);
+            self.entries.reserve_for(&covers)?;
+            self.model.add_cardinality(Cardinality { when: None, covers, degrees });
+        }
+        Ok(())
+    }
+
+    /// Compiles the rules about the graph of attacks as a whole: its number of edges, and its connection.
+    fn add_rules_of_the_whole(&mut self) -> Result<()> {
+        let rules = &self.slots.problem.rules;
+        for rule in &rules.list {
+            if let &Rule::Pairs(least, most) = rule
+                && (least > 0 || most > 0)
+            {
+                let pairs = self.slots.attacking_pairs(&mut |length| self.entries.reserve(length))?;
+                self.model.add_sum(pairs.into_iter().map(|pair| (pair, 1)).collect(), Degrees { least, most });
+            }
+        }
+        if rules.has(Rule::Connected) {
+            let graph = Connectivity::of(self.slots, &self.moves, &mut |covers| self.entries.reserve_for(covers))?;
+            self.model.further.push(Further::Connectivity(graph));
+        }
+        Ok(())
+    }
+
+    /// Compiles `minimal` and `saturated`, which are about all the constraints so far, and not about each other.
+    fn require_extremal(&mut self) -> Result<()> {
+        let rules = &self.slots.problem.rules;
+        let of = |rule| rules.has(rule).then(|| Dependants::of_constraints(&self.model, rule == Rule::Saturated));
+        let (minimal, saturated) = (of(Rule::Minimal), of(Rule::Saturated));
+        let reserve = &mut |length| self.entries.reserve(length);
+        minimal.map_or(Ok(()), |constraints| constraints.require_minimal(&mut self.model, reserve))?;
+        saturated.map_or(Ok(()), |constraints| constraints.require_saturated(&mut self.model, reserve))
     }
 }
 
@@ -274,7 +374,7 @@ fn footprint(problem: &Problem, all: &Reach) -> Result<usize> {
     let covers = if problem.rules.has(Rule::Maximal) {
         slots + open
     } else {
-        open * usize::from(problem.rules.want_covers())
+        open * usize::from(problem.rules.want_covers() || problem.rules.has(Rule::Irredundant))
     };
     let guards =
         within("guards (squares times what reaches them)", covers.saturating_mul(reach), MOST_ENTRIES)?;

@@ -20,8 +20,10 @@ impl Encode for Model {
             orders,
             symmetries,
             further,
+            factors,
         } = self;
-        let fields: [(&str, &dyn Encode); _] = [
+        let factors: Vec<_> = factors.iter().map(|factor| factor.to_u64_digits()).collect();
+        let mut fields: Vec<(&str, &dyn Encode)> = vec![
             ("weights", weights),
             ("tallies", tallies),
             ("lines", lines),
@@ -31,9 +33,10 @@ impl Encode for Model {
             ("score", score),
             ("orders", orders),
             ("symmetries", symmetries),
-            ("further", further),
         ];
-        encoder.object(&fields[..fields.len() - usize::from(further.is_empty())]);
+        fields.extend((!further.is_empty()).then_some(("further", further as &dyn Encode)));
+        fields.extend((!factors.is_empty()).then_some(("factors", &factors as &dyn Encode)));
+        encoder.object(&fields);
     }
 }
 
@@ -41,6 +44,8 @@ impl Encode for Further {
     fn encode(&self, encoder: &mut Encoder) {
         match self {
             Self::Connectivity(graph) => graph.encode(encoder),
+            Self::Necessity(necessity) => necessity.encode(encoder),
+            Self::Sum(sum) => sum.encode(encoder),
         }
     }
 }

@@ -14,16 +14,20 @@
 //! Each kind has a variable, and a placement weighs the product of the variables of its pieces. The
 //! polynomial of a model is the sum of these weights. A *window* is a range of powers for each variable.
 
+mod attacks;
 mod automata;
 mod bitset;
 mod cliques;
 mod cnf;
 mod compile;
+mod condition;
 mod conflicts;
 mod constraint;
 mod encoding;
+mod extremal;
 mod frontier;
 mod parts;
+mod quotas;
 mod quotient;
 mod score;
 mod slots;
@@ -35,11 +39,15 @@ pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
+pub(crate) use condition::Condition;
 pub(crate) use conflicts::{Adjacency, Conflicts};
-pub(crate) use constraint::{Cardinality, Cover, Further, Line, Ray, RaySlot, Sort, Substitution};
+pub(crate) use constraint::{Cardinality, Cover, Further, Line, Partial, Ray, RaySlot, Sort, Status, Substitution};
 pub(crate) use frontier::{Frontier, turns_of};
 pub(crate) use parts::Part;
+pub(crate) use quotient::Quotient;
 pub(crate) use totalizer::Unary;
+
+use num_bigint::BigUint;
 
 use crate::algebra::{Degrees, Powers};
 
@@ -79,6 +87,8 @@ pub(crate) struct Tally {
 pub(crate) struct Model {
     /// The weight of each slot.
     pub weights: Vec<Weight>,
+    /// For each slot, the number by which it multiplies a placement. It is empty if they are all 1.
+    pub factors: Vec<BigUint>,
     /// The quota of each kind.
     pub tallies: Vec<Tally>,
     pub lines: Vec<Line>,
@@ -122,6 +132,11 @@ impl Model {
         let mut powers = vec![0; self.tallies.len()];
         slots.iter().for_each(|&slot| powers[self.kind(slot)] += self.power(slot));
         powers
+    }
+
+    /// The product of the factors of these slots.
+    pub fn factor(&self, slots: &[Slot]) -> BigUint {
+        slots.iter().filter_map(|&slot| self.factors.get(slot as usize)).product()
     }
 
     /// The exponents of a power of one kind's variable.

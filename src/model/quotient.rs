@@ -3,16 +3,33 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Model, Slot, Sort, Substitution, Weight};
+use super::{Compiled, Model, Slot, Sort, Substitution, Weight};
 use crate::algebra::Degrees;
+use crate::problem::Symmetry;
+
+pub(crate) struct Quotient {
+    pub model: Model,
+    /// The orbits of the given slots.
+    pub given: Vec<Slot>,
+    /// For each slot of the original model, its orbit, unless that attacks itself.
+    pub orbits: Vec<Option<Slot>>,
+}
+
+impl Compiled<'_> {
+    /// The model of the placements that all these symmetries fix. It is `None` if no placement has the given pieces.
+    pub fn fixed_by(&self, generators: &[Symmetry]) -> Option<Quotient> {
+        let permutations: Vec<_> = generators.iter().map(|symmetry| self.slots.permutation(symmetry)).collect();
+        self.model.quotient(&permutations, self.slots.problem.is_kept_by_all(generators), &self.given)
+    }
+}
 
 impl Model {
-    /// Returns the model of the orbits of the subgroup that `generators` generate, and the orbits of the
-    /// `given` slots. Returns `None` if the orbit of a given slot attacks itself.
+    /// Returns the model of the orbits of the subgroup that `generators` generate, or `None` if the orbit of a
+    /// `given` slot attacks itself. If the subgroup `keeps_constraints`, those of one slot of each orbit are enough.
     ///
-    /// The subgroup may swap two kinds, which must then have the same quota. Each of their orbits has equally
-    /// many pieces of both. It weighs those of the first kind, and the quota of the second becomes 0.
-    pub fn quotient(&self, generators: &[Vec<Slot>], given: &[Slot]) -> Option<(Self, Vec<Slot>)> {
+    /// The subgroup may permute some kinds, which must then have the same quota. Each of their orbits has equally
+    /// many pieces of all. It weighs those of the first kind, and the quotas of the others become 0.
+    fn quotient(&self, generators: &[Vec<Slot>], keeps_constraints: bool, given: &[Slot]) -> Option<Quotient> {
         // An orbit is represented by its least slot, and only that slot gets a size.
         let (mut representatives, mut tallies) = (vec![Slot::MAX; self.len()], self.tallies.clone());
         let (mut kinds, mut sizes) = (vec![0; self.len()], vec![0; self.len()]);
@@ -95,7 +112,7 @@ impl Model {
             ..Self::default()
         };
         for (_, constraint) in self.constraints().filter(|&(sort, _)| sort != Sort::Score) {
-            constraint.quotient(&substitution, &|slot| representatives[slot as usize] == slot, &mut quotient);
+            constraint.quotient(&substitution, &|slot| !keeps_constraints || representatives[slot as usize] == slot, &mut quotient);
         }
         // The images of a line or a cover have all become the same.
         let (mut lines, mut covers) = (FxHashSet::default(), FxHashSet::default());
@@ -103,6 +120,10 @@ impl Model {
         quotient.cover_constraints.retain(|cover| covers.insert(cover.clone()));
         quotient.sort_pairs();
         quotient.dedup_symmetries();
-        Some((quotient, orbits(given)))
+        quotient.factors = vec![1u8.into(); if self.factors.is_empty() { 0 } else { kept.len() }];
+        for (slot, factor) in (0..).zip(&self.factors) {
+            orbit(slot).inspect(|&orbit| quotient.factors[orbit as usize] *= factor);
+        }
+        Some(Quotient { model: quotient, given: orbits(given), orbits: self.slots().map(orbit).collect() })
     }
 }

@@ -15,6 +15,7 @@ impl Model {
         // A kind with no slots has no say, so a score that is already out of range becomes a cover that nothing meets.
         model.cover_constraints.extend((covers.is_empty() && !degrees.contains(0)).then(Cover::default));
         for (indicator, cover) in (self.len() as Slot..).zip(covers) {
+            model.factors.extend((!self.factors.is_empty()).then(|| 1u8.into()));
             model.weights.push(Weight { kind: self.tallies.len() as u16, size: 1 });
             // A ray that only the indicator can block is met when the indicator is empty.
             let slots = vec![RaySlot { slot: indicator, attacks: false }];

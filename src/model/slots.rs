@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use super::extremal::Reserve;
 use super::{Line, Model, Slot};
 use crate::algebra::CompactSort;
-use crate::problem::{Cell, Man, Mark, Offset, Problem, Symmetry};
+use crate::error::Result;
+use crate::problem::{Cell, Man, Manner, Mark, Offset, Problem, Symmetry};
 
 /// The slots of a problem, numbered by cell and then by kind.
 pub(crate) struct Slots<'a> {
@@ -74,10 +76,10 @@ impl<'a> Slots<'a> {
         })
     }
 
-    /// Adds the conflicts that leaps and rides make among some kinds. Hops are left to the caller. Blocking
+    /// Adds the conflicts that leaps and rides make among some kinds. Indirect moves are left to the caller. Blocking
     /// can be ignored, since a piece in a rider's way would itself be attacked. So a ride conflicts with its
     /// whole stretch of line between two walls.
-    pub(super) fn add_peace(&self, kinds: Range<usize>, model: &mut Model) {
+    pub(super) fn add_peace(&self, kinds: Range<usize>, model: &mut Model, reserve: Reserve) -> Result<()> {
         let Problem { board, army, .. } = self.problem;
         let mut steps = Vec::<Offset>::new();
         army[kinds.clone()].iter().for_each(|kind| steps.extend(kind.reach.lines()));
@@ -98,7 +100,15 @@ impl<'a> Slots<'a> {
                 army[man.kind].reach.leaps.iter().filter_map(|&leap| board.geometry.cell_at(from + leap));
             let victims = targets.filter(|&cell| cell != man.cell).flat_map(|cell| self.among(cell, &kinds));
             model.pairs.extend(victims.map(|victim: Slot| [victim.min(slot), victim.max(slot)]));
+            for path in army[man.kind].reach.paths.iter().filter(|path| path.manner == Manner::Ride) {
+                let before = model.pairs.len();
+                let cells = board.trail(man.cell, path.step).take(path.range as usize).filter(|&cell| cell != man.cell);
+                let victims = cells.flat_map(|cell| self.among(cell, &kinds));
+                model.pairs.extend(victims.map(|victim: Slot| [victim.min(slot), victim.max(slot)]));
+                reserve(model.pairs.len() - before)?;
+            }
         }
+        Ok(())
     }
 
     /// The slots of one kind on each colour of cell.

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::attacks::Arrivals;
+use super::extremal::Reserve;
 use super::slots::Slots;
 use super::{Cover, Ray, RaySlot, Slot};
-use crate::problem::{Cell, Offset, Problem, Reach};
+use crate::error::Result;
+use crate::problem::{Cell, Offset, Problem, Reach, Rule};
 
 /// How a kind of piece matters to an attacker that looks along a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +29,7 @@ pub(super) enum Role {
 impl Slots<'_> {
     /// The slots on some cells, as part of a ray. `attacks` says whether a kind attacks or only blocks, or
     /// gives `None` to leave the kind out. On each cell, the attacking slots come first.
-    fn slots(&self, cells: &[Cell], attacks: impl Fn(usize) -> Option<bool>) -> Vec<RaySlot> {
+    pub(super) fn slots(&self, cells: &[Cell], attacks: impl Fn(usize) -> Option<bool>) -> Vec<RaySlot> {
         let mut slots = Vec::new();
         for &cell in cells {
             let mut first_blocking = slots.len();
@@ -46,9 +49,10 @@ impl Slots<'_> {
         &self,
         slot: Slot,
         roles: &[Role],
-        Reach { leaps, rides, hops }: &Reach,
-    ) -> Vec<Cover> {
-        let (Problem { board, army, .. }, from) = (self.problem, self.men[slot as usize].cell);
+        Reach { leaps, rides, hops, paths }: &Reach,
+        reserve: Reserve,
+    ) -> Result<Vec<Cover>> {
+        let (Problem { board, army, rules, .. }, from) = (self.problem, self.men[slot as usize].cell);
         let of = |cell, test: fn(Role) -> bool| {
             self.on(cell).filter(move |&slot| test(roles[self.men[slot as usize].kind]))
         };
@@ -73,7 +77,17 @@ impl Slots<'_> {
                 by_cell.entry(pair[1]).or_default().rays.extend(ray.over(hurdles));
             }
         }
-        let lines: Vec<_> = rides.iter().map(line).collect();
+        for path in paths {
+            let is_present = |slot: Slot| roles[self.men[slot as usize].kind] != Role::Absent;
+            self.for_each_attack(slot, path, &is_present, &mut |attack| {
+                by_cell.entry(attack.target).or_default().rays.push(attack.ray(victims(attack.target)));
+                reserve(attack.size())
+            })?;
+        }
+        let mut lines: Vec<_> = rides.iter().map(line).collect();
+        for cell in lines.extract_if(.., |_| rules.ignores_blocking).flatten() {
+            by_cell.entry(cell).or_default().guards.extend(victims(cell));
+        }
         let mut visits = FxHashMap::<Cell, usize>::default();
         lines.iter().flatten().chain(by_cell.keys()).for_each(|&cell| *visits.entry(cell).or_default() += 1);
         let mut attack_covers = Vec::new();
@@ -92,11 +106,11 @@ impl Slots<'_> {
             }
         }
         let plain = |Cover { guards, rays }| Cover::new(guards, rays);
-        attack_covers.into_iter().chain(by_cell.into_values()).filter_map(plain).collect()
+        Ok(attack_covers.into_iter().chain(by_cell.into_values()).filter_map(plain).collect())
     }
 
     /// The cover that is met when a cell is attacked. If `occupied` is set, a piece on the cell meets it too.
-    pub(super) fn attackers(&self, target: Cell, occupied: bool, moves: &Reach) -> Cover {
+    pub(super) fn attackers(&self, target: Cell, occupied: bool, moves: &Reach, by_paths: &Arrivals) -> Cover {
         let Problem { board, army, rules, .. } = self.problem;
         let mut guards: Vec<Slot> = self.on(target).filter(|_| occupied).collect();
         for leap in &moves.leaps {
@@ -106,10 +120,13 @@ impl Slots<'_> {
         }
         let behind = |step: &Offset| board.ray(target, -*step).collect::<Vec<_>>();
         let ride = |step| {
-            // Under peace, only a blocker can be in a rider's way, so the other kinds are left out.
+            // Under peace, only a blocker can be in a rider's way, so the other kinds are left out. `irredundant`
+            // also asks about positions without one of their blockers, which need not be peaceful.
+            let is_peaceful = rules.want_peace() && !rules.has(Rule::Irredundant);
             let attacks = |kind: usize| {
                 let rides = army[kind].reach.rides.contains(step);
-                (rides || !rules.want_peace() || army[kind].piece.is_blocker()).then_some(rides)
+                let blocks = !rules.ignores_blocking && (!is_peaceful || army[kind].piece.is_blocker());
+                (rides || blocks).then_some(rides)
             };
             Ray { slots: self.slots(&behind(step), attacks), ..Ray::default() }
         };
@@ -118,7 +135,8 @@ impl Slots<'_> {
             let (&hurdle, cells) = cells.split_first()?;
             self.hoppers(cells, step).over(self.on(hurdle).collect())
         };
-        let rays = moves.rides.iter().map(ride).chain(moves.hops.iter().filter_map(hop)).collect();
+        let rays = moves.rides.iter().map(ride).chain(moves.hops.iter().filter_map(hop));
+        let rays = rays.chain(by_paths.at(target).map(|(_, ray)| ray.clone())).collect();
         Cover::new(guards, rays).unwrap_or_default()
     }
 
@@ -129,16 +147,16 @@ impl Slots<'_> {
     }
 
     /// The cover that is met when a slot cannot be added to a peaceful position: its cell is taken, it would
-    /// attack or be attacked, or a hopper would attack over it.
-    pub(super) fn maximality_cover(&self, slot: Slot, roles: &[Role], moves: &Reach) -> Cover {
+    /// attack or be attacked, or a hopper would attack over it. No kind may move by paths.
+    pub(super) fn maximality_cover(&self, slot: Slot, roles: &[Role], moves: &Reach) -> Result<Cover> {
         let (Problem { board, army, .. }, man) = (self.problem, self.men[slot as usize]);
         let is_victim = |slot: &Slot| roles[self.men[*slot as usize].kind] == Role::Victim;
         let Cover { mut guards, mut rays } = if is_victim(&slot) {
-            self.attackers(man.cell, true, moves)
+            self.attackers(man.cell, true, moves, &Arrivals::default())
         } else {
             Cover { guards: self.on(man.cell).collect(), rays: Vec::new() }
         };
-        for attack in self.attack_covers(slot, roles, &army[man.kind].reach) {
+        for attack in self.attack_covers(slot, roles, &army[man.kind].reach, &mut |_| Ok(()))? {
             guards.extend(attack.guards);
             rays.extend(attack.rays);
         }
@@ -149,6 +167,6 @@ impl Slots<'_> {
                 rays.extend(self.hoppers(&behind, step).over(self.on(landing).filter(is_victim).collect()));
             }
         }
-        Cover::new(guards, rays).unwrap_or_default()
+        Ok(Cover::new(guards, rays).unwrap_or_default())
     }
 }

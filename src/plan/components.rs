@@ -25,12 +25,12 @@ impl Planner<'_> {
             return Ok(Plan::ZERO);
         }
         let (isolated, mut components) = self.components(&rest)?;
-        let mut factors = vec![(Plan::Constant(Polynomial::monomial(model.powers(given), 1u8)), 1)];
+        let mut factors = vec![(Plan::Constant(Polynomial::monomial(model.powers(given), model.factor(given))), 1)];
         // For each kind, an upper bound on the pieces that all the components hold together.
         let mut capacities = vec![0u64; rest.tallies.len()];
         for &(slot, copies) in &isolated {
             capacities[rest.kind(slot)] += u64::from(rest.power(slot)) * u64::from(copies);
-            let choices = [rest.powers(&[]), rest.powers(&[slot])].map(|powers| (powers, 1u8.into()));
+            let choices = [&[][..], &[slot]].map(|slots| (rest.powers(slots), rest.factor(slots)));
             factors.push((Plan::Constant(choices.into_iter().collect()), copies));
             self.remark(|| format!("no engine is needed for {copies} slots that conflict with nothing"));
         }
@@ -80,7 +80,7 @@ impl Planner<'_> {
                 && !is_constrained.contains(slot)
                 && model.score.is_none()
             {
-                let weight = |slot: Slot| model.weights[slot as usize];
+                let weight = |slot: Slot| (model.weights[slot as usize], model.factors.get(slot as usize));
                 match isolated.binary_search_by_key(&weight(slot), |&(first, _)| weight(first)) {
                     Ok(index) => isolated[index].1 += 1,
                     Err(index) => isolated.insert(index, (slot, 1)),

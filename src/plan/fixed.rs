@@ -4,7 +4,7 @@
 use super::{Plan, Planner};
 use crate::algebra::{Degrees, Polynomial};
 use crate::error::Result;
-use crate::model::Compiled;
+use crate::model::{Compiled, Quotient};
 use crate::problem::Symmetry;
 
 impl Planner<'_> {
@@ -19,9 +19,7 @@ impl Planner<'_> {
                 generators.iter().map(|symmetry| problem.board.geometry.name(symmetry)).collect();
             format!("fixed by {}:", names.join(" and "))
         });
-        let permutations: Vec<_> =
-            generators.iter().map(|symmetry| compiled.slots.permutation(symmetry)).collect();
-        let Some((model, given)) = compiled.model.quotient(&permutations, &compiled.given) else {
+        let Some(Quotient { model, given, .. }) = compiled.fixed_by(generators) else {
             return Ok(Plan::ZERO);
         };
         // Where a symmetry swaps two kinds, the quotient counts only the pieces of the first. A monomial puts

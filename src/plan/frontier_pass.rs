@@ -45,19 +45,21 @@ pub(super) enum Attempt {
 }
 
 impl FrontierPass {
-    /// Returns `None` if another engine is forced, or if the objective is not a number of pieces or squares.
+    /// Returns `None` if another engine is forced, or if the objective is not a sum over the slots or the squares.
     pub fn new(targets: &TargetValues, engine: Option<Engine>, counts_ways: bool) -> Option<Self> {
         let kinds = targets.model.tallies.len();
         let counts: Vec<bool> = match &targets.objective {
             Objective::Pieces => (0..=kinds).map(|kind| kind < kinds).collect(),
             Objective::Score => (0..=kinds).map(|kind| kind == kinds).collect(),
+            Objective::Weight(_) => vec![false; kinds + 1],
             Objective::Listed(values) => {
                 let growing =
                     (0..kinds).find(|&kind| is_only_growing(kind, values, &targets.model.window()))?;
                 (0..=kinds).map(|kind| kind == growing).collect()
             }
         };
-        let objective = PieceCount { extreme: targets.extreme, kinds: counts, worst: None };
+        let weights = if let Objective::Weight(weights) = &targets.objective { weights.clone() } else { Vec::new() };
+        let objective = PieceCount { extreme: targets.extreme, kinds: counts, weights, worst: None };
         (targets.model.len() > 0 && engine.is_none_or(|engine| engine == Engine::Frontier)).then_some(Self {
             objective,
             is_forced: engine.is_some(),

@@ -84,6 +84,10 @@ pub(crate) fn optimise(
     let (objective, offset) = match objective {
         Objective::Pieces => (Objective::Pieces, given.len()),
         Objective::Score => (Objective::Score, scored(model) - scored(&rest.model)),
+        Objective::Weight(weights) => {
+            let of = |slots: &[Slot]| Vec::from_iter(slots.iter().map(|&slot| weights[slot as usize]));
+            (Objective::Weight(of(&rest.origins)), of(given).iter().sum::<u32>() as usize)
+        }
         Objective::Listed(values) => {
             let powers = model.powers(given);
             let lowered = |(value, window): (u64, Vec<Degrees>)| {
@@ -173,7 +177,9 @@ struct Subproblem {
     suits_pass: bool,
     /// The number of optimal placements, if the pass has counted them.
     ways: Option<BigUint>,
-    /// The windows of the best open target that are not yet refuted.
+    /// The rank of the open target that the exact methods are deciding.
+    target: usize,
+    /// The windows of that target that are not yet refuted.
     windows: Vec<Vec<Degrees>>,
     /// The exact methods at work on the last of those windows.
     portfolio: Option<Portfolio>,
@@ -200,6 +206,7 @@ impl Subproblem {
             refuted: 0,
             incumbent: None,
             local_search: None,
+            target: 0,
             windows: Vec::new(),
             portfolio: None,
             key: String::new(),
@@ -272,7 +279,9 @@ impl Subproblem {
         {
             (self.incumbent, self.refuted) = (Some((rank, most)), rank);
         }
-        self.local_search = (!self.is_solved()).then_some(local_search);
+        // Local search repairs conflicts and covers, and knows nothing of weights.
+        let is_weighted = matches!(self.targets.objective, Objective::Weight(_));
+        self.local_search = (!self.is_solved() && !is_weighted).then_some(local_search);
         Ok(())
     }
 
@@ -327,12 +336,13 @@ impl Subproblem {
     /// windows are.
     fn tighten_bound(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
         if self.windows.is_empty() {
-            self.windows = self.targets.windows(self.refuted)?;
+            self.target = self.targets.next(self.refuted..self.incumbent_rank());
+            self.windows = self.targets.windows(self.target)?;
         }
         if self.portfolio.is_none() {
             let window = self.windows.last();
             let part =
-                window.and_then(|window| self.targets.decision_model(self.refuted, window).placing(&[]));
+                window.and_then(|window| self.targets.decision_model(self.target, window).placing(&[]));
             // A sweep for one number of pieces prunes much under a maximum, and little under a minimum. There it
             // would cost more than the pass, which settles all the targets.
             let excluded: &[Engine] = match (self.suits_pass, self.targets.extreme) {
@@ -348,7 +358,11 @@ impl Subproblem {
             self.portfolio.as_mut().map_or(Ok(Found::Nothing), |portfolio| portfolio.run(steps, budget))?;
         if found == Found::Nothing {
             (self.portfolio, _) = (None, self.windows.pop());
-            self.refuted += usize::from(self.windows.is_empty());
+            if self.windows.is_empty() {
+                self.refuted = self.target + 1;
+            }
+        } else if found != Found::Undecided {
+            (self.portfolio, self.windows) = (None, Vec::new());
         }
         Ok(found)
     }

@@ -8,7 +8,7 @@
 use crate::algebra::Degrees;
 use crate::engine::Survey;
 use crate::error::Result;
-use crate::model::{Bitset, Cover, Model, Slot};
+use crate::model::{Bitset, Condition, Cover, Model, Slot};
 use crate::problem::Extreme;
 use crate::run::checkpoint::{Encode, Encoder, key};
 
@@ -19,6 +19,8 @@ pub(crate) enum Objective {
     Pieces,
     /// The number of the score's covers that are met, which is the number of squares attacked.
     Score,
+    /// The sum of these numbers, one for each slot. All together they are less than 2^31.
+    Weight(Vec<u32>),
     /// A parameter of the army, such as the k of `k queens k knights`. The list has each value, in ascending
     /// order, with the quota that it gives each kind.
     Listed(Vec<(u64, Vec<Degrees>)>),
@@ -29,6 +31,7 @@ impl Encode for Objective {
         match self {
             Self::Pieces => "Pieces".encode(encoder),
             Self::Score => "Score".encode(encoder),
+            Self::Weight(weights) => encoder.object(&[("Weight", weights)]),
             Self::Listed(values) => encoder.object(&[("Listed", values)]),
         }
     }
@@ -59,6 +62,7 @@ impl TargetValues {
                 let least: u32 = model.tallies.iter().map(|tally| tally.degrees.least).sum();
                 fewest_to_cover(&model).max(least as usize)..capacities.iter().sum::<u32>() as usize + 1
             }
+            Objective::Weight(weights) => 0..weights.iter().sum::<u32>() as usize + 1,
             Objective::Score => 0..most_to_score(&model, &capacities) + 1,
             Objective::Listed(values) => {
                 let fewest = fewest_to_cover(&model) as u64;
@@ -101,6 +105,7 @@ impl TargetValues {
         (Degrees::admit(&model.window(), &powers) && model.others_hold(stands)).then_some(())?;
         match &self.objective {
             Objective::Pieces => Some(self.ascending_index(slots.len() - self.lowest)),
+            Objective::Weight(weights) => Some(self.ascending_index(slots.iter().map(|&slot| weights[slot as usize] as usize).sum())),
             Objective::Score => Some(self.ascending_index(
                 model.score.as_ref()?.covers.iter().filter(|cover| cover.is_met(stands)).count(),
             )),
@@ -117,19 +122,34 @@ impl TargetValues {
             Objective::Pieces => {
                 Degrees::shares(&self.model.window(), Degrees::exactly(self.value(rank) as u32))
             }
-            Objective::Score => Ok(vec![self.model.window()]),
+            Objective::Score | Objective::Weight(_) => Ok(vec![self.model.window()]),
             Objective::Listed(values) => Ok(vec![values[self.ascending_index(rank)].1.clone()]),
         }
     }
 
-    /// The decision problem for one window of a target. For a score, it also admits better scores.
+    /// The decision problem for one window of a target. For a score or a weight, it also admits better ones.
     pub fn decision_model(&self, rank: usize, window: &[Degrees]) -> Model {
         let mut decision_model = self.model.clone();
         decision_model.tallies.iter_mut().zip(window).for_each(|(tally, &degrees)| tally.degrees = degrees);
         if let (Objective::Score, Some(score)) = (&self.objective, &mut decision_model.score) {
             score.degrees = self.extreme.from(self.value(rank) as u32);
         }
+        if let Objective::Weight(weights) = &self.objective {
+            let terms = (0..).map(Condition::Occupied).zip(weights.iter().copied());
+            decision_model.add_sum(terms.collect(), self.extreme.from(self.value(rank) as u32));
+        }
         decision_model
+    }
+
+    /// The target to decide next, among some open ranks. Weights have too many values to refute one by one, so
+    /// they are bisected once there is an incumbent.
+    pub fn next(&self, open: std::ops::Range<usize>) -> usize {
+        let has_incumbent = open.end < self.len;
+        match self.objective {
+            Objective::Weight(_) if has_incumbent => open.start.midpoint(open.end - 1),
+            Objective::Weight(_) => open.end - 1,
+            _ => open.start,
+        }
     }
 }
 

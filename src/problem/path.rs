@@ -2,6 +2,7 @@
 //! that can be blocked. On a twisted board every move is one of these, since its direction changes at the seam.
 
 use super::{Board, Cell, Mark, Offset};
+use crate::error::Result;
 
 /// What a move needs of the squares that it passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +72,7 @@ impl Board {
     }
 
     /// Visits each way in which a piece on `from` attacks by a path. The piece never blocks itself.
-    pub fn for_each_route(&self, from: Cell, path: &Path, visit: &mut dyn FnMut(Route)) {
+    pub fn for_each_route(&self, from: Cell, path: &Path, visit: &mut dyn FnMut(Route) -> Result<()>) -> Result<()> {
         let mut trail: Vec<Cell> = self.trail(from, path.leg).take(path.range as usize).collect();
         // A hop lands just beyond its hurdle, which it does not do if its own square comes between.
         let follows_start: Vec<bool> = (0..trail.len())
@@ -82,16 +83,17 @@ impl Board {
         if path.manner == Manner::Lame {
             let is_open = trail.iter().all(|&cell| self.mark(cell) != Mark::Wall);
             let target = self.geometry.step(from, path.step).filter(|&target| is_open && target != from);
-            return target.into_iter().for_each(|target| visit(Route { target, passed: &trail, hurdle: None }));
+            return target.into_iter().try_for_each(|target| visit(Route { target, passed: &trail, hurdle: None }));
         }
         for (index, &target) in trail.iter().enumerate() {
             let mut route = |hurdle| visit(Route { target, passed: &trail[..index], hurdle });
             match path.manner {
-                Manner::Ride | Manner::Lame => route(None),
+                Manner::Ride | Manner::Lame => route(None)?,
                 Manner::Hop if follows_start[index] => {}
-                Manner::Hop => route(Some(index - 1)),
-                Manner::Cannon => (0..index).map(Some).for_each(route),
+                Manner::Hop => route(Some(index - 1))?,
+                Manner::Cannon => (0..index).map(Some).try_for_each(route)?,
             }
         }
+        Ok(())
     }
 }

@@ -115,7 +115,7 @@ impl Rule {
 
     /// Whether the rule says that no piece attacks another.
     fn is_peace(self) -> bool {
-        matches!(self, Self::Peace | Self::Maximal | Self::Attacks(0) | Self::AttacksBetween(_, 0) | Self::Pairs(_, 0))
+        matches!(self, Self::Peace | Self::Maximal | Self::Attacks(0) | Self::AttacksBetween(0, 0) | Self::Pairs(0, 0))
     }
 
     /// Whether the rule is about what one piece more or less would do to the other rules.

@@ -89,6 +89,16 @@ impl Statement {
         }
     }
 
+    /// The cells that it names, and its range.
+    pub fn parts(&self) -> (Option<&Cells>, Option<&Number>) {
+        match self {
+            Self::Rule(_, number) | Self::PerLine(_, number) | Self::PerRegion(number) => (None, Some(number)),
+            Self::Quota(cells, number) | Self::Clue(cells, number) => (Some(cells), Some(number)),
+            Self::Only(cells) | Self::Targets(cells) => (Some(cells), None),
+            Self::Weights(_) => (None, None),
+        }
+    }
+
     /// Adds the statement to the problem for one value of n.
     pub(super) fn apply(&self, problem: &mut Problem, n: u64) -> Result<()> {
         let board = &problem.board;

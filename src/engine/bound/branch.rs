@@ -11,7 +11,7 @@ use super::gains::Gains;
 use super::node::Node;
 use super::tables::Tables;
 use crate::engine::vector::Vectors;
-use crate::model::{Bitset, Slot};
+use crate::model::{Bitset, Partial, Slot};
 
 /// With more candidates than this, a node branches in two on the first, which keeps the stack small.
 const MOST_CANDIDATES: usize = 512;
@@ -63,6 +63,7 @@ impl Brancher {
             && (!has_cardinalities
                 || self.cardinalities.propagate(tables, &mut node.free, is_placed, &mut self.steps)
                     && has_enough_slots(tables, node, powers))
+            && (tables.model.further.is_empty() || self.may_further_hold(tables, node, is_placed))
             && (tables.covers > 0 || self.forward_check_kinds(tables, node, powers))
             && self.gains.branch(isa, tables, node, powers, self.skips_dominated, &mut self.steps)
             && self.clique_bound(tables, node, powers)
@@ -72,6 +73,13 @@ impl Brancher {
             node.may_skip = false;
         }
         is_alive && node.choices() == 0 && branch_on_quotas(tables, node, powers)
+    }
+
+    #[inline(never)]
+    fn may_further_hold(&mut self, tables: &Tables, node: &Node, is_placed: &Bitset) -> bool {
+        self.steps += tables.further_steps;
+        let partial = Partial { placed: is_placed, free: &node.free };
+        tables.model.further.iter().all(|further| further.constraint().may_hold(partial))
     }
 
     /// Bars the slots that would exceed an upper quota or the cap on the score, and says whether enough are

@@ -6,51 +6,7 @@
 
 use super::node::Node;
 use super::tables::Tables;
-use crate::model::{Bitset, Cardinality, Cover, Ray, Slot};
-
-/// Whether a cover is met, and whether further pieces can change that.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    /// Unmet, whatever else is placed.
-    Impossible,
-    /// Unmet, but a further piece may meet it.
-    Unmet,
-    /// Met, but a further piece may block the attack.
-    Met,
-    /// Met, whatever else is placed.
-    Certain,
-}
-
-fn ray_status(ray: &Ray, is_placed: &Bitset, free: &Bitset) -> Status {
-    let has_hurdle = ray.has_hurdle(|slot| is_placed.contains(slot));
-    if !has_hurdle && !ray.has_hurdle(|slot| free.contains(slot)) {
-        return Status::Impossible;
-    }
-    // `may` says whether some free slot before the first piece would block, and whether one would attack.
-    let (mut attacks, mut may) = (ray.has_fixed_attacker, [false; 2]);
-    for ray_slot in &ray.slots {
-        if is_placed.contains(ray_slot.slot) {
-            attacks = ray_slot.attacks;
-            break;
-        }
-        may[usize::from(ray_slot.attacks)] |= free.contains(ray_slot.slot);
-    }
-    match (attacks, has_hurdle, may) {
-        (true, true, [false, _]) => Status::Certain,
-        (true, true, _) => Status::Met,
-        (false, _, [_, false]) => Status::Impossible,
-        _ => Status::Unmet,
-    }
-}
-
-fn cover_status(cover: &Cover, is_placed: &Bitset, free: &Bitset) -> Status {
-    if cover.guards.iter().any(|&slot| is_placed.contains(slot)) {
-        return Status::Certain;
-    }
-    let by_guards =
-        if cover.guards.iter().any(|&slot| free.contains(slot)) { Status::Unmet } else { Status::Impossible };
-    cover.rays.iter().map(|ray| ray_status(ray, is_placed, free)).fold(by_guards, Status::max)
-}
+use crate::model::{Bitset, Cardinality, Cover, Partial, Slot, Status};
 
 /// Bars the slots that would make a cover certain to be met.
 fn keep_unmet(cover: &Cover, is_placed: &Bitset, free: &mut Bitset) {
@@ -94,7 +50,7 @@ impl Cardinalities {
         for &index in binding.flat_map(|slot| &tables.cardinalities[slot]) {
             let Cardinality { covers, degrees, .. } = &tables.model.cardinalities[index];
             self.statuses.clear();
-            self.statuses.extend(covers.iter().map(|cover| cover_status(cover, is_placed, free)));
+            self.statuses.extend(covers.iter().map(|cover| cover.status(Partial { placed: is_placed, free })));
             *steps += 12 * covers.len();
             let from = |least| self.statuses.iter().filter(|&&status| status >= least).count() as u32;
             let [possible, met, sure] = [Status::Unmet, Status::Met, Status::Certain].map(from);

@@ -74,7 +74,7 @@ pub(super) fn offer(survey: &Survey, budget: &Budget) -> Result<Offer, String> {
         || DepthFirst::new(Arc::clone(&tables), &[], budget)?.estimate(&mut Random::seed_from_u64(0), budget);
     // The search visits every placement. Where only conflicts bind, their number is easy to estimate.
     let least: u32 = survey.model.tallies.iter().map(|tally| tally.degrees.least).sum();
-    let sizes = if survey.model.has_only_conflicts() && !tables.has_orbits {
+    let sizes = if survey.model.other_constraints().next().is_none() && !tables.has_orbits {
         survey.placements_by_size()
     } else {
         &[]
@@ -116,6 +116,24 @@ impl Bound {
         let tables = Arc::new(Tables::of(model.clone(), budget)?);
         Ok(Self { starts: starts(&tables, units, budget)?, tables })
     }
+
+    fn weighted_sum(
+        &self,
+        mut search: DepthFirst,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        share: &mut Share,
+    ) -> Result<Polynomial> {
+        let mut sum = Polynomial::ZERO;
+        for start in units.map(|unit| &self.starts.list[unit]) {
+            search.start(start);
+            while search.advance(usize::MAX, budget)? == Listed::Placement {
+                sum.add_term(search.powers().to_vec(), self.tables.model.factor(search.placement()) * start.ways);
+            }
+            share.add_finished(|| Ok(std::mem::take(&mut sum)))?;
+        }
+        Ok(sum)
+    }
 }
 
 impl Job for Bound {
@@ -135,6 +153,9 @@ impl Job for Bound {
     ) -> Result<Polynomial> {
         let mut search = DepthFirst::new(Arc::clone(&self.tables), &[], budget)?;
         let mut sums = rustc_hash::FxHashMap::<Powers, u128>::default();
+        if !self.tables.model.factors.is_empty() {
+            return self.weighted_sum(search, units, budget, share);
+        }
         let term = |(powers, sum): (Powers, u128)| (powers, sum.into());
         for start in units.map(|unit| &self.starts.list[unit]) {
             search.start(start);

@@ -85,6 +85,8 @@ pub(super) struct Tables {
     pub vectors: Option<VectorTables>,
     /// Whether the search enforces some constraint only loosely, so that each leaf must be put to it.
     pub checks_leaves: bool,
+    /// The steps to ask the further constraints about a node.
+    pub further_steps: usize,
     /// Whether the score has an upper bound that a placement could exceed.
     pub is_capped: bool,
     /// Whether some slot is an orbit of several pieces.
@@ -120,6 +122,7 @@ impl Tables {
 
         let has_rays = model.has_rays();
         let checks_leaves = has_rays || model.sort_outside(ENFORCED).is_some();
+        let further_steps = model.further.iter().map(|further| further.steps_to_ask()).sum();
         let has_shadows = has_rays && (slots + 1) * slots * cover_words <= MOST_SHADOW_WORDS;
         let mut reach = Matrix::new(slots + 1, cover_words, &mut lease)?;
         let mut sure_reach = Matrix::new(slots, cover_words, &mut lease)?;
@@ -188,6 +191,7 @@ impl Tables {
             attackers,
             shadows,
             checks_leaves,
+            further_steps,
         })
     }
 

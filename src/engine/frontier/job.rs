@@ -31,6 +31,7 @@ impl Sum {
         let objective = PieceCount {
             extreme,
             kinds: (0..tallies.len()).map(|other| other == kind).collect(),
+            weights: Vec::new(),
             worst: Some(if extreme == Extreme::Max { quota.least } else { quota.most }),
         };
         Summation::optimum(survey, order, objective, &|other| other != kind, true)

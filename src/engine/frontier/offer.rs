@@ -19,7 +19,7 @@ const FEWEST_SWEPT_STEPS: f64 = 1e9;
 
 pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
     let (rival, model) = (original.cost_to_beat, original.model.with_score_as_kind());
-    let optimal = original.optimal.filter(|&(kind, _)| model.kinds().contains(&kind));
+    let optimal = original.optimal.filter(|&(kind, _)| model.kinds().contains(&kind) && model.factors.is_empty());
     // Whether a sweep could do the same work, with the same sums.
     let is_swept = rival.is_finite()
         && !original.thorough
@@ -62,7 +62,8 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         };
         let whole = offer(sum, estimate.key_steps + estimate.sum_steps, estimate.memory(2.0));
         // The terms of a score are added up in the end, so their residues would need a carry between digits.
-        if budget.has_room(estimate.memory(2.0)) || sum != Sum::Exact || original.model.score.is_some() {
+        let has_residues = sum == Sum::Exact && original.model.score.is_none() && model.factors.is_empty();
+        if budget.has_room(estimate.memory(2.0)) || !has_residues {
             return whole.map(|offer| vec![offer]);
         }
         let bits = bits_of_count(survey);

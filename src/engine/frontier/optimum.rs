@@ -12,7 +12,7 @@ use crate::engine::Survey;
 use crate::engine::transfer::{self, PieceCount, Summation, Table, Target, Unit};
 use crate::error::Result;
 use crate::model::{Model, Slot};
-use crate::run::checkpoint::key;
+use crate::run::checkpoint::{Encode, key};
 use crate::run::{Budget, Split, Work};
 
 /// Finding a placement takes two passes, and copies each table once. Hand-set.
@@ -178,13 +178,10 @@ impl OptimumPass {
     ) -> Result<Polynomial> {
         let identify = || {
             let order = serde_json::to_string(&self.order).expect("an order is plain data");
-            let key = key(&[
-                model,
-                &"optimum",
-                &order.as_str(),
-                &(objective.extreme == Extreme::Max),
-                &objective.kinds,
-            ]);
+            let (order, is_max) = (order.as_str(), objective.extreme == Extreme::Max);
+            let mut parts: Vec<&dyn Encode> = vec![model, &"optimum", &order, &is_max, &objective.kinds];
+            parts.extend((!objective.weights.is_empty()).then_some(&objective.weights as &dyn Encode));
+            let key = key(&parts);
             (key, Split::new(Split::FEASIBILITY_SEARCH, 1, []))
         };
         budget.restart_progress();

@@ -95,7 +95,7 @@ proptest! {
 
         let optimum = best(all.terms().map(|(powers, _)| powers.iter().sum()), extreme);
         let kinds = (0..=model.tallies.len()).map(|kind| kind < model.tallies.len()).collect();
-        let objective = PieceCount { extreme, kinds, worst: None };
+        let objective = PieceCount { extreme, kinds, weights: Vec::new(), worst: None };
         let pass = OptimumPass { order, cost: 0.0, doubt: 1.0, reason: String::new() };
         let run = |worst, counts_ways| pass.run(&model, PieceCount { worst, ..objective.clone() }, counts_ways, &budget).unwrap();
         let found = |worst| run(worst, false).better;

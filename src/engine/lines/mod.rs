@@ -12,12 +12,14 @@
 mod complement;
 mod elimination;
 mod graph;
+mod permanent;
 mod sample;
 mod subsets;
 mod twins;
 
 use num_bigint::BigUint;
 
+pub(super) use permanent::Permanent;
 pub(super) use sample::sample;
 
 use complement::Complement;
@@ -68,6 +70,9 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     if model.slots().any(|slot| survey.conflicts.lines(slot).len() > 2) {
         return Err("the pieces ride more than two lines".into());
     }
+    if !model.factors.is_empty() {
+        return Permanent::offer(survey).map(|offer| vec![offer]).ok_or("the weights make no permanent of up to 62 rows".into());
+    }
     let graph = Graph::of(&survey.conflicts);
     let most = survey.capacities()[model.kind(0)] as usize;
     let setup = SETUP_STEPS * model.constraint_size() as f64;
@@ -87,6 +92,7 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
         ));
     }
     if survey.thorough || offers.iter().all(|offer| offer.cost > CHEAP_ENOUGH * setup) {
+        offers.extend(Permanent::offer(survey));
         let bipartite = Bipartite::of(&graph);
         if let Some((cost, memory)) = bipartite.as_ref().and_then(subsets::cost_and_memory) {
             offers.push(offer(

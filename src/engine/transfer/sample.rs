@@ -70,7 +70,7 @@ pub(in crate::engine) fn sample(
             let before = table.copy()?;
             let made = match kept.next() {
                 Some((program, flags)) => {
-                    table.run(&program, summation.gain(turn), summation.window(turn + 1))?;
+                    table.run(&program, summation.gain(turn), None, summation.window(turn + 1))?;
                     flags.iter().for_each(|flags| table.retain(flags));
                     (program, flags)
                 }

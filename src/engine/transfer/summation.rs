@@ -16,14 +16,30 @@ use crate::run::Budget;
 /// An exact sum gains one limb in about this many slots. A rough, hand-set value, for estimates.
 const SLOTS_A_LIMB: usize = 100;
 
-/// An objective: the most or the fewest pieces of some kinds together.
+/// An objective: the most or the fewest pieces of some kinds together, or the greatest or least sum of weights.
 #[derive(Clone, Debug)]
 pub(crate) struct PieceCount {
     pub extreme: Extreme,
     /// For each kind, whether its pieces count. The entry after the last kind is for the squares of the score.
     pub kinds: Vec<bool>,
+    /// What each slot adds, in place of the pieces of the `kinds`. It is empty if pieces are counted.
+    pub weights: Vec<u32>,
     /// Placements with a worse value than this are not wanted.
     pub worst: Option<u32>,
+}
+
+impl PieceCount {
+    /// A greatest sum may still gain all the weights ahead, and a least sum need gain none.
+    fn floors_by_weight(&self, worst: u32, order: &[Slot]) -> Vec<i64> {
+        if self.extreme == Extreme::Min {
+            return vec![EMPTY_RANK - i64::from(worst); order.len() + 1];
+        }
+        let mut floors = vec![EMPTY_RANK + i64::from(worst); order.len() + 1];
+        for (turn, &slot) in order.iter().enumerate().rev() {
+            floors[turn] = floors[turn + 1] - i64::from(self.weights[slot as usize]);
+        }
+        floors
+    }
 }
 
 pub(in crate::engine) struct Summation<'a> {
@@ -64,6 +80,9 @@ impl<'a> Summation<'a> {
     ) -> Self {
         let model = survey.model;
         let floor = |worst: u32| -> Vec<i64> {
+            if !objective.weights.is_empty() {
+                return objective.floors_by_weight(worst, order);
+            }
             if objective.extreme == Extreme::Min {
                 let ahead = fewest_ahead(model, order, &objective.kinds);
                 return ahead
@@ -122,12 +141,11 @@ impl<'a> Summation<'a> {
     /// What placing the slot of a turn adds.
     pub(super) fn gain(&self, turn: usize) -> Gain {
         let (slot, kind) = (self.order[turn], self.model.kind(self.order[turn]));
-        let size = i64::from(self.model.weights[slot as usize].size);
-        let rank = match &self.objective {
-            Some(PieceCount { extreme: Extreme::Max, kinds, .. }) if kinds[kind] => size,
-            Some(PieceCount { extreme: Extreme::Min, kinds, .. }) if kinds[kind] => -size,
-            _ => 0,
-        };
+        let rank = self.objective.as_ref().map_or(0, |PieceCount { extreme, kinds, weights, .. }| {
+            let pieces = u32::from(self.model.weights[slot as usize].size) * u32::from(kinds[kind]);
+            let value = i64::from(weights.get(slot as usize).copied().unwrap_or(pieces));
+            if *extreme == Extreme::Max { value } else { -value }
+        });
         let power = if self.windows.keeps(kind) { self.model.power(slot) } else { 0 };
         Gain { kind, power, rank, floor: self.floors.get(turn + 1).copied().unwrap_or(EMPTY_RANK / 2) }
     }
@@ -136,7 +154,7 @@ impl<'a> Summation<'a> {
     /// dropped, and the flags of those that are kept come with the program.
     pub fn advance(&self, walk: &mut Walk, table: &mut Table) -> Result<(Arc<Program>, Option<Vec<bool>>)> {
         let (gain, program) = (self.gain(walk.turn), walk.advance()?);
-        table.run(&program, gain, self.window(walk.turn))?;
+        table.run(&program, gain, self.model.factors.get(self.order[walk.turn - 1] as usize), self.window(walk.turn))?;
         // A residue of 0 may be dropped too, since all its multiples are 0.
         let may_drop = !walk.has_replayed && (self.windows.cut || !self.floors.is_empty());
         let kept = may_drop.then(|| table.drop_zeros()).flatten();

@@ -51,6 +51,8 @@ pub(super) struct Run {
 pub(super) struct Sums<'a> {
     pub additions: &'a [Addition],
     pub gain: Gain,
+    /// The limbs of the number by which placing the slot multiplies an exact sum, unless that is 1.
+    pub factor: Option<&'a [u64]>,
     /// Where the coefficients go when the slot is skipped, and when it is placed.
     pub runs: &'a [Vec<Run>; 2],
     /// The volumes of the old box and of the new one.
@@ -64,6 +66,10 @@ impl Sums<'_> {
     /// Adds up, and says whether every sum fitted its limbs.
     pub fn fit(&mut self, semiring: Semiring, simd: Simd) -> bool {
         match semiring {
+            Semiring::Exact if self.factor.is_some() => {
+                let factor = self.factor.unwrap_or_default();
+                self.combine(self.limbs, |sum, term, places| add_product(sum, term, if places { factor } else { &[1] }))
+            }
             Semiring::Exact => with_isa!(simd, isa => self.add_exactly(isa)),
             Semiring::Modulo(modulus) => self.combine(1, |sum, term, _| {
                 let whole = sum[0] + term[0];
@@ -167,6 +173,19 @@ fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
         (*sum, carry) = sum.carrying_add(term, carry);
     }
     carry
+}
+
+/// Adds `term` times `factor` to `sum`, and says whether any of that did not fit.
+fn add_product(sum: &mut [u64], term: &[u64], factor: &[u64]) -> bool {
+    let mut overflow = false;
+    for (shift, &digit) in factor.iter().enumerate() {
+        let (mut carry, fitting) = (0, sum.len().saturating_sub(shift));
+        for (sum, &limb) in sum.iter_mut().skip(shift).zip(term) {
+            (*sum, carry) = limb.carrying_mul_add(digit, *sum, carry);
+        }
+        overflow |= carry != 0 || digit != 0 && term[fitting..].iter().any(|&limb| limb != 0);
+    }
+    overflow
 }
 
 /// Adds the ways of a term if its rank equals the sum's, and replaces the sum if its rank is better. Returns the

@@ -137,7 +137,8 @@ impl<'a> Table<'a> {
     }
 
     /// Runs the step of one slot, and then keeps the powers in `window`.
-    pub(super) fn run(&mut self, program: &Program, gain: Gain, window: Vec<Degrees>) -> Result<()> {
+    pub(super) fn run(&mut self, program: &Program, gain: Gain, factor: Option<&BigUint>, window: Vec<Degrees>) -> Result<()> {
+        let factor = factor.map(BigUint::to_u64_digits);
         let _runs = self.budget.lease(volume(&window).saturating_mul(2 * size_of::<Run>()))?;
         let runs = [0, gain.power].map(|power| runs(&self.window, &window, gain.kind, power));
         let volumes = [volume(&self.window), volume(&window)];
@@ -148,7 +149,7 @@ impl<'a> Table<'a> {
                 self.lease.refit(&mut self.spare, length)?;
             }
             self.spare.resize(length, 0);
-            if self.add_up(program, gain, &runs, volumes)? {
+            if self.add_up(program, gain, factor.as_deref(), &runs, volumes)? {
                 std::mem::swap(&mut self.words, &mut self.spare);
                 self.window = window;
                 return Ok(());
@@ -163,6 +164,7 @@ impl<'a> Table<'a> {
         &mut self,
         program: &Program,
         gain: Gain,
+        factor: Option<&[u64]>,
         runs: &[Vec<Run>; 2],
         volumes: [usize; 2],
     ) -> Result<bool> {
@@ -173,7 +175,7 @@ impl<'a> Table<'a> {
         let sums =
             program.runs(if threads > 1 { RUNS_A_THREAD * threads } else { 1 }).map(|(additions, states)| {
                 let new = rest.split_off_mut(..states * stride).expect("the runs make up the layer");
-                Sums { additions, gain, runs, volumes, limbs: self.limbs, old: &self.words, new }
+                Sums { additions, gain, factor, runs, volumes, limbs: self.limbs, old: &self.words, new }
             });
         let mut fits = vec![true; threads];
         self.budget.deal(&mut fits, sums, |fits, mut sums| {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::size::{EXPONENTIAL, Size, clamped, lcm};
 use crate::algebra::CompactSort;
-use crate::problem::{AXES, Family, Group, Kind, Offset, Problem, Quota, Rule, Shape, Tiling};
+use crate::problem::{Cells, Path, Statement, AXES, Family, Group, Kind, Offset, Problem, Quota, Shape, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Scales {
@@ -73,21 +73,27 @@ impl Constants {
                 board.geometry.sides().iter().map(|&side| Size::constant(side as u64)).collect()
             }
         };
-        let conditions = family.modifiers.closing.iter().map(|condition| size(&condition.expression));
+        let (stated_cells, ranges): (Vec<_>, Vec<_>) = family.statements.iter().map(Statement::parts).unzip();
+        let (mut named, mut conditions) = (Vec::from_iter(&family.modifiers.closed), Vec::from_iter(&family.modifiers.closing));
+        for cells in stated_cells.into_iter().flatten() {
+            match cells {
+                Cells::Named(squares) => named.extend(squares),
+                Cells::Where(condition) => conditions.push(condition),
+            }
+        }
+        let conditions = conditions.into_iter().map(|condition| size(&condition.expression));
         let conditions = conditions.collect::<Option<_>>()?;
         let (mut numbers, mut pieces) = (Vec::new(), 0u64);
-        for number in family.army.iter().map(|spec| &spec.number) {
+        for number in family.army.iter().map(|spec| &spec.number).chain(ranges.into_iter().flatten()) {
             let ends = number.least.iter().chain(&number.most).map(|end| size(&end.expression));
             let ends = ends.collect::<Option<Vec<_>>>()?;
             pieces = pieces.saturating_add(ends.iter().map(Size::at_one).max().unwrap_or(0));
             numbers.extend(ends);
         }
-        let attackers = first.rules.list.iter().filter_map(|rule| match rule {
-            Rule::Attacks(attacked) => Some(u64::from(*attacked) + 1),
-            _ => None,
-        });
+        let ends = first.rules.list.iter().filter_map(|rule| rule.range()).flat_map(|range| [range.least, range.most]);
+        let attackers = ends.filter(|&end| end < u32::MAX).map(|end| u64::from(end) + 1);
         let given = family.given.iter().map(|given| given.square);
-        let squares = given.chain(family.targets.iter().flatten().map(|target| target.square));
+        let squares = given.chain(named.into_iter().map(|named| named.square));
         lengths.extend(squares.flat_map(|square| square.coordinates()).max());
         // The roots of a polynomial lie within the sum of its coefficients.
         lengths.extend(sides.iter().map(|side| if side.degree > 1 { side.at_one() } else { side.offset }));
@@ -125,7 +131,7 @@ impl Constants {
         let in_n = self.sides.iter().chain(&self.numbers).map(|size| size.period).fold(1, lcm);
         let on_the_board = self.conditions.iter().map(|size| size.period).fold(1, lcm);
         // A packing or a cover repeats with the span of one piece.
-        let span = if has_few_pieces && !first.rules.want_covers() { 1 } else { 2 * moves.longest + 1 };
+        let span = if has_few_pieces && !first.rules.want_covers() && !first.rules.ask_about_targets() { 1 } else { 2 * moves.longest + 1 };
         let by_moves = span.max(self.period_of_rides(first, moves, has_few_pieces));
         product([in_n, on_the_board, by_moves, self.period_of_symmetry(first)])
     }
@@ -154,7 +160,7 @@ impl Constants {
         let Problem { board, equivalence, rules, .. } = first;
         // Rotations of a square grid distinguish n modulo 2, and those of a hexagonal grid modulo 2 and 3.
         let parity_period = if board.geometry.tiling == Tiling::Squares { 2 } else { 6 };
-        let has_parity = equivalence.distinct || equivalence.chequered || rules.opposite_bishops;
+        let has_parity = equivalence.distinct || equivalence.chequered || !equivalence.fixed.is_empty() || rules.opposite_bishops;
         // A shift fixes a placement only if its order divides both a side and the number of pieces.
         let has_shifts = equivalence.distinct && equivalence.groups.contains(&Group::Shifts);
         product([if has_parity { parity_period } else { 1 }, if has_shifts { self.pieces } else { 1 }])
@@ -177,8 +183,9 @@ struct MoveLengths {
 impl MoveLengths {
     fn of(army: &[Kind]) -> Self {
         let length = |step: &Offset| step.0.iter().map(|at| at.unsigned_abs()).max().unwrap_or(0);
-        let rides = army.iter().flat_map(|kind| kind.reach.rides.iter().chain(&kind.reach.hops));
-        let mut lines: Vec<Offset> = rides.map(|&step| step.max(-step)).collect();
+        let paths = army.iter().flat_map(|kind| kind.reach.as_paths());
+        let (rides, leaps): (Vec<_>, Vec<_>) = paths.partition(|path| path.range == Path::<Offset>::ENDLESS);
+        let mut lines: Vec<Offset> = rides.iter().map(|path| path.step.max(-path.step)).collect();
         lines.compact_sort_by(Ord::cmp);
         lines.dedup();
         let longest_ride = lines.iter().map(length).max().unwrap_or(0);
@@ -192,7 +199,7 @@ impl MoveLengths {
             .iter()
             .flat_map(|[a, b]| projections.iter().map(move |[c, d]| clamped(a * d - b * c)));
         Self {
-            longest: army.iter().flat_map(|kind| &kind.reach.leaps).map(length).fold(longest_ride, u64::max),
+            longest: leaps.iter().map(|path| length(&path.step).saturating_mul(path.range.into())).fold(longest_ride, u64::max),
             longest_ride,
             lines: lines.len(),
             determinant: determinants.fold(1, u64::max),

@@ -13,7 +13,7 @@ use super::Strip;
 use crate::engine::Product;
 use crate::error::{Complaint, Result};
 use crate::model::{Counted, compile};
-use crate::problem::Offset;
+use crate::problem::{Manner, Offset, Rule, Rules};
 use crate::run::Budget;
 
 /// The most slots within the reach of one move.
@@ -50,6 +50,21 @@ pub(super) struct Repeating {
     pub turns: usize,
 }
 
+/// How many moves end to end a rule may span. Each rule about one piece more or less doubles that of the others,
+/// and the ends of a strip show in a count of pairs for as many moves as its range has.
+fn moves_spanned(rules: &Rules) -> Result<u64> {
+    let is_extremal = rules.list.iter().any(|rule| rule.is_about_others());
+    if is_extremal && rules.list.iter().any(|rule| matches!(rule, Rule::Connected | Rule::Pairs(..))) {
+        return Err(Complaint::new("whether a piece is needed depends on the whole strip").past_limit());
+    }
+    let of_rule = |rule: &Rule| match *rule {
+        Rule::Irredundant => 2,
+        Rule::Pairs(least, most) => 1 + u64::from(if most == u32::MAX { least } else { most }),
+        _ => 1,
+    };
+    Ok(rules.list.iter().map(of_rule).max().unwrap_or(1) * if is_extremal { 2 } else { 1 })
+}
+
 impl Strip<'_> {
     /// The most columns that a bounded move spans, and the period of the moves that never end. It fails if a ride
     /// winds round a glued board, since its lines then depend on the length.
@@ -57,6 +72,11 @@ impl Strip<'_> {
         let (problem, axis) = (&self.family.problem, self.axis);
         let is_glued = !self.family.is_unglued();
         let (mut reach, mut period) = (1u64, if problem.rules.opposite_bishops { 2 } else { 1u64 });
+        let rules = &problem.rules;
+        let sees_whole_lines = rules.list.iter().any(|rule| {
+            rule.is_about_others() || *rule == Rule::Irredundant || rules.ignores_blocking && rule.range().is_some()
+                || matches!(rule, Rule::Pairs(..))
+        });
         // How often a step fits across the strip, or `None` if it goes straight along.
         let fits = |step: &Offset| {
             let across = self
@@ -72,8 +92,16 @@ impl Strip<'_> {
             for step in moves.leaps.iter().filter(|step| is_glued || fits(step) != Some(0)) {
                 reach = reach.max(step.0[axis].unsigned_abs());
             }
+            for path in &moves.paths {
+                let times = if path.manner == Manner::Lame { 1 } else { path.range.into() };
+                let times = fits(&path.step).filter(|_| !is_glued).map_or(times, |fits| fits.min(times));
+                reach = reach.max(path.step.0[axis].unsigned_abs().saturating_mul(times));
+            }
             for step in moves.rides.iter().chain(&moves.hops) {
                 match (step.0[axis].unsigned_abs(), fits(step)) {
+                    (1.., None) if sees_whole_lines => {
+                        return Err(Complaint::new("these rules depend on every piece of a line along the strip").past_limit());
+                    }
                     (0, _) | (1, None) => {}
                     _ if is_glued => return Err(Complaint::new("a ride winds round the board").past_limit()),
                     (along, None) => period = period.lcm(&along).min(MOST_SLOTS_IN_REACH),
@@ -81,6 +109,7 @@ impl Strip<'_> {
                 }
             }
         }
+        reach = reach.saturating_mul(moves_spanned(rules)?);
         let sides = self.family.sides.iter().filter(|side| side.slope == 0);
         let column = sides
             .fold(problem.army.len() as u64, |slots, side| slots.saturating_mul(side.start.max(0) as u64));

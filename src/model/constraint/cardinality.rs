@@ -3,7 +3,7 @@
 use super::{Constraint, Cover, Sort, Substitution};
 use crate::algebra::{Degrees, Diagram};
 use crate::error::Result;
-use crate::model::{Automata, Clauses, Model, Slot, TRUE, Unary, variable};
+use crate::model::{Automata, Clauses, Condition, Model, Slot, TRUE, Unary, variable};
 
 /// The number of `covers` that are met must lie within `degrees`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,11 @@ impl Constraint for Cardinality {
             || self
                 .degrees
                 .contains(self.covers.iter().filter(|cover| cover.is_met(is_occupied)).count() as u32)
+    }
+
+    fn condition(&self) -> Condition {
+        let is_within = Condition::count(self.covers.iter().map(Cover::condition).collect(), self.degrees);
+        Condition::any(self.when.iter().map(|&slot| Condition::Occupied(slot).negated()).chain([is_within]).collect())
     }
 
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Constraint, Cover, Further, Ray, RaySlot, Sort, Substitution};
+use super::{Constraint, Cover, Further, Ray, Sort, Substitution};
 use crate::algebra::{CompactSort, Diagram, DisjointSets};
 use crate::error::{Complaint, Result};
 use crate::model::slots::Slots;
-use crate::model::{Automata, BitCursor, Clauses, FALSE, Literal, Model, Slot, TRUE, Transition, variable};
-use crate::problem::{Cell, Reach};
+use crate::model::{Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, TRUE, Transition, variable};
+use crate::problem::{Cell, Manner, Offset, Path, Reach};
 use crate::run::checkpoint::{Encode, Encoder};
 
 /// The most vertices and lines that one turn may handle.
@@ -23,7 +23,7 @@ const MOST_OPEN_EDGES: usize = 1024;
 /// The vertices that are present must form one connected graph.
 ///
 /// Vertices are not slots. In a quotient model the graph stays whole, and all the vertices of an orbit share a slot.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Connectivity {
     /// For each vertex, the slot that makes it present, or `None` if it always is.
     vertices: Vec<Option<Slot>>,
@@ -46,7 +46,7 @@ impl Connectivity {
         moves: &Reach,
         reserve: &mut dyn FnMut(&[Cover]) -> Result<()>,
     ) -> Result<Self> {
-        let (board, army) = (&slots.problem.board, &slots.problem.army);
+        let army = &slots.problem.army;
         let is_piece = |slot: &Slot| !army[slots.men[*slot as usize].kind].piece.is_blocker();
         let pieces: Vec<Slot> = (0..slots.men.len() as Slot).filter(is_piece).collect();
         let on =
@@ -58,46 +58,18 @@ impl Connectivity {
             graph.lines.extend((line.len() > 1).then_some(line));
         }
         for (vertex, man) in (0..).zip(pieces.iter().map(|&slot| slots.men[slot as usize])) {
-            let Reach { leaps, rides, hops } = &army[man.kind].reach;
-            let mut attack = |target: Cell, passed: &[Cell], hurdles: Vec<Slot>| {
-                let blocking = passed
-                    .iter()
-                    .flat_map(|&cell| slots.on(cell))
-                    .map(|slot| RaySlot { slot, attacks: false });
-                let condition = Cover::new(
-                    Vec::new(),
-                    vec![Ray { slots: blocking.collect(), has_fixed_attacker: true, hurdles }],
-                );
-                for other in on(target) {
-                    reserve(condition.as_slice())?;
-                    graph.edges.push(Edge {
-                        ends: [vertex.min(other), vertex.max(other)],
-                        condition: condition.clone().map(Box::new),
-                    });
-                }
-                Ok::<_, crate::error::Error>(())
-            };
-            for target in leaps
-                .iter()
-                .filter_map(|&leap| board.geometry.step(man.cell, leap))
-                .filter(|&cell| cell != man.cell)
-            {
-                attack(target, &[], Vec::new())?;
-            }
-            for cells in rides
-                .iter()
-                .filter(|step| !is_common(step))
-                .map(|&step| Vec::from_iter(board.ray(man.cell, step)))
-            {
-                (0..cells.len())
-                    .try_for_each(|passed| attack(cells[passed], &cells[..passed], Vec::new()))?;
-            }
-            for cells in hops.iter().map(|&step| Vec::from_iter(board.ray(man.cell, step))) {
-                for (passed, pair) in
-                    cells.windows(2).enumerate().filter(|(_, pair)| !slots.on(pair[0]).is_empty())
-                {
-                    attack(pair[1], &cells[..passed], slots.on(pair[0]).collect())?;
-                }
+            let reach = &army[man.kind].reach;
+            let is_along_line = |path: &Path| *path == Path::straight(Manner::Ride, path.step, Path::<Offset>::ENDLESS) && is_common(&path.step);
+            for path in reach.as_paths().filter(|path| !is_along_line(path)) {
+                slots.for_each_attack(pieces[vertex as usize], &path, &|_| true, &mut |attack| {
+                    let condition = Cover::new(Vec::new(), vec![Ray { has_fixed_attacker: true, ..attack.ray([]) }]);
+                    for other in on(attack.target) {
+                        reserve(condition.as_slice())?;
+                        let ends = [vertex.min(other), vertex.max(other)];
+                        graph.edges.push(Edge { ends, condition: condition.clone().map(Box::new) });
+                    }
+                    Ok(())
+                })?;
             }
         }
         // Two riders that attack each other pass the same slots, in opposite orders.
@@ -107,6 +79,73 @@ impl Connectivity {
         graph.edges.compact_sort_by(Ord::cmp);
         graph.edges.dedup();
         Ok(graph)
+    }
+
+    pub(in crate::model) fn substituted(&self, substitution: &dyn Fn(Slot) -> Substitution) -> Self {
+        let (mut rest, mut numbers) = (Self::default(), Vec::new());
+        for replaced in self.vertices.iter().map(|slot| slot.map_or(Substitution::Occupied, substitution)) {
+            let stays = replaced != Substitution::Empty;
+            numbers.push(stays.then_some(rest.vertices.len() as u32));
+            rest.vertices.extend(stays.then(|| replaced.renamed()));
+        }
+        for Edge { ends, condition } in &self.edges {
+            let [Some(a), Some(b)] = ends.map(|end| numbers[end as usize]) else { continue };
+            let condition =
+                condition.as_ref().and_then(|cover| cover.substituted(substitution)).map(Box::new);
+            if condition.as_ref().is_none_or(|cover| cover.slots().next().is_some()) {
+                rest.edges.push(Edge { ends: [a, b], condition });
+            }
+        }
+        let renumbered =
+            |line: &Vec<u32>| Vec::from_iter(line.iter().filter_map(|&vertex| numbers[vertex as usize]));
+        rest.lines = self.lines.iter().map(renumbered).filter(|line| line.len() > 1).collect();
+        rest
+    }
+
+    /// Whether the graph depends on no slot.
+    fn is_settled(&self) -> bool {
+        self.vertices.iter().all(Option::is_none) && self.edges.iter().all(|edge| edge.condition.is_none())
+    }
+
+    /// Clauses that all hold exactly when the graph is connected.
+    ///
+    /// They are about a breadth-first search from the first vertex that is present, unrolled for as many rounds as there are
+    /// vertices. It must reach them all.
+    pub(in crate::model) fn demands(&self, clauses: &mut Clauses) -> Result<Vec<Vec<Literal>>> {
+        let both =
+            |clauses: &mut Clauses, a: Literal, b: Literal| clauses.either([-a, -b]).map(|either| -either);
+        let present: Vec<Literal> = self.vertices.iter().map(|slot| slot.map_or(TRUE, variable)).collect();
+        let (mut reached, mut has_earlier, mut conditions) = (Vec::new(), FALSE, Vec::new());
+        for &vertex in &present {
+            reached.push(both(clauses, vertex, -has_earlier)?);
+            has_earlier = clauses.either([has_earlier, vertex])?;
+        }
+        for edge in &self.edges {
+            let literals = edge.condition.as_ref().map_or(Ok(vec![TRUE]), |cover| cover.literals(clauses))?;
+            conditions.push(clauses.any(literals)?);
+        }
+        for _ in 1..present.len() {
+            let mut ways: Vec<Vec<Literal>> = reached.iter().map(|&own| vec![own]).collect();
+            for (edge, &condition) in self.edges.iter().zip(&conditions) {
+                let [a, b] = edge.ends.map(|end| end as usize);
+                ways[a].push(both(clauses, reached[b], condition)?);
+                ways[b].push(both(clauses, reached[a], condition)?);
+            }
+            for line in &self.lines {
+                let any = clauses.any(line.iter().map(|&vertex| reached[vertex as usize]).collect())?;
+                line.iter().for_each(|&vertex| ways[vertex as usize].push(any));
+            }
+            for ((own, ways), &present) in reached.iter_mut().zip(ways).zip(&present) {
+                let any = clauses.any(ways)?;
+                *own = both(clauses, any, present)?;
+            }
+        }
+        let is_reached = present.iter().zip(reached).map(|(&present, reached)| vec![-present, reached]);
+        Ok(is_reached.chain([vec![has_earlier]]).collect())
+    }
+
+    pub(in crate::model) fn transitions(&self, automata: &mut Automata) -> Result<Vec<Arc<dyn Transition>>> {
+        Timetable::of(self, automata).steps(automata)
     }
 
     fn slots_of<'a>(&'a self, vertices: &'a [u32]) -> impl Iterator<Item = Slot> {
@@ -161,68 +200,23 @@ impl Constraint for Connectivity {
             == 1
     }
 
+    fn condition(&self) -> Condition {
+        if self.is_settled() { Condition::Constant(self.holds(&|_| false)) } else { Condition::Connected(self.clone().into()) }
+    }
+
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {
-        let (mut rest, mut numbers) = (Self::default(), Vec::new());
-        for replaced in self.vertices.iter().map(|slot| slot.map_or(Substitution::Occupied, substitution)) {
-            let stays = replaced != Substitution::Empty;
-            numbers.push(stays.then_some(rest.vertices.len() as u32));
-            rest.vertices.extend(stays.then(|| replaced.renamed()));
-        }
-        for Edge { ends, condition } in &self.edges {
-            let [Some(a), Some(b)] = ends.map(|end| numbers[end as usize]) else { continue };
-            let condition =
-                condition.as_ref().and_then(|cover| cover.substituted(substitution)).map(Box::new);
-            if condition.as_ref().is_none_or(|cover| cover.slots().next().is_some()) {
-                rest.edges.push(Edge { ends: [a, b], condition });
-            }
-        }
-        let renumbered =
-            |line: &Vec<u32>| Vec::from_iter(line.iter().filter_map(|&vertex| numbers[vertex as usize]));
-        rest.lines = self.lines.iter().map(renumbered).filter(|line| line.len() > 1).collect();
-        let is_settled = rest.vertices.iter().all(Option::is_none)
-            && rest.edges.iter().all(|edge| edge.condition.is_none());
-        if !(is_settled && rest.holds(&|_| false)) {
+        let rest = self.substituted(substitution);
+        if !(rest.is_settled() && rest.holds(&|_| false)) {
             into.further.push(Further::Connectivity(rest));
         }
     }
 
-    /// A breadth-first search from the first vertex that is present, unrolled for as many rounds as there are
-    /// vertices. It must reach them all.
     fn clauses(&self, clauses: &mut Clauses) -> Result<()> {
-        let both =
-            |clauses: &mut Clauses, a: Literal, b: Literal| clauses.either([-a, -b]).map(|either| -either);
-        let present: Vec<Literal> = self.vertices.iter().map(|slot| slot.map_or(TRUE, variable)).collect();
-        let (mut reached, mut has_earlier, mut conditions) = (Vec::new(), FALSE, Vec::new());
-        for &vertex in &present {
-            reached.push(both(clauses, vertex, -has_earlier)?);
-            has_earlier = clauses.either([has_earlier, vertex])?;
-        }
-        clauses.clause(&[has_earlier])?;
-        for edge in &self.edges {
-            let literals = edge.condition.as_ref().map_or(Ok(vec![TRUE]), |cover| cover.literals(clauses))?;
-            conditions.push(clauses.any(literals)?);
-        }
-        for _ in 1..present.len() {
-            let mut ways: Vec<Vec<Literal>> = reached.iter().map(|&own| vec![own]).collect();
-            for (edge, &condition) in self.edges.iter().zip(&conditions) {
-                let [a, b] = edge.ends.map(|end| end as usize);
-                ways[a].push(both(clauses, reached[b], condition)?);
-                ways[b].push(both(clauses, reached[a], condition)?);
-            }
-            for line in &self.lines {
-                let any = clauses.any(line.iter().map(|&vertex| reached[vertex as usize]).collect())?;
-                line.iter().for_each(|&vertex| ways[vertex as usize].push(any));
-            }
-            for ((own, ways), &present) in reached.iter_mut().zip(ways).zip(&present) {
-                let any = clauses.any(ways)?;
-                *own = both(clauses, any, present)?;
-            }
-        }
-        present.iter().zip(reached).try_for_each(|(&present, reached)| clauses.clause(&[-present, reached]))
+        self.demands(clauses)?.iter().try_for_each(|clause| clauses.clause(clause))
     }
 
     fn automaton(&self, automata: &mut Automata) -> Result<()> {
-        let transitions = Timetable::of(self, automata).steps(automata)?;
+        let transitions = self.transitions(automata)?;
         automata.packed.push(transitions);
         Ok(())
     }

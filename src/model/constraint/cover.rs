@@ -7,7 +7,7 @@
 use super::{Constraint, Sort, Substitution};
 use crate::algebra::Diagram;
 use crate::error::{Error, Result};
-use crate::model::{Automata, Clauses, FALSE, Literal, Model, Slot, TRUE, variable};
+use crate::model::{Automata, Clauses, Condition, FALSE, Literal, Model, Slot, TRUE, variable};
 
 /// A slot on a ray, and whether it attacks back along the ray or only blocks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,7 +138,7 @@ impl Cover {
     }
 
     /// The cover that remains after a substitution. Returns `None` if it is then always met.
-    pub(super) fn substituted(&self, substitution: impl Fn(Slot) -> Substitution) -> Option<Self> {
+    pub(in crate::model) fn substituted(&self, substitution: impl Fn(Slot) -> Substitution) -> Option<Self> {
         let renamed = |slot| substitution(slot).renamed();
         let is_occupied = |slot| substitution(slot) == Substitution::Occupied;
         let ray = |ray: &Ray| {
@@ -162,13 +162,13 @@ impl Cover {
     }
 
     /// Literals of which one holds exactly when the cover is met.
-    pub(super) fn literals(&self, clauses: &mut Clauses) -> Result<Vec<Literal>> {
+    pub(in crate::model) fn literals(&self, clauses: &mut Clauses) -> Result<Vec<Literal>> {
         let guards = self.guards.iter().map(|&slot| Ok(variable(slot)));
         guards.chain(self.rays.iter().map(|ray| ray.literal(clauses))).collect()
     }
 
     /// The function of the turns that holds when the cover is met.
-    pub(super) fn diagram(&self, automata: &mut Automata) -> Diagram {
+    pub(in crate::model) fn diagram(&self, automata: &mut Automata) -> Diagram {
         let mut is_met = automata.diagrams.any(automata.turns(&self.guards));
         for ray in &self.rays {
             let attacks = ray.diagram(automata);
@@ -189,6 +189,10 @@ impl Constraint for Cover {
 
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
         self.is_met(is_occupied)
+    }
+
+    fn condition(&self) -> Condition {
+        Condition::met(Some(self.clone()))
     }
 
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {

@@ -1,9 +1,9 @@
 //! The conflicts along one line of the board.
 
 use super::{Constraint, Sort, Substitution};
-use crate::algebra::Diagram;
+use crate::algebra::{Degrees, Diagram};
 use crate::error::Result;
-use crate::model::{Automata, Clauses, Model, Slot, variable};
+use crate::model::{Automata, Clauses, Condition, Model, Slot, variable};
 
 /// The slots along one line of the board. At most one of its riders is occupied, and if one is, no bystander
 /// is.
@@ -43,6 +43,12 @@ impl Constraint for Line {
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
         !self.riders.iter().any(|&slot| is_occupied(slot))
             || self.slots().filter(|&slot| is_occupied(slot)).count() == 1
+    }
+
+    fn condition(&self) -> Condition {
+        let riders = self.riders.iter().copied().map(Condition::Occupied);
+        let terms = riders.chain([Condition::any_of(self.bystanders.clone())]);
+        Condition::count(terms.collect(), Degrees { least: 0, most: 1 })
     }
 
     /// The caller has already emptied the neighbours of the occupied slots.

@@ -8,14 +8,20 @@ mod cardinality;
 mod connectivity;
 mod cover;
 mod line;
+mod necessity;
 mod pair;
+mod partial;
+mod sum;
 
 pub(crate) use cardinality::Cardinality;
 pub(super) use connectivity::Connectivity;
 pub(crate) use cover::{Cover, Ray, RaySlot};
 pub(crate) use line::Line;
+use necessity::Necessity;
+pub(crate) use partial::{Partial, Status};
+use sum::Sum;
 
-use super::{Automata, Clauses, Model, Slot};
+use super::{Automata, Clauses, Condition, Model, Slot};
 use crate::error::Result;
 
 /// A condition on the slots of a model.
@@ -34,6 +40,15 @@ pub(crate) trait Constraint {
 
     /// Whether a placement obeys the constraint.
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool;
+
+    /// Whether further pieces might make a placement that obeys the constraint. A no must be certain. Branch and
+    /// bound asks this of the constraints that it does not read itself.
+    fn may_hold(&self, _partial: Partial) -> bool {
+        true
+    }
+
+    /// The constraint as a formula, which holds for exactly the sets of slots that obey it.
+    fn condition(&self) -> Condition;
 
     /// Adds to a smaller model what is left of the constraint after a substitution.
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model);
@@ -61,12 +76,25 @@ pub(crate) trait Constraint {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Further {
     Connectivity(Connectivity),
+    Necessity(Necessity),
+    Sum(Sum),
 }
 
 impl Further {
-    fn constraint(&self) -> &dyn Constraint {
+    pub fn constraint(&self) -> &dyn Constraint {
         match self {
             Self::Connectivity(graph) => graph,
+            Self::Necessity(necessity) => necessity,
+            Self::Sum(sum) => sum,
+        }
+    }
+
+    /// Roughly the steps of [`Constraint::may_hold`]. A necessity is mostly settled by its first few slots.
+    pub fn steps_to_ask(&self) -> usize {
+        match self {
+            Self::Connectivity(_) => 0,
+            Self::Necessity(_) => 20 + self.size() / 8,
+            Self::Sum(_) => 2 * self.size(),
         }
     }
 
@@ -106,6 +134,8 @@ pub(crate) enum Sort {
     Score,
     /// A [`Further`] constraint, with what it asks for.
     Further(&'static str),
+    /// The model's factors, which forbid nothing but must be multiplied.
+    Factors,
 }
 
 impl Sort {
@@ -121,6 +151,7 @@ impl Sort {
             Self::Cardinality => "attacks or pieces are counted",
             Self::Score => "the attacked squares are counted",
             Self::Further(demand) => demand,
+            Self::Factors => "the cells have weights",
         }
     }
 }
@@ -137,6 +168,7 @@ impl Model {
             score,
             further,
             weights: _,
+            factors: _,
             tallies: _,
             orders: _,
             symmetries: _,
@@ -159,7 +191,8 @@ impl Model {
 
     /// The first sort of the model that is not among these. Every engine accepts conflicts.
     pub fn sort_outside(&self, accepted: &[Sort]) -> Option<Sort> {
-        self.other_constraints().map(|(sort, _)| sort).find(|sort| !accepted.contains(sort))
+        let factors = (!self.factors.is_empty()).then_some(Sort::Factors);
+        self.other_constraints().map(|(sort, _)| sort).chain(factors).find(|sort| !accepted.contains(sort))
     }
 
     /// Whether the only constraints are conflicts and quotas, so that the placements are independent sets.

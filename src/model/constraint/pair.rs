@@ -3,7 +3,7 @@
 use super::{Constraint, Sort, Substitution};
 use crate::algebra::Diagram;
 use crate::error::Result;
-use crate::model::{Automata, Clauses, Model, Slot, variable};
+use crate::model::{Automata, Clauses, Condition, Model, Slot, variable};
 
 impl Constraint for [Slot; 2] {
     fn sort(&self) -> Sort {
@@ -20,6 +20,10 @@ impl Constraint for [Slot; 2] {
 
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
         !self.iter().all(|&slot| is_occupied(slot))
+    }
+
+    fn condition(&self) -> Condition {
+        Condition::all(self.map(Condition::Occupied).into()).negated()
     }
 
     /// The caller has already emptied the neighbours of the occupied slots.

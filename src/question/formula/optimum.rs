@@ -4,7 +4,7 @@ use super::verify::{EXTRA_TERMS, TIME_TO_VERIFY_PROOF};
 use super::{Formula, Status, first_problem};
 use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::formula::{BoxFamily, Proof};
-use crate::problem::{Extreme, Family, Problem};
+use crate::problem::{Statement, Extreme, Family, Problem};
 use crate::question::optimum::relaxed;
 use crate::question::{Goal, Options, Verification, optimum};
 
@@ -31,11 +31,12 @@ pub fn optimum_formula(family: &Family, goal: Goal, options: &Options) -> Result
         ("distinct", problem.equivalence.distinct),
         ("chequered", problem.equivalence.chequered),
         ("given", !family.given.is_empty()),
-        ("targets", problem.targets.is_some()),
+        ("fixed", !problem.equivalence.fixed.is_empty()),
         ("regions", problem.regions.is_some()),
-        ("close", !family.modifiers.closing.is_empty()),
+        ("close", !family.modifiers.closing.is_empty() || !family.modifiers.closed.is_empty()),
     ];
-    if let Some((name, _)) = singled_out.into_iter().find(|&(_, is_set)| is_set) {
+    let stated = family.statements.iter().map(|own| (own.option(), !matches!(own, Statement::Rule(..))));
+    if let Some((name, _)) = singled_out.into_iter().chain(stated).find(|&(_, is_set)| is_set) {
         let complaint = Complaint::new(phrase!["no formula for an optimum is proved with ", field(name)]);
         return Err(complaint.about(name).mend(leave_out(field(name))).into());
     }
