@@ -17,8 +17,11 @@ fn quota(range: impl RangeBounds<u64>, option: &'static str) -> Result<Quota> {
         Bound::Excluded(past) => past.checked_sub(1),
         Bound::Unbounded => Some(u64::MAX),
     };
-    let quota = least.zip(most).filter(|(least, most)| least <= most).map(|(least, most)| Quota { least, most });
-    quota.ok_or_else(|| Complaint::new("the range is empty").about(option).mend("put the smaller number first").into())
+    let quota =
+        least.zip(most).filter(|(least, most)| least <= most).map(|(least, most)| Quota { least, most });
+    quota.ok_or_else(|| {
+        Complaint::new("the range is empty").about(option).mend("put the smaller number first").into()
+    })
 }
 
 impl Problem {
@@ -38,7 +41,8 @@ impl Problem {
     /// # Errors
     /// The range is empty, or the board has too many lines.
     pub fn with_line_quota(mut self, lines: Lines, pieces: impl RangeBounds<u64>) -> Result<Self> {
-        self.add_line_quota(lines, quota(pieces, lines.option())?).map_err(|error| error.about(lines.option()))?;
+        self.add_line_quota(lines, quota(pieces, lines.option())?)
+            .map_err(|error| error.about(lines.option()))?;
         Ok(self)
     }
 
@@ -47,7 +51,8 @@ impl Problem {
     /// # Errors
     /// The range is empty, or the problem has no regions.
     pub fn with_region_quota(mut self, pieces: impl RangeBounds<u64>) -> Result<Self> {
-        let lack = || Complaint::new("the problem has no regions").about("per-region").mend("name them first");
+        let lack =
+            || Complaint::new("the problem has no regions").about("per-region").mend("name them first");
         self.regions.as_mut().ok_or_else(lack)?.pieces = quota(pieces, "per-region")?;
         Ok(self)
     }
@@ -56,7 +61,11 @@ impl Problem {
     ///
     /// # Errors
     /// The range is empty, or a square is off the board.
-    pub fn with_quota(mut self, squares: impl IntoIterator<Item = Square>, pieces: impl RangeBounds<u64>) -> Result<Self> {
+    pub fn with_quota(
+        mut self,
+        squares: impl IntoIterator<Item = Square>,
+        pieces: impl RangeBounds<u64>,
+    ) -> Result<Self> {
         self.add_quota(self.cells(squares, "quota")?, quota(pieces, "quota")?);
         Ok(self)
     }
@@ -96,13 +105,15 @@ impl Problem {
     pub fn with_weights(self, mut weight_of: impl FnMut(Square) -> u64) -> Result<Self> {
         let geometry = &self.board.geometry;
         check_markable(geometry).map_err(|error| error.about("weights"))?;
-        let weight = |cell| if self.board.mark(cell).is_closed() { 0 } else { weight_of(geometry.square(cell)) };
+        let weight =
+            |cell| if self.board.mark(cell).is_closed() { 0 } else { weight_of(geometry.square(cell)) };
         let weights = Weights { of_cell: geometry.cells().map(weight).collect(), total: None };
         Ok(Self { weights: Some(weights), ..self })
     }
 
     fn cells(&self, squares: impl IntoIterator<Item = Square>, option: &'static str) -> Result<Vec<Cell>> {
-        let cell = |square: Square| NamedSquare { square, text: square.to_string() }.cell(&self.board, "square");
+        let cell =
+            |square: Square| NamedSquare { square, text: square.to_string() }.cell(&self.board, "square");
         squares.into_iter().map(cell).collect::<Result<_>>().map_err(|error| error.about(option))
     }
 }

@@ -72,7 +72,7 @@ impl Text {
         // Several diagrams stand a line apart.
         let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
         let text = match &answer.content {
-            Content::Count(answer) => line(sizes, &answer.count),
+            Content::Count(answer) => line(sizes, answer),
             Content::Value(value) => line(sizes, &value.count),
             Content::Coefficient(coefficient) => line(sizes, &coefficient.count),
             Content::Spaces(spaces) => line(sizes, spaces),

@@ -232,7 +232,9 @@ impl Method {
             Self::Sieve => Box::new(SingleUnit(|_: &Budget, share: &mut Share| sweep::sieve(model, share))),
             Self::Bound { units } => Box::new(bound::Bound::new(model, units, budget)?),
             Self::Frontier { order, sum } => Box::new(frontier::Count { model, order, sum }),
-            Self::Permanent { .. } => Box::new(lines::Permanent::of(model).expect("it was offered for this model")),
+            Self::Permanent { .. } => {
+                Box::new(lines::Permanent::of(model).expect("it was offered for this model"))
+            }
             Self::Pairs => Box::new(search::Pairs::new(model)),
         })
     }

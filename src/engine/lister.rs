@@ -38,7 +38,7 @@ const STEPS_PER_DECISION: usize = 10;
 /// A search for the placements that contain the `given` slots: a [`Lister`] if only conflicts bind, and
 /// otherwise branch and bound. Every kind of the model must be counted.
 pub(crate) fn lister(model: Model, given: &[Slot], budget: &Budget) -> Result<Box<dyn Enumerator>> {
-    Ok(if model.has_only_conflicts() {
+    Ok(if model.has_only_conflicts() && model.weights.iter().all(|weight| weight.size == 1) {
         Box::new(Lister::new(model, given))
     } else {
         Box::new(DepthFirst::listing(model, given, budget)?)

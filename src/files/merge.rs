@@ -43,7 +43,12 @@ impl Merged {
     pub fn run(&self, budget: &Budget, listener: Arc<dyn Listener>) -> Result<()> {
         let budget = kept_in(self.sums.clone(), &self.request, budget);
         let (mut request, mut read) = (self.request.clone(), self.files.clone());
-        read.extend(sources::paths(&Request { board: None, regions: None, ..request.clone() }));
+        read.extend(sources::paths(&Request {
+            board: None,
+            regions: None,
+            weights: None,
+            ..request.clone()
+        }));
         request.check_fields()?;
         sources::load_terms(&mut request, &*listener)?;
         let mut session = Session::start(&request, &budget, listener)?;

@@ -15,7 +15,14 @@ pub(super) fn paths(request: &Request) -> Vec<PathBuf> {
         Source::File(path) => Some(path.clone()),
         Source::Contents { .. } => None,
     };
-    request.board.iter().chain(&request.regions).chain(&request.against).filter_map(path).collect()
+    request
+        .board
+        .iter()
+        .chain(&request.regions)
+        .chain(&request.weights)
+        .chain(&request.against)
+        .filter_map(path)
+        .collect()
 }
 
 fn is_absent(name: &str) -> bool {
@@ -31,6 +38,7 @@ pub(super) fn may_name_files(request: &Request) -> bool {
     };
     may_name_file(&request.board, |text| !is_absent(text))
         || may_name_file(&request.regions, names_regions_file)
+        || may_name_file(&request.weights, names_weights_file)
         || may_name_file(&request.against, names_terms_file)
 }
 
@@ -42,6 +50,7 @@ pub(super) fn load(request: &mut Request, listener: &dyn Listener) -> Result<()>
         |text: &str| if is_absent(text) { Ok(false) } else { names_board_file(text, &legend) };
     load_one("board", &mut request.board, listener, &board_is_file)?;
     load_one("regions", &mut request.regions, listener, &|text| Ok(names_regions_file(text)))?;
+    load_one("weights", &mut request.weights, listener, &|text| Ok(names_weights_file(text)))?;
     load_terms(request, listener)
 }
 
@@ -104,6 +113,12 @@ fn names_board_file(text: &str, legend: &str) -> Result<bool> {
 fn names_regions_file(text: &str) -> bool {
     let path = Path::new(text);
     path.exists() && !path.is_dir() || [".txt", ".csv"].iter().any(|extension| text.ends_with(extension))
+}
+
+/// A matrix that is typed has a line end, a bracket, or no letter. Anything else is the name of a file.
+fn names_weights_file(text: &str) -> bool {
+    let is_typed = text.contains(['\n', '[', '{', '(', ',']) || !text.contains(char::is_alphabetic);
+    !is_typed || Path::new(text).is_file()
 }
 
 /// Terms that are typed have a line end, or commas and no letter. Anything else is the name of a file.

@@ -167,7 +167,8 @@ pub fn suits(old: &Checkpoint, fresh: &Checkpoint) -> Result<(), Complaint> {
             subject.words.iter().filter(|word| *word != "--").map(|word| word.escape_debug().to_string());
         format!("the checkpoint is for another problem: {}", words.collect::<Vec<_>>().join(" "))
     } else if subject != own {
-        "the checkpoint is for another problem: the board or the regions that were read differ".into()
+        "the checkpoint is for another problem: the board, the regions or the weights that were read differ"
+            .into()
     } else if old.shard() != fresh.shard() {
         format!("the checkpoint is for shard {}, not {}", old.shard(), fresh.shard())
     } else {

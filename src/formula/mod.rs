@@ -87,13 +87,28 @@ pub(crate) fn term(series: &Series, n: u64, budget: &Budget) -> Result<BigInt> {
 
 /// Whether a problem is about every placement on an empty board, and singles out no cell.
 fn is_uniform(problem: &Problem) -> bool {
-    let Problem { board, given, rules, regions, unknown, equivalence, targets, restrictions, weights, army: _ } = problem;
+    let Problem {
+        board,
+        given,
+        rules,
+        regions,
+        unknown,
+        equivalence,
+        targets,
+        restrictions,
+        weights,
+        army: _,
+    } = problem;
     board.is_uniform()
         && board.tally(|mark| mark != Mark::Open) == 0
         && given.is_empty()
         && !(equivalence.distinct || equivalence.chequered || board.geometry.is_twisted())
         && (equivalence.fixed.is_empty() && restrictions.is_empty() && weights.is_none())
-        && (rules.score.is_none() && regions.is_none() && unknown.is_none() && targets.is_none())
+        && (rules.score.is_none()
+            && rules.pairs.is_none()
+            && regions.is_none()
+            && unknown.is_none()
+            && targets.is_none())
 }
 
 /// Whether a problem only asks for non-attacking placements on an empty board, with no further condition.

@@ -62,7 +62,12 @@ impl Slots<'_> {
         })
     }
 
-    fn arrivals(&self, paths: impl Fn(&Reach) -> Vec<Path>, can_block: bool, reserve: Reserve) -> Result<Arrivals> {
+    fn arrivals(
+        &self,
+        paths: impl Fn(&Reach) -> Vec<Path>,
+        can_block: bool,
+        reserve: Reserve,
+    ) -> Result<Arrivals> {
         let paths: Vec<_> = self.problem.army.iter().map(|kind| paths(&kind.reach)).collect();
         if paths.iter().all(Vec::is_empty) {
             return Ok(Arrivals::default());
@@ -70,10 +75,15 @@ impl Slots<'_> {
         let mut arrivals = vec![Vec::new(); self.problem.board.geometry.size()];
         for (slot, man) in (0..).zip(&self.men) {
             for path in &paths[man.kind] {
-                self.for_each_attack(slot, path, &|_| can_block || path.manner != Manner::Ride, &mut |attack| {
-                    arrivals[attack.target.0].push((man.cell, attack.ray([slot])));
-                    reserve(attack.size())
-                })?;
+                self.for_each_attack(
+                    slot,
+                    path,
+                    &|_| can_block || path.manner != Manner::Ride,
+                    &mut |attack| {
+                        arrivals[attack.target.0].push((man.cell, attack.ray([slot])));
+                        reserve(attack.size())
+                    },
+                )?;
             }
         }
         Ok(Arrivals(arrivals))
@@ -90,19 +100,27 @@ impl Slots<'_> {
 
     /// The attacks by every move but the rides along whole lines, for [`Self::attacker_covers`].
     pub(super) fn arrivals_but_rides(&self, reserve: Reserve) -> Result<Arrivals> {
-        let others = |reach: &Reach| Reach { rides: Reach::of_all([]).rides, ..reach.clone() }.as_paths().collect();
+        let others =
+            |reach: &Reach| Reach { rides: Reach::of_all([]).rides, ..reach.clone() }.as_paths().collect();
         self.arrivals(others, true, reserve)
     }
 
     /// Covers that count the attackers of a cell, and its occupant if `occupied` is set. In general there is one for
     /// each cell that an attack may come from. A line has at most one attacker, so its cells share one cover, unless
     /// one of them also attacks in another way.
-    pub(super) fn attacker_covers(&self, target: Cell, occupied: bool, moves: &Reach, others: &Arrivals) -> Vec<Cover> {
+    pub(super) fn attacker_covers(
+        &self,
+        target: Cell,
+        occupied: bool,
+        moves: &Reach,
+        others: &Arrivals,
+    ) -> Vec<Cover> {
         let problem = self.problem;
         let mut by_cell = BTreeMap::<Cell, Cover>::new();
         by_cell.entry(target).or_default().guards.extend(self.on(target).filter(|_| occupied));
         others.at(target).for_each(|(cell, ray)| by_cell.entry(*cell).or_default().rays.push(ray.clone()));
-        let lines: Vec<Vec<Cell>> = moves.rides.iter().map(|&step| problem.board.ray(target, -step).collect()).collect();
+        let lines: Vec<Vec<Cell>> =
+            moves.rides.iter().map(|&step| problem.board.ray(target, -step).collect()).collect();
         let mut visits = BTreeMap::<Cell, usize>::new();
         lines.iter().flatten().chain(by_cell.keys()).for_each(|&cell| *visits.entry(cell).or_default() += 1);
         let mut covers = Vec::new();
@@ -120,7 +138,11 @@ impl Slots<'_> {
                 by_cell.entry(cell).or_default().rays.push(Ray { slots, ..Ray::default() });
             }
         }
-        covers.into_iter().chain(by_cell.into_values()).filter_map(|Cover { guards, rays }| Cover::new(guards, rays)).collect()
+        covers
+            .into_iter()
+            .chain(by_cell.into_values())
+            .filter_map(|Cover { guards, rays }| Cover::new(guards, rays))
+            .collect()
     }
 
     /// For each two cells between which there can be an attack, the condition that there is one.
@@ -134,13 +156,20 @@ impl Slots<'_> {
                     reserve(attack.size())?;
                     let Attack { target, blockers, hurdles } = attack;
                     let victims = Condition::any_of(self.on(target).filter(is_victim).collect());
-                    let mut terms = vec![Condition::Occupied(slot), victims, Condition::any_of(blockers).negated()];
+                    let mut terms =
+                        vec![Condition::Occupied(slot), victims, Condition::any_of(blockers).negated()];
                     terms.extend((!hurdles.is_empty()).then(|| Condition::any_of(hurdles)));
-                    ways.entry([man.cell.min(target), man.cell.max(target)]).or_default().push(Condition::all(terms));
+                    ways.entry([man.cell.min(target), man.cell.max(target)])
+                        .or_default()
+                        .push(Condition::all(terms));
                     Ok(())
                 })?;
             }
         }
-        Ok(ways.into_values().map(Condition::any).filter(|pair| *pair != Condition::Constant(false)).collect())
+        Ok(ways
+            .into_values()
+            .map(Condition::any)
+            .filter(|pair| *pair != Condition::Constant(false))
+            .collect())
     }
 }

@@ -126,7 +126,10 @@ impl<'a> Automata<'a> {
             let (mut numbers, mut next_states) = (FxHashMap::default(), Vec::new());
             let mut successor = |state: &[u64], is_occupied| {
                 let mut next = vec![0; words];
-                let (old, new) = (BitCursor { words: state, position: 0 }, BitCursor { words: &mut next[..], position: 0 });
+                let (old, new) = (
+                    BitCursor { words: state, position: 0 },
+                    BitCursor { words: &mut next[..], position: 0 },
+                );
                 transition.step(old, is_occupied, new).then(|| {
                     *numbers.entry(next).or_insert_with_key(|next| {
                         next_states.push(next.clone());
@@ -134,7 +137,9 @@ impl<'a> Automata<'a> {
                     })
                 })
             };
-            layers.push(Vec::from_iter(states.iter().map(|state| [false, true].map(|own| successor(state, own)))));
+            layers.push(Vec::from_iter(
+                states.iter().map(|state| [false, true].map(|own| successor(state, own))),
+            ));
             states = next_states;
             self.diagrams.work += OPERATIONS_PER_STATE * states.len();
             if self.diagrams.has_given_up() {
@@ -144,7 +149,10 @@ impl<'a> Automata<'a> {
         let mut nodes = vec![Diagram::TRUE; states.len()];
         for (turn, layer) in layers.iter().enumerate().rev() {
             let cofactor = |successor: Option<usize>| successor.map_or(Diagram::FALSE, |state| nodes[state]);
-            nodes = layer.iter().map(|successors| self.diagrams.node(turn as u32, successors.map(cofactor))).collect();
+            nodes = layer
+                .iter()
+                .map(|successors| self.diagrams.node(turn as u32, successors.map(cofactor)))
+                .collect();
         }
         Ok(nodes[0])
     }

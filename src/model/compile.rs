@@ -57,7 +57,8 @@ impl Compiled<'_> {
     /// then those of the target squares, and last those of the regions, which have no square.
     pub fn covered_squares(&self) -> Vec<Option<Cell>> {
         let problem @ Problem { rules, .. } = self.slots.problem;
-        let of_maximality = self.slots.men.iter().map(|man| man.cell).filter(|_| has_maximality_covers(problem));
+        let of_maximality =
+            self.slots.men.iter().map(|man| man.cell).filter(|_| has_maximality_covers(problem));
         let targets = problem.targets().filter(|_| rules.has(Rule::Cover) || rules.has(Rule::Guard));
         of_maximality
             .chain(targets)
@@ -70,7 +71,8 @@ impl Compiled<'_> {
     /// Makes each placement count as many times as the product of its weights, if the problem asks for that.
     pub fn with_factors(mut self) -> Self {
         let factors = self.slots.problem.factors().into_iter();
-        self.model.factors = factors.flat_map(|of_cell| self.slots.men.iter().map(|man| of_cell[man.cell.0].into())).collect();
+        self.model.factors =
+            factors.flat_map(|of_cell| self.slots.men.iter().map(|man| of_cell[man.cell.0].into())).collect();
         self
     }
 
@@ -128,13 +130,19 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
     // A symmetry fixes a placement if the image of each piece is there too.
     for (slot, image) in fixing.iter().flat_map(|symmetry| (0..).zip(slots.permutation(symmetry))) {
         let covers = vec![Cover { guards: vec![image], rays: Vec::new() }];
-        model.cardinalities.extend((slot != image).then(|| Cardinality { when: Some(slot), covers, degrees: Degrees::exactly(1) }));
+        model.cardinalities.extend((slot != image).then(|| Cardinality {
+            when: Some(slot),
+            covers,
+            degrees: Degrees::exactly(1),
+        }));
     }
     lease.grow(BYTES_PER_LINE * model.lines.len())?;
     model.dedup_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
     let mut compiled = Compiled { model, slots, given, lease };
-    if let Some((weights, (_, total))) = compiled.summands().zip(problem.summands()) {
+    if let Some((weights, (_, total))) =
+        compiled.summands().zip(problem.summands()).filter(|(_, (_, total))| *total != Quota::ANY)
+    {
         compiled.model.add_sum((0..).map(Condition::Occupied).zip(weights).collect(), total.degrees());
     }
     Ok(compiled)
@@ -155,7 +163,12 @@ impl Entries<'_> {
     }
 
     fn reserve_for(&mut self, covers: &[Cover]) -> Result<()> {
-        self.add(covers.iter().map(|cover| ENTRIES_PER_LIST * (1 + cover.rays.len()) + cover.slots().count()).sum())
+        self.add(
+            covers
+                .iter()
+                .map(|cover| ENTRIES_PER_LIST * (1 + cover.rays.len()) + cover.slots().count())
+                .sum(),
+        )
     }
 
     fn add(&mut self, entries: usize) -> Result<()> {
@@ -187,9 +200,16 @@ impl Compiler<'_> {
     }
 
     /// Requires each piece of a kind to attack a number of victims by these moves.
-    fn require_victims(&mut self, kind: usize, moves: &Reach, roles: &[Role], degrees: Degrees) -> Result<()> {
+    fn require_victims(
+        &mut self,
+        kind: usize,
+        moves: &Reach,
+        roles: &[Role],
+        degrees: Degrees,
+    ) -> Result<()> {
         for (slot, _) in (0..).zip(&self.slots.men).filter(|(_, man)| man.kind == kind) {
-            let covers = self.slots.attack_covers(slot, roles, moves, &mut |length| self.entries.reserve(length))?;
+            let covers =
+                self.slots.attack_covers(slot, roles, moves, &mut |length| self.entries.reserve(length))?;
             self.entries.reserve_for(&covers)?;
             self.model.add_cardinality(Cardinality { when: Some(slot), covers, degrees });
         }
@@ -210,7 +230,8 @@ impl Compiler<'_> {
         for (kind, Kind { piece, reach, .. }) in
             army.iter().enumerate().filter(|(_, kind)| !kind.piece.is_blocker())
         {
-            let (indirect, all, none) = (reach.indirect(), self.roles(|_| true, Role::Obstacle), Degrees::exactly(0));
+            let (indirect, all, none) =
+                (reach.indirect(), self.roles(|_| true, Role::Obstacle), Degrees::exactly(0));
             if rules.want_peace() && (!has_plain_peace || reach.has_indirect_moves()) {
                 self.require_victims(kind, if has_plain_peace { &indirect } else { reach }, &all, none)?;
             }
@@ -218,13 +239,19 @@ impl Compiler<'_> {
                 self.add_peace(kind..kind + 1)?;
             }
             if rules.has(Rule::KindPeace) && reach.has_indirect_moves() {
-                self.require_victims(kind, &indirect, &self.roles(|other| other == kind, Role::Absent), none)?;
+                self.require_victims(
+                    kind,
+                    &indirect,
+                    &self.roles(|other| other == kind, Role::Absent),
+                    none,
+                )?;
             }
             if rules.has(Rule::ColourPeace) && !rules.want_peace() {
                 let roles = self.roles(|other| army[other].piece.side() != piece.side(), Role::Ally);
                 self.require_victims(kind, reach, &roles, none)?;
             }
-            let counted = rules.list.iter().filter(|rule| matches!(rule, Rule::Attacks(_) | Rule::AttacksBetween(..)));
+            let counted =
+                rules.list.iter().filter(|rule| matches!(rule, Rule::Attacks(_) | Rule::AttacksBetween(..)));
             for degrees in counted.filter_map(|rule| rule.range()).filter(|&degrees| degrees != none) {
                 self.require_victims(kind, reach, &all, degrees)?;
             }
@@ -238,7 +265,9 @@ impl Compiler<'_> {
     /// Compiles the rules that need covers: maximal independent sets, dominating sets, and irredundant sets.
     fn require_covers(&mut self) -> Result<()> {
         let problem @ Problem { rules, .. } = self.slots.problem;
-        if rules.score.is_some() || [Rule::Cover, Rule::Guard, Rule::Irredundant].into_iter().any(|rule| rules.has(rule)) {
+        if rules.score.is_some()
+            || [Rule::Cover, Rule::Guard, Rule::Irredundant].into_iter().any(|rule| rules.has(rule))
+        {
             self.by_paths = self.slots.arrivals_by_paths(&mut |length| self.entries.reserve(length))?;
         }
         if rules.has(Rule::Maximal) && !has_maximality_covers(problem) {
@@ -272,10 +301,16 @@ impl Compiler<'_> {
     /// For each target, the cover that is met when it is attacked, or with `occupied` also when it holds a piece.
     fn target_covers(&self, occupied: bool) -> Result<Vec<Cover>> {
         let cover = |target| self.slots.attackers(target, occupied, &self.moves, &self.by_paths);
-        self.slots.problem.targets().map(|target| self.entries.budget.check().map(|()| cover(target))).collect()
+        self.slots
+            .problem
+            .targets()
+            .map(|target| self.entries.budget.check().map(|()| cover(target)))
+            .collect()
     }
 
+    /// Adds the constraints by which a question picks the placements with one value.
     fn add_score(&mut self) -> Result<()> {
+        self.slots.problem.rules.pairs.map_or(Ok(()), |pairs| self.count_pairs(pairs.degrees()))?;
         if let Some(Score { occupied, squares }) = self.slots.problem.rules.score {
             let covers = self.target_covers(occupied)?;
             self.model.score = Some(Cardinality { when: None, covers, degrees: squares.degrees() });
@@ -292,7 +327,8 @@ impl Compiler<'_> {
         }
         problem.regions.iter().for_each(|regions| slots.add_quotas(&regions.cells(), regions.pieces, model));
         for CellQuota { sets, pieces, .. } in &problem.restrictions.quotas {
-            self.entries.add(sets.iter().map(|set| (ENTRIES_PER_LIST + problem.army.len()) * set.len()).sum())?;
+            self.entries
+                .add(sets.iter().map(|set| (ENTRIES_PER_LIST + problem.army.len()) * set.len()).sum())?;
             slots.add_quotas(sets, *pieces, model);
         }
         Ok(())
@@ -321,19 +357,26 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    fn count_pairs(&mut self, range: Degrees) -> Result<()> {
+        let pairs = self.slots.attacking_pairs(&mut |length| self.entries.reserve(length))?;
+        self.model.add_sum(pairs.into_iter().map(|pair| (pair, 1)).collect(), range);
+        Ok(())
+    }
+
     /// Compiles the rules about the graph of attacks as a whole: its number of edges, and its connection.
     fn add_rules_of_the_whole(&mut self) -> Result<()> {
         let rules = &self.slots.problem.rules;
-        for rule in &rules.list {
-            if let &Rule::Pairs(least, most) = rule
-                && (least > 0 || most > 0)
+        for &rule in &rules.list {
+            // With no pair at all, it has been compiled as peace.
+            if let Rule::Pairs(least, most) = rule
+                && (least, most) != (0, 0)
             {
-                let pairs = self.slots.attacking_pairs(&mut |length| self.entries.reserve(length))?;
-                self.model.add_sum(pairs.into_iter().map(|pair| (pair, 1)).collect(), Degrees { least, most });
+                self.count_pairs(Degrees { least, most })?;
             }
         }
         if rules.has(Rule::Connected) {
-            let graph = Connectivity::of(self.slots, &self.moves, &mut |covers| self.entries.reserve_for(covers))?;
+            let graph =
+                Connectivity::of(self.slots, &self.moves, &mut |covers| self.entries.reserve_for(covers))?;
             self.model.further.push(Further::Connectivity(graph));
         }
         Ok(())
@@ -342,7 +385,8 @@ impl Compiler<'_> {
     /// Compiles `minimal` and `saturated`, which are about all the constraints so far, and not about each other.
     fn require_extremal(&mut self) -> Result<()> {
         let rules = &self.slots.problem.rules;
-        let of = |rule| rules.has(rule).then(|| Dependants::of_constraints(&self.model, rule == Rule::Saturated));
+        let of =
+            |rule| rules.has(rule).then(|| Dependants::of_constraints(&self.model, rule == Rule::Saturated));
         let (minimal, saturated) = (of(Rule::Minimal), of(Rule::Saturated));
         let reserve = &mut |length| self.entries.reserve(length);
         minimal.map_or(Ok(()), |constraints| constraints.require_minimal(&mut self.model, reserve))?;

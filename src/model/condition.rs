@@ -15,7 +15,11 @@ pub(crate) enum Condition {
     Met(Box<Cover>),
     Not(Box<Self>),
     /// From `least` to `most` of the terms hold. `most` does not exceed their number.
-    Count { terms: Vec<Self>, least: u32, most: u32 },
+    Count {
+        terms: Vec<Self>,
+        least: u32,
+        most: u32,
+    },
     Connected(Box<Connectivity>),
 }
 
@@ -108,8 +112,12 @@ impl Condition {
     pub fn may_be(&self, value: bool, partial: Partial) -> bool {
         match self {
             Self::Constant(own) => *own == value,
-            Self::Occupied(slot) => partial.placed.contains(*slot) == value || value && partial.free.contains(*slot),
-            Self::Met(cover) => cover.status(partial) != if value { Status::Impossible } else { Status::Certain },
+            Self::Occupied(slot) => {
+                partial.placed.contains(*slot) == value || value && partial.free.contains(*slot)
+            }
+            Self::Met(cover) => {
+                cover.status(partial) != if value { Status::Impossible } else { Status::Certain }
+            }
             Self::Not(condition) => condition.may_be(!value, partial),
             Self::Count { terms, least, most } => {
                 let all = terms.len() as u32;
@@ -144,9 +152,10 @@ impl Condition {
             },
             Self::Met(cover) => Self::met(cover.substituted(substitution)),
             Self::Not(condition) => condition.substituted(substitution).negated(),
-            &Self::Count { ref terms, least, most } => {
-                Self::count(terms.iter().map(|term| term.substituted(substitution)).collect(), Degrees { least, most })
-            }
+            &Self::Count { ref terms, least, most } => Self::count(
+                terms.iter().map(|term| term.substituted(substitution)).collect(),
+                Degrees { least, most },
+            ),
             Self::Connected(graph) => graph.substituted(substitution).condition(),
         }
     }
@@ -193,7 +202,8 @@ impl Condition {
                 automata.diagrams.choice(holds, Diagram::FALSE, Diagram::TRUE)
             }
             &Self::Count { ref terms, least, most } => {
-                let mut terms = terms.iter().map(|term| term.diagram(automata)).collect::<Result<Vec<_>>>()?;
+                let mut terms =
+                    terms.iter().map(|term| term.diagram(automata)).collect::<Result<Vec<_>>>()?;
                 if least as usize == terms.len() {
                     terms.compact_sort_by(Ord::cmp);
                     let both = |rest, &term: &Diagram| automata.diagrams.choice(term, rest, Diagram::FALSE);
@@ -216,7 +226,9 @@ impl Encode for Condition {
             Self::Occupied(slot) => slot.encode(encoder),
             Self::Met(cover) => cover.encode(encoder),
             Self::Not(condition) => encoder.object(&[("not", &**condition)]),
-            Self::Count { terms, least, most } => encoder.object(&[("terms", terms), ("range", &[least, most])]),
+            Self::Count { terms, least, most } => {
+                encoder.object(&[("terms", terms), ("range", &[least, most])])
+            }
             Self::Connected(graph) => graph.encode(encoder),
         }
     }

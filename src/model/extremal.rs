@@ -30,7 +30,8 @@ impl Dependants {
 
     /// The constraints of a model. Taking a piece away breaks no conflict, so for that they are left out.
     pub fn of_constraints(model: &Model, with_conflicts: bool) -> Self {
-        let constraints = model.constraints().filter(|(sort, _)| with_conflicts || !Sort::CONFLICTS.contains(sort));
+        let constraints =
+            model.constraints().filter(|(sort, _)| with_conflicts || !Sort::CONFLICTS.contains(sort));
         Self::of(constraints.map(|(_, constraint)| constraint.condition()).collect(), model.len())
     }
 
@@ -43,7 +44,8 @@ impl Dependants {
         reserve: Reserve,
     ) -> Result<()> {
         for (slot, indices) in (0..).zip(&self.of_slot) {
-            let is_exempt = if is_occupied { Condition::Occupied(slot).negated() } else { Condition::Occupied(slot) };
+            let is_exempt =
+                if is_occupied { Condition::Occupied(slot).negated() } else { Condition::Occupied(slot) };
             let mut reasons = Vec::new();
             for &index in indices {
                 reasons.push(reason(&self.conditions[index as usize], slot));
@@ -70,7 +72,8 @@ impl Dependants {
 /// Requires that each piece has a private square: one whose cover is met with the piece and not without it.
 pub(super) fn require_irredundant(covers: Vec<Cover>, model: &mut Model, reserve: Reserve) -> Result<()> {
     let covers = covers.into_iter().map(|cover| Condition::met(Some(cover))).collect();
-    let is_private =
-        |cover: &Condition, slot| Condition::all(vec![cover.given(slot, true), cover.given(slot, false).negated()]);
+    let is_private = |cover: &Condition, slot| {
+        Condition::all(vec![cover.given(slot, true), cover.given(slot, false).negated()])
+    };
     Dependants::of(covers, model.len()).require(true, is_private, model, reserve)
 }

@@ -41,7 +41,9 @@ pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use condition::Condition;
 pub(crate) use conflicts::{Adjacency, Conflicts};
-pub(crate) use constraint::{Cardinality, Cover, Further, Line, Partial, Ray, RaySlot, Sort, Status, Substitution};
+pub(crate) use constraint::{
+    Cardinality, Cover, Further, Line, Partial, Ray, RaySlot, Sort, Status, Substitution,
+};
 pub(crate) use frontier::{Frontier, turns_of};
 pub(crate) use parts::Part;
 pub(crate) use quotient::Quotient;

@@ -117,7 +117,8 @@ impl Model {
             sets.into_iter().map(|origins| Part { origins, ..Part::default() }).collect();
         for (index, Part { model, origins, .. }) in parts.iter_mut().enumerate() {
             model.weights = origins.iter().map(|&slot| self.weights[slot as usize]).collect();
-            model.factors = origins.iter().filter_map(|&slot| self.factors.get(slot as usize).cloned()).collect();
+            model.factors =
+                origins.iter().filter_map(|&slot| self.factors.get(slot as usize).cloned()).collect();
             model.tallies.clone_from(&self.tallies);
             model.orders = vec![Vec::new(); self.orders.len()];
             let within = |slot: Slot| new_slot(slot).filter(|&(part, _)| part == index).map(|(_, new)| new);

@@ -8,7 +8,10 @@ impl Slots<'_> {
     /// "At most one" becomes lines and "at least one" becomes covers, which the specialised engines take. Any other
     /// range becomes cardinality constraints.
     pub(super) fn add_quotas(&self, sets: &[Vec<Cell>], pieces: Quota, model: &mut Model) {
-        let cover = |cells: &[Cell]| Cover { guards: cells.iter().flat_map(|&cell| self.on(cell)).collect(), rays: Vec::new() };
+        let cover = |cells: &[Cell]| Cover {
+            guards: cells.iter().flat_map(|&cell| self.on(cell)).collect(),
+            rays: Vec::new(),
+        };
         if pieces.least > 1 || !matches!(pieces.most, 1 | u64::MAX) {
             for set in sets {
                 let covers = set.chunks(1).map(cover).collect();

@@ -18,7 +18,8 @@ pub(crate) struct Quotient {
 impl Compiled<'_> {
     /// The model of the placements that all these symmetries fix. It is `None` if no placement has the given pieces.
     pub fn fixed_by(&self, generators: &[Symmetry]) -> Option<Quotient> {
-        let permutations: Vec<_> = generators.iter().map(|symmetry| self.slots.permutation(symmetry)).collect();
+        let permutations: Vec<_> =
+            generators.iter().map(|symmetry| self.slots.permutation(symmetry)).collect();
         self.model.quotient(&permutations, self.slots.problem.is_kept_by_all(generators), &self.given)
     }
 }
@@ -29,7 +30,12 @@ impl Model {
     ///
     /// The subgroup may permute some kinds, which must then have the same quota. Each of their orbits has equally
     /// many pieces of all. It weighs those of the first kind, and the quotas of the others become 0.
-    fn quotient(&self, generators: &[Vec<Slot>], keeps_constraints: bool, given: &[Slot]) -> Option<Quotient> {
+    fn quotient(
+        &self,
+        generators: &[Vec<Slot>],
+        keeps_constraints: bool,
+        given: &[Slot],
+    ) -> Option<Quotient> {
         // An orbit is represented by its least slot, and only that slot gets a size.
         let (mut representatives, mut tallies) = (vec![Slot::MAX; self.len()], self.tallies.clone());
         let (mut kinds, mut sizes) = (vec![0; self.len()], vec![0; self.len()]);
@@ -112,7 +118,11 @@ impl Model {
             ..Self::default()
         };
         for (_, constraint) in self.constraints().filter(|&(sort, _)| sort != Sort::Score) {
-            constraint.quotient(&substitution, &|slot| !keeps_constraints || representatives[slot as usize] == slot, &mut quotient);
+            constraint.quotient(
+                &substitution,
+                &|slot| !keeps_constraints || representatives[slot as usize] == slot,
+                &mut quotient,
+            );
         }
         // The images of a line or a cover have all become the same.
         let (mut lines, mut covers) = (FxHashSet::default(), FxHashSet::default());

@@ -102,7 +102,10 @@ impl<'a> Slots<'a> {
             model.pairs.extend(victims.map(|victim: Slot| [victim.min(slot), victim.max(slot)]));
             for path in army[man.kind].reach.paths.iter().filter(|path| path.manner == Manner::Ride) {
                 let before = model.pairs.len();
-                let cells = board.trail(man.cell, path.step).take(path.range as usize).filter(|&cell| cell != man.cell);
+                let cells = board
+                    .trail(man.cell, path.step)
+                    .take(path.range as usize)
+                    .filter(|&cell| cell != man.cell);
                 let victims = cells.flat_map(|cell| self.among(cell, &kinds));
                 model.pairs.extend(victims.map(|victim: Slot| [victim.min(slot), victim.max(slot)]));
                 reserve(model.pairs.len() - before)?;

@@ -110,7 +110,13 @@ impl Slots<'_> {
     }
 
     /// The cover that is met when a cell is attacked. If `occupied` is set, a piece on the cell meets it too.
-    pub(super) fn attackers(&self, target: Cell, occupied: bool, moves: &Reach, by_paths: &Arrivals) -> Cover {
+    pub(super) fn attackers(
+        &self,
+        target: Cell,
+        occupied: bool,
+        moves: &Reach,
+        by_paths: &Arrivals,
+    ) -> Cover {
         let Problem { board, army, rules, .. } = self.problem;
         let mut guards: Vec<Slot> = self.on(target).filter(|_| occupied).collect();
         for leap in &moves.leaps {

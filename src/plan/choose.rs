@@ -100,6 +100,11 @@ impl<'a> Planner<'a> {
         Self { excluded: engines, cost_to_beat, ..self }
     }
 
+    /// Makes plans that do not visit every placement, for a caller that can do so in `cost_to_beat` steps.
+    pub fn without_enumeration(self, cost_to_beat: f64) -> Self {
+        self.against(&[Engine::Bound], cost_to_beat)
+    }
+
     /// The plan for a connected model, of which the problem has `copies` equal ones.
     pub(super) fn leaf(&self, model: Model, copies: u32) -> Result<Plan> {
         let takes_blockers = matches!(self.forced, Some(Engine::Bound | Engine::Frontier));

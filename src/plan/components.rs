@@ -25,7 +25,8 @@ impl Planner<'_> {
             return Ok(Plan::ZERO);
         }
         let (isolated, mut components) = self.components(&rest)?;
-        let mut factors = vec![(Plan::Constant(Polynomial::monomial(model.powers(given), model.factor(given))), 1)];
+        let mut factors =
+            vec![(Plan::Constant(Polynomial::monomial(model.powers(given), model.factor(given))), 1)];
         // For each kind, an upper bound on the pieces that all the components hold together.
         let mut capacities = vec![0u64; rest.tallies.len()];
         for &(slot, copies) in &isolated {

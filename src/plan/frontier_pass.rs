@@ -58,7 +58,8 @@ impl FrontierPass {
                 (0..=kinds).map(|kind| kind == growing).collect()
             }
         };
-        let weights = if let Objective::Weight(weights) = &targets.objective { weights.clone() } else { Vec::new() };
+        let weights =
+            if let Objective::Weight(weights) = &targets.objective { weights.clone() } else { Vec::new() };
         let objective = PieceCount { extreme: targets.extreme, kinds: counts, weights, worst: None };
         (targets.model.len() > 0 && engine.is_none_or(|engine| engine == Engine::Frontier)).then_some(Self {
             objective,

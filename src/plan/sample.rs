@@ -119,7 +119,10 @@ fn sample_by_rejection(
     let mut by_kind = vec![Vec::new(); model.tallies.len()];
     model.slots().for_each(|slot| by_kind[model.kind(slot)].push(slot));
     let quotas = || model.tallies.iter().map(|tally| tally.degrees).zip(&by_kind);
-    if quotas().any(|(degrees, slots)| degrees.least != degrees.most || degrees.least as usize > slots.len())
+    let has_orbits = model.weights.iter().any(|weight| weight.size > 1);
+    if has_orbits
+        || quotas()
+            .any(|(degrees, slots)| degrees.least != degrees.most || degrees.least as usize > slots.len())
     {
         return Ok(Vec::new());
     }

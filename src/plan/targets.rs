@@ -105,7 +105,9 @@ impl TargetValues {
         (Degrees::admit(&model.window(), &powers) && model.others_hold(stands)).then_some(())?;
         match &self.objective {
             Objective::Pieces => Some(self.ascending_index(slots.len() - self.lowest)),
-            Objective::Weight(weights) => Some(self.ascending_index(slots.iter().map(|&slot| weights[slot as usize] as usize).sum())),
+            Objective::Weight(weights) => {
+                Some(self.ascending_index(slots.iter().map(|&slot| weights[slot as usize] as usize).sum()))
+            }
             Objective::Score => Some(self.ascending_index(
                 model.score.as_ref()?.covers.iter().filter(|cover| cover.is_met(stands)).count(),
             )),

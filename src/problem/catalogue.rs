@@ -1,7 +1,7 @@
 //! The catalogue of pieces that have names: those of chess, and common fairy pieces.
 
 use super::Part::{Grasshopper, Leaper, Line, Queen, Rider};
-use super::{Manner, Path, Spread, Component, Orthodox, Part, Piece, Side, Vector};
+use super::{Component, Manner, Orthodox, Part, Path, Piece, Side, Spread, Vector};
 
 /// A piece that is known by name.
 ///

@@ -4,7 +4,7 @@ use std::iter::repeat;
 
 use super::limits::{CELLS, check_markable, exceeded};
 use super::{
-    Board, BoardModifiers, Cell, Equivalence, Expression, Extreme, Geometry, Grid, Kind, Man, Mark, Orthodox,
+    Board, BoardModifiers, Equivalence, Expression, Extreme, Geometry, Grid, Kind, Man, Mark, Orthodox,
     Piece, Problem, Quantity, Quota, Regions, Rule, Rules, Side, Sizes, Square, Statement, Tiling, Unknown,
 };
 use crate::error::{Complaint, Error, Result};
@@ -200,7 +200,8 @@ pub struct Family {
 impl Family {
     /// Whether targets are named, though no rule asks to cover them.
     pub fn has_unused_targets(&self) -> bool {
-        self.statements.iter().any(|own| matches!(own, Statement::Targets(_))) && !self.rules.ask_about_targets()
+        self.statements.iter().any(|own| matches!(own, Statement::Targets(_)))
+            && !self.rules.ask_about_targets()
     }
 
     /// The kinds of piece, in the army's order.
@@ -235,7 +236,12 @@ impl Family {
         });
         let about_regions = |error: Error| error.about("regions");
         let mut problem = Problem {
-            regions: self.regions.as_ref().map(|grid| grid.laid_on(&board)).transpose().map_err(about_regions)?,
+            regions: self
+                .regions
+                .as_ref()
+                .map(|grid| grid.laid_on(&board))
+                .transpose()
+                .map_err(about_regions)?,
             given: self.drawn.clone(),
             rules: self.rules.clone(),
             unknown,

@@ -183,9 +183,12 @@ impl Geometry {
         let mut entries = Vec::new();
         for (number, row) in (1..).zip(rows) {
             let cells = (entries.len()..).take(self.columns()).map(Cell);
-            let (length, width) = (row.len(), cells.clone().take(1 << 24).filter(|&cell| self.has(cell)).count());
+            let (length, width) =
+                (row.len(), cells.clone().take(1 << 24).filter(|&cell| self.has(cell)).count());
             if width != length {
-                return refuse(format!("row {number} of the {plural} has length {length}, but the board's has {width}"));
+                return refuse(format!(
+                    "row {number} of the {plural} has length {length}, but the board's has {width}"
+                ));
             }
             let mut row = row.iter().copied();
             entries.extend(cells.map(|cell| self.has(cell).then(|| row.next()).flatten()));

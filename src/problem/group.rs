@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use super::symmetry::Frame;
-use super::{AXES, Cell, Family, Geometry, Glue, Kind, LinearMap, Man, Offset, Problem, Recolouring, Side, Symmetry, Tiling};
+use super::{
+    AXES, Cell, Family, Geometry, Glue, Kind, LinearMap, Man, Offset, Problem, Reach, Recolouring, Side,
+    Symmetry, Tiling,
+};
 use crate::algebra::{self, Subgroup};
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 
@@ -58,7 +61,14 @@ pub(crate) struct Equivalence {
 
 impl Default for Equivalence {
     fn default() -> Self {
-        Self { distinct: false, chequered: false, groups: vec![Group::All], generators: Vec::new(), kind: None, fixed: Vec::new() }
+        Self {
+            distinct: false,
+            chequered: false,
+            groups: vec![Group::All],
+            generators: Vec::new(),
+            kind: None,
+            fixed: Vec::new(),
+        }
     }
 }
 
@@ -125,7 +135,8 @@ pub(crate) struct SymmetryGroup {
 impl SymmetryGroup {
     fn of(symmetries: Vec<Symmetry>, geometry: &Geometry, has_shifts: bool) -> Self {
         let table = algebra::Group::of(&symmetries, |second, first| geometry.compose(second, first));
-        let is_planar = geometry.axes() == 2 && !has_shifts && symmetries.iter().all(|one| !one.swaps_sides());
+        let is_planar =
+            geometry.axes() == 2 && !has_shifts && symmetries.iter().all(|one| !one.swaps_sides());
         Self { symmetries, table, geometry: geometry.clone(), is_planar }
     }
 
@@ -170,7 +181,8 @@ impl Problem {
         let mut symmetries = geometry.symmetries(frame, moved, usize::MAX).unwrap_or_default();
         let fixing = self.fixing().and_then(|generators| self.generated(&generators)).ok();
         symmetries.retain(|symmetry| {
-            let keeps_fixed = fixing.as_ref().map_or(symmetry.turn.is_identity(), |own| self.normalises(symmetry, own));
+            let keeps_fixed =
+                fixing.as_ref().map_or(symmetry.turn.is_identity(), |own| self.normalises(symmetry, own));
             keeps_fixed && self.is_kept_by(symmetry, frame)
         });
         symmetries
@@ -194,7 +206,8 @@ impl Problem {
         let (board, geometry) = (&self.board, &self.board.geometry);
         let image = |cell| geometry.image(symmetry, cell);
         let keeps_number = |kind: usize| {
-            self.recoloured(kind, symmetry.colours).is_some_and(|other| self.army[kind].quota == self.army[other].quota)
+            self.recoloured(kind, symmetry.colours)
+                .is_some_and(|other| self.army[kind].quota == self.army[other].quota)
         };
         let keeps_mark = |cell| {
             !(frame.holds(geometry.position(cell)) && geometry.has(cell))
@@ -238,11 +251,14 @@ impl Problem {
     /// The opposite moves serve too, as for pawns, unless some colour has a kind with each.
     fn recoloured(&self, kind: usize, colours: Recolouring) -> Option<usize> {
         let Kind { piece, reach, .. } = &self.army[kind];
-        let Some(side) = piece.side().map(|side| colours.of(side)).filter(|&side| piece.side() != Some(side)) else {
+        let Some(side) = piece.side().map(|side| colours.of(side)).filter(|&side| piece.side() != Some(side))
+        else {
             return Some(kind);
         };
         let opposite = reach.opposite();
-        let find = |side, reach| self.army.iter().position(|own| own.piece.side() == Some(side) && own.reach == *reach);
+        let find = |side: Side, reach: &Reach| {
+            self.army.iter().position(|own| own.piece.side() == Some(side) && own.reach == *reach)
+        };
         let has_both = |&side: &Side| find(side, reach).is_some() && find(side, &opposite).is_some();
         find(side, reach).or_else(|| find(side, &opposite).filter(|_| !Side::ALL.iter().any(has_both)))
     }
@@ -268,7 +284,8 @@ impl Problem {
         if (tried.len() * shifts.len()).saturating_mul(recolourings.len()) > 2 * MOST_TRIED {
             return Err(too_many(MOST_TRIED));
         }
-        let all = recolourings.iter().flat_map(|&colours| shifted.clone().map(move |own| own.recolouring(colours)));
+        let all =
+            recolourings.iter().flat_map(|&colours| shifted.clone().map(move |own| own.recolouring(colours)));
         // On a twisted board, a shift once round is also a reflection.
         let mut seen = rustc_hash::FxHashSet::default();
         let kept = all.filter(|symmetry| self.is_kept_by(symmetry, frame) && seen.insert(*symmetry));
@@ -279,7 +296,8 @@ impl Problem {
         let named = self
             .symmetries_named(&self.equivalence.generators, "the problem", &|own| self.is_kept_by(own, frame))
             .map_err(|error| error.about("group"))?;
-        let has_shifts = has(Group::Shifts) || named.iter().any(|own| geometry.net_shift(own) != Offset::default());
+        let has_shifts =
+            has(Group::Shifts) || named.iter().any(|own| geometry.net_shift(own) != Offset::default());
         if !named.is_empty() {
             kept = self.generated(&[kept, named].concat())?;
         }
@@ -335,7 +353,8 @@ impl Problem {
     /// The action of one of the problem's symmetries on a piece that stands on an open cell.
     pub(crate) fn mover(&self, symmetry: &Symmetry) -> impl Fn(&Man) -> Option<Man> {
         let swapped = (0..self.army.len()).filter(|_| symmetry.swaps_sides());
-        let kinds: Vec<_> = swapped.map(|kind| self.recoloured(kind, symmetry.colours).unwrap_or(kind)).collect();
+        let kinds: Vec<_> =
+            swapped.map(|kind| self.recoloured(kind, symmetry.colours).unwrap_or(kind)).collect();
         move |man| {
             let kind = kinds.get(man.kind).copied().unwrap_or(man.kind);
             Some(Man { cell: self.board.geometry.image(symmetry, man.cell)?, kind })

@@ -80,7 +80,11 @@ fn check_visits(steps: usize, geometry: &Geometry) -> Result<()> {
     // On a twisted board each line is followed from each of its cells.
     let repeats = if geometry.is_twisted() { 4 * geometry.sides().iter().max().unwrap_or(&1) } else { 1 };
     if steps.saturating_mul(geometry.size()).saturating_mul(repeats) > MOST_VISITS {
-        return Err(exceeded(Complaint::new("the board has too many lines"), MOST_VISITS, "slopes times cells"));
+        return Err(exceeded(
+            Complaint::new("the board has too many lines"),
+            MOST_VISITS,
+            "slopes times cells",
+        ));
     }
     Ok(())
 }
@@ -104,6 +108,8 @@ fn slopes(geometry: &Geometry, shortest: u64) -> Result<Vec<Offset>> {
         steps = steps.iter().flat_map(|&step| coordinates.clone().map(move |at| step + along(at))).collect();
     }
     let is_glued = periods > 0;
-    steps.retain(|&step| step.0.iter().fold(periods, |all, at| all.gcd(at)) == 1 && (is_glued || step > -step));
+    steps.retain(|&step| {
+        step.0.iter().fold(periods, |all, at| all.gcd(at)) == 1 && (is_glued || step > -step)
+    });
     Ok(steps)
 }

@@ -25,8 +25,8 @@ mod reach;
 mod regions;
 mod restriction;
 mod rule;
-mod sizes;
 mod side;
+mod sizes;
 mod square;
 mod statement;
 mod step_set;
@@ -56,9 +56,9 @@ pub(crate) use regions::{Grid, Regions};
 pub(crate) use restriction::{CellQuota, Clue, Restrictions};
 pub use rule::Rule;
 pub(crate) use rule::{Rules, Score};
-pub use sizes::Sizes;
 pub(crate) use side::Recolouring;
 pub use side::Side;
+pub use sizes::Sizes;
 pub use square::Square;
 pub(crate) use square::file_name;
 pub(crate) use statement::{Cells, NamedSquare, Statement};
@@ -142,8 +142,11 @@ impl Problem {
 
     /// Refuses a given piece that stands outside the only cells that pieces may use.
     pub(crate) fn check_given(&self) -> Result<()> {
-        let Some(man) = self.given.iter().find(|man| !self.restrictions.allow(man.cell)) else { return Ok(()) };
-        let cause = format!("a piece is given on {}, where none may stand", self.board.geometry.square(man.cell));
+        let Some(man) = self.given.iter().find(|man| !self.restrictions.allow(man.cell)) else {
+            return Ok(());
+        };
+        let cause =
+            format!("a piece is given on {}, where none may stand", self.board.geometry.square(man.cell));
         Err(Complaint::new(cause).about("only").mend("add that square, or move the piece").into())
     }
 

@@ -11,8 +11,10 @@ impl Problem {
     /// The symmetry of the bare board that has this name, such as `rotate-90` or `flip-diagonal+shift(1,0)`.
     pub(super) fn symmetry_named(&self, name: &str) -> Result<Symmetry> {
         let geometry = &self.board.geometry;
-        let turns = geometry.symmetries(self.frame(), AXES, MOST_TRIED).ok_or_else(|| too_many(MOST_TRIED))?;
-        let shifts = if name.contains("shift") { geometry.shifts(MOST_TRIED).unwrap_or_default() } else { Vec::new() };
+        let turns =
+            geometry.symmetries(self.frame(), AXES, MOST_TRIED).ok_or_else(|| too_many(MOST_TRIED))?;
+        let shifts =
+            if name.contains("shift") { geometry.shifts(MOST_TRIED).unwrap_or_default() } else { Vec::new() };
         let recoloured = |colours| geometry.identity().recolouring(colours);
         let recolourings = Recolouring::all_of(&self.sides()).into_iter().map(recoloured);
         let known: Vec<Symmetry> = turns.iter().copied().chain(shifts).chain(recolourings).collect();
@@ -22,10 +24,13 @@ impl Problem {
             let Some(next) = known.iter().find(|known| geometry.name(known) == plain) else {
                 let names: Vec<_> = turns.iter().skip(1).take(11).map(|turn| geometry.name(turn)).collect();
                 let more = if turns.len() > names.len() + 1 { " and more" } else { "" };
-                return Err(Complaint::new(format!("the board ({geometry}) has no symmetry {}", quote(part)))
-                    .at(name, start..start + part.len())
-                    .mend(format!("its rotations and reflections are {}{more}", names.join(", ")))
-                    .into());
+                return Err(Complaint::new(format!(
+                    "the board ({geometry}) has no symmetry {}",
+                    quote(part)
+                ))
+                .at(name, start..start + part.len())
+                .mend(format!("its rotations and reflections are {}{more}", names.join(", ")))
+                .into());
             };
             (symmetry, start) = (geometry.compose(next, &symmetry), start + part.len() + 1);
         }
@@ -81,7 +86,8 @@ impl Problem {
     /// Whether a symmetry takes the placements that a subgroup fixes to such placements again.
     pub(crate) fn normalises(&self, symmetry: &Symmetry, subgroup: &[Symmetry]) -> bool {
         let geometry = &self.board.geometry;
-        let coset: FxHashSet<Symmetry> = subgroup.iter().map(|element| geometry.compose(element, symmetry)).collect();
+        let coset: FxHashSet<Symmetry> =
+            subgroup.iter().map(|element| geometry.compose(element, symmetry)).collect();
         subgroup.iter().all(|element| coset.contains(&geometry.compose(symmetry, element)))
     }
 }

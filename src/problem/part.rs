@@ -143,7 +143,7 @@ impl Moves {
     /// The moves that stay in a plane of squares.
     pub(super) fn of(parts: &[Part]) -> Self {
         Self::union(parts, &|part, move_type, step| match part {
-            Part::Spatial { lengths: [_, _, 1.., ..], .. } => Vec::new(),
+            Part::Spatial { lengths, .. } if lengths[2] > 0 => Vec::new(),
             _ => move_type.directions(step),
         })
     }
@@ -181,4 +181,3 @@ impl<Step: Copy + Ord + Neg<Output = Step>> Moves<Step> {
         self.rides.iter().copied().filter(|&step| step > -step)
     }
 }
-

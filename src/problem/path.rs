@@ -72,7 +72,12 @@ impl Board {
     }
 
     /// Visits each way in which a piece on `from` attacks by a path. The piece never blocks itself.
-    pub fn for_each_route(&self, from: Cell, path: &Path, visit: &mut dyn FnMut(Route) -> Result<()>) -> Result<()> {
+    pub fn for_each_route(
+        &self,
+        from: Cell,
+        path: &Path,
+        visit: &mut dyn FnMut(Route) -> Result<()>,
+    ) -> Result<()> {
         let mut trail: Vec<Cell> = self.trail(from, path.leg).take(path.range as usize).collect();
         // A hop lands just beyond its hurdle, which it does not do if its own square comes between.
         let follows_start: Vec<bool> = (0..trail.len())
@@ -83,7 +88,9 @@ impl Board {
         if path.manner == Manner::Lame {
             let is_open = trail.iter().all(|&cell| self.mark(cell) != Mark::Wall);
             let target = self.geometry.step(from, path.step).filter(|&target| is_open && target != from);
-            return target.into_iter().try_for_each(|target| visit(Route { target, passed: &trail, hurdle: None }));
+            return target
+                .into_iter()
+                .try_for_each(|target| visit(Route { target, passed: &trail, hurdle: None }));
         }
         for (index, &target) in trail.iter().enumerate() {
             let mut route = |hurdle| visit(Route { target, passed: &trail[..index], hurdle });

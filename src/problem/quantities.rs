@@ -33,7 +33,9 @@ macro_rules! quantities {
                 Statement::Rule(_, number) | Statement::PerLine(_, number) | Statement::PerRegion(number) => {
                     (None, Some(number))
                 }
-                Statement::Quota(cells, number) | Statement::Clue(cells, number) => (Some(cells), Some(number)),
+                Statement::Quota(cells, number) | Statement::Clue(cells, number) => {
+                    (Some(cells), Some(number))
+                }
                 Statement::Only(cells) | Statement::Targets(cells) => (Some(cells), None),
                 Statement::Weights(_) => (None, None),
             };

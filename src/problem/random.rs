@@ -102,16 +102,7 @@ pub(crate) fn problem(
 ) -> impl Strategy<Value = Problem> {
     let given = prop_oneof![3 => Just(vec![]), 1 => vec((0..side * side, 0..kinds), 1..=2)];
     (board(side), vec((piece, quota()), 1..=kinds), given).prop_map(|(board, kinds, given)| {
-        let mut problem = Problem {
-            board,
-            army: Vec::new(),
-            given: Vec::new(),
-            rules: Rules::by_default(Rule::Peace),
-            targets: None,
-            regions: None,
-            unknown: None,
-            equivalence: Default::default(),
-        };
+        let mut problem = Problem::plain(board, Vec::new());
         for (piece, quota) in kinds {
             if problem.army.iter().all(|kind| kind.piece.moves() != piece.moves()) {
                 problem.army.push(Kind::new(piece, quota, &problem.board.geometry));

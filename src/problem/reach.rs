@@ -1,6 +1,8 @@
 //! Extends a piece's moves from the plane of squares to boxes and to hexagonal cells.
 
-use super::{Geometry, LinearMap, Manner, MoveType, Moves, Offset, Part, Path, Piece, StepSet, Tiling, Vector};
+use super::{
+    Geometry, LinearMap, Manner, MoveType, Moves, Offset, Part, Path, Piece, StepSet, Tiling, Vector,
+};
 
 /// What a piece attacks on one geometry.
 pub(crate) type Reach = Moves<Offset>;
@@ -8,7 +10,8 @@ pub(crate) type Reach = Moves<Offset>;
 impl Reach {
     /// The union of what each part of the piece attacks on this geometry.
     pub fn on(piece: &Piece, geometry: &Geometry) -> Self {
-        let reach = Self::union(piece.parts(), &|part, move_type, step| steps(part, move_type, step, geometry));
+        let reach =
+            Self::union(piece.parts(), &|part, move_type, step| steps(part, move_type, step, geometry));
         if geometry.is_twisted() { Self::of_paths(reach.as_paths().collect()) } else { reach }
     }
 
@@ -19,10 +22,14 @@ impl Reach {
     /// All the moves as paths, of which a leap is a ride of one step.
     pub fn as_paths(&self) -> impl Iterator<Item = Path> {
         let endless = Path::<Offset>::ENDLESS;
-        [(&self.leaps, Manner::Ride, 1), (&self.rides, Manner::Ride, endless), (&self.hops, Manner::Hop, endless)]
-            .into_iter()
-            .flat_map(|(steps, manner, range)| steps.iter().map(move |&step| Path::straight(manner, step, range)))
-            .chain(self.paths.iter().copied())
+        [
+            (&self.leaps, Manner::Ride, 1),
+            (&self.rides, Manner::Ride, endless),
+            (&self.hops, Manner::Hop, endless),
+        ]
+        .into_iter()
+        .flat_map(|(steps, manner, range)| steps.iter().map(move |&step| Path::straight(manner, step, range)))
+        .chain(self.paths.iter().copied())
     }
 
     /// The moves whose attack a piece in between can begin, or end without being attacked itself.
@@ -108,7 +115,9 @@ fn arrangements(lengths: &[u32]) -> Vec<Offset> {
     let mut vectors = vec![Offset::default()];
     for length in lengths.iter().filter(|&&length| length > 0).map(|&length| i64::from(length)) {
         let mut longer = Vec::new();
-        for (vector, axis) in vectors.iter().flat_map(|vector| (0..lengths.len()).map(move |axis| (vector, axis))) {
+        for (vector, axis) in
+            vectors.iter().flat_map(|vector| (0..lengths.len()).map(move |axis| (vector, axis)))
+        {
             let with = |signed| Offset::from_fn(|own| if own == axis { signed } else { vector.0[own] });
             longer.extend([with(length), with(-length)].into_iter().filter(|_| vector.0[axis] == 0));
         }

@@ -28,7 +28,9 @@ impl Grid {
     pub fn laid_on(&self, board: &Board) -> Result<Regions> {
         let mend = "give a letter for each cell, and put `title:` before a title";
         let entries = board.geometry.entries(&self.rows, "regions", mend)?;
-        let home = |(cell, home): (Cell, Option<Option<u32>>)| home.flatten().filter(|_| !board.mark(cell).is_closed());
+        let home = |(cell, home): (Cell, Option<Option<u32>>)| {
+            home.flatten().filter(|_| !board.mark(cell).is_closed())
+        };
         let region_of = board.geometry.cells().zip(entries).map(home).collect();
         Ok(Regions { names: Arc::clone(&self.names), region_of, pieces: Quota::exactly(self.pieces.into()) })
     }

@@ -50,8 +50,12 @@ impl Restrictions {
     /// Whether a permutation of the cells takes each quota and each clue to one with the same range.
     pub(super) fn are_kept_by(&self, image: &dyn Fn(Cell) -> Option<Cell>) -> bool {
         let moved = |image: &dyn Fn(Cell) -> Option<Cell>| {
-            let quotas = self.quotas.iter().flat_map(|quota| quota.sets.iter().map(|set| (false, &set[..], quota.pieces)));
-            let clues = self.clues.iter().map(|clue| (true, std::slice::from_ref(&clue.cell), clue.attackers));
+            let quotas = self
+                .quotas
+                .iter()
+                .flat_map(|quota| quota.sets.iter().map(|set| (false, &set[..], quota.pieces)));
+            let clues =
+                self.clues.iter().map(|clue| (true, std::slice::from_ref(&clue.cell), clue.attackers));
             let moved = |(is_clue, cells, range): (bool, &[Cell], Quota)| {
                 let mut cells = cells.iter().map(|&cell| image(cell)).collect::<Option<Vec<_>>>()?;
                 cells.sort_unstable();

@@ -115,7 +115,10 @@ impl Rule {
 
     /// Whether the rule says that no piece attacks another.
     fn is_peace(self) -> bool {
-        matches!(self, Self::Peace | Self::Maximal | Self::Attacks(0) | Self::AttacksBetween(0, 0) | Self::Pairs(0, 0))
+        matches!(
+            self,
+            Self::Peace | Self::Maximal | Self::Attacks(0) | Self::AttacksBetween(0, 0) | Self::Pairs(0, 0)
+        )
     }
 
     /// Whether the rule is about what one piece more or less would do to the other rules.
@@ -125,7 +128,8 @@ impl Rule {
 
     /// Whether the words of this rule ask for more of something than those of the other allow.
     fn exceeds(self, other: Self) -> bool {
-        let least = self.range().map_or(matches!(self, Self::Cover | Self::Guard).into(), |range| range.least);
+        let least =
+            self.range().map_or(matches!(self, Self::Cover | Self::Guard).into(), |range| range.least);
         let most = other.range().map_or(u32::MAX, |range| range.most);
         match (self.name(), other.name()) {
             ("attacks" | "pairs", _) if other.is_peace() => least > 0,
@@ -154,8 +158,11 @@ pub(crate) struct Rules {
     pub opposite_bishops: bool,
     /// Riders attack through pieces, though not through walls.
     pub ignores_blocking: bool,
-    /// A constraint on the number of squares attacked. Only `coverage` sets it, to ask for its optima.
+    /// A constraint on the number of squares attacked. Only `coverage` and the distribution by safe squares set it.
     pub score: Option<Score>,
+    /// A constraint on the number of attacking pairs. Like the score, it is no rule that a placement is minimal or
+    /// saturated for. Only the distribution by pairs sets it.
+    pub pairs: Option<Quota>,
     /// A constraint on the total number of pieces of the kinds that have no number of their own. Only `max`
     /// and `min` set it.
     pub pool: Option<Quota>,
@@ -163,7 +170,15 @@ pub(crate) struct Rules {
 
 impl Rules {
     pub fn by_default(rule: Rule) -> Self {
-        Self { list: vec![rule], is_chosen: false, opposite_bishops: false, ignores_blocking: false, score: None, pool: None }
+        Self {
+            list: vec![rule],
+            is_chosen: false,
+            opposite_bishops: false,
+            ignores_blocking: false,
+            score: None,
+            pairs: None,
+            pool: None,
+        }
     }
 
     pub fn has(&self, rule: Rule) -> bool {
@@ -177,14 +192,19 @@ impl Rules {
     /// Whether some rule is about which squares are attacked.
     pub fn ask_about_targets(&self) -> bool {
         use Rule::{Cover, CoverBetween, Guard, GuardBetween, Irredundant};
-        self.list.iter().any(|rule| matches!(rule, Cover | Guard | CoverBetween(..) | GuardBetween(..) | Irredundant))
+        self.list
+            .iter()
+            .any(|rule| matches!(rule, Cover | Guard | CoverBetween(..) | GuardBetween(..) | Irredundant))
     }
 
     /// Whether some rule may fail on the empty board.
     pub fn demand_pieces(&self) -> bool {
         use Rule::{Connected, CoverBetween, GuardBetween, Pairs, Saturated};
         let demands = |rule: &Rule| {
-            matches!(rule, Connected | Saturated | Pairs(1.., _) | CoverBetween(1.., _) | GuardBetween(1.., _))
+            matches!(
+                rule,
+                Connected | Saturated | Pairs(1.., _) | CoverBetween(1.., _) | GuardBetween(1.., _)
+            )
         };
         self.want_covers() || self.list.iter().any(demands)
     }

@@ -17,8 +17,16 @@ pub enum Side {
 
 impl Side {
     /// Every colour.
-    pub const ALL: [Self; 8] =
-        [Self::White, Self::Black, Self::Red, Self::Blue, Self::Green, Self::Yellow, Self::Orange, Self::Purple];
+    pub const ALL: [Self; 8] = [
+        Self::White,
+        Self::Black,
+        Self::Red,
+        Self::Blue,
+        Self::Green,
+        Self::Yellow,
+        Self::Orange,
+        Self::Purple,
+    ];
 
     /// Its name in an army, such as `white`.
     pub fn name(self) -> &'static str {
@@ -41,7 +49,8 @@ impl Recolouring {
                 earlier.0.swap(side as usize, other as usize);
                 earlier
             };
-            let pairs = sides[..index].iter().flat_map(|&other| all.iter().map(move |&earlier| (earlier, other)));
+            let pairs =
+                sides[..index].iter().flat_map(|&other| all.iter().map(move |&earlier| (earlier, other)));
             let more: Vec<_> = pairs.map(swapped).collect();
             all.extend(more);
         }

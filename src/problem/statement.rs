@@ -92,7 +92,9 @@ impl Statement {
     /// The cells that it names, and its range.
     pub fn parts(&self) -> (Option<&Cells>, Option<&Number>) {
         match self {
-            Self::Rule(_, number) | Self::PerLine(_, number) | Self::PerRegion(number) => (None, Some(number)),
+            Self::Rule(_, number) | Self::PerLine(_, number) | Self::PerRegion(number) => {
+                (None, Some(number))
+            }
             Self::Quota(cells, number) | Self::Clue(cells, number) => (Some(cells), Some(number)),
             Self::Only(cells) | Self::Targets(cells) => (Some(cells), None),
             Self::Weights(_) => (None, None),

@@ -143,7 +143,8 @@ impl Geometry {
             [each(i64::min, low), each(i64::max, high)]
         };
         let own = cells.map(|cell| [self.position(cell); 2]).reduce(widest).unwrap_or(whole);
-        let is_whole = |axis| self.wraps(axis) || self.tiling != Tiling::Squares || self.is_twisted() && axis == 1;
+        let is_whole =
+            |axis| self.wraps(axis) || self.tiling != Tiling::Squares || self.is_twisted() && axis == 1;
         Frame([0, 1].map(|end| Offset::from_fn(|i| if is_whole(i) { whole[end] } else { own[end] }.0[i])))
     }
 
@@ -223,7 +224,11 @@ impl Geometry {
     }
 
     pub fn identity(&self) -> Symmetry {
-        Symmetry { turn: LinearMap::identity(self.axes()), shift: Offset::default(), colours: Recolouring::NONE }
+        Symmetry {
+            turn: LinearMap::identity(self.axes()),
+            shift: Offset::default(),
+            colours: Recolouring::NONE,
+        }
     }
 
     /// Reduces a shift modulo the side of each glued axis.

@@ -23,7 +23,8 @@ impl Weights {
     pub fn on(rows: &[Vec<u64>], board: &Board) -> Result<Self> {
         check_markable(&board.geometry)?;
         let entries = board.geometry.entries(rows, "weights", "give a number for each cell")?;
-        let weight = |(cell, entry): (_, Option<u64>)| entry.filter(|_| !board.mark(cell).is_closed()).unwrap_or(0);
+        let weight =
+            |(cell, entry): (_, Option<u64>)| entry.filter(|_| !board.mark(cell).is_closed()).unwrap_or(0);
         Ok(Self { of_cell: board.geometry.cells().zip(entries).map(weight).collect(), total: None })
     }
 
@@ -46,6 +47,13 @@ impl Problem {
     /// The weight of each cell, if a count multiplies them.
     pub(crate) fn factors(&self) -> Option<&[u64]> {
         self.weights.as_ref().filter(|weights| weights.total.is_none()).map(|weights| &*weights.of_cell)
+    }
+
+    /// The same problem, in which the weights only limit the symmetries, and each placement counts once.
+    pub(crate) fn without_factors(&self) -> Self {
+        let mut problem = self.clone();
+        problem.weights.iter_mut().for_each(|weights| _ = weights.total.get_or_insert(Quota::ANY));
+        problem
     }
 
     /// The weights, with the range that their sum must lie in, if they are added.

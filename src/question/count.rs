@@ -1,15 +1,18 @@
 //! How many placements there are: in all, or by the number of pieces of each kind.
 
 use num_bigint::BigUint;
+use num_rational::BigRational;
 
-use super::solve::confirm;
+use super::optimum::with_optimum_resolved;
+use super::solve::{confirm, deferring_partial};
 use super::symmetry::count_by_engines;
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
-use crate::error::Result;
+use crate::engine::Engine;
+use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::formula::{count_huge, count_long_strip};
 use crate::model::Counted;
-use crate::problem::Problem;
+use crate::problem::{Problem, Rule};
 use crate::run::checkpoint::Terms;
 
 /// The answer of [`count`].
@@ -18,6 +21,8 @@ use crate::run::checkpoint::Terms;
 pub struct Count {
     /// The number of placements.
     pub count: BigUint,
+    /// The number of placements of the same army with no rule, if it was asked for by [`probability`].
+    pub out_of: Option<BigUint>,
     /// Whether a second method confirmed the answer.
     pub verification: Verification,
 }
@@ -48,7 +53,54 @@ pub struct ChessPolynomial {
 /// or if verifying gives another answer.
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
     let (polynomial, verification) = by_formula_or_engine(problem, Counted::WhereNeeded, options)?;
-    Ok(Count { count: polynomial.total(), verification })
+    Ok(Count { count: polynomial.total(), out_of: None, verification })
+}
+
+impl Count {
+    /// The count over [`Self::out_of`], in lowest terms. There is none if the army cannot be placed at all.
+    pub fn probability(&self) -> Option<BigRational> {
+        let all = self.out_of.clone().filter(|all| *all != BigUint::ZERO)?;
+        Some(BigRational::new(self.count.clone().into(), all.into()))
+    }
+}
+
+/// Counts the placements, and also those of the same army with no rule, no quota and no clue. Whatever says where
+/// pieces stand, what they weigh and which placements are the same, holds for both counts.
+///
+/// ```
+/// use bezzel::{Options, Problem, probability};
+///
+/// let rooks = probability(&Problem::parse("3x3", "3 rooks")?, &Options::default())?;
+/// assert_eq!(rooks.probability().unwrap().to_string(), "1/14");
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`count`].
+pub fn probability(problem: &Problem, options: &Options) -> Result<Count> {
+    let problem = &*with_optimum_resolved(problem, options)?;
+    let free = Problem {
+        given: problem.given.clone(),
+        targets: problem.targets.clone(),
+        weights: problem.weights.clone(),
+        equivalence: problem.equivalence.clone(),
+        ..problem.under_only(Rule::Any)
+    };
+    if problem.equivalence.distinct && problem.group()?.symmetries != free.group()?.symmetries {
+        let complaint = Complaint::new(
+            "the regions, quotas or clues break some symmetry, so the classes of the two counts differ",
+        );
+        return Err(complaint
+            .about("probability")
+            .mend(phrase![leave_out(field("distinct")), ", or name a smaller ", field("group")])
+            .into());
+    }
+    let answer = deferring_partial(count(problem, options))?;
+    let all = count(
+        &free,
+        &Options { engine: options.engine.filter(|&engine| engine == Engine::Reference), ..options.clone() },
+    )?;
+    Ok(Count { out_of: Some(all.count), ..answer? })
 }
 
 /// Counts the placements by the number of pieces of each kind. For one kind under peace, this is the

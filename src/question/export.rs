@@ -78,7 +78,7 @@ pub fn export(problem: &Problem, format: ExportFormat, budget: &Budget) -> Resul
     let refuse = |complaint: Complaint, mend: &str| Err(complaint.mend(mend).into());
     let problem =
         &*with_optimum_resolved(problem, &Options { budget: budget.clone(), ..Options::default() })?;
-    if problem.equivalence != Equivalence::default() {
+    if problem.unfixed().equivalence != Equivalence::default() {
         let complaint = Complaint::new("an export has every placement, not their classes");
         return refuse(complaint, "leave out the symmetry options");
     }

@@ -77,7 +77,10 @@ fn check_applies(problem: &Problem) -> Result<()> {
             (Some("army"), "a rook on every row or every column", "write `rooks`, with no number".into())
         }
         [] | [_, _, ..] => (Some("army"), "rooks alone", "write `rooks`".into()),
-        _ if !geometry.is_rectangle() || board.tally(|mark| mark == Mark::Wall) > 0 => {
+        _ if !geometry.is_rectangle()
+            || geometry.is_twisted()
+            || board.tally(|mark| mark == Mark::Wall) > 0 =>
+        {
             (Some("board"), "a rectangle without walls", "mark the forbidden cells with `#`".into())
         }
         _ if problem.rules.list != [Rule::Peace] || problem.regions.is_some() => {
@@ -88,6 +91,11 @@ fn check_applies(problem: &Problem) -> Result<()> {
                 phrase!["leave out ", field("rule"), " and ", field("regions")],
             )
         }
+        _ if !problem.restrictions.is_empty() || problem.weights.is_some() => (
+            None,
+            "plain rooks, with no quota, clue or weight",
+            "leave those out; close the cells that are forbidden".into(),
+        ),
         _ if problem.equivalence != Equivalence::default() => {
             (None, "every placement, not their classes", "leave out the symmetry options".into())
         }

@@ -2,6 +2,7 @@
 
 mod check;
 mod count;
+mod distribution;
 mod explain;
 mod export;
 mod formula;
@@ -17,7 +18,8 @@ mod tests;
 pub mod types;
 
 pub use check::{Breach, Verdict, check};
-pub use count::{ChessPolynomial, Count, count, polynomial};
+pub use count::{ChessPolynomial, Count, count, polynomial, probability};
+pub use distribution::{Statistic, distribution};
 pub(crate) use explain::{Branch, Node, Occurrence, Step};
 pub use explain::{Explanation, Outline, explain};
 pub(crate) use export::Body;

@@ -27,6 +27,8 @@ impl<'a> Claim<'a> {
         let scores = || better.iter().filter_map(|problem| problem.rules.score);
         let mut scored = shape.clone();
         scored.rules.score = scores().next();
+        // An optimum of weights has one better problem, which bounds their sum.
+        scored.weights = better.first().unwrap_or(shape).weights.clone();
         if scores().zip(scores().skip(1)).any(|(a, b)| a.occupied != b.occupied) {
             return Err(Complaint::new("one formula cannot score squares in two ways").into());
         }

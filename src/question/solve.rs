@@ -44,6 +44,14 @@ pub(super) fn solve(
     Ok((sums.into_iter().map(|Terms(sum)| sum).collect(), verification))
 }
 
+/// Lets a shard go on to its part of a further count. The inner result says that it has no whole answer to this one.
+pub(super) fn deferring_partial<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if error != Error::Partial => Err(error),
+        whole_or_partial => Ok(whole_or_partial),
+    }
+}
+
 fn compute(
     problem: &Problem,
     subgroups: &[Vec<Symmetry>],
@@ -62,16 +70,19 @@ fn compute(
             return Ok((reference::fixed(problem, subgroups, budget)?, Verification::NotAsked));
         }
     }
-    let compiled = compile(problem, counted, budget)?;
+    // The symmetries that must fix every placement join each subgroup, so that only their quotient is counted.
+    let (fixing, unfixed) = (problem.fixing()?, problem.unfixed());
+    let compiled = compile(&unfixed, counted, budget)?.with_factors();
     // A symmetry that swaps the colours ties the numbers of two kinds together.
     let optimal =
-        options.optimal.filter(|_| !subgroups.iter().flatten().any(Symmetry::swaps_sides));
+        options.optimal.filter(|_| !subgroups.iter().flatten().chain(&fixing).any(Symmetry::swaps_sides));
     let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify)
         .for_checkpoint()
         .for_optima(optimal);
     let mut lease = budget.lease(0)?;
     let plan = |subgroup: &Vec<Symmetry>| {
-        let plan = planner.fixed(&compiled, subgroup)?;
+        let subgroup = [&subgroup[..], &fixing].concat();
+        let plan = planner.fixed(&compiled, &subgroup)?;
         // The compiled model's own lease covers its copies, but not its quotients.
         lease.grow(if subgroup.is_empty() { 0 } else { plan.bytes() }).map(|()| plan)
     };

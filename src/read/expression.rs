@@ -39,11 +39,12 @@ pub(super) fn condition(text: &str) -> Result<Quantity> {
     }
 }
 
-/// Refuses a condition, or an operand of its `or`, that closes no cell of the shape for any n.
-pub(super) fn refuse_ineffective(condition: &Quantity, shape: &Shape) -> Result<()> {
+/// Refuses a condition, or an operand of its `or`, that holds on no cell of the shape for any n. `verb` says
+/// what it does to its cells.
+pub(super) fn refuse_ineffective(condition: &Quantity, shape: &Shape, verb: &str) -> Result<()> {
     let cause = match condition.ineffective_alternative(shape) {
         None => return Ok(()),
-        Some([_, 1]) => "the condition holds on no cell, so it closes nothing".to_owned(),
+        Some([_, 1]) => format!("the condition holds on no cell, so it {verb} nothing"),
         Some([index, parts]) => format!("part {} of the {parts} that `or` joins holds on no cell", index + 1),
     };
     Err(blame(&condition.text, 0..condition.text.len(), cause).mend(PLACES).into())

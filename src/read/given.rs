@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::piece::{PieceLetters, TWO_KNIGHTS, piece};
 use super::scanner::Scanner;
 use super::square::square;
-use crate::error::{Complaint, Result};
+use crate::error::Result;
 use crate::problem::limits::{CELLS, KINDS, check_length, exceeded};
 use crate::problem::{Geometry, Given, KindSpec, Number, Orthodox, Piece, Square, quote};
 

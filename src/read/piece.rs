@@ -43,16 +43,15 @@ pub(super) fn piece(scanner: &mut Scanner) -> Result<Piece> {
 
 /// The name of a colour, and the spaces after it.
 pub(super) fn side(scanner: &mut Scanner) -> Option<Side> {
-    let side = Side::ALL
-        .into_iter()
-        .find(|side| scanner.word().eq_ignore_ascii_case(side.name()))?;
+    let side = Side::ALL.into_iter().find(|side| scanner.word().eq_ignore_ascii_case(side.name()))?;
     scanner.eat(scanner.word());
     scanner.skip_spaces();
     Some(side)
 }
 
 pub(super) fn piece_of(side: Option<Side>, scanner: &mut Scanner) -> Result<Piece> {
-    if side.is_none_or(|side| side == Side::Black) && (scanner.eat("♟\u{fe0e}") || scanner.eat("♟\u{fe0f}") || scanner.eat("♟"))
+    if side.is_none_or(|side| side == Side::Black)
+        && (scanner.eat("♟\u{fe0e}") || scanner.eat("♟\u{fe0f}") || scanner.eat("♟"))
     {
         return Ok(Orthodox::Pawn.of_side(Some(Side::Black)));
     }
@@ -183,7 +182,9 @@ fn component(scanner: &mut Scanner) -> Result<Component> {
     };
     let component = match (move_type, &step[..]) {
         (_, &[x, y]) => Component::of_move(move_type, Vector { x, y }),
-        (_, many) if many.len() > AXES => Err(exceeded(Complaint::new("this move has too many numbers"), AXES, "numbers")),
+        (_, many) if many.len() > AXES => {
+            Err(exceeded(Complaint::new("this move has too many numbers"), AXES, "numbers"))
+        }
         (MoveType::Leaper | MoveType::Rider, many) => Component::in_space(move_type, many),
         _ => Err(Complaint::new(format!("a third number follows the move of this {}", move_type.name()))
             .mend("a move has two; put a space before the number of the next kind")

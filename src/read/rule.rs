@@ -19,7 +19,9 @@ fn rule(text: &str) -> Result<(Rule, Option<Number>)> {
             number if number.is_constant() => Ok((rule.with_range(number.at(0, 0)?), None)),
             number => Ok((rule, Some(number))),
         },
-        (_, Some(_), false) => refuse(format!("`{word}` needs a number or a range"), format!("write, say, `{word}=1`")),
+        (_, Some(_), false) => {
+            refuse(format!("`{word}` needs a number or a range"), format!("write, say, `{word}=1`"))
+        }
         (Some(_), None, true) => refuse(format!("`{word}` takes no number"), format!("write `{word}`")),
         (None, None, _) => {
             let ranged = Rule::RANGED.iter().map(|rule| format!("{}=RANGE", rule.name()));
@@ -56,7 +58,9 @@ impl Family {
         let read = texts.iter().map(|text| rule(text).map_err(|error| error.about("rule")));
         let (rules, ranges): (Vec<_>, Vec<_>) = read.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let mut family = self.with_rules(&rules);
-        family.statements.extend((0..).zip(ranges).filter_map(|(index, range)| Some(Statement::Rule(index, range?))));
+        family
+            .statements
+            .extend((0..).zip(ranges).filter_map(|(index, range)| Some(Statement::Rule(index, range?))));
         Ok(family)
     }
 }

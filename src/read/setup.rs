@@ -6,17 +6,27 @@ use super::kind_mark::KindMark;
 use super::permutation::Permutation;
 use super::piece::PieceLetters;
 use super::scanner::blame;
-use super::{army, expression, given, outline, pairs, paste, position, regions, size, star_battle};
+use super::{army, expression, given, outline, pairs, paste, position, regions, size, star_battle, statement};
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::problem::limits::{self, check_markable};
 use crate::problem::{
-    BoardModifiers, Cell, Equivalence, Extreme, Family, Geometry, Glue, Grid, KindSpec, Man, Number, Problem,
-    Rule, Rules, Shape, Side, Tiling, quote,
+    BoardModifiers, Cell, Cells, Equivalence, Extreme, Family, Geometry, Glue, Grid, KindSpec, Man, Number,
+    Problem, Quantity, Rule, Rules, Shape, Side, Statement, Tiling, quote,
 };
 
-const PREFIXES: [&str; 10] =
-    ["triangle:", "hexagon:", "rows:", "fen:", "torus:", "cylinder:", "mobius:", "klein:", "ferrers:", "staircase:"];
+const PREFIXES: [&str; 10] = [
+    "triangle:",
+    "hexagon:",
+    "rows:",
+    "fen:",
+    "torus:",
+    "cylinder:",
+    "mobius:",
+    "klein:",
+    "ferrers:",
+    "staircase:",
+];
 
 const LATEX: &str = "\\begin{";
 
@@ -41,10 +51,11 @@ pub struct Setup {
     permutation: Option<Permutation>,
     targets: Vec<String>,
     regions: Option<Grid>,
+    pub(super) statements: Vec<Statement>,
     has_sides: bool,
     /// The default marks of closed cells that are drawn, each with a complaint that points at its first cell.
     closed: Vec<(char, Complaint)>,
-    diagnostics: Diagnostics,
+    pub(super) diagnostics: Diagnostics,
 }
 
 impl Setup {
@@ -204,18 +215,31 @@ impl Setup {
             || text.contains(['/', '\n']) && !spells_words
     }
 
-    /// Closes the cells where a condition holds, as in `row = col or row + 1 = col`. Rows and columns
-    /// count from 1 at the top left. This comes before any inverting.
+    /// Closes some squares, as in `d8,e3`, or the cells where a condition holds, as in `row = col or row + 1 = col`.
+    /// Rows and columns count from 1 at the top left. This comes before any inverting.
     ///
     /// # Errors
-    /// The text is not a condition, a part of it can have no effect, or the drawing's labels count otherwise.
-    pub fn close(mut self, condition: &str) -> Result<Self> {
-        let condition = expression::condition(condition).map_err(|error| error.about("close"))?;
+    /// The text is neither, a part of it can have no effect, or the drawing's labels count otherwise.
+    pub fn close(mut self, cells: &str) -> Result<Self> {
+        if statement::begins_with_square(cells) {
+            self.diagnostics.check(Usage::SquareNames, true)?;
+            self.modifiers
+                .closed
+                .extend(statement::squares(cells, "cell").map_err(|error| error.about("close"))?);
+        } else {
+            self.modifiers
+                .closing
+                .push(self.condition(cells, "closes").map_err(|error| error.about("close"))?);
+        }
+        Ok(self)
+    }
+
+    /// Reads a condition on cells. `verb` says what it does to them.
+    pub(super) fn condition(&self, text: &str, verb: &str) -> Result<Quantity> {
+        let condition = expression::condition(text)?;
         self.diagnostics.check(Usage::RowNumbers, condition.uses_row())?;
         self.diagnostics.check(Usage::ColumnNumbers, condition.uses_column())?;
-        expression::refuse_ineffective(&condition, &self.shape).map_err(|error| error.about("close"))?;
-        self.modifiers.closing.push(condition);
-        Ok(self)
+        expression::refuse_ineffective(&condition, &self.shape, verb).map(|()| condition)
     }
 
     /// Says that the answer will name squares, as [`Placement::squares`](crate::Placement::squares) does.
@@ -273,7 +297,7 @@ impl Setup {
         star_battle::parse(regions)?.ok().map(|puzzle| puzzle.stars)
     }
 
-    /// Names the only squares that need covering, as in `a1,b2` or `(1,1)`.
+    /// Names the only squares that need covering, as in `a1,b2`, `(1,1)` or `row = col`.
     #[must_use]
     pub fn targets(mut self, squares: &str) -> Self {
         self.targets.push(squares.to_owned());
@@ -313,10 +337,11 @@ impl Setup {
         limits::check_length(army).map_err(|error| error.about("army"))?;
         let geometry = self.shape.sample_geometry();
         let army = army_on(army::parse(army, &geometry).map_err(|error| error.about("army"))?, &geometry);
-        let BoardModifiers { closing, invert, walls, .. } = &self.modifiers;
+        let BoardModifiers { closing, closed, invert, walls, .. } = &self.modifiers;
         if *walls
             && !invert
             && closing.is_empty()
+            && closed.is_empty()
             && !matches!(self.shape, Shape::Drawn(_) | Shape::Ferrers(_))
         {
             let complaint = Complaint::new(phrase![
@@ -422,7 +447,9 @@ impl Setup {
         if let Some(permutation) = self.permutation.take() {
             self.given.push(self.permuted(&permutation, &army).map_err(|error| error.about("permutation"))?);
         }
-        self.diagnostics.check(Usage::SquareNames, !self.given.is_empty() || !self.targets.is_empty())?;
+        let (conditions, squares): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.targets).into_iter().partition(|text| statement::is_condition(text));
+        self.diagnostics.check(Usage::SquareNames, !self.given.is_empty() || !squares.is_empty())?;
         self.diagnostics.check(Usage::Uninverted, !self.modifiers.invert)?;
         let (letters, geometry) = (PieceLetters::of(&army, self.has_sides), self.shape.sample_geometry());
         let kinds = self
@@ -434,10 +461,11 @@ impl Setup {
             self.men.iter().map(|&(cell, kind_mark)| Man { cell, kind: kinds[kind_mark] }).collect();
         let given = given::parse(&self.given.join(","), &army, &letters, &geometry)
             .map_err(|error| error.about("given"))?;
-        let targets = (!self.targets.is_empty())
-            .then(|| given::targets(&self.targets.join(",")))
-            .transpose()
-            .map_err(|error| error.about("targets"))?;
+        let named =
+            (!squares.is_empty()).then(|| statement::squares(&squares.join(","), "target").map(Cells::Named));
+        let targets = named.into_iter().chain(conditions.iter().map(|condition| self.cells(condition)));
+        let targets = targets.collect::<Result<Vec<_>>>().map_err(|error| error.about("targets"))?;
+        self.statements.extend(targets.into_iter().map(Statement::Targets));
         let wants_fewest = army.iter().any(|spec| spec.number.extreme() == Some(Extreme::Min));
         Ok(Family {
             shape: self.shape,
@@ -446,7 +474,7 @@ impl Setup {
             drawn,
             given,
             rules: Rules::by_default(if wants_fewest { Rule::Cover } else { Rule::Peace }),
-            targets,
+            statements: self.statements,
             regions: self.regions,
             equivalence: Equivalence::default(),
             is_position: false,
@@ -492,6 +520,7 @@ impl Setup {
             permutation: None,
             targets: Vec::new(),
             regions: None,
+            statements: Vec::new(),
             has_sides: false,
             closed: Vec::new(),
             diagnostics: Diagnostics::default(),

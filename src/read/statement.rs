@@ -16,7 +16,9 @@ const RANGES: &str = "write a number or a range, such as `2`, `1..3`, `..2`, `2.
 pub(super) fn range(scanner: &mut Scanner) -> Result<Number> {
     scanner.skip_spaces();
     let start = scanner.at();
-    let end = |scanner: &mut Scanner| expression::comes_next(scanner).then(|| expression::quantity(scanner)).transpose();
+    let end = |scanner: &mut Scanner| {
+        expression::comes_next(scanner).then(|| expression::quantity(scanner)).transpose()
+    };
     let least = end(scanner)?;
     let most = if scanner.eat_spaced("..") { end(scanner)? } else { least.clone() };
     let (number, span) = (Number { least, most }, start..scanner.at());
@@ -57,7 +59,8 @@ pub(super) fn squares(text: &str, noun: &str) -> Result<Vec<NamedSquare>> {
             return Err(scanner.blame_word(start, format!("this {noun} is not a square")).mend(FORMS).into());
         };
         let written = scanner.since(start);
-        let refuse = |fault: &str| scanner.blame_since(start, format!("the {noun} {} {fault}", quote(written)));
+        let refuse =
+            |fault: &str| scanner.blame_since(start, format!("the {noun} {} {fault}", quote(written)));
         if !named.insert(square) {
             return Err(refuse("is named twice").mend("name each square once").into());
         }
@@ -129,7 +132,11 @@ impl Setup {
         self.stating("weights", |_| Ok(Statement::Weights(matrix::weights(matrix)?.into())))
     }
 
-    fn stating(mut self, option: &'static str, read: impl FnOnce(&Self) -> Result<Statement>) -> Result<Self> {
+    fn stating(
+        mut self,
+        option: &'static str,
+        read: impl FnOnce(&Self) -> Result<Statement>,
+    ) -> Result<Self> {
         self.statements.push(read(&self).map_err(|error| error.about(option))?);
         Ok(self)
     }

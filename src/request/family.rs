@@ -3,27 +3,48 @@
 use super::board::{missing, unopened};
 use super::problems::Reading;
 use super::session::Session;
-use super::values::{choice, invalid, split_at_commas};
+use super::values::{choice, split_at_commas};
 use super::{Request, Source};
-use crate::error::{Error, Result};
-use crate::problem::{Family, Group, Rule};
+use crate::error::Result;
+use crate::problem::{Family, Group, Lines, Rule};
 use crate::read::Setup;
 
 impl Request {
-    fn rules(&self) -> Result<Vec<Rule>> {
-        let rule = |word: &str| {
-            word.parse()
-                .map_err(|error: Error| error.amended(|own| own.about("rule").at(word, 0..word.len())))
-        };
-        split_at_commas(&self.rule).map(rule).collect()
+    /// The groups, in British or American spelling, and the names of further symmetries.
+    fn groups(&self) -> Result<(Vec<Group>, Vec<&str>)> {
+        let british = |word| if str::eq_ignore_ascii_case(word, "colors") { "colours" } else { word };
+        let is_symmetry = |word: &&str| word.contains(['-', '(']) || word.trim() == "identity";
+        let (names, groups): (Vec<_>, Vec<_>) =
+            split_at_commas(&self.group).map(str::trim).partition(is_symmetry);
+        let group = |word| choice("group", british(word), Group::ALL, Group::name);
+        Ok((groups.into_iter().map(group).collect::<Result<_>>()?, names))
     }
 
-    /// In British or American spelling.
-    fn groups(&self) -> Result<Vec<Group>> {
-        let british = |word| if str::eq_ignore_ascii_case(word, "colors") { "colours" } else { word };
-        split_at_commas(&self.group)
-            .map(|word| choice("group", british(word), Group::ALL, Group::name))
-            .collect()
+    /// Applies the fields that limit where pieces stand, and the weights.
+    fn restricted(&self, mut setup: Setup) -> Result<Setup> {
+        let per_line = [
+            (Lines::Rows, &self.per_row),
+            (Lines::Columns, &self.per_column),
+            (Lines::Diagonals, &self.per_diagonal),
+            (Lines::All, &self.per_line),
+        ];
+        for (lines, range) in per_line.into_iter().filter_map(|(lines, range)| Some((lines, range.as_ref()?)))
+        {
+            setup = setup.per_line(lines, range)?;
+        }
+        setup = self.quota.iter().try_fold(setup, |setup, text| setup.quota(text))?;
+        setup = self.clue.iter().try_fold(setup, |setup, text| setup.clue(text))?;
+        setup = self.only.iter().try_fold(setup, |setup, text| setup.only(text))?;
+        match &self.weights {
+            None => Ok(setup),
+            Some(Source::Typed(matrix) | Source::Contents { text: matrix, name: None }) => {
+                setup.weights(matrix)
+            }
+            Some(Source::Contents { text, name: Some(name) }) => {
+                setup.weights(text).map_err(|error| error.in_file(name))
+            }
+            Some(Source::File(_)) => Err(unopened("weights")),
+        }
     }
 }
 
@@ -31,8 +52,10 @@ impl Session<'_> {
     pub(super) fn family(&self, reading: Reading) -> Result<Family> {
         let request = self.request;
         request.requires("per-region", &["regions"])?;
-        let (rules, groups) = (request.rules()?, request.groups()?);
-        let setup = self.modified(request.setup()?, &rules, reading)?;
+        request.requires("symmetry", &["distinct"])?;
+        let (rules, (groups, generators)) =
+            (Vec::from_iter(split_at_commas(&request.rule)), request.groups()?);
+        let setup = request.restricted(self.modified(request.setup()?, &rules, reading)?)?;
         let mut family = match (reading, request.army.as_deref()) {
             (Reading::Position, army) => setup.position(army).map_err(|error| error.about("board")),
             (Reading::AnyArmy, None) => setup.own_army(),
@@ -40,7 +63,10 @@ impl Session<'_> {
             (_, Some(army)) => setup.army(army),
         }?;
         if !rules.is_empty() {
-            family = family.with_rules(&rules);
+            family = family.with_rules_named(&rules)?;
+        }
+        if request.no_blocking {
+            family = family.without_blocking();
         }
         if request.opposite_bishops {
             family = family.opposite_bishops();
@@ -51,14 +77,17 @@ impl Session<'_> {
         if request.chequered {
             family = family.chequered();
         }
-        if !groups.is_empty() {
-            family = family.with_group(&groups);
+        if !request.group.is_empty() {
+            family = family.with_generators(&groups, &generators);
         }
-        Ok(family)
+        if let Some(kind) = &request.symmetry {
+            family = family.distinct_with_symmetry(kind);
+        }
+        Ok(family.fixed_by(&Vec::from_iter(split_at_commas(&request.fixed).map(str::trim))))
     }
 
     /// Applies the fields that change the board.
-    fn modified(&self, mut setup: Setup, rules: &[Rule], reading: Reading) -> Result<Setup> {
+    fn modified(&self, mut setup: Setup, rules: &[&str], reading: Reading) -> Result<Setup> {
         let request = self.request;
         for condition in &request.close {
             setup = setup.close(condition).map_err(|error| error.about("close"))?;
@@ -72,15 +101,17 @@ impl Session<'_> {
         if request.walls {
             setup = setup.walls();
         }
-        if rules.contains(&Rule::ColourPeace) {
+        if rules.iter().any(|rule| rule.parse() == Ok(Rule::ColourPeace)) {
             setup = setup.coloured();
         }
         match &request.regions {
             Some(Source::Typed(grid) | Source::Contents { text: grid, .. }) => {
-                let pieces = request.per_region.as_deref().unwrap_or("1");
-                let pieces =
-                    pieces.parse().map_err(|_| invalid("per-region", pieces, "write a whole number"))?;
-                setup = setup.regions(grid, pieces).map_err(|error| error.about("regions"))?;
+                let range = request.per_region.as_deref();
+                let pieces = range.map_or(Ok(1), |range| range.trim().parse());
+                setup = setup
+                    .regions(grid, pieces.clone().unwrap_or(0))
+                    .map_err(|error| error.about("regions"))?;
+                setup = range.into_iter().filter(|_| pieces.is_err()).try_fold(setup, Setup::per_region)?;
             }
             Some(Source::File(_)) => return Err(unopened("regions")),
             None => {}

@@ -13,8 +13,7 @@ use super::terms::Printed;
 use super::values::{self, Source, Value};
 use super::{Field, Views};
 use crate::engine::Engine;
-use crate::problem::Group;
-use crate::question::ExportFormat;
+use crate::question::{ExportFormat, Statistic};
 use crate::run::{Device, Shard};
 use crate::write::Format;
 
@@ -127,6 +126,12 @@ fields! {
     single: bool = "single" { commands: &[Poly], role: Presentation }
     /// Count full rook placements on the whole rectangle, by how many rooks stand on closed cells
     hits: bool = "hits" { commands: &[Poly] }
+    /// Count the placements by their safe squares or their attacking pairs, in one variable
+    by: Option<String> = "by" {
+        commands: &[Poly], placeholder: "WHAT", choices: |_| Statistic::ALL.iter().map(|own| own.name()).collect(),
+    }
+    /// Divide by the count of the same army with no rule
+    probability: bool = "probability" { commands: &[Count] }
     /// Print the coefficients by the number of pieces, which for a range of n are the rows of a triangle
     triangle: bool = "triangle" { commands: &[Poly], role: Presentation }
 
@@ -144,6 +149,8 @@ fields! {
     least: bool = "least" { commands: &[Coverage] }
     /// Count occupied squares too
     occupied: bool = "occupied" { commands: &[Coverage] }
+    /// Count the squares that are neither occupied nor attacked instead
+    safe: bool = "safe" { commands: &[Coverage] }
     /// For a strip: prove a formula in n for the optimum
     formula: bool = "formula" { commands: &[Max, Min] }
     /// Stop before counting the optima
@@ -212,9 +219,9 @@ fields! {
     m: Option<String> = "m" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
     /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
     given: Vec<String> = "given" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "PIECES" }
-    /// Close the cells where this holds, from 1 at the top left: 'row = col or row + 1 = col'
+    /// Close these squares, or those where a condition holds, from 1 at the top left: d8,e3 or 'row = col'
     close: Vec<String> = "close" {
-        commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "CONDITION",
+        commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "CELLS",
     }
     /// Read the board as pairs that name its open cells. Rows count from the top, and y from the bottom
     cells: Option<String> = "cells" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "ORDER" }
@@ -229,18 +236,39 @@ fields! {
     /// Make closed cells stop riders
     walls: bool = "walls" { commands: ON_A_BOARD, heading: PROBLEM }
     /// What must hold, instead of the default: a list of peace, cover, guard, maximal, kind-peace,
-    /// colour-peace, attacks=K, connected, any
+    /// colour-peace, connected, irredundant, minimal, saturated, any, or with a range such as 2, 1..3 or ..2:
+    /// attacks=RANGE, pairs=RANGE, cover=RANGE, guard=RANGE
     rule: Vec<String> = "rule" { commands: ON_A_BOARD, heading: PROBLEM, is_comma_separated: true, placeholder: "RULE" }
     /// Let no two bishops stand on one colour
     opposite_bishops: bool = "opposite-bishops" { commands: ON_A_BOARD, heading: PROBLEM }
-    /// The only squares that need covering: a1,b2
-    targets: Vec<String> = "targets" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "SQUARES" }
+    /// Let riders attack through pieces. Walls still stop them
+    no_blocking: bool = "no-blocking" { commands: ON_A_BOARD, heading: PROBLEM }
+    /// The only squares that need covering: a1,b2 or 'row = col'
+    targets: Vec<String> = "targets" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "CELLS" }
+    /// Let pieces stand only here, though every square still needs its guard: a1,b2 or 'row = col'
+    only: Vec<String> = "only" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "CELLS" }
     /// One piece in each lettered region: AAB/ACB/CCB, a file, or - for standard input
     regions: Option<Source> = "regions" {
         commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "GRID",
     }
-    /// So many pieces in each region [default: 1]
-    per_region: Option<String> = "per-region" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "N" }
+    /// So many pieces in each region: 2, 1..3, ..2, 2.. or n-1 [default: 1]
+    per_region: Option<String> = "per-region" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    /// So many pieces on each row
+    per_row: Option<String> = "per-row" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    /// So many pieces on each column
+    per_column: Option<String> = "per-column" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    /// So many pieces on each diagonal, both ways
+    per_diagonal: Option<String> = "per-diagonal" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    /// So many pieces on every straight line, of any slope
+    per_line: Option<String> = "per-line" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    /// So many pieces stand on these cells: 'a1,b2: 1' or 'row = col: ..2'
+    quota: Vec<String> = "quota" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "CELLS: RANGE" }
+    /// So many pieces attack each of these squares: 'c2: 1..2'
+    clue: Vec<String> = "clue" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "CELLS: RANGE" }
+    /// A whole number for each cell, which counts multiply and optima add: 1,2/3,4, a file, or - for standard input
+    weights: Option<Source> = "weights" {
+        commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "MATRIX",
+    }
 
     /// Read the array in m and n as one b-file: by m + n and then m, or for each m the n up to m
     read: Option<String> = "read" {
@@ -262,12 +290,15 @@ fields! {
         commands: &[Count, Poly, Max, Min, Coverage, Formula], heading: SEQUENCES, role: Running, placeholder: "FILE",
     }
 
+    /// Only the placements that these symmetries keep: rotate-90, flip-left-right,flip-top-bottom
+    fixed: Vec<String> = "fixed" { commands: ON_A_BOARD, heading: SYMMETRY, is_comma_separated: true, placeholder: "SYMMETRIES" }
     /// Take placements that a symmetry of the problem makes alike as one
     distinct: bool = "distinct" { commands: WITH_CLASSES, declined: WITHOUT_CLASSES, heading: SYMMETRY }
-    /// The symmetries that count [default: all]
+    /// Only the classes with exactly this kind of symmetry, as `symmetry` names it: none, 'half turn'
+    symmetry: Option<String> = "symmetry" { commands: WITH_CLASSES, declined: WITHOUT_CLASSES, heading: SYMMETRY, placeholder: "KIND" }
+    /// The symmetries that count: all, rotations, shifts, colours, or generators such as flip-left-right [default: all]
     group: Vec<String> = "group" {
         commands: WITH_CLASSES, declined: WITHOUT_CLASSES, heading: SYMMETRY, is_comma_separated: true, placeholder: "GROUP",
-        choices: |_| Group::ALL.iter().map(|group| group.name()).collect(),
     }
     /// Count the two ways to chequer the board apart
     chequered: bool = "chequered" {

@@ -44,10 +44,13 @@ impl Request {
             (Arity::Many, Json::Array(values)) => {
                 values.iter().try_for_each(|value| self.set(name, value.as_str().ok_or_else(unsuited)?))
             }
-            (Arity::One, contents @ Json::Object(_)) if ["board", "regions", "against"].contains(&name) => {
+            (Arity::One, contents @ Json::Object(_))
+                if ["board", "regions", "weights", "against"].contains(&name) =>
+            {
                 let source = match name {
                     "board" => &mut self.board,
                     "regions" => &mut self.regions,
+                    "weights" => &mut self.weights,
                     _ => &mut self.against,
                 };
                 *source = Some(Source::deserialize(contents).map_err(|_| unsuited())?);

@@ -298,7 +298,14 @@ pub(super) fn choice<T: Copy>(
 
 /// The values of a list whose values may also be joined by commas.
 pub(super) fn split_at_commas(texts: &[String]) -> impl Iterator<Item = &str> {
-    texts.iter().flat_map(|text| text.split(','))
+    texts.iter().flat_map(|text| {
+        // A comma within brackets belongs to one value, as in `shift(1,0)`.
+        let mut depth = 0usize;
+        text.split(move |c| {
+            depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+            c == ',' && depth == 0
+        })
+    })
 }
 
 #[cfg(test)]

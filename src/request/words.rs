@@ -48,7 +48,7 @@ impl Request {
     /// What a checkpoint of this request is about: the words that say what is counted, and the
     /// contents of the files that were read. Their order and spelling are part of its format.
     pub fn subject(&self) -> Subject {
-        let sources = [("board", &self.board), ("regions", &self.regions)];
+        let sources = [("board", &self.board), ("regions", &self.regions), ("weights", &self.weights)];
         let texts = sources.into_iter().filter_map(|(name, source)| match source {
             Some(Source::Contents { text, .. }) => Some((name.to_owned(), text.clone())),
             _ => None,
@@ -85,7 +85,11 @@ impl Request {
         for text in &rest[end + 1..] {
             request.set(operands.next().ok_or_else(unknown)?.name, text)?;
         }
-        for (name, source) in [("board", &mut request.board), ("regions", &mut request.regions)] {
+        for (name, source) in [
+            ("board", &mut request.board),
+            ("regions", &mut request.regions),
+            ("weights", &mut request.weights),
+        ] {
             if let Some(text) = subject.texts.get(name) {
                 *source = Some(Source::Contents { text: text.clone(), name: None });
             }

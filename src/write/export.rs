@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::model::Slot;
-use crate::model::{Cnf, variable};
-use crate::problem::{Man, Problem, Quota};
+use crate::model::{Cnf, Literal, variable};
+use crate::problem::{Man, Problem, Quota, Score};
 use crate::question::{Body, Claim, Export};
 
 const INDEPENDENT: &str = "Placements are independent sets. The army's numbers are not in the graph.";
@@ -24,11 +24,16 @@ impl Display for Export {
             Body::Cnf(cnf) => {
                 comment(f, "c", "There is one solution for each placement.")?;
                 legend(f, problem, men)?;
-                formula(f, cnf)
+                formula(f, cnf)?;
+                // These lines are read by the solvers of the Model Counting Competition.
+                weights(problem, men).try_for_each(|(own, weight)| {
+                    writeln!(f, "c p weight {own} {weight} 0\nc p weight -{own} 1 0")
+                })
             }
             Body::Graph(edges) => {
                 legend(f, problem, men)?;
                 writeln!(f, "p edge {} {}", men.len(), edges.len())?;
+                weights(problem, men).try_for_each(|(vertex, weight)| writeln!(f, "n {vertex} {weight}"))?;
                 edges.iter().try_for_each(|&[a, b]| writeln!(f, "e {} {}", variable(a), variable(b)))
             }
             Body::Dot(edges) => {
@@ -37,6 +42,8 @@ impl Display for Export {
                     let label = one_line(name(problem, man)).replace('\\', r"\\").replace('"', "\\\"");
                     writeln!(f, "  {} [label=\"{label}\"];", variable(slot))?;
                 }
+                weights(problem, men)
+                    .try_for_each(|(vertex, weight)| writeln!(f, "  {vertex} [weight={weight}];"))?;
                 edges.iter().try_for_each(|&[a, b]| writeln!(f, "  {} -- {};", variable(a), variable(b)))?;
                 writeln!(f, "}}")
             }
@@ -74,13 +81,28 @@ impl Display for Claim<'_> {
 
 /// The problem in words, with its score.
 fn statement(problem: &Problem) -> String {
-    let Some(score) = problem.rules.score else { return problem.to_string() };
-    let number = match score.squares {
+    let number = |range: Quota| match range {
         Quota { least, most } if least == most => least.to_string(),
         Quota { least, most: u64::MAX } => format!("at least {least}"),
         Quota { least, most } => format!("{least} to {most}"),
     };
-    format!("{problem}; {number} squares {}attacked", if score.occupied { "occupied or " } else { "" })
+    match (problem.rules.score, problem.summands()) {
+        (Some(Score { occupied, squares }), _) => {
+            format!(
+                "{problem}; {} squares {}attacked",
+                number(squares),
+                if occupied { "occupied or " } else { "" }
+            )
+        }
+        (_, Some((_, total))) => format!("{problem}; the weights add up to {}", number(total)),
+        _ => problem.to_string(),
+    }
+}
+
+/// The number of each slot with its weight, if there are weights to multiply.
+fn weights(problem: &Problem, men: &[Man]) -> impl Iterator<Item = (Literal, u64)> {
+    let of_cell = problem.factors().into_iter();
+    of_cell.flat_map(move |of_cell| (0..).map(variable).zip(men.iter().map(|man| of_cell[man.cell.0])))
 }
 
 fn one_line(text: impl Display) -> String {

@@ -8,12 +8,28 @@ use crate::error::Result;
 use crate::question::Count;
 use crate::read::Variables;
 
-/// As `{"count": "92"}`.
+/// As `{"count": "92"}`, or `{"count": "6", "out_of": "84", "probability": "1/14"}`.
 impl Serialize for Count {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Count", 1)?;
         fields.serialize_field("count", &self.count.to_string())?;
+        if let Some(all) = &self.out_of {
+            fields.serialize_field("out_of", &all.to_string())?;
+            fields
+                .serialize_field("probability", &self.probability().map(|fraction| fraction.to_string()))?;
+        }
         fields.end()
+    }
+}
+
+/// The count, or its probability if that was asked for.
+impl std::fmt::Display for Count {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (&self.out_of, self.probability()) {
+            (None, _) => self.count.fmt(f),
+            (_, Some(fraction)) => fraction.fmt(f),
+            (_, None) => f.write_str("undefined"),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The moves of a piece, spelt out and drawn.
 
-use crate::problem::{Manner, Part, Path, Vector, NamedPiece, Piece};
+use crate::problem::{Manner, NamedPiece, Part, Path, Piece, Vector};
 
 /// The greatest distance that a diagram shows from its centre.
 const REACH: i64 = 12;
@@ -66,7 +66,7 @@ impl Piece {
                 lines.push(format!("{verb} beyond the picture: {}", far.join(" ")));
             }
         }
-        let leaves_plane = |part: &Part| matches!(part, Part::Spatial { lengths: [_, _, 1.., ..], .. });
+        let leaves_plane = |part: &Part| matches!(part, Part::Spatial { lengths, .. } if lengths[2] > 0);
         let spatial = self.components().iter().filter(|component| component.parts.iter().any(leaves_plane));
         lines.extend(spatial.map(|component| format!("out of the plane: {}", component.name)));
         lines.join("\n")

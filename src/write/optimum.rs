@@ -15,6 +15,7 @@ impl fmt::Display for Optimum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = |value: u64| match self.unit() {
             "k" => format!("k = {value}"),
+            "weight" => format!("a weight of {value}"),
             unit if value == 1 => format!("1 {}", unit.trim_end_matches('s')),
             unit => format!("{value} {unit}"),
         };

@@ -69,6 +69,38 @@ impl Verdict {
             Breach::Number { kind, standing } => {
                 ("army", format!("it has {}, and the board has {standing}", quota_words(&army[kind])))
             }
+            Breach::Pairs(pairs) => {
+                ("pairs", counted(pairs as usize, "pair has", "pairs have") + " an attack")
+            }
+            Breach::Covered { rule, square, pieces } => {
+                let verb = if matches!(rule, Rule::CoverBetween(..)) { "covered" } else { "attacked" };
+                (
+                    rule.name(),
+                    format!("{square} is {verb} by {}", counted(pieces as usize, "piece", "pieces")),
+                )
+            }
+            Breach::Needless(rule, square) => (rule.name(), format!("the piece on {square} is not needed")),
+            Breach::Unsaturated { kind, square } => {
+                (Rule::Saturated.name(), format!("another {} fits on {square}", army[kind].piece.name()))
+            }
+            Breach::Quota { lines, ends, standing } => {
+                let (option, noun) = lines.map_or(("quota", "set"), |lines| (lines.option(), lines.noun()));
+                let place = match ends {
+                    None => format!("a {noun} with no open cell"),
+                    Some([first, last]) if first == last => first.to_string(),
+                    Some([first, last]) => format!("the {noun} from {first} to {last}"),
+                };
+                (option, format!("{place} has {}", counted(standing as usize, "piece", "pieces")))
+            }
+            Breach::Clue { square, attackers } => (
+                "clue",
+                format!("{square} is attacked by {}", counted(attackers as usize, "piece", "pieces")),
+            ),
+            Breach::Outside(square) => ("only", format!("a piece stands on {square}")),
+            Breach::Asymmetric([square, image]) => {
+                ("fixed", format!("the piece on {square} has no image on {image}"))
+            }
+            Breach::Weight(sum) => ("weights", format!("they add up to {sum}")),
             Breach::Coverage(squares) => ("coverage", format!("the position covers {squares}")),
         };
         Finding { rule, reason }
@@ -83,7 +115,8 @@ impl Verdict {
     }
 }
 
-/// Whether the rules hold and why not, then a line for each attacking piece, and the unguarded squares.
+/// Whether the rules hold and why not, then a line for each attacking piece, the unguarded squares, and the
+/// number of safe ones.
 impl Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.holds { "the rules hold" } else { "the rules do not hold" })?;
@@ -95,6 +128,9 @@ impl Display for Verdict {
                 self.write_squares(f, self.bare())?;
             }
         }
+        for (rule, _) in self.rules().filter(|&(_, holds)| holds && !self.holds && self.rules().len() > 1) {
+            write!(f, "\n  {rule} holds")?;
+        }
         f.write_str(if self.attacks.is_empty() { "\nattacks: none" } else { "\nattacks:" })?;
         for attacks in self.attacks.chunk_by(|one, next| one[0] == next[0]) {
             let from = attacks[0][0];
@@ -103,15 +139,16 @@ impl Display for Verdict {
             self.write_squares(f, attacks.iter().map(|&[_, to]| to))?;
         }
         f.write_str("\nunguarded:")?;
-        self.write_squares(f, self.unguarded.iter().copied())
+        self.write_squares(f, self.unguarded.iter().copied())?;
+        write!(f, "\nsafe: {}", counted(self.safe(), "square", "squares"))
     }
 }
 
 /// As `{"holds": false, "attacks": [["a1", "c3"]], "unguarded": ["a1"], "breaches": [{"rule": "peace",
-/// "reason": "1 attack"}]}`.
+/// "reason": "1 attack"}], "rules": {"peace": false}, "safe": 0}`.
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_map(Some(4))?;
+        let mut fields = serializer.serialize_map(Some(6))?;
         fields.serialize_entry("holds", &self.holds)?;
         fields.serialize_entry("attacks", &Streamed(|| self.attacks()))?;
         fields.serialize_entry("unguarded", &Streamed(|| self.unguarded()))?;
@@ -119,6 +156,10 @@ impl Serialize for Verdict {
             "breaches",
             &Streamed(|| self.breaches.iter().map(|&breach| self.finding(breach))),
         )?;
+        let rules: std::collections::BTreeMap<_, _> =
+            self.rules().map(|(rule, holds)| (rule.to_string(), holds)).collect();
+        fields.serialize_entry("rules", &rules)?;
+        fields.serialize_entry("safe", &self.safe())?;
         fields.end()
     }
 }

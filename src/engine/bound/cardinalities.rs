@@ -50,7 +50,8 @@ impl Cardinalities {
         for &index in binding.flat_map(|slot| &tables.cardinalities[slot]) {
             let Cardinality { covers, degrees, .. } = &tables.model.cardinalities[index];
             self.statuses.clear();
-            self.statuses.extend(covers.iter().map(|cover| cover.status(Partial { placed: is_placed, free })));
+            self.statuses
+                .extend(covers.iter().map(|cover| cover.status(Partial { placed: is_placed, free })));
             *steps += 12 * covers.len();
             let from = |least| self.statuses.iter().filter(|&&status| status >= least).count() as u32;
             let [possible, met, sure] = [Status::Unmet, Status::Met, Status::Certain].map(from);

@@ -128,7 +128,10 @@ impl Bound {
         for start in units.map(|unit| &self.starts.list[unit]) {
             search.start(start);
             while search.advance(usize::MAX, budget)? == Listed::Placement {
-                sum.add_term(search.powers().to_vec(), self.tables.model.factor(search.placement()) * start.ways);
+                sum.add_term(
+                    search.powers().to_vec(),
+                    self.tables.model.factor(search.placement()) * start.ways,
+                );
             }
             share.add_finished(|| Ok(std::mem::take(&mut sum)))?;
         }

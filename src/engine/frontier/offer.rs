@@ -19,7 +19,8 @@ const FEWEST_SWEPT_STEPS: f64 = 1e9;
 
 pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
     let (rival, model) = (original.cost_to_beat, original.model.with_score_as_kind());
-    let optimal = original.optimal.filter(|&(kind, _)| model.kinds().contains(&kind) && model.factors.is_empty());
+    let optimal =
+        original.optimal.filter(|&(kind, _)| model.kinds().contains(&kind) && model.factors.is_empty());
     // Whether a sweep could do the same work, with the same sums.
     let is_swept = rival.is_finite()
         && !original.thorough

@@ -71,7 +71,9 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
         return Err("the pieces ride more than two lines".into());
     }
     if !model.factors.is_empty() {
-        return Permanent::offer(survey).map(|offer| vec![offer]).ok_or("the weights make no permanent of up to 62 rows".into());
+        return Permanent::offer(survey)
+            .map(|offer| vec![offer])
+            .ok_or("the weights make no permanent of up to 62 rows".into());
     }
     let graph = Graph::of(&survey.conflicts);
     let most = survey.capacities()[model.kind(0)] as usize;

@@ -48,15 +48,19 @@ impl Permanent {
         (is_matching && tally.degrees.least == tally.degrees.most).then_some(())?;
         // A slot on fewer than two lines gets lines of its own.
         let mut ends = vec![Vec::new(); model.len()];
-        (0..).zip(&model.lines).for_each(|(line, own)| own.slots().for_each(|slot| ends[slot as usize].push(line)));
+        (0..)
+            .zip(&model.lines)
+            .for_each(|(line, own)| own.slots().for_each(|slot| ends[slot as usize].push(line)));
         let mut fresh = model.lines.len() as u32..;
         ends.iter_mut().for_each(|ends| ends.extend(fresh.by_ref().take(2 - ends.len())));
         let lines = fresh.start;
         (lines as usize <= 2 * LARGEST_ORDER).then_some(())?;
         // Each line has a copy for either side, and a slot joins opposite sides.
         let mut sides = DisjointSets::new(2 * lines as usize);
-        ends.iter().for_each(|ends| [0, 1].into_iter().for_each(|side| sides.join(2 * ends[0] + side, 2 * ends[1] + 1 - side)));
-        let (mut sizes, mut places) = ([0; 2], Vec::new());
+        ends.iter().for_each(|ends| {
+            [0, 1].into_iter().for_each(|side| sides.join(2 * ends[0] + side, 2 * ends[1] + 1 - side))
+        });
+        let (mut sizes, mut places) = ([0usize; 2], Vec::new());
         for line in 0..lines {
             let roots = [0, 1].map(|side| sides.root(2 * line + side));
             let side = (roots[0] != roots[1]).then_some(usize::from(roots[0] > roots[1]))?;
@@ -67,13 +71,15 @@ impl Permanent {
         let borders = [sizes[1].checked_sub(pieces)?, sizes[0].checked_sub(pieces)?];
         let order = Some(sizes[0] + borders[0]).filter(|order| (1..=LARGEST_ORDER).contains(order))?;
         let entry = |row: usize, column: usize| i64::from((row < sizes[0]) != (column < sizes[1]));
-        let mut rows: Vec<Vec<i64>> = (0..order).map(|row| (0..order).map(|column| entry(row, column)).collect()).collect();
+        let mut rows: Vec<Vec<i64>> =
+            (0..order).map(|row| (0..order).map(|column| entry(row, column)).collect()).collect();
         for (slot, ends) in (0..).zip(&ends) {
             let mut at = [0; 2];
             ends.iter().map(|&line| places[line as usize]).for_each(|(side, index)| at[side] = index);
             rows[at[0]][at[1]] = rows[at[0]][at[1]].checked_add(model.factor(&[slot]).try_into().ok()?)?;
         }
-        let sums = (0..order).map(|column| rows.iter().try_fold(0i64, |sum, row| sum.checked_add(row[column])));
+        let sums =
+            (0..order).map(|column| rows.iter().try_fold(0i64, |sum, row| sum.checked_add(row[column])));
         let greatest = sums.collect::<Option<Vec<_>>>()?.into_iter().max()?.max(1);
         greatest.checked_mul(2)?;
         Some(Self { rows, borders, run: 64 / (greatest.ilog2() as usize + 1) })
@@ -85,7 +91,8 @@ impl Permanent {
         let steps = STEPS_PER_COLUMN * order as f64 + STEPS_PER_PAIR_OF_WORDS * words * words;
         (!survey.model.factors.is_empty() || (SMALLEST_PLAIN_ORDER..).contains(&order)).then(|| Offer {
             method: Method::Permanent { order, borders: matrix.borders },
-            cost: steps * 2f64.powi(order as i32 - 1) + super::SETUP_STEPS * survey.model.constraint_size() as f64,
+            cost: steps * 2f64.powi(order as i32 - 1)
+                + super::SETUP_STEPS * survey.model.constraint_size() as f64,
             memory: 0.0,
             reason: format!("a permanent of order {order}, by Glynn's formula"),
         })
@@ -106,9 +113,12 @@ impl Permanent {
     fn terms(&self, unit: usize, poller: &mut Poller) -> Result<[Vec<u64>; 2]> {
         let choices = (unit as u64) << self.unit_bits()..(unit as u64 + 1) << self.unit_bits();
         let is_negated = |choice: u64, row: usize| (choice ^ choice >> 1) << 1 >> row & 1 == 1;
-        let signed = |row: usize, column: usize| self.rows[row][column] * if is_negated(choices.start, row) { -1 } else { 1 };
+        let signed = |row: usize, column: usize| {
+            self.rows[row][column] * if is_negated(choices.start, row) { -1 } else { 1 }
+        };
         let order = self.rows.len();
-        let mut sums: Vec<i64> = (0..order).map(|column| (0..order).map(|row| signed(row, column)).sum()).collect();
+        let mut sums: Vec<i64> =
+            (0..order).map(|column| (0..order).map(|row| signed(row, column)).sum()).collect();
         let (mut totals, mut product) = ([0, 1].map(|_| vec![0; self.words() + 1]), vec![0; self.words()]);
         for choice in choices.clone() {
             if choice > choices.start {
@@ -127,12 +137,17 @@ impl Permanent {
                     word.wrapping_mul(sum.unsigned_abs())
                 });
                 let mut carry = if length == 0 { word } else { 0 };
-                product[..length].iter_mut().for_each(|own: &mut u64| (*own, carry) = own.carrying_mul(word, carry));
+                product[..length]
+                    .iter_mut()
+                    .for_each(|own: &mut u64| (*own, carry) = own.carrying_mul(word, carry));
                 product[length] = carry;
             }
             // Each step of a Gray code changes the parity of the signs.
             let (total, mut carry) = (&mut totals[usize::from((signs < 0) != (choice % 2 == 1))], false);
-            total.iter_mut().zip(&product).for_each(|(own, &word): (&mut u64, _)| (*own, carry) = own.carrying_add(word, carry));
+            total
+                .iter_mut()
+                .zip(&product)
+                .for_each(|(own, &word): (&mut u64, _)| (*own, carry) = own.carrying_add(word, carry));
             total[product.len()] += u64::from(carry);
             poller.record(order)?;
         }
@@ -153,7 +168,12 @@ impl Job for Permanent {
         1 << (self.rows.len() - 1 - self.unit_bits())
     }
 
-    fn sum(&self, units: &mut dyn Iterator<Item = usize>, budget: &Budget, share: &mut Share) -> Result<Polynomial> {
+    fn sum(
+        &self,
+        units: &mut dyn Iterator<Item = usize>,
+        budget: &Budget,
+        share: &mut Share,
+    ) -> Result<Polynomial> {
         let (mut sum, mut poller) = (Polynomial::ZERO, Poller::new(budget));
         for unit in units {
             for (sign, words) in (0..).zip(self.terms(unit, &mut poller)?) {

@@ -154,7 +154,12 @@ impl<'a> Summation<'a> {
     /// dropped, and the flags of those that are kept come with the program.
     pub fn advance(&self, walk: &mut Walk, table: &mut Table) -> Result<(Arc<Program>, Option<Vec<bool>>)> {
         let (gain, program) = (self.gain(walk.turn), walk.advance()?);
-        table.run(&program, gain, self.model.factors.get(self.order[walk.turn - 1] as usize), self.window(walk.turn))?;
+        table.run(
+            &program,
+            gain,
+            self.model.factors.get(self.order[walk.turn - 1] as usize),
+            self.window(walk.turn),
+        )?;
         // A residue of 0 may be dropped too, since all its multiples are 0.
         let may_drop = !walk.has_replayed && (self.windows.cut || !self.floors.is_empty());
         let kept = may_drop.then(|| table.drop_zeros()).flatten();

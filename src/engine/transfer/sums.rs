@@ -68,7 +68,9 @@ impl Sums<'_> {
         match semiring {
             Semiring::Exact if self.factor.is_some() => {
                 let factor = self.factor.unwrap_or_default();
-                self.combine(self.limbs, |sum, term, places| add_product(sum, term, if places { factor } else { &[1] }))
+                self.combine(self.limbs, |sum, term, places| {
+                    add_product(sum, term, if places { factor } else { &[1] })
+                })
             }
             Semiring::Exact => with_isa!(simd, isa => self.add_exactly(isa)),
             Semiring::Modulo(modulus) => self.combine(1, |sum, term, _| {

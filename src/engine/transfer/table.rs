@@ -137,7 +137,13 @@ impl<'a> Table<'a> {
     }
 
     /// Runs the step of one slot, and then keeps the powers in `window`.
-    pub(super) fn run(&mut self, program: &Program, gain: Gain, factor: Option<&BigUint>, window: Vec<Degrees>) -> Result<()> {
+    pub(super) fn run(
+        &mut self,
+        program: &Program,
+        gain: Gain,
+        factor: Option<&BigUint>,
+        window: Vec<Degrees>,
+    ) -> Result<()> {
         let factor = factor.map(BigUint::to_u64_digits);
         let _runs = self.budget.lease(volume(&window).saturating_mul(2 * size_of::<Run>()))?;
         let runs = [0, gain.power].map(|power| runs(&self.window, &window, gain.kind, power));

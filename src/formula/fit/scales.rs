@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use super::size::{EXPONENTIAL, Size, clamped, lcm};
 use crate::algebra::CompactSort;
-use crate::problem::{Cells, Path, Statement, AXES, Family, Group, Kind, Offset, Problem, Quota, Shape, Tiling};
+use crate::problem::{
+    AXES, Cells, Family, Group, Kind, Offset, Path, Problem, Quota, Shape, Statement, Tiling,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Scales {
@@ -74,7 +76,8 @@ impl Constants {
             }
         };
         let (stated_cells, ranges): (Vec<_>, Vec<_>) = family.statements.iter().map(Statement::parts).unzip();
-        let (mut named, mut conditions) = (Vec::from_iter(&family.modifiers.closed), Vec::from_iter(&family.modifiers.closing));
+        let (mut named, mut conditions) =
+            (Vec::from_iter(&family.modifiers.closed), Vec::from_iter(&family.modifiers.closing));
         for cells in stated_cells.into_iter().flatten() {
             match cells {
                 Cells::Named(squares) => named.extend(squares),
@@ -90,7 +93,12 @@ impl Constants {
             pieces = pieces.saturating_add(ends.iter().map(Size::at_one).max().unwrap_or(0));
             numbers.extend(ends);
         }
-        let ends = first.rules.list.iter().filter_map(|rule| rule.range()).flat_map(|range| [range.least, range.most]);
+        let ends = first
+            .rules
+            .list
+            .iter()
+            .filter_map(|rule| rule.range())
+            .flat_map(|range| [range.least, range.most]);
         let attackers = ends.filter(|&end| end < u32::MAX).map(|end| u64::from(end) + 1);
         let given = family.given.iter().map(|given| given.square);
         let squares = given.chain(named.into_iter().map(|named| named.square));
@@ -131,7 +139,11 @@ impl Constants {
         let in_n = self.sides.iter().chain(&self.numbers).map(|size| size.period).fold(1, lcm);
         let on_the_board = self.conditions.iter().map(|size| size.period).fold(1, lcm);
         // A packing or a cover repeats with the span of one piece.
-        let span = if has_few_pieces && !first.rules.want_covers() && !first.rules.ask_about_targets() { 1 } else { 2 * moves.longest + 1 };
+        let span = if has_few_pieces && !first.rules.want_covers() && !first.rules.ask_about_targets() {
+            1
+        } else {
+            2 * moves.longest + 1
+        };
         let by_moves = span.max(self.period_of_rides(first, moves, has_few_pieces));
         product([in_n, on_the_board, by_moves, self.period_of_symmetry(first)])
     }
@@ -160,7 +172,10 @@ impl Constants {
         let Problem { board, equivalence, rules, .. } = first;
         // Rotations of a square grid distinguish n modulo 2, and those of a hexagonal grid modulo 2 and 3.
         let parity_period = if board.geometry.tiling == Tiling::Squares { 2 } else { 6 };
-        let has_parity = equivalence.distinct || equivalence.chequered || !equivalence.fixed.is_empty() || rules.opposite_bishops;
+        let has_parity = equivalence.distinct
+            || equivalence.chequered
+            || !equivalence.fixed.is_empty()
+            || rules.opposite_bishops;
         // A shift fixes a placement only if its order divides both a side and the number of pieces.
         let has_shifts = equivalence.distinct && equivalence.groups.contains(&Group::Shifts);
         product([if has_parity { parity_period } else { 1 }, if has_shifts { self.pieces } else { 1 }])
@@ -199,7 +214,10 @@ impl MoveLengths {
             .iter()
             .flat_map(|[a, b]| projections.iter().map(move |[c, d]| clamped(a * d - b * c)));
         Self {
-            longest: leaps.iter().map(|path| length(&path.step).saturating_mul(path.range.into())).fold(longest_ride, u64::max),
+            longest: leaps
+                .iter()
+                .map(|path| length(&path.step).saturating_mul(path.range.into()))
+                .fold(longest_ride, u64::max),
             longest_ride,
             lines: lines.len(),
             determinant: determinants.fold(1, u64::max),

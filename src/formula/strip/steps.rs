@@ -74,7 +74,9 @@ impl Strip<'_> {
         let (mut reach, mut period) = (1u64, if problem.rules.opposite_bishops { 2 } else { 1u64 });
         let rules = &problem.rules;
         let sees_whole_lines = rules.list.iter().any(|rule| {
-            rule.is_about_others() || *rule == Rule::Irredundant || rules.ignores_blocking && rule.range().is_some()
+            rule.is_about_others()
+                || *rule == Rule::Irredundant
+                || rules.ignores_blocking && rule.range().is_some()
                 || matches!(rule, Rule::Pairs(..))
         });
         // How often a step fits across the strip, or `None` if it goes straight along.
@@ -100,7 +102,10 @@ impl Strip<'_> {
             for step in moves.rides.iter().chain(&moves.hops) {
                 match (step.0[axis].unsigned_abs(), fits(step)) {
                     (1.., None) if sees_whole_lines => {
-                        return Err(Complaint::new("these rules depend on every piece of a line along the strip").past_limit());
+                        return Err(Complaint::new(
+                            "these rules depend on every piece of a line along the strip",
+                        )
+                        .past_limit());
                     }
                     (0, _) | (1, None) => {}
                     _ if is_glued => return Err(Complaint::new("a ride winds round the board").past_limit()),

@@ -74,7 +74,9 @@ impl Constraint for Cardinality {
 
     fn condition(&self) -> Condition {
         let is_within = Condition::count(self.covers.iter().map(Cover::condition).collect(), self.degrees);
-        Condition::any(self.when.iter().map(|&slot| Condition::Occupied(slot).negated()).chain([is_within]).collect())
+        Condition::any(
+            self.when.iter().map(|&slot| Condition::Occupied(slot).negated()).chain([is_within]).collect(),
+        )
     }
 
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {

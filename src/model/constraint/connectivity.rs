@@ -11,7 +11,9 @@ use super::{Constraint, Cover, Further, Ray, Sort, Substitution};
 use crate::algebra::{CompactSort, Diagram, DisjointSets};
 use crate::error::{Complaint, Result};
 use crate::model::slots::Slots;
-use crate::model::{Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, TRUE, Transition, variable};
+use crate::model::{
+    Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, TRUE, Transition, variable,
+};
 use crate::problem::{Cell, Manner, Offset, Path, Reach};
 use crate::run::checkpoint::{Encode, Encoder};
 
@@ -59,10 +61,14 @@ impl Connectivity {
         }
         for (vertex, man) in (0..).zip(pieces.iter().map(|&slot| slots.men[slot as usize])) {
             let reach = &army[man.kind].reach;
-            let is_along_line = |path: &Path| *path == Path::straight(Manner::Ride, path.step, Path::<Offset>::ENDLESS) && is_common(&path.step);
+            let is_along_line = |path: &Path| {
+                *path == Path::straight(Manner::Ride, path.step, Path::<Offset>::ENDLESS)
+                    && is_common(&path.step)
+            };
             for path in reach.as_paths().filter(|path| !is_along_line(path)) {
                 slots.for_each_attack(pieces[vertex as usize], &path, &|_| true, &mut |attack| {
-                    let condition = Cover::new(Vec::new(), vec![Ray { has_fixed_attacker: true, ..attack.ray([]) }]);
+                    let condition =
+                        Cover::new(Vec::new(), vec![Ray { has_fixed_attacker: true, ..attack.ray([]) }]);
                     for other in on(attack.target) {
                         reserve(condition.as_slice())?;
                         let ends = [vertex.min(other), vertex.max(other)];
@@ -201,7 +207,11 @@ impl Constraint for Connectivity {
     }
 
     fn condition(&self) -> Condition {
-        if self.is_settled() { Condition::Constant(self.holds(&|_| false)) } else { Condition::Connected(self.clone().into()) }
+        if self.is_settled() {
+            Condition::Constant(self.holds(&|_| false))
+        } else {
+            Condition::Connected(self.clone().into())
+        }
     }
 
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {

@@ -32,7 +32,9 @@ impl Sum {
         let mut columns = vec![Vec::new(); 2 * u32::BITS as usize];
         for (term, weight) in &self.terms {
             let literal = term.literal(clauses)?;
-            (0..u32::BITS).filter(|bit| weight >> bit & 1 == 1).for_each(|bit| columns[bit as usize].push(literal));
+            (0..u32::BITS)
+                .filter(|bit| weight >> bit & 1 == 1)
+                .for_each(|bit| columns[bit as usize].push(literal));
         }
         let mut digits = Vec::new();
         for bit in 0..u32::BITS as usize {
@@ -98,7 +100,8 @@ impl Constraint for Sum {
 
     /// Each term comes as often as its weight says, so this suits only small weights.
     fn condition(&self) -> Condition {
-        let repeated = |(term, weight): &(Condition, u32)| std::iter::repeat_n(term.clone(), *weight as usize);
+        let repeated =
+            |(term, weight): &(Condition, u32)| std::iter::repeat_n(term.clone(), *weight as usize);
         Condition::count(self.terms.iter().flat_map(repeated).collect(), self.range)
     }
 
@@ -145,7 +148,11 @@ impl Constraint for Sum {
 impl Model {
     /// Adds a sum in normal form, unless it always lies in its range.
     pub(crate) fn add_sum(&mut self, mut terms: Vec<(Condition, u32)>, range: Degrees) {
-        let sure = terms.iter().filter(|(term, _)| *term == Condition::Constant(true)).map(|(_, weight)| weight).sum();
+        let sure = terms
+            .iter()
+            .filter(|(term, _)| *term == Condition::Constant(true))
+            .map(|(_, weight)| weight)
+            .sum();
         terms.retain(|(term, weight)| !matches!(term, Condition::Constant(_)) && *weight > 0);
         let sum = Sum { terms, range: range.after(sure).unwrap_or(Degrees { least: 1, most: 0 }) };
         let total = sum.total(|_| true);
@@ -183,7 +190,11 @@ fn steps(
     let (mut steps, mut sum_bits) = (Vec::<Arc<dyn Transition>>::new(), 0);
     for turn in 0..automata.len() as u32 {
         let beginning = std::iter::from_fn(|| waiting.next_if(|(diagram, _)| diagram.first == turn));
-        open.extend(beginning.map(|(diagram, weight)| OpenTerm { nodes: vec![diagram], weight, is_new: true }));
+        open.extend(beginning.map(|(diagram, weight)| OpenTerm {
+            nodes: vec![diagram],
+            weight,
+            is_new: true,
+        }));
         let terms: Vec<TermStep> = open.iter_mut().map(|term| term.advance(turn, automata)).collect();
         undecided -= open.extract_if(.., |term| term.nodes.is_empty()).map(|term| term.weight).sum::<u32>();
         automata.diagrams.work += terms.iter().map(|term| term.next.len()).sum::<usize>();
@@ -199,7 +210,8 @@ fn steps(
 
 impl OpenTerm {
     fn advance(&mut self, turn: u32, automata: &Automata) -> TermStep {
-        let cofactors: Vec<_> = self.nodes.iter().map(|&node| automata.diagrams.cofactors(node, turn)).collect();
+        let cofactors: Vec<_> =
+            self.nodes.iter().map(|&node| automata.diagrams.cofactors(node, turn)).collect();
         let old_bits = if self.is_new { 0 } else { bits_for(self.nodes.len()) };
         self.nodes = cofactors.iter().flatten().copied().filter(|node| !node.is_constant()).collect();
         self.nodes.compact_sort_by(Ord::cmp);

@@ -2,16 +2,17 @@
 //! an independent test of every placement that an engine finds.
 
 mod position;
+mod rules;
 #[cfg(test)]
 mod tests;
 
 use super::{Options, Placement, Verification};
-use crate::algebra::{CompactSort, DisjointSets};
 use crate::engine::reference;
 use crate::error::{Complaint, Error, Result, field, leave_out};
-use crate::problem::{Cell, Man, Piece, Problem, Rule, Square};
+use crate::problem::{Cell, Lines, Man, Mark, Problem, Rule, Square};
 use crate::run::Budget;
 use position::Position;
+use rules::Examined;
 
 /// The reference engine verifies a check of at most this many pieces, since it scans all of them at each step
 /// of each ride.
@@ -33,6 +34,8 @@ pub struct Verdict {
     pub(crate) attacks: Vec<[Cell; 2]>,
     /// The target cells that nothing attacks, in the order of their squares.
     pub(crate) unguarded: Vec<Cell>,
+    /// The problem's rules that hold.
+    pub(crate) obeyed: Vec<Rule>,
     /// For each cell, whether a piece attacks it.
     pub(crate) is_attacked: Vec<bool>,
 }
@@ -46,7 +49,7 @@ pub enum Breach {
     /// The piece on the first square attacks the piece on the second, which this rule forbids. There may be
     /// more such attacks.
     Attack(Rule, [Square; 2]),
-    /// A piece attacks more or fewer pieces than [`Rule::Attacks`] asks for.
+    /// A piece attacks more or fewer pieces than [`Rule::Attacks`] or [`Rule::AttacksBetween`] asks for.
     Victims {
         /// Where the first such piece stands.
         square: Square,
@@ -84,6 +87,48 @@ pub enum Breach {
     },
     /// The position covers this many squares, which is not the number that the optimum asks for.
     Coverage(u64),
+    /// So many pairs of pieces have an attack between them, which [`Rule::Pairs`] forbids.
+    Pairs(u64),
+    /// A square is covered or guarded too often, or too seldom.
+    Covered {
+        /// The rule that counts.
+        rule: Rule,
+        /// The first such square.
+        square: Square,
+        /// The number of pieces that cover or guard it.
+        pieces: u64,
+    },
+    /// The piece on this square is not needed, as [`Rule::Irredundant`] or [`Rule::Minimal`] asks.
+    Needless(Rule, Square),
+    /// One more piece keeps the other rules and limits, against [`Rule::Saturated`].
+    Unsaturated {
+        /// A kind that can be added.
+        kind: usize,
+        /// The first square on which it can be added.
+        square: Square,
+    },
+    /// A line, or the cells of a quota, have too many pieces or too few. Of one sort of line, only the first is given.
+    Quota {
+        /// The sort of line, if it is one.
+        lines: Option<Lines>,
+        /// The first and the last of the open squares, if there are any.
+        ends: Option<[Square; 2]>,
+        /// The number of pieces on them.
+        standing: u64,
+    },
+    /// The square of a clue is attacked by too many pieces, or too few.
+    Clue {
+        /// The square of the clue.
+        square: Square,
+        /// The number of pieces that attack it.
+        attackers: u64,
+    },
+    /// A piece stands on this square, which is not one of the only squares that pieces may use.
+    Outside(Square),
+    /// A symmetry that must keep the position takes the piece on the first square to the second, where it is missing.
+    Asymmetric([Square; 2]),
+    /// The weights add up to this, which is not the sum that the optimum asks for.
+    Weight(u64),
 }
 
 impl Verdict {
@@ -102,6 +147,17 @@ impl Verdict {
     /// target squares, only those are listed.
     pub fn unguarded(&self) -> impl ExactSizeIterator<Item = Square> {
         self.unguarded.iter().map(|&cell| self.square(cell))
+    }
+
+    /// The number of squares that are neither occupied nor attacked. If the problem names target squares, only those
+    /// count.
+    pub fn safe(&self) -> usize {
+        self.unguarded.iter().filter(|&&cell| self.man_on(cell).is_none()).count()
+    }
+
+    /// Each of the problem's rules, with whether it holds.
+    pub fn rules(&self) -> impl ExactSizeIterator<Item = (Rule, bool)> {
+        self.placement.problem.rules.list.iter().map(|rule| (*rule, self.obeyed.contains(rule)))
     }
 
     pub(crate) fn square(&self, cell: Cell) -> Square {
@@ -180,17 +236,15 @@ impl Placement {
     pub(crate) fn reaches(&self, budget: &Budget) -> Result<Vec<Vec<Cell>>> {
         let mut position = Position::of(&self.problem, &self.men, budget)?;
         let attacked = |&man: &Man| {
-            let mut cells = Vec::new();
-            position.for_each_attacked(man, |cell, _| cells.push(cell))?;
-            cells.sort_unstable();
-            cells.dedup();
+            let mut cells = position.attacked_by(man)?;
+            cells.retain(|&cell| self.problem.board.mark(cell) != Mark::Wall);
             Ok(cells)
         };
         self.men.iter().map(attacked).collect()
     }
 
     /// Checks this placement against the rules of its problem. The time is linear in the number of cells and
-    /// in the army's moves.
+    /// in the army's moves. A rule about one piece more or less repeats that for each square.
     ///
     /// # Errors
     /// Fails if the board is past the limit, or if the budget is spent.
@@ -198,62 +252,45 @@ impl Placement {
         let (problem, geometry) = (&*self.problem, &self.problem.board.geometry);
         // A user's position is checked for these when it is read, so only a faulty engine can break them.
         if !self.men.is_sorted_by(|one, next| one.cell < next.cell)
-            || !self.men.iter().all(|&man| problem.admits(man))
+            || !self.men.iter().all(|&man| problem.board_admits(man))
             || !problem.given.iter().all(|man| self.men.binary_search(man).is_ok())
         {
             return Err(Error::Disagreement("a placement does not fit its board and given pieces".into()));
         }
         problem.check_colours()?;
-        let mut position = Position::of(problem, &self.men, budget)?;
-        let (attacks, is_attacked) = position.attacks()?;
-        let unguarded = position.unguarded(&is_attacked)?;
-        let empty_unguarded = unguarded.iter().filter(|&&cell| !position.is_taken(cell)).count();
-
-        let squares = |cells: [Cell; 2]| cells.map(|cell| geometry.square(cell));
-        let mut breaches = Vec::new();
+        let mut examined = Examined::of(problem, &self.men, budget)?;
+        let (mut breaches, mut obeyed) = (Vec::new(), Vec::new());
         for &rule in &problem.rules.list {
-            let breach = match rule {
-                Rule::Peace | Rule::Maximal if !attacks.is_empty() => Some(Breach::Attacks(rule)),
-                Rule::Peace | Rule::Any => None,
-                Rule::KindPeace => {
-                    self.attack_on_a_kind(budget)?.map(|cells| Breach::Attack(rule, squares(cells)))
-                }
-                Rule::ColourPeace => {
-                    let side = |cell| position.piece_on(cell).map(Piece::side);
-                    let hostile = attacks.iter().find(|&&[from, to]| side(from) != side(to));
-                    hostile.map(|&cells| Breach::Attack(rule, squares(cells)))
-                }
-                Rule::Attacks(number) => self
-                    .first_with_wrong_victims(&attacks, number)
-                    .map(|(cell, victims)| Breach::Victims { square: geometry.square(cell), victims }),
-                Rule::Connected => self.disconnection(&attacks),
-                Rule::Cover => (empty_unguarded > 0).then_some(Breach::Unguarded(rule)),
-                Rule::Guard => (!unguarded.is_empty()).then_some(Breach::Unguarded(rule)),
-                Rule::Maximal => position
-                    .addable_piece(&is_attacked)?
-                    .map(|Man { cell, kind }| Breach::Room { kind, square: geometry.square(cell) }),
-            };
+            let breach = examined.breach_of(rule)?;
+            obeyed.extend(breach.is_none().then_some(rule));
             breaches.extend(breach.filter(|breach| !breaches.contains(breach)));
         }
-        if problem.rules.opposite_bishops {
-            breaches.extend(
-                problem.bishops().filter_map(|kind| self.bishops_on_one_colour(kind)).map(Breach::Bishops),
-            );
+        breaches.extend(examined.breaches_of_limits());
+        let outside = self.men.iter().filter(|man| !problem.restrictions.allow(man.cell));
+        breaches.extend(outside.map(|man| geometry.square(man.cell)).min().map(Breach::Outside));
+        breaches.extend(self.asymmetry()?);
+        if let Some((weights, total)) = problem.summands() {
+            breaches
+                .extend(Some(weights.sum(&self.men)).filter(|&sum| !total.contains(sum)).map(Breach::Weight));
         }
-        breaches.extend(self.region_breaches());
         for (kind, specified) in problem.army.iter().enumerate() {
             let standing = self.men.iter().filter(|man| man.kind == kind).count() as u64;
             breaches
                 .extend((!specified.quota.contains(standing)).then_some(Breach::Number { kind, standing }));
         }
+        let is_attacked = geometry
+            .cells()
+            .zip(examined.attackers)
+            .map(|(cell, attackers)| attackers > 0 && problem.board.mark(cell) != Mark::Wall);
         let mut verdict = Verdict {
             holds: false,
             breaches,
             verification: Verification::NotAsked,
             placement: self.clone(),
-            attacks,
-            unguarded,
-            is_attacked,
+            attacks: examined.attacks,
+            unguarded: examined.unguarded,
+            obeyed,
+            is_attacked: is_attacked.collect(),
         };
         if let Some(score) = problem.rules.score {
             let covered = verdict.covered(score.occupied);
@@ -262,63 +299,16 @@ impl Placement {
         Ok(Verdict { holds: verdict.breaches.is_empty(), ..verdict })
     }
 
-    /// The first two bishops of a kind that stand on the same colour.
-    fn bishops_on_one_colour(&self, kind: usize) -> Option<[Square; 2]> {
+    /// The first piece whose image is missing, under some symmetry that must keep the position.
+    fn asymmetry(&self) -> Result<Option<Breach>> {
         let geometry = &self.problem.board.geometry;
-        let mut bishops: Vec<Cell> =
-            self.men.iter().filter(|man| man.kind == kind).map(|man| man.cell).collect();
-        bishops.compact_sort_by_key(|&cell| geometry.position(cell));
-        let mut first = vec![None; geometry.shades()];
-        let alike =
-            bishops.into_iter().find_map(|cell| Some([first[geometry.shade(cell)].replace(cell)?, cell]));
-        alike.map(|cells| cells.map(|cell| geometry.square(cell)))
-    }
-
-    /// The first attack on a piece's own kind, with the other kinds taken off the board.
-    fn attack_on_a_kind(&self, budget: &Budget) -> Result<Option<[Cell; 2]>> {
-        for kind in 0..self.problem.army.len() {
-            let men: Vec<Man> = self.men.iter().copied().filter(|man| man.kind == kind).collect();
-            if let Some(&attack) = Position::of(&self.problem, &men, budget)?.attacks()?.0.first() {
-                return Ok(Some(attack));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The first piece that does not attack exactly `number` others, with the number that it does attack.
-    fn first_with_wrong_victims(&self, attacks: &[[Cell; 2]], number: u32) -> Option<(Cell, u64)> {
-        let geometry = &self.problem.board.geometry;
-        let victims = |cell: Cell| {
-            let first =
-                attacks.partition_point(|[from, _]| geometry.position(*from) < geometry.position(cell));
-            (cell, attacks[first..].iter().take_while(|[from, _]| *from == cell).count() as u64)
-        };
-        let men = self.men.iter().filter(|man| !self.problem.army[man.kind].piece.is_blocker());
-        let wrong = men.map(|man| victims(man.cell)).filter(|&(_, victims)| victims != u64::from(number));
-        wrong.min_by_key(|&(cell, _)| geometry.position(cell))
-    }
-
-    /// The first piece, with the first that no chain of attacks joins to it.
-    fn disconnection(&self, attacks: &[[Cell; 2]]) -> Option<Breach> {
-        let Problem { board, army, .. } = &*self.problem;
-        let mut sets = DisjointSets::new(board.geometry.size());
-        attacks.iter().for_each(|[from, to]| sets.join(from.0 as u32, to.0 as u32));
-        let mut cells = self.men.iter().filter(|man| !army[man.kind].piece.is_blocker()).map(|man| man.cell);
-        let Some(first) = cells.next() else { return Some(Breach::Disconnected(None)) };
-        let other = cells.find(|cell| sets.root(cell.0 as u32) != sets.root(first.0 as u32))?;
-        Some(Breach::Disconnected(Some([first, other].map(|cell| board.geometry.square(cell)))))
-    }
-
-    /// A breach for each region that has the wrong number of pieces.
-    fn region_breaches(&self) -> Vec<Breach> {
-        let Some(regions) = &self.problem.regions else { return Vec::new() };
-        let mut numbers = vec![0; regions.names.len()];
-        self.men
+        let fixing = self.problem.fixing()?;
+        let moved = fixing
             .iter()
-            .filter_map(|man| regions.region_of[man.cell.0])
-            .for_each(|home| numbers[home as usize] += 1);
-        let wrong =
-            numbers.into_iter().enumerate().filter(|&(_, standing)| standing != u64::from(regions.pieces));
-        wrong.map(|(region, standing)| Breach::Region { region, standing }).collect()
+            .flat_map(|symmetry| self.men.iter().zip(self.men.iter().map(self.problem.mover(symmetry))));
+        let missing = moved.filter_map(|(&man, image)| {
+            Some([man, image.filter(|image| self.men.binary_search(image).is_err())?])
+        });
+        Ok(missing.map(|men| men.map(|man| geometry.square(man.cell))).min().map(Breach::Asymmetric))
     }
 }

@@ -2,7 +2,7 @@
 //! is passed twice in one direction, however crowded the board is.
 
 use crate::error::{Complaint, Result};
-use crate::problem::{Cell, Man, Offset, Piece, Problem, Reach};
+use crate::problem::{Cell, Man, Manner, Mark, Offset, Path, Piece, Problem};
 use crate::run::{Budget, Lease, Poller};
 
 const MOST_CELLS: usize = 1 << 24;
@@ -49,23 +49,21 @@ impl<'a> Position<'a> {
         self.piece_on(cell).is_some_and(|piece| !piece.is_blocker())
     }
 
-    /// Returns the attacks on pieces, in the order of their squares, and for each cell whether it is
-    /// attacked.
-    pub fn attacks(&mut self) -> Result<(Vec<[Cell; 2]>, Vec<bool>)> {
+    /// Returns the attacks on pieces, in the order of their squares, and for each cell how many
+    /// pieces attack it.
+    pub fn attacks(&mut self) -> Result<(Vec<[Cell; 2]>, Vec<u32>)> {
         let geometry = &self.problem.board.geometry;
-        let mut is_attacked = self.lease.table(geometry.size(), false)?;
+        let mut attackers = self.lease.table(geometry.size(), 0)?;
         self.lease.grow(size_of_val(self.men))?;
         let mut men = self.men.to_vec();
         men.sort_by_cached_key(|man| geometry.index_by_name(man.cell));
         let (mut attacks, mut victims) = (Vec::new(), Vec::new());
         for man in men {
-            self.for_each_attacked(man, |cell, is_victim| {
-                is_attacked[cell.0] = true;
-                victims.extend(is_victim.then_some(cell));
-            })?;
-            // Two moves of a compound piece may reach the same victim.
+            for cell in self.attacked_by(man)? {
+                attackers[cell.0] += 1;
+                victims.extend(self.has_victim(cell).then_some(cell));
+            }
             victims.sort_unstable_by_key(|&cell| geometry.position(cell));
-            victims.dedup();
             if attacks.len() + victims.len() > attacks.capacity() {
                 let more = victims.len().max(attacks.len() / 2);
                 self.lease.grow((attacks.len() + more - attacks.capacity()) * size_of::<[Cell; 2]>())?;
@@ -73,13 +71,13 @@ impl<'a> Position<'a> {
             }
             attacks.extend(victims.drain(..).map(|victim| [man.cell, victim]));
         }
-        Ok((attacks, is_attacked))
+        Ok((attacks, attackers))
     }
 
     /// The target cells that are not attacked, in the order of their squares.
-    pub fn unguarded(&mut self, is_attacked: &[bool]) -> Result<Vec<Cell>> {
+    pub fn unguarded(&mut self, attackers: &[u32]) -> Result<Vec<Cell>> {
         let problem = self.problem;
-        let cells = || problem.targets().filter(|cell| !is_attacked[cell.0]);
+        let cells = || problem.targets().filter(|cell| attackers[cell.0] == 0);
         let mut unguarded = Vec::new();
         self.lease.refit(&mut unguarded, cells().count())?;
         unguarded.extend(cells());
@@ -90,19 +88,18 @@ impl<'a> Position<'a> {
     }
 
     /// The first piece that can be added to a peaceful position: it is not attacked, attacks nothing, and is
-    /// not the hurdle of an attack.
-    pub fn addable_piece(&mut self, is_attacked: &[bool]) -> Result<Option<Man>> {
+    /// not the hurdle of an attack. No kind may move by paths.
+    pub fn addable_piece(&mut self, attackers: &[u32]) -> Result<Option<Man>> {
         let (problem, geometry) = (self.problem, &self.problem.board.geometry);
         for kind in 0..problem.army.len() {
             let mut first: Option<Man> = None;
             for man in geometry.cells().map(|cell| Man { cell, kind }) {
                 let is_free = problem.admits(man)
                     && !self.is_taken(man.cell)
-                    && (!is_attacked[man.cell.0] || problem.army[kind].piece.is_blocker())
+                    && (attackers[man.cell.0] == 0 || problem.army[kind].piece.is_blocker())
                     && first.is_none_or(|first| geometry.position(man.cell) < geometry.position(first.cell));
                 if is_free && !self.is_hurdle(man.cell) {
-                    let mut is_harmless = true;
-                    self.for_each_attacked(man, |_, is_victim| is_harmless &= !is_victim)?;
+                    let is_harmless = !self.attacked_by(man)?.into_iter().any(|cell| self.has_victim(cell));
                     first = is_harmless.then_some(man).or(first);
                 }
             }
@@ -127,24 +124,42 @@ impl<'a> Position<'a> {
         (0..army.len()).any(|kind| army[kind].reach.hops.iter().any(|&step| hops_over(kind, step)))
     }
 
-    /// Calls `visit` with each cell that a piece attacks, and with whether that cell holds a victim.
-    pub fn for_each_attacked(&mut self, man: Man, mut visit: impl FnMut(Cell, bool)) -> Result<()> {
-        let (board, Reach { leaps, rides, hops }) = (&self.problem.board, &self.problem.army[man.kind].reach);
-        let mut steps = leaps.len() + rides.len();
-        let mut visit = |cell| visit(cell, self.has_victim(cell));
-        let landings = leaps.iter().filter_map(|&leap| board.geometry.step(man.cell, leap));
-        landings.filter(|&cell| cell != man.cell).for_each(&mut visit);
-        for &step in rides {
-            board
-                .ray(man.cell, step)
-                .inspect(|&cell| visit(cell))
-                .inspect(|_| steps += 1)
-                .any(|cell| self.is_taken(cell));
+    /// The distinct cells that a piece attacks, in ascending order. A wall is attacked by whatever it stops.
+    pub fn attacked_by(&mut self, man: Man) -> Result<Vec<Cell>> {
+        let (mut cells, mut steps) = (Vec::new(), 0);
+        for path in self.problem.army[man.kind].reach.as_paths() {
+            steps += 1 + self.follow(man.cell, &path, &mut cells);
         }
-        for &step in hops {
-            let passed = board.ray(man.cell, step).inspect(|_| steps += 1);
-            passed.skip_while(|&cell| !self.is_taken(cell)).nth(1).into_iter().for_each(&mut visit);
+        cells.sort_unstable();
+        cells.dedup();
+        self.poller.record(STEPS_PER_MOVE * steps).map(|()| cells)
+    }
+
+    /// Adds the cells that a path attacks, and returns the number that it has passed.
+    fn follow(&self, from: Cell, path: &Path, attacked: &mut Vec<Cell>) -> usize {
+        let board = &self.problem.board;
+        let mut trail = board.trail(from, path.leg).take(path.range as usize);
+        let is_in_the_way = |cell| cell != from && self.is_taken(cell);
+        if path.manner == Manner::Lame {
+            let is_open = trail.all(|cell| !is_in_the_way(cell) && board.mark(cell) != Mark::Wall);
+            attacked.extend(board.geometry.step(from, path.step).filter(|&cell| is_open && cell != from));
+            return 0;
         }
-        self.poller.record(STEPS_PER_MOVE * steps)
+        let (mut passed, mut is_beyond_hurdle) = (0, false);
+        for cell in trail {
+            passed += 1;
+            attacked
+                .extend((cell != from && (path.manner == Manner::Ride || is_beyond_hurdle)).then_some(cell));
+            let stops = match path.manner {
+                Manner::Hop => is_beyond_hurdle,
+                Manner::Cannon => is_beyond_hurdle && is_in_the_way(cell),
+                _ => is_in_the_way(cell) && !self.problem.rules.ignores_blocking,
+            };
+            if stops {
+                break;
+            }
+            is_beyond_hurdle |= is_in_the_way(cell);
+        }
+        passed
     }
 }

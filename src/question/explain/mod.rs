@@ -148,6 +148,9 @@ fn check_applies(problem: &Problem, options: &Options) -> Result<()> {
     } else if problem.equivalence.chequered {
         let cause = phrase!["`explain` works on one board, so it cannot take ", field("chequered")];
         Err(Complaint::new(cause).mend("leave it out, or use `poly`").into())
+    } else if problem.weights.is_some() {
+        let cause = phrase!["`explain` counts each placement once, so it cannot take ", field("weights")];
+        Err(Complaint::new(cause).mend("leave it out, or use `poly`").into())
     } else if let Some(engine) = options.engine {
         let cause = format!("`explain` works by cell decomposition, so it cannot use the {engine} engine");
         Err(Complaint::new(cause)

@@ -4,7 +4,7 @@ use super::verify::{EXTRA_TERMS, TIME_TO_VERIFY_PROOF};
 use super::{Formula, Status, first_problem};
 use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::formula::{BoxFamily, Proof};
-use crate::problem::{Statement, Extreme, Family, Problem};
+use crate::problem::{Extreme, Family, Problem, Statement};
 use crate::question::optimum::relaxed;
 use crate::question::{Goal, Options, Verification, optimum};
 

@@ -209,7 +209,7 @@ pub fn values<E: From<Error>>(
         return Ok(formula.verification);
     }
     let counted_at = |n: u64, options: &Options| {
-        let Count { count, verification } =
+        let Count { count, verification, .. } =
             options.budget.check().and_then(|()| count(&family.at(n)?, options))?;
         Ok::<_, Error>(Value { n, count, basis: Basis::Counted, verification })
     };

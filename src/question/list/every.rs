@@ -3,13 +3,13 @@
 
 use std::cmp::Ordering;
 
-use super::{Classes, Source};
+use super::domain::{Domain, Pieces};
+use super::{Class, Classes, Source};
 use crate::algebra::Subgroup;
 use crate::engine::{Enumerator, Found, Listed, lister, sat};
 use crate::error::Result;
-use crate::model::{Compiled, Counted, Slot, compile};
+use crate::model::{Counted, Slot};
 use crate::plan::Planner;
-use crate::problem::Man;
 use crate::question::{Chequering, Placement};
 use crate::run::{Budget, Lease};
 
@@ -28,7 +28,7 @@ pub(super) struct EveryPlacement {
     lister: Box<dyn Enumerator>,
     /// How often the search has paused without a placement. It is `None` once a placement is known to exist.
     pauses: Option<u32>,
-    men: Vec<Man>,
+    pieces: Pieces,
     given: Vec<Slot>,
     /// The permutation of the slots under each symmetry but the identity.
     permutations: Vec<Vec<Slot>>,
@@ -40,17 +40,14 @@ pub(super) struct EveryPlacement {
 
 impl EveryPlacement {
     pub fn new(classes: Classes, budget: &Budget) -> Result<Self> {
-        let Compiled { model, slots, given, mut lease } =
-            compile(&classes.problem, Counted::EveryKind, budget)?;
-        lease.grow(size_of::<Slot>() * model.len() * classes.group.symmetries.len())?;
-        let permutations =
-            classes.group.symmetries[1..].iter().map(|symmetry| slots.permutation(symmetry)).collect();
-        let (lister, men) = (lister(model, &given, budget)?, slots.men);
+        let Domain { model, given, pieces, permutations, lease } =
+            Domain::of(&classes.problem, Counted::EveryKind, &classes.group.symmetries[1..], budget)?;
+        let lister = lister(model, &given, budget)?;
         Ok(Self {
             classes,
             lister,
             pauses: Some(0),
-            men,
+            pieces,
             given,
             permutations,
             pending: &[],
@@ -61,6 +58,13 @@ impl EveryPlacement {
 
     /// The stabiliser of the current placement, if that placement is the first of its class.
     fn stabiliser_if_first(&self, chequering: Chequering) -> Option<Subgroup> {
+        // The group does not act on a quotient model, so there each class is listed by its canonical form.
+        if !self.classes.fixing.is_empty() {
+            let mut men = self.pieces.of(self.lister.placement());
+            men.sort_unstable();
+            let Class { least, stabiliser, .. } = self.classes.class_of(&men, chequering);
+            return (least == (men, chequering)).then_some(stabiliser);
+        }
         let mut stabiliser = vec![0];
         for (element, images) in (1..).zip(&self.permutations) {
             let colours =
@@ -114,8 +118,10 @@ impl Source for EveryPlacement {
     fn next(&mut self) -> Result<Option<Placement>> {
         loop {
             while let Some(&chequering) = self.pending.split_off_first() {
-                if let Some(stabiliser) = self.stabiliser_if_first(chequering) {
-                    let men = self.lister.placement().iter().map(|&slot| self.men[slot as usize]).collect();
+                if let Some(stabiliser) =
+                    self.stabiliser_if_first(chequering).filter(|own| self.classes.wants(own))
+                {
+                    let men = self.pieces.of(self.lister.placement());
                     return Ok(Some(self.classes.placement(men, chequering, &stabiliser)));
                 }
             }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Classes;
+use super::{Class, Classes};
 use crate::algebra::Subgroup;
 use crate::engine::orbit_representatives;
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub(in crate::question) fn gathered(
     most: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<(Placement, usize)>>> {
-    let (classes, symmetries) = (Classes::of(&problem.clone().distinct())?, problem.symmetries());
+    let (classes, symmetries) = (Classes::of(&problem.clone().distinct(), budget)?, problem.symmetries());
     let compiled = compile(problem, Counted::EveryKind, budget)?;
     let Some(rest) = compiled.model.placing(&compiled.given) else { return Ok(Some(Vec::new())) };
     let Some(found) = orbit_representatives(&rest.model, most, budget)? else { return Ok(None) };
@@ -30,7 +30,7 @@ pub(in crate::question) fn gathered(
         let men: Vec<Man> = placed.chain(problem.given.iter().copied()).collect();
         // The search used every symmetry, and the classes may use fewer.
         for image in symmetries.iter().map(|symmetry| problem.image(symmetry, &men)) {
-            orbits.extend(classes.chequerings().iter().map(|&chequering| classes.least(&image, chequering)));
+            classes.gather(&image, &mut orbits);
         }
     }
     classes.with_sizes(orbits, budget).map(Some)
@@ -38,23 +38,29 @@ pub(in crate::question) fn gathered(
 
 /// Like [`gathered`], for a problem whose given pieces are its only placement.
 pub(in crate::question) fn of_given(problem: &Problem, budget: &Budget) -> Result<Vec<(Placement, usize)>> {
-    let classes = Classes::of(&problem.clone().distinct())?;
+    let classes = Classes::of(&problem.clone().distinct(), budget)?;
     let mut orbits = BTreeMap::new();
-    orbits.extend(classes.chequerings().iter().map(|&chequering| classes.least(&problem.given, chequering)));
+    classes.gather(&problem.given, &mut orbits);
     classes.with_sizes(orbits, budget)
 }
 
 impl Classes {
+    /// Files the classes of a position, on each colouring, under their canonical forms.
+    fn gather(&self, men: &[Man], orbits: &mut BTreeMap<(Vec<Man>, Chequering), (Subgroup, usize)>) {
+        let classes = self.chequerings().iter().map(|&chequering| self.class_of(men, chequering));
+        orbits.extend(classes.map(|Class { least, stabiliser, size }| (least, (stabiliser, size))));
+    }
+
     /// Turns the canonical form and the stabiliser of each class into a checked placement and the size of the
     /// class.
     fn with_sizes(
         &self,
-        orbits: BTreeMap<(Vec<Man>, Chequering), Subgroup>,
+        orbits: BTreeMap<(Vec<Man>, Chequering), (Subgroup, usize)>,
         budget: &Budget,
     ) -> Result<Vec<(Placement, usize)>> {
-        let class = |((men, chequering), stabiliser)| {
+        let class = |((men, chequering), (stabiliser, size))| {
             let placement = self.placement(men, chequering, &stabiliser).checked(budget)?;
-            Ok((placement, self.group.symmetries.len() / stabiliser.len()))
+            Ok((placement, size))
         };
         orbits.into_iter().map(class).collect()
     }

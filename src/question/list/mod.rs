@@ -1,5 +1,6 @@
 //! The placements themselves: all of them in a repeatable order, or drawn uniformly at random.
 
+mod domain;
 mod every;
 mod gathered;
 mod samples;
@@ -13,10 +14,12 @@ pub(super) use gathered::{gathered, of_given};
 use samples::Samples;
 
 use super::optimum::with_optimum_resolved;
+use super::symmetry::kind_asked;
 use super::{Chequering, Options, Placement};
 use crate::algebra::Subgroup;
 use crate::error::Result;
 use crate::problem::{Man, Problem, Symmetry, SymmetryGroup};
+use crate::run::Budget;
 
 /// An iterator over placements. Each one is found when it is asked for, and has passed [`Placement::check`].
 /// After an error, the iterator ends.
@@ -78,7 +81,10 @@ impl std::fmt::Debug for Placements {
 /// Fails if the problem is past a limit, or if the budget is spent.
 pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
     Ok(Placements::checked(
-        EveryPlacement::new(Classes::of(&*with_optimum_resolved(problem, options)?)?, &options.budget)?,
+        EveryPlacement::new(
+            Classes::of(&*with_optimum_resolved(problem, options)?, &options.budget)?,
+            &options.budget,
+        )?,
         options,
     ))
 }
@@ -103,7 +109,11 @@ pub fn list(problem: &Problem, options: &Options) -> Result<Placements> {
 /// As for [`list`].
 pub fn sample(problem: &Problem, seed: u64, options: &Options) -> Result<Placements> {
     Ok(Placements::checked(
-        Samples::new(Classes::of(&*with_optimum_resolved(problem, options)?)?, seed, options)?,
+        Samples::new(
+            Classes::of(&*with_optimum_resolved(problem, options)?, &options.budget)?,
+            seed,
+            options,
+        )?,
         options,
     ))
 }
@@ -112,11 +122,31 @@ pub fn sample(problem: &Problem, seed: u64, options: &Options) -> Result<Placeme
 struct Classes {
     problem: Arc<Problem>,
     group: SymmetryGroup,
+    /// The symmetries that must keep each placement.
+    fixing: Vec<Symmetry>,
+    /// If set, only the classes with this kind of symmetry are wanted.
+    kind: Option<String>,
+}
+
+/// A class of placements.
+struct Class {
+    /// The canonical form, which is the least member.
+    least: (Vec<Man>, Chequering),
+    /// The stabiliser of that member.
+    stabiliser: Subgroup,
+    /// The number of members.
+    size: usize,
 }
 
 impl Classes {
-    fn of(problem: &Problem) -> Result<Self> {
-        Ok(Self { problem: Arc::new(problem.clone()), group: problem.identifying_group()? })
+    fn of(problem: &Problem, budget: &Budget) -> Result<Self> {
+        let group = problem.identifying_group()?;
+        let (fixing, kind) = (problem.fixing()?, kind_asked(problem, &group, budget)?);
+        Ok(Self { problem: Arc::new(problem.clone()), group, fixing, kind })
+    }
+
+    fn wants(&self, stabiliser: &Subgroup) -> bool {
+        self.kind.as_ref().is_none_or(|kind| *kind == self.group.kind(stabiliser))
     }
 
     fn chequerings(&self) -> &'static [Chequering] {
@@ -130,20 +160,22 @@ impl Classes {
         other.copied().unwrap_or(chequering)
     }
 
-    /// The canonical form of a placement, which is the least member of its class, and the stabiliser of that
-    /// member.
-    fn least(&self, men: &[Man], chequering: Chequering) -> ((Vec<Man>, Chequering), Subgroup) {
+    /// The class of a placement. Its members are those of its images that are as symmetric as they must be.
+    fn class_of(&self, men: &[Man], chequering: Chequering) -> Class {
         let images = |men: &[Man], chequering| -> Vec<_> {
             let image = |symmetry| (self.problem.image(symmetry, men), self.image(symmetry, chequering));
             self.group.symmetries.iter().map(image).collect()
         };
-        let least = images(men, chequering).into_iter().min().expect("a group has its identity");
-        let stabiliser = (0..)
+        let mut members = images(men, chequering);
+        members
+            .retain(|(men, _)| self.fixing.iter().all(|symmetry| self.problem.image(symmetry, men) == *men));
+        let (number, least) = (members.len(), members.into_iter().min().expect("a group has its identity"));
+        let stabiliser: Subgroup = (0..)
             .zip(images(&least.0, least.1))
             .filter(|(_, image)| *image == least)
             .map(|(element, _)| element)
             .collect();
-        (least, stabiliser)
+        Class { least, size: number / stabiliser.len(), stabiliser }
     }
 
     fn placement(&self, mut men: Vec<Man>, chequering: Chequering, stabiliser: &Subgroup) -> Placement {

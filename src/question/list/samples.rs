@@ -4,13 +4,13 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use super::{Classes, Source};
+use super::domain::{Domain, Pieces};
+use super::{Class, Classes, Source};
 use crate::algebra::Random;
 use crate::error::Result;
-use crate::model::{Compiled, Counted, Slot, compile};
+use crate::model::{Counted, Slot};
 use crate::plan::Sampler;
-use crate::problem::Man;
-use crate::question::{Options, Placement};
+use crate::question::{Options, Placement, count};
 use crate::run::Lease;
 
 /// A batch grows until its draws times the model's slots reach this. Like the next two constants, it is
@@ -27,7 +27,8 @@ pub(super) struct Samples {
     classes: Classes,
     /// This is `None` if the given pieces rule out every placement.
     sampler: Option<Sampler>,
-    men: Vec<Man>,
+    pieces: Pieces,
+    given: Vec<Slot>,
     drawn: std::vec::IntoIter<Vec<Slot>>,
     batch: usize,
     random: Random,
@@ -37,15 +38,19 @@ pub(super) struct Samples {
 impl Samples {
     pub fn new(classes: Classes, seed: u64, options: &Options) -> Result<Self> {
         let Options { budget, engine, .. } = options;
-        let Compiled { model, slots, given, lease } =
-            compile(&classes.problem, Counted::WhereNeeded, budget)?;
-        let (sampler, men) =
-            (model.placing(&given).map(|rest| Sampler::new(rest, *engine, budget)), slots.men);
+        let Domain { model, given, pieces, lease, .. } =
+            Domain::of(&classes.problem, Counted::WhereNeeded, &[], budget)?;
+        // Rejection would never end if no class had the kind of symmetry that is wanted.
+        let unweighted = classes.problem.without_factors();
+        let has_none = classes.kind.is_some() && count(&unweighted, options)?.count == 0u8.into();
+        let sampler =
+            model.placing(&given).filter(|_| !has_none).map(|rest| Sampler::new(rest, *engine, budget));
         let batch = classes.group.symmetries.len();
         Ok(Self {
             classes,
             sampler,
-            men,
+            pieces,
+            given,
             drawn: Vec::new().into_iter(),
             batch,
             random: Random::seed_from_u64(seed),
@@ -60,18 +65,17 @@ impl Source for Samples {
         loop {
             if self.drawn.len() == 0 {
                 self.drawn = sampler.draw(self.batch, random)?.into_iter();
-                self.batch =
-                    (BATCH_GROWTH * self.batch).min(BATCH_SLOTS / (self.men.len() + OVERHEAD_SLOTS)).max(1);
+                self.batch = (BATCH_GROWTH * self.batch)
+                    .min(BATCH_SLOTS / (self.pieces.len() + OVERHEAD_SLOTS))
+                    .max(1);
             }
             let Some(slots) = self.drawn.next() else { return Ok(None) };
-            let men: Vec<Man> = slots
-                .iter()
-                .map(|&slot| self.men[slot as usize])
-                .chain(classes.problem.given.iter().copied())
-                .collect();
+            let men = self.pieces.of(&[&slots[..], &self.given].concat());
             let chequering = *classes.chequerings().choose(random).expect("a board has a colouring");
-            let ((men, chequering), stabiliser) = classes.least(&men, chequering);
-            if random.random_ratio(stabiliser.len() as u32, classes.group.symmetries.len() as u32) {
+            let Class { least: (men, chequering), stabiliser, size } = classes.class_of(&men, chequering);
+            if classes.wants(&stabiliser)
+                && random.random_ratio(stabiliser.len() as u32, (stabiliser.len() * size) as u32)
+            {
                 return Ok(Some(classes.placement(men, chequering, &stabiliser)));
             }
         }

@@ -74,9 +74,13 @@ impl Optimum {
         }
     }
 
-    /// What the value counts: `pieces`, `squares` or `k`.
+    /// What the value counts: `pieces`, `squares`, `safe squares`, `weight` or `k`.
     pub fn unit(&self) -> &'static str {
-        if self.optimisation.counts_squares() {
+        if self.optimisation.is_about_safety {
+            "safe squares"
+        } else if self.optimisation.is_about_weight() {
+            "weight"
+        } else if self.optimisation.counts_squares() {
             "squares"
         } else if self.optimisation.is_about_k() {
             "k"
@@ -85,10 +89,15 @@ impl Optimum {
         }
     }
 
+    /// The value as the search has it.
+    fn objective(&self) -> Option<u64> {
+        self.value.map(|value| self.optimisation.mirrored(value))
+    }
+
     /// Ordinary problems that together have the placements with the value.
     fn problems(&self) -> Result<Vec<Problem>> {
         let with = if self.proved { Optimisation::with_best_value } else { Optimisation::with_value };
-        let problems = self.value.map_or(Ok(Vec::new()), |value| with(&self.optimisation, value))?;
+        let problems = self.objective().map_or(Ok(Vec::new()), |value| with(&self.optimisation, value))?;
         if problems.len() > 1 && self.optimisation.relaxed.group()?.swaps_sides() {
             let complaint =
                 Complaint::new("colours cannot be swapped among optima that share out several ranges");
@@ -170,6 +179,7 @@ impl Optimum {
     /// For a coverage with few optima, one placement of each symmetry class with the size of that class.
     fn collected_classes(&self, options: &Options) -> Result<Option<Vec<(Placement, usize)>>> {
         match &self.problems()?[..] {
+            [only] if only.equivalence.kind.is_some() => Ok(None),
             [only] if self.optimisation.is_one_position(options) => of_given(only, &options.budget).map(Some),
             [only] if self.optimisation.counts_squares() => {
                 gathered(only, MOST_COLLECTED_CLASSES, &options.budget)
@@ -200,7 +210,7 @@ impl Optimum {
     pub fn prove(&self, formula: &mut dyn Write, proof: &mut dyn Write, options: &Options) -> Result<()> {
         refute(
             &self.optimisation.relaxed,
-            &self.optimisation.better_than(self.value)?,
+            &self.optimisation.better_than(self.objective())?,
             formula,
             proof,
             &options.budget,

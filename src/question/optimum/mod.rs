@@ -14,7 +14,7 @@ use optimisation::Optimisation;
 
 use super::{Options, Placement, Verification};
 use crate::engine::{Engine, Found, reference, sat};
-use crate::error::{Complaint, Error, Result};
+use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 use crate::model::{Counted, compile};
 use crate::plan::{LineCoverBound, Methods, optimise};
 use crate::problem::{Extreme, Man, Problem, Quota, Rule};
@@ -32,8 +32,9 @@ const MOST_SAT_CONFLICTS: u64 = 1_000_000;
 #[non_exhaustive]
 pub enum Goal {
     /// The most pieces that fit. If the army is written with k, as in `k queens k knights`, the largest k.
+    /// If the cells have weights, the greatest sum of those under the pieces.
     Max,
-    /// The fewest pieces, or the least k. The default rule is [`Rule::Cover`], so this is a smallest
+    /// The fewest pieces, the least k, or the least sum of weights. The default rule is [`Rule::Cover`], so this is a smallest
     /// dominating set.
     Min,
     /// The most squares attacked. The default rule is [`Rule::Any`].
@@ -43,6 +44,11 @@ pub enum Goal {
         /// Whether occupied squares count too.
         occupied: bool,
     },
+    /// The most squares that are neither occupied nor attacked. The default rule is [`Rule::Any`].
+    Safe {
+        /// Whether to look for the fewest such squares instead.
+        least: bool,
+    },
 }
 
 impl Goal {
@@ -51,7 +57,7 @@ impl Goal {
         match self {
             Self::Max => None,
             Self::Min => Some(Rule::Cover),
-            Self::Coverage { .. } => Some(Rule::Any),
+            Self::Coverage { .. } | Self::Safe { .. } => Some(Rule::Any),
         }
     }
 }
@@ -85,15 +91,27 @@ pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optim
     }
     let has_plain_k = problem.unknown.as_ref().is_some_and(|unknown| unknown.extreme.is_none());
     let is_about_k = has_plain_k && matches!(goal, Goal::Max | Goal::Min);
+    if problem.weights.is_some() && (is_about_k || !matches!(goal, Goal::Max | Goal::Min)) {
+        let cause = phrase![
+            "this optimum is ",
+            if is_about_k { "of k" } else { "of squares" },
+            ", so it cannot take ",
+            field("weights")
+        ];
+        return Err(Complaint::new(cause).about("weights").mend(leave_out(field("weights"))).into());
+    }
     let optimisation = Optimisation::new(
         if is_about_k { problem } else { with_optimum_resolved(&problem, options)?.into_owned() },
         goal,
     )?;
-    if options.budget.checkpoint().is_some_and(Checkpoint::shares_proofs) {
-        stored::find_or_recall(optimisation, options)
-    } else {
-        stored::find_or_recall(optimisation, &unsharded(options))
-    }
+    let shares_proofs = options.budget.checkpoint().is_some_and(Checkpoint::shares_proofs);
+    let found = stored::find_or_recall(
+        optimisation,
+        &if shares_proofs { options.clone() } else { unsharded(options) },
+    )?;
+    let [value, bound] =
+        [found.value, found.bound].map(|value| value.map(|value| found.optimisation.mirrored(value)));
+    Ok(Optimum { value, bound, ..found })
 }
 
 /// The problem whose placements compete for a goal.
@@ -164,7 +182,7 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
         let bounds = optimise(
             &compiled.model,
             &compiled.given,
-            optimisation.objective(),
+            optimisation.objective(&compiled),
             optimisation.extreme,
             Methods {
                 line_cover: line_cover

@@ -6,9 +6,9 @@ use super::Goal;
 use crate::algebra::Degrees;
 use crate::engine::reference;
 use crate::error::{Complaint, Result, field, phrase};
-use crate::model::MOST_CELLS;
+use crate::model::{Compiled, MOST_CELLS};
 use crate::plan::Objective;
-use crate::problem::{Extreme, Man, Problem, Quota, Rule, Rules, Score};
+use crate::problem::{Extreme, Man, Problem, Quota, Rule, Score, Weights};
 use crate::question::Options;
 use crate::run::Budget;
 
@@ -25,6 +25,8 @@ enum Measure {
     Pieces,
     /// The number of squares attacked.
     Score,
+    /// The sum of the weights under the pieces.
+    Weight,
     /// The army's parameter k. The list has each k whose army fits on the board, with the quota of each kind.
     K(Vec<(u64, Vec<Quota>)>),
 }
@@ -36,6 +38,8 @@ pub(super) struct Optimisation {
     pub relaxed: Problem,
     pub extreme: Extreme,
     measure: Measure,
+    /// Whether the answer is given as the number of safe squares, which are those that the score leaves.
+    pub is_about_safety: bool,
 }
 
 impl Optimisation {
@@ -44,6 +48,14 @@ impl Optimisation {
             (Goal::Coverage { least, occupied }, _) => {
                 problem.rules.score = Some(Score { occupied, squares: Quota::ANY });
                 (if least { Extreme::Min } else { Extreme::Max }, Measure::Score)
+            }
+            (Goal::Safe { least }, _) => {
+                problem.rules.score = Some(Score { occupied: true, squares: Quota::ANY });
+                (if least { Extreme::Max } else { Extreme::Min }, Measure::Score)
+            }
+            (goal, None) if problem.weights.is_some() => {
+                problem.weights = problem.weights.as_ref().map(Weights::added).transpose()?;
+                (if goal == Goal::Min { Extreme::Min } else { Extreme::Max }, Measure::Weight)
             }
             (goal, unknown) => {
                 let extreme = if goal == Goal::Min { Extreme::Min } else { Extreme::Max };
@@ -71,15 +83,24 @@ impl Optimisation {
             && admits_empty
             && problem.given.is_empty()
             && problem.regions.is_none()
-            && !problem.rules.want_covers()
-            && !problem.rules.has(Rule::Connected)
+            && !problem.rules.demand_pieces()
+            && !problem.restrictions.demand_pieces()
         {
             return Err(Complaint::new("the empty board obeys these rules, so the fewest is 0")
                 .about("rule")
                 .mend(phrase!["ask for a cover too, with ", field("rule").with("peace,cover")])
                 .into());
         }
-        Ok(Self { relaxed: problem, extreme, measure })
+        Ok(Self { relaxed: problem, extreme, measure, is_about_safety: matches!(goal, Goal::Safe { .. }) })
+    }
+
+    /// Turns a value of the objective into that of the answer, and back.
+    pub fn mirrored(&self, value: u64) -> u64 {
+        if self.is_about_safety { self.relaxed.targets().count() as u64 - value } else { value }
+    }
+
+    pub fn is_about_weight(&self) -> bool {
+        self.measure == Measure::Weight
     }
 
     /// Whether the objective is the number of squares attacked.
@@ -104,23 +125,20 @@ impl Optimisation {
     /// on the whole board. The model of that problem has the lines from which a `LineCoverBound` is made.
     pub fn peace_for_line_cover(&self) -> Option<Problem> {
         let Problem { army, given, targets, rules, .. } = &self.relaxed;
-        let suits = matches!(&army[..], [kind] if kind.reach.leaps.is_empty() && kind.reach.rides.len() <= 4)
+        let suits = matches!(&army[..], [kind] if kind.reach.leaps.is_empty() && kind.reach.paths.is_empty() && kind.reach.rides.len() <= 4)
             && (self.extreme, &self.measure) == (Extreme::Min, &Measure::Pieces)
             && (rules.has(Rule::Cover) || rules.has(Rule::Guard))
             && given.is_empty()
             && targets.is_none();
-        suits.then(|| Problem {
-            rules: Rules::by_default(Rule::Peace),
-            regions: None,
-            ..self.relaxed.clone()
-        })
+        suits.then(|| self.relaxed.under_only(Rule::Peace))
     }
 
     /// The objective, in the planner's terms.
-    pub fn objective(&self) -> Objective {
+    pub fn objective(&self, compiled: &Compiled) -> Objective {
         match &self.measure {
             Measure::Pieces => Objective::Pieces,
             Measure::Score => Objective::Score,
+            Measure::Weight => Objective::Weight(compiled.summands().unwrap_or_default()),
             Measure::K(values) => Objective::Listed(
                 values
                     .iter()
@@ -148,7 +166,7 @@ impl Optimisation {
                 kinds.max_by_key(|(_, quota)| quota.most)?.0
             }
             Measure::Score => problem.army.len(),
-            Measure::K(_) => return None,
+            Measure::K(_) | Measure::Weight => return None,
         };
         Some((kind, self.extreme))
     }
@@ -183,6 +201,10 @@ impl Optimisation {
         match &self.measure {
             Measure::Score => {
                 problem.rules.score.iter_mut().for_each(|score| score.squares = values);
+                Ok(vec![problem])
+            }
+            Measure::Weight => {
+                problem.weights.iter_mut().for_each(|weights| weights.total = Some(values));
                 Ok(vec![problem])
             }
             Measure::K(all) => Ok(all
@@ -235,6 +257,9 @@ impl Optimisation {
                         .score
                         .map(|score| reference::covered(&self.relaxed, men, score.occupied).count() as u64),
                 ),
+                Measure::Weight => {
+                    Vec::from_iter(self.relaxed.weights.as_ref().map(|weights| weights.sum(men)))
+                }
                 Measure::K(all) => all
                     .iter()
                     .filter(|(_, quotas)| (0..).zip(quotas).all(|(kind, quota)| quota.contains(number(kind))))

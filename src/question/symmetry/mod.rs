@@ -1,22 +1,21 @@
 //! Counting up to symmetry. By Burnside's lemma, the number of orbits is the mean number of placements that a
-//! symmetry fixes. The orbits with each stabiliser follow by Möbius inversion over the lattice of subgroups.
+//! symmetry fixes.
 
-use std::cmp::Reverse;
+mod stabilisers;
+
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use stabilisers::{Stabilisers, all_subgroups, unnormalised_fixing, wanted_kind};
 
 use super::optimum::with_optimum_resolved;
-use super::solve::solve;
+use super::solve::{deferring_partial, solve};
 use super::{Options, Verification};
-use crate::algebra::{Class, CompactSort, Lattice, Polynomial};
-use crate::error::{Complaint, Result, field, phrase};
+use crate::algebra::{Class, Lattice, Polynomial};
+use crate::error::{Complaint, Result};
 use crate::model::Counted;
 use crate::problem::{Kind, Problem, Symmetry, SymmetryGroup};
-use crate::run::{Budget, Lease};
-
-const MOST_SUBGROUPS: usize = 50_000;
+use crate::run::Budget;
 
 /// The answer of [`symmetry`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,53 +73,53 @@ pub fn symmetry(problem: &Problem, options: &Options) -> Result<Burnside> {
     let group = problem.group()?;
     let mut lease = options.budget.lease(0)?;
     let lattice = all_subgroups(&group, &mut lease, &options.budget)?;
-    let (fixed, verification) =
-        fixed_by(problem, &group, &lattice.classes, Counted::WhereNeeded, None, options)?;
-    let fixed: Vec<BigUint> = fixed.iter().map(Polynomial::total).collect();
-
-    // A placement that a subgroup fixes has that subgroup or a larger one as its stabiliser. So the larger
-    // subgroups are done first, and their placements are subtracted.
-    let mut classes: Vec<_> =
-        lattice.classes.iter().zip(&fixed).filter(|(_, fixed)| !fixed.is_zero()).collect();
-    classes.compact_sort_by_key(|(class, _)| Reverse(class.order()));
-    let mut stabilised: Vec<(&Class, BigUint)> = Vec::new();
+    // Where only some classes are wanted, conjugate symmetries may fix different numbers, so each is counted.
+    let each: Vec<_> =
+        (0..group.symmetries.len()).map(|element| group.members(&[element][..element.min(1)])).collect();
+    let by_each = needs_stabilisers(problem, &group)?
+        .then(|| fixed_by(problem, &each, Counted::WhereNeeded, None, options));
+    let by_each = by_each.map(deferring_partial).transpose()?;
+    let Stabilisers { fixed, orbits, verification } =
+        Stabilisers::of(problem, &group, &lattice, Counted::WhereNeeded, options)?;
     let mut kinds = BTreeMap::<_, BigUint>::new();
-    for (class, fixed) in classes {
-        options.budget.check()?;
-        let placements =
-            fixed - stabilised.iter().map(|(larger, each)| each * larger.holding(class)).sum::<BigUint>();
-        *kinds.entry((class.order(), group.kind(&class.conjugates[0]))).or_default() +=
-            &placements * class.conjugates.len();
-        stabilised.extend((!placements.is_zero()).then_some((class, placements)));
+    for (class, number) in orbits {
+        *kinds.entry((class.order(), group.kind(&class.conjugates[0]))).or_default() += number.total();
     }
-    let orbits = |((order, kind), placements): ((usize, _), BigUint)| {
-        let size = group.table.order() / order;
-        Orbits { kind: String::from(kind), size, number: placements / size }
+    let orbits = |((order, kind), number): ((usize, _), BigUint)| Orbits {
+        kind: String::from(kind),
+        size: group.table.order() / order,
+        number,
     };
-    let orbits: Vec<Orbits> =
-        kinds.into_iter().filter(|(_, placements)| !placements.is_zero()).map(orbits).collect();
-    let named = group.symmetries.iter().zip(&lattice.cycles);
-    let fixed: Vec<_> = named
-        .map(|(symmetry, &class)| (problem.board.geometry.name(symmetry), fixed[class].clone()))
-        .collect();
+    let orbits: Vec<Orbits> = kinds.into_iter().map(orbits).collect();
+    let fixed: Vec<BigUint> = match by_each {
+        Some(each) => each?.0.iter().map(Polynomial::total).collect(),
+        None => lattice.cycles.iter().map(|&class| fixed[class].total()).collect(),
+    };
+    let names = group.symmetries.iter().map(|symmetry| problem.board.geometry.name(symmetry));
     Ok(Burnside {
-        count: fixed[0].1.clone(),
+        count: fixed[0].clone(),
         distinct: orbits.iter().map(|orbits| &orbits.number).sum(),
-        fixed,
+        fixed: names.zip(fixed).collect(),
         orbits,
         verification,
     })
 }
 
-fn all_subgroups<'a>(group: &'a SymmetryGroup, lease: &mut Lease, budget: &Budget) -> Result<Lattice<'a>> {
-    let allow = &mut |bytes| budget.check().and_then(|()| lease.grow(bytes));
-    Lattice::of(&group.table, allow)?.complete(MOST_SUBGROUPS, allow)?.ok_or_else(|| {
-        let cause = format!("the group has too many subgroups for a table: the limit is {MOST_SUBGROUPS}");
-        Complaint::new(cause)
-            .about("group")
-            .mend(phrase!["`count` with ", field("distinct"), " needs only a few of them"])
-            .past_limit()
-    })
+/// Whether only some of the group's classes are wanted, so that Burnside's lemma alone does not count them.
+fn needs_stabilisers(problem: &Problem, group: &SymmetryGroup) -> Result<bool> {
+    Ok(problem.equivalence.kind.is_some() || unnormalised_fixing(problem, group)?.is_some())
+}
+
+/// The kind of symmetry that a problem asks for, as its group names it.
+pub(super) fn kind_asked(
+    problem: &Problem,
+    group: &SymmetryGroup,
+    budget: &Budget,
+) -> Result<Option<String>> {
+    if problem.equivalence.kind.is_none() {
+        return Ok(None);
+    }
+    wanted_kind(problem, group, &all_subgroups(group, &mut budget.lease(0)?, budget)?)
 }
 
 /// The polynomial of a problem's placements, or of their symmetry classes if the problem asks for those.
@@ -133,12 +132,16 @@ pub(super) fn count_by_engines(
     let problem = &*with_optimum_resolved(problem, options)?;
     let group = problem.identifying_group()?;
     let has_range = |kind: &Kind| kind.piece.side().is_some() && kind.quota.least < kind.quota.most;
-    if counted == Counted::EveryKind && group.swaps_sides() && problem.army.iter().any(has_range) {
+    let swaps_sides = group.swaps_sides() || problem.fixing()?.iter().any(Symmetry::swaps_sides);
+    if counted == Counted::EveryKind && swaps_sides && problem.army.iter().any(has_range) {
         let complaint = Complaint::new("when colours are swapped, a class has no one number of each kind");
         return Err(complaint
             .about("army")
             .mend("give the coloured pieces exact numbers, or use `count`")
             .into());
+    }
+    if needs_stabilisers(problem, &group)? {
+        return by_stabilisers(problem, &group, counted, options);
     }
     burnside(problem, &group, counted, None, options)
         .map(|(_, classes, verification)| (classes, verification))
@@ -150,9 +153,36 @@ pub(super) fn count_and_distinct(
     known: Option<&BigUint>,
     options: &Options,
 ) -> Result<(BigUint, BigUint, Verification)> {
-    let (all, classes, verification) =
-        burnside(problem, &problem.group()?, Counted::WhereNeeded, known, options)?;
+    let group = problem.group()?;
+    if needs_stabilisers(problem, &group)? {
+        let all = deferring_partial(fixed_by(problem, &[Vec::new()], Counted::WhereNeeded, known, options))?;
+        let (classes, verification) = by_stabilisers(problem, &group, Counted::WhereNeeded, options)?;
+        return Ok((all?.0[0].total(), classes.total(), verification));
+    }
+    let (all, classes, verification) = burnside(problem, &group, Counted::WhereNeeded, known, options)?;
     Ok((all, classes.total(), verification))
+}
+
+/// The polynomial of the orbits that have a wanted stabiliser.
+fn by_stabilisers(
+    problem: &Problem,
+    group: &SymmetryGroup,
+    counted: Counted,
+    options: &Options,
+) -> Result<(Polynomial, Verification)> {
+    let mut lease = options.budget.lease(0)?;
+    let lattice = all_subgroups(group, &mut lease, &options.budget)?;
+    let Stabilisers { orbits, verification, .. } =
+        Stabilisers::of(problem, group, &lattice, counted, options)?;
+    let mut sum = Polynomial::ZERO;
+    orbits.into_iter().for_each(|(_, orbits)| sum.add(orbits));
+    Ok((sum, verification))
+}
+
+/// Where only the total has a meaning, the terms are added up. After a swap of colours, the single terms need not be
+/// divisible by the order of the group.
+fn meaningful_part(sum: Polynomial, counted: Counted) -> Polynomial {
+    if counted == Counted::WhereNeeded { Polynomial::monomial(Vec::new(), sum.total()) } else { sum }
 }
 
 /// The number of placements, and the polynomial of their orbits under a group.
@@ -165,24 +195,24 @@ fn burnside(
 ) -> Result<(BigUint, Polynomial, Verification)> {
     let mut lease = options.budget.lease(0)?;
     let lattice = Lattice::of(&group.table, &mut |bytes| lease.grow(bytes))?;
-    let (fixed, verification) = fixed_by(problem, group, &lattice.classes, counted, known, options)?;
-    // Where only the total has a meaning, the terms are added up first. After a swap of colours, the single
-    // terms need not be divisible by the order of the group.
-    let is_total = counted == Counted::WhereNeeded;
-    let mut sum = Polynomial::ZERO;
-    for (class, fixed) in fixed.iter().enumerate() {
-        let terms = if is_total { &Polynomial::monomial(Vec::new(), fixed.total()) } else { fixed };
-        sum.add(terms.scaled(lattice.cycles.iter().filter(|&&cycle| cycle == class).count(), 1));
+    let generators = |class: &Class| group.members(&class.generators);
+    let subgroups: Vec<_> = lattice.classes.iter().map(generators).collect();
+    let (fixed, verification) = fixed_by(problem, &subgroups, counted, known, options)?;
+    let (all, mut sum) = (fixed[0].total(), Polynomial::ZERO);
+    for (class, fixed) in fixed.into_iter().enumerate() {
+        sum.add(
+            meaningful_part(fixed, counted)
+                .scaled(lattice.cycles.iter().filter(|&&cycle| cycle == class).count(), 1),
+        );
     }
-    Ok((fixed[0].total(), sum.scaled(1, group.table.order()), verification))
+    Ok((all, sum.scaled(1, group.table.order()), verification))
 }
 
-/// For each conjugacy class of subgroups, the polynomial of the placements that one of its subgroups fixes. If
-/// the number of all the placements is `known`, they are not counted again.
+/// For each subgroup, given by its generators, the polynomial of the placements that it fixes. If the number of all
+/// the placements is `known`, they are not counted again.
 fn fixed_by(
     problem: &Problem,
-    group: &SymmetryGroup,
-    classes: &[Class],
+    subgroups: &[Vec<Symmetry>],
     counted: Counted,
     known: Option<&BigUint>,
     options: &Options,
@@ -191,7 +221,7 @@ fn fixed_by(
     let may_fix = |generators: &Vec<Symmetry>| {
         problem.chequerings() == 1 || generators.iter().all(Symmetry::keeps_chequering)
     };
-    let generators = classes.iter().map(|class| group.members(&class.generators));
+    let generators = subgroups.iter().cloned();
     let known_for = |generators: &Vec<Symmetry>| known.filter(|_| generators.is_empty());
     let unknown: Vec<_> = generators.clone().filter(|own| may_fix(own) && known_for(own).is_none()).collect();
     let (fixed, verification) = solve(problem, &unknown, counted, options)?;

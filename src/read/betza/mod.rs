@@ -92,13 +92,15 @@ fn term(scanner: &mut Scanner) -> Result<Vec<Part>> {
     let xboard = directions::as_xboard(prefix, leaps);
     if xboard != steps {
         let cause = format!("XBoard reads {} otherwise than other authors do", quote(scanner.since(start)));
-        let is_spelt_exactly = |steps: &BTreeSet<Vector>| !rides || steps.iter().all(|&step| steps.contains(&-step));
-        let mend = if manner == Manner::Ride && !is_path && is_spelt_exactly(&xboard) && is_spelt_exactly(&steps) {
-            let [xboard, others] = [xboard, steps].map(|steps| spelling(&steps, leaps, rides));
-            format!("write `{xboard}` for XBoard's reading, or `{others}` for theirs")
-        } else {
-            "write a term for each sector, as in `fRfB`".into()
-        };
+        let is_spelt_exactly =
+            |steps: &BTreeSet<Vector>| !rides || steps.iter().all(|&step| steps.contains(&-step));
+        let mend =
+            if manner == Manner::Ride && !is_path && is_spelt_exactly(&xboard) && is_spelt_exactly(&steps) {
+                let [xboard, others] = [xboard, steps].map(|steps| spelling(&steps, leaps, rides));
+                format!("write `{xboard}` for XBoard's reading, or `{others}` for theirs")
+            } else {
+                "write a term for each sector, as in `fRfB`".into()
+            };
         return Err(scanner.blame_since(start, cause).mend(mend).into());
     }
     let part = |&step: &Vector| match (is_path || manner == Manner::Hop, rides) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::problem::Sizes;
-use crate::question::count;
+use crate::question::{count, probability};
 use crate::request::Content;
 use crate::request::problems::Reading;
 use crate::request::session::{Session, Work};
@@ -13,13 +13,15 @@ use crate::request::session::{Session, Work};
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     session.request.requires("output", &["n", "m"])?;
     session.request.requires("format", &["n", "m"])?;
+    session.request.excludes("probability", &["output", "format", "read", "against"])?;
+    let question = if session.request.probability { probability } else { count };
     let problems = session.placements_problem(Reading::Army)?;
     Ok(Box::new(move |session| {
         // The plot has a curve for each m, unless m alone varies.
         let is_in_m = problems.ranges.axis().is_some_and(|(size, _)| size == "m");
         let mut curves = BTreeMap::<_, Vec<_>>::new();
         session.for_each(&problems, &mut |problem, sizes| {
-            let answer = count(problem, &session.options)?;
+            let answer = question(problem, &session.options)?;
             if session.draws() {
                 let (curve, size) = if is_in_m { (None, sizes.m) } else { (sizes.m, sizes.n) };
                 curves.entry(curve).or_default().extend(size.map(|size| (size, answer.count.clone())));

@@ -23,7 +23,7 @@ use crate::question::Goal;
 use crate::write::Format;
 
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
-    let &Request { command, least, occupied, .. } = session.request;
+    let &Request { command, least, occupied, safe, .. } = session.request;
     match command {
         Command::Count => count::prepare(session),
         Command::Poly => poly::prepare(session),
@@ -31,6 +31,7 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
         Command::List => list::prepare(session),
         Command::Max => optimum::prepare(session, Goal::Max),
         Command::Min => optimum::prepare(session, Goal::Min),
+        Command::Coverage if safe => optimum::prepare(session, Goal::Safe { least }),
         Command::Coverage => optimum::prepare(session, Goal::Coverage { least, occupied }),
         Command::Check => check::prepare(session),
         Command::Explain => explain::prepare(session),

@@ -16,6 +16,7 @@ pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>>
         "format",
         if matches!(goal, Goal::Max | Goal::Min) { &["formula", "n", "m"] } else { &["n", "m"] },
     )?;
+    request.excludes("safe", &["occupied"])?;
     if request.formula {
         return super::formula::prepare_optimum(session, goal);
     }

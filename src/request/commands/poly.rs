@@ -5,11 +5,12 @@ use num_bigint::BigUint;
 use crate::algebra::Polynomial;
 use crate::draw::Picture;
 use crate::error::Result;
-use crate::problem::Sizes;
-use crate::question::{hits, polynomial};
+use crate::problem::{Family, Sizes};
+use crate::question::{Statistic, distribution, hits, polynomial};
 use crate::read::{Powers, Variables};
 use crate::request::problems::{Problems, Reading};
 use crate::request::session::{Session, Work};
+use crate::request::values::choice;
 use crate::request::{Coefficient, Content, Request};
 
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
@@ -17,18 +18,36 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     request.excludes("format", &["json"])?;
     request.excludes("triangle", &["format", "json"])?;
     let format = request.algebra_format()?;
-    let problems = session.placements_problem(Reading::Army)?;
+    request.excludes("by", &["hits"])?;
+    let statistic =
+        request.by.as_deref().map(|name| choice("by", name, Statistic::ALL, Statistic::name)).transpose()?;
+    let mut problems = if statistic == Some(Statistic::Safe) {
+        request.requires("group", &["distinct"])?;
+        session.problems(Reading::Army)?
+    } else {
+        session.placements_problem(Reading::Army)?
+    };
+    problems.family = statistic
+        .and_then(Statistic::default_rule)
+        .into_iter()
+        .fold(problems.family, Family::with_default_rule);
     let powers = request.read.as_ref().map(|_| powers(request, &problems)).transpose()?;
     let is_single = request.single || request.triangle || powers.is_some();
-    let variables =
-        if is_single || request.hits { Variables::single() } else { Variables::of(problems.family.pieces()) };
+    let variables = if is_single || request.hits || statistic.is_some() {
+        Variables::single()
+    } else {
+        Variables::of(problems.family.pieces())
+    };
     let variables = renamed(variables, request)?;
     variables.suit(format).map_err(|error| error.about("variables"))?;
     Ok(Box::new(move |session| {
         let (mut legend, mut curves) = (variables.legend(), Vec::new());
         session.for_each(&problems, &mut |problem, sizes| {
-            let question = if request.hits { hits } else { polynomial };
-            let answer = question(problem, &session.options)?;
+            let answer = match statistic {
+                Some(statistic) => distribution(problem, statistic, &session.options),
+                None if request.hits => hits(problem, &session.options),
+                None => polynomial(problem, &session.options),
+            }?;
             let polynomial = if is_single { answer.polynomial.single() } else { answer.polynomial };
             if let Some(legend) = legend.take() {
                 session.remark(legend);
@@ -43,7 +62,7 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
             Ok(())
         })?;
         if session.draws() {
-            let axis = if request.hits { "hits" } else { "pieces" };
+            let axis = statistic.map_or(if request.hits { "hits" } else { "pieces" }, Statistic::name);
             session.draw(&Picture::plot(&problems.family.to_string(), axis, &curves)?)?;
         }
         Ok(())

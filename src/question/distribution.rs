@@ -1,0 +1,151 @@
+//! Placements by their number of safe squares, or of attacking pairs.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::optimum::with_optimum_resolved;
+use super::solve::deferring_partial;
+use super::symmetry::count_by_engines;
+use super::{ChessPolynomial, Options, Verification};
+use crate::algebra::Polynomial;
+use crate::error::{Error, Result};
+use crate::model::{Condition, Counted, compile};
+use crate::plan::Planner;
+use crate::problem::{Equivalence, Problem, Quota, Rule, Score};
+
+/// The steps for which each placement is visited by each count of one value. A rough, hand-set value.
+const STEPS_PER_VISIT: f64 = 30.0;
+/// The least steps of one such count, which must be planned. A rough, hand-set value.
+const STEPS_PER_COUNT: f64 = 1e7;
+
+/// What [`distribution`] sorts the placements by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Statistic {
+    /// The squares that are neither occupied nor attacked.
+    Safe,
+    /// The pairs of pieces that have an attack between them. The default rule is [`Rule::Any`].
+    Pairs,
+}
+
+impl Statistic {
+    /// Every statistic.
+    pub const ALL: &[Self] = &[Self::Safe, Self::Pairs];
+
+    /// Its name in a request.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Pairs => "pairs",
+        }
+    }
+
+    /// The rule that holds unless others are chosen.
+    pub fn default_rule(self) -> Option<Rule> {
+        (self == Self::Pairs).then_some(Rule::Any)
+    }
+
+    /// The problem whose placements have this value. `greatest` is the number of squares or pairs that there are.
+    fn with_value(self, problem: &Problem, value: u64, greatest: u64) -> Problem {
+        let mut problem = problem.clone();
+        match self {
+            Self::Safe => {
+                problem.rules.score =
+                    Some(Score { occupied: true, squares: Quota::exactly(greatest - value) })
+            }
+            Self::Pairs => problem.rules.pairs = Some(Quota::exactly(value)),
+        }
+        problem
+    }
+}
+
+/// Counts the placements by a statistic. In the polynomial, the coefficient of x^j is the number that have the
+/// value j.
+///
+/// ```
+/// use bezzel::{Options, Problem, Statistic, distribution};
+///
+/// let by_pairs = distribution(&Problem::parse("2x2", "2 rooks")?, Statistic::Pairs, &Options::default())?;
+/// assert_eq!([0, 1].map(|pairs| by_pairs.polynomial.coefficient(&[pairs])), [2u8, 4].map(Into::into));
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`count`](super::count).
+pub fn distribution(problem: &Problem, statistic: Statistic, options: &Options) -> Result<ChessPolynomial> {
+    let problem = statistic.default_rule().into_iter().fold(problem.clone(), Problem::with_default_rule);
+    let problem = &*with_optimum_resolved(&problem, options)?;
+    let count = |problem: &Problem| {
+        let counted = deferring_partial(count_by_engines(problem, Counted::WhereNeeded, options))?;
+        Ok::<_, Error>(counted.ok().map(|(sum, verification)| (sum.total(), verification)))
+    };
+    let (all, terms) = (count(problem)?, terms(problem, statistic, options)?);
+    let greatest = terms.len() as u64;
+    if let Some((all, _)) = &all
+        && let Some(polynomial) = in_one_pass(problem, terms, all, options)?
+    {
+        return Ok(ChessPolynomial { polynomial, verification: Verification::NotAsked });
+    }
+    let (mut left, mut verification) = all.unzip();
+    let mut polynomial = Polynomial::ZERO;
+    for value in 0..=greatest {
+        if left == Some(BigUint::ZERO) {
+            break;
+        }
+        let Some((number, own)) = count(&statistic.with_value(problem, value, greatest))? else { continue };
+        left = left.map(|left| left - &number);
+        polynomial.add_term(vec![value as u32], number);
+        verification =
+            verification.filter(|earlier| matches!(earlier, Verification::Unavailable(_))).or(Some(own));
+    }
+    options.budget.check_whole()?;
+    Ok(ChessPolynomial { polynomial, verification: verification.unwrap_or(Verification::NotAsked) })
+}
+
+/// The conditions that the statistic counts, on the slots of the problem's model.
+fn terms(problem: &Problem, statistic: Statistic, options: &Options) -> Result<Vec<Condition>> {
+    let mut bare = problem.under_only(Rule::Any);
+    bare.targets.clone_from(&problem.targets);
+    bare.rules.score =
+        (statistic == Statistic::Safe).then_some(Score { occupied: true, squares: Quota::ANY });
+    let compiled = compile(&bare, Counted::WhereNeeded, &options.budget)?;
+    match compiled.model.score {
+        Some(score) => {
+            Ok(score.covers.into_iter().map(|cover| Condition::met(Some(cover)).negated()).collect())
+        }
+        None => compiled.attacking_pairs(&options.budget),
+    }
+}
+
+/// The whole polynomial by the frontier engine, if that looks quicker than a count for each value.
+fn in_one_pass(
+    problem: &Problem,
+    terms: Vec<Condition>,
+    all: &BigUint,
+    options: &Options,
+) -> Result<Option<Polynomial>> {
+    let budget = &options.budget;
+    if options.engine.is_some()
+        || options.verify
+        || budget.shards().is_some()
+        || problem.equivalence != Equivalence::default()
+    {
+        return Ok(None);
+    }
+    let by_values =
+        terms.len() as f64 * (STEPS_PER_COUNT + STEPS_PER_VISIT * all.to_f64().unwrap_or(f64::MAX));
+    let compiled = compile(problem, Counted::WhereNeeded, budget)?.with_factors();
+    let planner = Planner::new(budget, None, false).without_enumeration(by_values);
+    let sum = match planner.plan(&compiled.model.with_indicators(terms), &compiled.given) {
+        Ok(plan) if plan.cost() <= by_values => plan.execute(budget),
+        Ok(_) => return Ok(None),
+        Err(error) => Err(error),
+    };
+    match sum {
+        Ok(sum) => Ok(Some(
+            sum.terms().map(|(powers, ways)| (powers[powers.len() - 1..].to_vec(), ways.clone())).collect(),
+        )),
+        Err(Error::Limit(_) | Error::OutOfMemory(_)) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
