@@ -175,6 +175,9 @@ impl Text {
         for mark in [placement.symmetry(), chequering].into_iter().flatten() {
             line.extend(["\t", mark]);
         }
+        if self.request.placement_format()? == "squares" {
+            line.extend(placement.names().map(|names| format!("\t{names}")));
+        }
         Ok(line)
     }
 }

@@ -17,21 +17,31 @@ pub(crate) struct Token {
     pub side: Option<Side>,
 }
 
+/// The disc of a colour other than white and black. It is light enough for a dark letter.
+fn tint(side: Side) -> Option<Colour> {
+    let tints = [0xf28b82, 0x8ab4f8, 0x81c995, 0xfde293, 0xfcad70, 0xc58af9];
+    (side as usize).checked_sub(2).map(|index| Colour(tints[index]))
+}
+
 impl Token {
     /// A distinct token for each kind. An orthodox piece has its usual letter, in lower case if it is black.
-    /// Any other piece has the first free letter of its name.
+    /// Any other piece has the first free letter of its name, or of its colour if that is a further one.
     pub fn of(problem: &Problem) -> Vec<Self> {
         let mut tokens = Vec::<Self>::new();
         for piece in problem.pieces() {
             let (side, is_unused) =
                 (piece.side(), |letter: &char| tokens.iter().all(|token| token.letter != *letter));
-            let figure = piece.orthodox().map(|piece| Figure { piece, is_white: side == Some(Side::White) });
-            let usual = piece.orthodox().and_then(|piece| match side {
+            // The figures and the letters of chess are white or black.
+            let orthodox = piece.orthodox().filter(|_| side.is_none_or(|side| tint(side).is_none()));
+            let figure = orthodox.map(|piece| Figure { piece, is_white: side == Some(Side::White) });
+            let usual = orthodox.and_then(|piece| match side {
                 Some(Side::Black) if problem.board.tally(|mark| mark == Mark::Only(piece)) > 0 => None,
                 Some(Side::Black) => Some(piece.letter().to_ascii_lowercase()),
                 _ => Some(piece.letter()),
             });
-            let name = piece.name().rsplit(' ').next().unwrap_or_default().chars();
+            let name =
+                side.filter(|&side| tint(side).is_some()).map(Side::name).or(piece.name().rsplit(' ').next());
+            let name = name.unwrap_or_default().chars();
             let own = name.map(|letter| {
                 if side == Some(Side::Black) {
                     letter.to_ascii_lowercase()
@@ -57,7 +67,7 @@ impl Token {
         let [background, ink] = if self.side == Some(Side::Black) {
             [Colour::INK, Colour::WHITE]
         } else {
-            [Colour::WHITE, Colour::INK]
+            [self.side.and_then(tint).unwrap_or(Colour::WHITE), Colour::INK]
         };
         let centre = [x + side / 2.0, y + side / 2.0];
         let paint = Paint { fill: Some(background), stroke: Some((Colour::INK, 0.055 * side)) };

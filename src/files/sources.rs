@@ -112,7 +112,8 @@ fn names_board_file(text: &str, legend: &str) -> Result<bool> {
 /// A name with an extension is a file, whether or not it is there.
 fn names_regions_file(text: &str) -> bool {
     let path = Path::new(text);
-    path.exists() && !path.is_dir() || [".txt", ".csv"].iter().any(|extension| text.ends_with(extension))
+    path.exists() && !path.is_dir()
+        || [".txt", ".csv", ".tsv", ".tex"].iter().any(|extension| text.ends_with(extension))
 }
 
 /// A matrix that is typed has a line end, a bracket, or no letter. Anything else is the name of a file.

@@ -124,6 +124,7 @@ fn ruled_strip() -> impl Strategy<Value = BoxFamily> {
                 given: Vec::new(),
                 targets: None,
                 regions: None,
+                restrictions: Default::default(),
                 ..problem
             };
             let sides = if is_horizontal {

@@ -23,6 +23,7 @@ fn offers(model: &Model) -> Vec<Offer> {
             }
             Method::Bound { .. } => [1, 2, 60].map(|units| Method::Bound { units }).to_vec(),
             Method::Lines(_)
+            | Method::Permanent { .. }
             | Method::Sieve
             | Method::Seam { .. }
             | Method::Halves { .. }
@@ -56,7 +57,7 @@ pub(crate) fn unanimous(plan: &Plan) -> Polynomial {
 
 fn answer(problem: &Problem, counted: Counted) -> Polynomial {
     let budget = Budget::default();
-    let compiled = compile(problem, counted, &budget).unwrap();
+    let compiled = compile(problem, counted, &budget).unwrap().with_factors();
     unanimous(&Planner::new(&budget, None, false).plan(&compiled.model, &compiled.given).unwrap())
 }
 
@@ -90,6 +91,16 @@ proptest! {
         let compiled = compile(&problem, Counted::EveryKind, &budget).unwrap();
         let plan = |engine| Planner::new(&budget, engine, false).plan(&compiled.model, &compiled.given).unwrap();
         prop_assert_eq!(plan(None).execute(&budget), plan(Some(Engine::Bound)).execute(&budget));
+    }
+
+    #[test]
+    fn weights_under_any_rules(problem in random::weighted(random::ruled(random::problem(3, 2, random::piece())), 60)) {
+        agrees_with_the_reference(&problem);
+    }
+
+    #[test]
+    fn permanents(problem in random::weighted(random::problem(5, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop])), 58)) {
+        agrees_with_the_reference(&problem);
     }
 
     #[test]

@@ -50,7 +50,7 @@ impl BoardModifiers {
                 }
                 marks[cell.0] = if marks[cell.0].is_closed() { marks[cell.0] } else { Mark::Closed };
             }
-            board = Board::drawn(board.geometry, marks);
+            board = board.with_marks(marks);
         }
         let closed = if self.walls { Mark::Wall } else { Mark::Closed };
         let board = board.map_marks(|mark| match (mark, self.invert) {

@@ -6,8 +6,8 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 
 use super::{
-    AXES, Board, Cell, Component, Geometry, Glue, Group, Kind, Man, Mark, Moves, Orthodox, Part, Piece,
-    Problem, Quota, Regions, Rule, Rules, Side, Tiling, Vector,
+    AXES, Board, Cell, Component, Geometry, Glue, Group, Kind, Lines, Man, Manner, Mark, Moves, Orthodox,
+    Part, Path, Piece, Problem, Quota, Regions, Rule, Side, Spread, Tiling, Vector, Weights,
 };
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer or another run.
@@ -32,6 +32,66 @@ pub(crate) fn piece() -> impl Strategy<Value = Piece> {
     let part = (select(vec![Part::Leaper as fn(_) -> _, Part::Rider, Part::Line, Part::Step]), step)
         .prop_map(|(part, step)| part(step));
     prop_oneof![orthodox(&Orthodox::ALL), vec(part, 1..=3).prop_map(|parts| Piece::new("fairy", &parts))]
+}
+
+/// A move that is followed square by square.
+fn path() -> impl Strategy<Value = Part> {
+    let step = select(vec![(0, 1), (1, 0), (1, 1), (-1, 1), (1, 2)]).prop_map(|(x, y)| Vector { x, y });
+    let manner = select(vec![Manner::Ride, Manner::Hop, Manner::Cannon]);
+    let straight = (manner, step, select(vec![2, 3, Path::<Vector>::ENDLESS]))
+        .prop_map(|(manner, step, range)| Path::straight(manner, step, range));
+    let lame = select(vec![(1, 2), (0, 2)]).prop_map(|(x, y)| Path {
+        manner: Manner::Lame,
+        step: Vector { x, y },
+        leg: Vector { x: 0, y: 1 },
+        range: 1,
+    });
+    prop_oneof![
+        3 => (straight, select(vec![Spread::One, Spread::Leaper, Spread::King])).prop_map(|(path, spread)| Part::Path(path, spread)),
+        1 => (lame, select(vec![Spread::One, Spread::Leaper])).prop_map(|(path, spread)| Part::Path(path, spread)),
+    ]
+}
+
+/// A small range, which is often open at one end.
+fn range() -> impl Strategy<Value = Quota> {
+    let ranges = [
+        (0, 0),
+        (1, 1),
+        (2, 2),
+        (0, 1),
+        (0, 1),
+        (0, 2),
+        (0, 2),
+        (0, 3),
+        (1, 2),
+        (1, 3),
+        (1, u64::MAX),
+        (2, u64::MAX),
+    ];
+    select(ranges.map(|(least, most)| Quota { least, most }).to_vec())
+}
+
+fn rule() -> impl Strategy<Value = Rule> {
+    prop_oneof![
+        7 => select([Rule::ALL, &[Rule::Peace, Rule::Attacks(0), Rule::Attacks(1), Rule::Attacks(2)]].concat()),
+        3 => (select(Rule::RANGED), range()).prop_map(|(rule, range)| rule.with_range(range)),
+    ]
+}
+
+/// Gives a problem a quota, a clue, or the only cells that pieces may use. `bits` chooses the cells.
+fn restrict(problem: &mut Problem, sort: usize, bits: u64, range: Quota) {
+    let geometry = problem.board.geometry.clone();
+    let cells = |bits: u64| {
+        Vec::from_iter(geometry.cells().filter(|&cell| geometry.has(cell) && bits >> (cell.0 % 64) & 1 == 1))
+    };
+    match [Lines::Rows, Lines::Columns, Lines::Diagonals, Lines::All].get(sort) {
+        Some(&lines) => problem.add_line_quota(lines, range).unwrap(),
+        None if sort == 4 => problem.add_quota(cells(bits), range),
+        None if sort == 5 => problem.add_clues(cells(bits & bits >> 16), range),
+        None => problem.add_only(
+            cells(bits | bits >> 16).into_iter().chain(problem.given.iter().map(|man| man.cell)).collect(),
+        ),
+    }
 }
 
 fn quota() -> impl Strategy<Value = Quota> {
@@ -80,7 +140,7 @@ fn board(side: usize) -> impl Strategy<Value = Board> {
 
 /// Geometries of at most about `side` squared cells. On a tiny torus, moves wrap onto themselves.
 fn geometry(side: usize) -> impl Strategy<Value = Geometry> {
-    let glue = prop_oneof![4 => Just(Glue::Flat), 1 => Just(Glue::Cylinder), 1 => Just(Glue::Torus)];
+    let glue = prop_oneof![6 => Just(Glue::Flat), 3 => select(&Glue::ALL[1..])];
     let sides = prop_oneof![
         1 => vec(0..=side, 2),
         2 => vec(2..=side, 2),
@@ -122,17 +182,32 @@ pub(crate) fn problem(
     })
 }
 
-/// Gives the problems random rules. Some also get targets, regions, opposite bishops, two colours, or a
-/// blocker or a hopper in place of their last kind.
+/// Gives the problems random rules. Some also get targets, regions, quotas, clues, opposite bishops, colours, no
+/// blocking, or a blocker, a hopper or some paths in place of their last kind.
 pub(crate) fn ruled(problems: impl Strategy<Value = Problem>) -> impl Strategy<Value = Problem> {
-    let rules = [Rule::ALL, &[Rule::Peace, Rule::Attacks(0), Rule::Attacks(1), Rule::Attacks(2)]].concat();
+    let restrictions =
+        prop_oneof![2 => Just(Vec::new()), 1 => vec((0..7usize, any::<u64>(), range()), 1..=2)];
+    let straight = |x| Part::Hopper(Vector { x, y: 1 });
+    let odd = vec![
+        vec![],
+        vec![],
+        vec![straight(0), straight(1)],
+        vec![straight(0), Part::Rider(Vector { x: 1, y: 1 })],
+    ];
+    let last =
+        prop_oneof![4 => Just(None), 3 => select(odd).prop_map(Some), 2 => vec(path(), 1..=2).prop_map(Some)];
     let targets = prop_oneof![3 => Just(None), 1 => any::<u64>().prop_map(Some)];
     let regions =
-        prop_oneof![5 => Just(None), 1 => (vec(0..4u32, 1..=7), select(vec![0, 1, 1, 1, 2])).prop_map(Some)];
-    (problems, vec(select(rules), 1..=2), targets, regions, 0..3u8, 0..8u8, 0..4u8).prop_map(
-        |(problem, rules, targets, regions, bishops, last, sides)| {
+        prop::option::weighted(0.15, (vec(0..4u32, 1..=7), prop_oneof![Just(Quota::exactly(1)), range()]));
+    let army = (last, 0..4u8, 0..3u8);
+    (problems, vec(rule(), 1..=3), targets, regions, restrictions, army, prop::bool::weighted(0.15)).prop_map(
+        |(problem, rules, targets, regions, restrictions, (last, sides, bishops), ignores_blocking)| {
             let mut problem = problem.with_rules(&rules);
+            problem.rules.ignores_blocking = ignores_blocking;
             vary_army(&mut problem, last, sides + 2 * u8::from(rules.contains(&Rule::ColourPeace)));
+            restrictions
+                .into_iter()
+                .for_each(|(sort, bits, range)| restrict(&mut problem, sort, bits, range));
             let is_named = |bits: u64, cell: &Cell| bits >> (cell.0 % 64) & 1 == 1;
             problem.targets =
                 targets.map(|bits| problem.targets().filter(|cell| is_named(bits, cell)).collect());
@@ -157,27 +232,21 @@ pub(crate) fn ruled(problems: impl Strategy<Value = Problem>) -> impl Strategy<V
     )
 }
 
-/// Makes the last kind a blocker or a hopper if `last` is below 4. If `sides` is at least 2 the kinds get
-/// colours, and if it is also odd the second kind is the first kind in black.
-fn vary_army(problem: &mut Problem, last: u8, sides: u8) {
-    let (straight, diagonal) = (Vector { x: 0, y: 1 }, Vector { x: 1, y: 1 });
-    let odd: [&[Part]; 4] = [
-        &[],
-        &[],
-        &[Part::Hopper(straight), Part::Hopper(diagonal)],
-        &[Part::Hopper(straight), Part::Rider(diagonal)],
-    ];
+/// Gives the last kind these moves, if there are any. If `sides` is at least 2 the kinds get colours, and if it is
+/// also odd they are all the first kind in different colours.
+fn vary_army(problem: &mut Problem, last: Option<Vec<Part>>, sides: u8) {
     let mut army = problem.army.clone();
-    if let (Some(parts), Some(kind)) = (odd.get(usize::from(last)), army.last_mut()) {
-        kind.piece = Piece::new("odd", parts);
+    if let (Some(parts), Some(kind)) = (last, army.last_mut()) {
+        kind.piece = Piece::new("odd", &parts);
     }
     for index in (0..army.len()).filter(|_| sides >= 2) {
-        let (side, is_opponent) = ([Side::White, Side::Black][index % 2], index == 1 && sides % 2 == 1);
+        let (side, is_opponent) = (Side::ALL[index % (2 + usize::from(sides % 2))], sides % 2 == 1);
         let Kind { piece, quota, .. } = army[if is_opponent { 0 } else { index }].clone();
-        let Moves { leaps, rides, hops } = piece.moves();
+        let Moves { leaps, rides, hops, paths } = piece.moves();
         let leaps = leaps.iter().map(|&leap| Part::Step(leap));
         let parts =
             leaps.chain(rides.iter().copied().map(Part::Line)).chain(hops.iter().copied().map(Part::Hopper));
+        let parts = parts.chain(paths.iter().map(|&path| Part::Path(path, Spread::One)));
         (army[index].piece, army[index].quota) = (
             Piece::compound(Some(side), vec![Component { name: "piece".into(), parts: parts.collect() }]),
             quota,
@@ -202,6 +271,36 @@ pub(crate) fn grouped(problems: impl Strategy<Value = Problem>) -> impl Strategy
             }
         }
         problem
+    })
+}
+
+/// Asks of the problems that some symmetry keeps each placement, where they have one that may.
+pub(crate) fn fixed(problems: impl Strategy<Value = Problem>) -> impl Strategy<Value = Problem> {
+    (problems, vec(any::<prop::sample::Index>(), 1..=2)).prop_map(|(mut problem, picks)| {
+        let geometry = problem.board.geometry.clone();
+        let mut symmetries = geometry.symmetries(problem.frame(), AXES, usize::MAX).unwrap();
+        symmetries.extend(problem.group().unwrap().symmetries);
+        for pick in picks {
+            problem.equivalence.fixed.push(geometry.name(pick.get(&symmetries)));
+            if problem.fixing().is_err() {
+                problem.equivalence.fixed.pop();
+            }
+        }
+        problem
+    })
+}
+
+/// Gives the problems weights: small ones that leave some symmetry, or ones of up to so many bits.
+pub(crate) fn weighted(
+    problems: impl Strategy<Value = Problem>,
+    bits: u32,
+) -> impl Strategy<Value = Problem> {
+    let pattern = prop_oneof![vec(0..4u64, 1..=2), vec(0..9u64, 16), vec(0..1u64 << bits, 16)];
+    (problems, pattern).prop_map(|(problem, pattern)| {
+        let weight =
+            |cell: Cell| pattern[cell.0 % pattern.len()] * u64::from(!problem.board.mark(cell).is_closed());
+        let weights = Weights { of_cell: problem.board.geometry.cells().map(weight).collect(), total: None };
+        Problem { weights: Some(weights), ..problem }
     })
 }
 

@@ -149,3 +149,31 @@ fn in_one_pass(
         Err(error) => Err(error),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::{Engine, reference};
+    use crate::problem::random;
+
+    proptest! {
+        #![proptest_config(random::config(100))]
+
+        #[test]
+        fn one_pass_and_each_value_agree_with_the_reference(
+            problem in random::ruled(random::problem(3, 2, random::piece())),
+            statistic in prop::sample::select(Statistic::ALL),
+        ) {
+            let problem = random::thinned(problem, 5);
+            let by = |engine| distribution(&problem, statistic, &Options { engine, ..Options::default() }).unwrap().polynomial;
+            let (expected, options) = (by(Some(Engine::Reference)), Options::default());
+            prop_assert_eq!(expected.total(), reference::polynomial(&problem, &options.budget).unwrap().total());
+            prop_assert_eq!(&by(Some(Engine::Bound)), &expected);
+            let terms = terms(&problem, statistic, &options).unwrap();
+            let whole = in_one_pass(&problem, terms, &u64::MAX.into(), &options).unwrap();
+            prop_assert!(whole.is_none_or(|whole| whole == expected));
+        }
+    }
+}

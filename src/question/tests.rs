@@ -144,7 +144,7 @@ fn passes_by_residues_resume_and_are_shared() {
             identify,
             &|units, budget, share| job.sum(units, budget, share),
         )?;
-        budget.check_whole().map(|()| method.finish(sum))
+        budget.check_whole().map(|()| method.finish(&model, sum))
     };
     let ask = |checkpoint: &Checkpoint, budget: Budget| {
         count(

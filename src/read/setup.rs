@@ -6,7 +6,9 @@ use super::kind_mark::KindMark;
 use super::permutation::Permutation;
 use super::piece::PieceLetters;
 use super::scanner::blame;
-use super::{army, expression, given, outline, pairs, paste, position, regions, size, star_battle, statement};
+use super::{
+    army, expression, given, outline, pairs, paste, position, regions, size, star_battle, statement,
+};
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::problem::limits::{self, check_markable};

@@ -107,11 +107,10 @@ impl Session<'_> {
         match &request.regions {
             Some(Source::Typed(grid) | Source::Contents { text: grid, .. }) => {
                 let range = request.per_region.as_deref();
-                let pieces = range.map_or(Ok(1), |range| range.trim().parse());
-                setup = setup
-                    .regions(grid, pieces.clone().unwrap_or(0))
-                    .map_err(|error| error.about("regions"))?;
-                setup = range.into_iter().filter(|_| pieces.is_err()).try_fold(setup, Setup::per_region)?;
+                let exactly = range.and_then(|range| range.trim().parse().ok());
+                let pieces = exactly.or_else(|| Setup::stars(grid)).unwrap_or(1);
+                setup = setup.regions(grid, pieces).map_err(|error| error.about("regions"))?;
+                setup = range.into_iter().filter(|_| exactly.is_none()).try_fold(setup, Setup::per_region)?;
             }
             Some(Source::File(_)) => return Err(unopened("regions")),
             None => {}

@@ -62,6 +62,14 @@ impl Placement {
         if !board.geometry.is_rectangle() {
             return Err(refuse("a board that is not a rectangle").into());
         }
+        if self
+            .problem
+            .pieces()
+            .filter_map(|piece| piece.side())
+            .any(|side| !matches!(side, Side::White | Side::Black))
+        {
+            return Err(refuse("colours other than white and black").into());
+        }
         let plain = self.problem.pieces().filter(|piece| piece.side().is_none()).count();
         if plain != 0 && plain != letters.len() {
             return Err(refuse("pieces with a colour beside pieces with none").into());

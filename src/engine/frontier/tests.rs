@@ -37,7 +37,7 @@ const ORDERS: [Order; 4] = [Order::Geometry(0), Order::Geometry(1), Order::Layer
 fn count(model: &Model, order: Order, sum: Sum) -> Polynomial {
     let (method, budget) = (Method::Frontier { order, sum }, Budget::default());
     let job = method.job(model, &budget).unwrap();
-    method.finish(job.sum(&mut (0..job.units()), &budget, &mut Share::new(&budget, 1.0)).unwrap())
+    method.finish(model, job.sum(&mut (0..job.units()), &budget, &mut Share::new(&budget, 1.0)).unwrap())
 }
 
 fn accepts(product: &Product, order: &[Slot], is_occupied: impl Fn(Slot) -> bool) -> bool {

@@ -6,7 +6,7 @@ use super::*;
 use crate::algebra::Polynomial;
 use crate::engine::reference;
 use crate::error::Error;
-use crate::model::{Compiled, Counted, compile};
+use crate::model::{Compiled, Counted, Quotient, compile};
 use crate::model::{Literal, variable};
 use crate::problem::{Orthodox, Problem, Quota, Rule, Score, random};
 
@@ -95,14 +95,11 @@ proptest! {
     #[test]
     fn orbits_weigh_their_size(problem in problems(3, 2), symmetry in 0..8usize) {
         let budget = Budget::default();
-        let Compiled { model, slots, given, .. } = compile(&problem, Counted::EveryKind, &budget).unwrap();
+        let compiled = compile(&problem, Counted::EveryKind, &budget).unwrap();
         let symmetries = problem.symmetries();
         let symmetry = symmetries[symmetry % symmetries.len()];
-        let step = slots.permutation(&symmetry);
-        let turn = |images: &Vec<Slot>| Some(images.iter().map(|&slot| step[slot as usize]).collect());
-        let subgroup: Vec<_> = std::iter::successors(Some(step.clone()), turn).take(4).collect();
         let mut found = Polynomial::ZERO;
-        if let Some((orbits, given)) = model.quotient(&subgroup, &given) {
+        if let Some(Quotient { model: orbits, given, .. }) = compiled.fixed_by(&[symmetry]) {
             solutions(&orbits, &given).iter().for_each(|slots| found.add_term(orbits.powers(slots), 1u8.into()));
         }
         prop_assert_eq!(vec![found], reference::fixed(&problem, &[vec![symmetry]], &budget).unwrap());

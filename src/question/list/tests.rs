@@ -19,7 +19,7 @@ fn listed(problem: &Problem) -> Vec<Placement> {
 
 /// A canonical form, which is the same for all the placements of a class.
 fn canonical(placement: &Placement) -> Position {
-    let classes = Classes::of(&placement.problem).unwrap();
+    let classes = Classes::of(&placement.problem, &Budget::default()).unwrap();
     let image = |symmetry| {
         (
             placement.problem.image(symmetry, &placement.men),
@@ -29,12 +29,9 @@ fn canonical(placement: &Placement) -> Position {
     classes.group.symmetries.iter().map(image).min().unwrap()
 }
 
-/// Whether the reference engine finds the placement, when all its pieces are given.
+/// Whether the reference engine accepts the placement.
 fn is_placement(placement: &Placement) -> bool {
-    let mut problem = Problem { given: placement.men.clone(), ..Problem::clone(&placement.problem) };
-    problem.board =
-        problem.board.map_marks(|mark| if mark.is_closed() { mark } else { crate::problem::Mark::Closed });
-    reference::polynomial(&problem, &Budget::default()).unwrap().total() == 1u8.into()
+    reference::check_position(&placement.problem, &placement.men, &Budget::default()).unwrap().0
 }
 
 /// Pearson's test on 40 draws for each placement, at five standard deviations.
@@ -63,7 +60,7 @@ proptest! {
     #![proptest_config(random::config(150))]
 
     #[test]
-    fn a_list_has_every_placement_once(problem in some_problem()) {
+    fn a_list_has_every_placement_once(problem in prop_oneof![some_problem(), random::fixed(some_problem())]) {
         let mut expected = Vec::new();
         reference::visit(&problem, &Budget::default(), &mut |men| expected.push(BTreeSet::from_iter(men.to_vec()))).unwrap();
         let mut found: Vec<_> = listed(&problem).into_iter().map(|placement| BTreeSet::from_iter(placement.men)).collect();
@@ -80,6 +77,14 @@ proptest! {
         prop_assert_eq!(BigUint::from(classes.len()), table.distinct);
         for orbits in table.orbits {
             prop_assert_eq!(BigUint::from(classes.iter().filter(|class| class.symmetry() == Some(&orbits.kind)).count()), orbits.number);
+        }
+    }
+
+    #[test]
+    fn symmetric_samples_are_uniform(problem in random::fixed(random::grouped(some_problem())), distinct: bool) {
+        let problem = if distinct { problem.distinct() } else { problem };
+        if listed(&problem).len() * problem.identifying_group().unwrap().table.order() < 400 {
+            samples_are_uniform(&problem, None);
         }
     }
 

@@ -12,6 +12,8 @@ use crate::problem::{Orthodox, random};
 const GOALS: &[Goal] = &[
     Goal::Max,
     Goal::Min,
+    Goal::Safe { least: false },
+    Goal::Safe { least: true },
     Goal::Coverage { least: false, occupied: false },
     Goal::Coverage { least: false, occupied: true },
     Goal::Coverage { least: true, occupied: false },
@@ -23,12 +25,14 @@ fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
     let mut add = |men: &[Man]| {
         let value = match goal {
             Goal::Coverage { occupied, .. } => reference::covered(problem, men, occupied).count(),
-            _ => men.len(),
+            Goal::Safe { .. } => problem.targets().count() - reference::covered(problem, men, true).count(),
+            _ => problem.weights.as_ref().map_or(men.len(), |weights| weights.sum(men) as usize),
         };
         by_value.entry(value as u64).or_default().push(men.to_vec());
     };
     reference::visit(problem, &Budget::default(), &mut add).unwrap();
-    let is_least = matches!(goal, Goal::Min | Goal::Coverage { least: true, .. });
+    let is_least =
+        matches!(goal, Goal::Min | Goal::Coverage { least: true, .. } | Goal::Safe { least: true });
     let (value, optima) = if is_least { by_value.pop_first() } else { by_value.pop_last() }.unzip();
     let (optima, group) = (optima.unwrap_or_default(), problem.group().unwrap());
     let classes: BTreeSet<_> = optima
@@ -69,6 +73,17 @@ proptest! {
 
     #[test]
     fn any_army_under_any_rules(problem in random::ruled(random::problem(3, 2, random::piece())), goal in select(GOALS)) {
+        agrees_with_every_placement(&problem, goal);
+    }
+
+    #[test]
+    fn weights_under_any_rules(problem in random::weighted(random::ruled(random::problem(3, 2, random::piece())), 20), is_max: bool) {
+        agrees_with_every_placement(&problem, if is_max { Goal::Max } else { Goal::Min });
+    }
+
+    #[test]
+    fn symmetric_optima(problem in random::fixed(random::ruled(random::problem(3, 2, random::piece()))), goal in select(GOALS)) {
+        prop_assume!(problem.is_kept_by_all(&problem.fixing().unwrap()));
         agrees_with_every_placement(&problem, goal);
     }
 

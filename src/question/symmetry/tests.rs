@@ -57,6 +57,29 @@ fn burnside_counts_the_orbits(problem: &Problem) {
     assert_eq!(crate::count(&distinct, &options).unwrap().count, orbits.len().into());
 }
 
+/// The classes that have a fixed member are counted and listed, in all and by their kind of symmetry.
+fn symmetric_classes_are_counted(problem: &Problem) {
+    let (options, group) = (Options::default(), problem.group().unwrap());
+    let all = reference::polynomial(problem, &options.budget).unwrap().total();
+    assert_eq!(crate::count(problem, &options).unwrap().count, all);
+    let Ok(table) = symmetry(problem, &options) else {
+        return assert!(unnormalised_fixing(problem, &group).is_err());
+    };
+    assert_eq!(table.orbit_sizes().values().sum::<BigUint>(), orbits(problem).len().into());
+    let distinct = problem.clone().distinct();
+    let by_kind = table
+        .orbits
+        .iter()
+        .map(|orbits| (problem.clone().distinct_with_symmetry(&orbits.kind), &orbits.number));
+    for (problem, number) in by_kind.chain([(distinct, &table.distinct)]) {
+        assert_eq!(crate::count(&problem, &options).unwrap().count, *number);
+        assert_eq!(
+            BigUint::from(crate::list(&problem, &options).unwrap().map(Result::unwrap).count()),
+            *number
+        );
+    }
+}
+
 /// On each quotient, every method agrees with the reference engine.
 fn engines_agree_on_quotients(problem: &Problem, counted: Counted) {
     let (budget, group) = (Budget::default(), problem.group().unwrap());
@@ -66,7 +89,7 @@ fn engines_agree_on_quotients(problem: &Problem, counted: Counted) {
         .iter()
         .map(|class| group.members(&class.generators))
         .collect();
-    let compiled = compile(problem, counted, &budget).unwrap();
+    let compiled = compile(problem, counted, &budget).unwrap().with_factors();
     for (subgroup, expected) in subgroups.iter().zip(reference::fixed(problem, &subgroups, &budget).unwrap())
     {
         let found = unanimous(&Planner::new(&budget, None, false).fixed(&compiled, subgroup).unwrap());
@@ -89,6 +112,23 @@ proptest! {
     #[test]
     fn any_rules(problem in random::grouped(random::ruled(random::problem(3, 2, random::piece())))) {
         burnside_counts_the_orbits(&problem);
+    }
+
+    #[test]
+    fn symmetric_placements(problem in random::fixed(random::grouped(prop_oneof![random::problem(4, 2, random::piece()), random::ruled(random::problem(3, 2, random::piece()))]))) {
+        let mut problem = problem;
+        problem.equivalence.chequered = false;
+        symmetric_classes_are_counted(&problem);
+    }
+
+    #[test]
+    fn three_colours(problem in random::grouped(random::ruled(random::problem(3, 3, random::piece())))) {
+        burnside_counts_the_orbits(&random::thinned(problem, 3));
+    }
+
+    #[test]
+    fn weighted_quotients(problem in random::weighted(random::ruled(random::problem(3, 2, random::piece())), 60)) {
+        engines_agree_on_quotients(&problem, Counted::EveryKind);
     }
 
     #[test]
