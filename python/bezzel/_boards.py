@@ -78,6 +78,25 @@ def cells(value: Any) -> str:
     return "\n".join(lines)
 
 
+def weights(value: Any) -> str:
+    """The text of a matrix of weights, from a text, a path, or rows of numbers."""
+    if isinstance(value, str | os.PathLike):
+        return _typed(value, "weights") if isinstance(value, str) else _file(value)
+    rows = (
+        row if isinstance(row, str) else ",".join(map(_weight, row))
+        for row in _rows(value, "`weights`", "weights")
+    )
+    return "[" + ",".join(f"[{row}]" for row in rows) + "]"
+
+
+def _weight(entry: Any) -> str:
+    """A whole number may come as a truth value, a float or a fraction."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(entry, str) and entry == int(entry) and abs(entry) < 10**30:
+            return str(int(entry))
+    raise InputError(f"a weight must be a whole number, not {repr(entry)[:60]}", field="weights")
+
+
 def _typed(text: str, field: str) -> str:
     if text == "-":
         mend = f"pass the {field} as text, or as a path"

@@ -29,6 +29,10 @@ class Verdict(Drawn):
     """The squares that nothing attacks."""
     breaches: list[Any] = field(hash=False)
     """How the rules are broken, as in the command's JSON."""
+    rules: dict[str, bool] | None = field(default=None, hash=False)
+    """Each rule that was asked about, with whether it holds. A pickle of release 0.1 has None."""
+    safe: int | None = None
+    """How many squares are neither occupied nor attacked. A pickle of release 0.1 has None."""
 
     def __bool__(self) -> bool:
         return self.holds
@@ -43,7 +47,8 @@ class Verdict(Drawn):
 def _read(record: Record) -> Verdict:
     fields = record.fields
     attacks, unguarded = tuple(map(tuple, fields["attacks"])), tuple(fields["unguarded"])
-    return Verdict(record.views[0], fields["holds"], attacks, unguarded, fields["breaches"])
+    findings = (fields[name] for name in ("breaches", "rules", "safe"))
+    return Verdict(record.views[0], fields["holds"], attacks, unguarded, *findings)
 
 
 @overload

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, overload
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _values
 from ._ask import ask
@@ -34,24 +35,47 @@ def count(
 def count(
     board: BoardLike, army: Army, *, m: OneN = None, n: OneN = None, **options: Unpack[CountOptions]
 ) -> int: ...
+@overload
 def count(
     board: BoardLike,
     army: Army,
     *,
     m: ManyN | OneN = None,
     n: ManyN | OneN = None,
+    probability: Literal[True],
     **options: Unpack[CountOptions],
-) -> int | dict[Any, int]:
+) -> Any: ...
+def count(
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    probability: bool = False,
+    **options: Unpack[CountOptions],
+) -> Any:
     """The number of placements; with `distinct`, up to symmetry.
+
+    With `probability`, that number over the number with no rule, as a `Fraction`. It is None if
+    the army cannot be placed at all.
 
     >>> count("nxn", "n queens", n=range(4, 7))
     {4: 2, 5: 10, 6: 4}
+    >>> count("3x3", "3 rooks", probability=True)
+    Fraction(1, 14)
     """
-    return ask("count", _values.problem(board, army, options), (m, n), options, read_count)
+    keywords = {**options, "probability": probability}
+    read = _read_probability if probability else read_count
+    return ask("count", _values.problem(board, army, options), (m, n), keywords, read)
 
 
 def read_count(record: Record) -> int:
     return integer(record.fields["count"])
+
+
+def _read_probability(record: Record) -> Fraction | None:
+    out_of = integer(record.fields["out_of"])
+    return Fraction(read_count(record), out_of) if out_of else None
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,7 +11,7 @@ from ._run import follow
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import Army, BoardLike, CountOptions, OneN
+    from ._options import Army, BoardLike, EstimateOptions, OneN
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def estimate(
     *,
     m: OneN | range = None,
     n: OneN | range = None,
-    **options: Unpack[CountOptions],
+    **options: Unpack[EstimateOptions],
 ) -> Estimate:
     """The time and the memory that `count` would take."""
     keywords = [*_values.keywords("count", {**options, "m": m, "n": n}), ("estimate", "")]

@@ -67,6 +67,7 @@ class ProblemKeywords(TypedDict, total=False):
     given: Words | Mapping[str, str] | None
     close: Words | None
     cells: Literal["row,col", "x,y"] | None
+    from_: Literal[0, 1] | None
     legend: str | Mapping[str, str] | None
     invert: bool
     walls: bool
@@ -74,7 +75,17 @@ class ProblemKeywords(TypedDict, total=False):
     opposite_bishops: bool
     targets: Words | None
     regions: Path | Iterable[Any] | None
-    per_region: int | None
+    per_region: HowMany
+    per_row: HowMany
+    per_column: HowMany
+    per_diagonal: HowMany
+    per_line: HowMany
+    quota: Words | Mapping[str, HowMany] | None
+    clue: Words | Mapping[str, HowMany] | None
+    only: Words | None
+    no_blocking: bool
+    weights: Path | Iterable[Any] | None
+    fixed: Words | None
 
 
 class SymmetryKeywords(TypedDict, total=False):
@@ -82,6 +93,7 @@ class SymmetryKeywords(TypedDict, total=False):
 
     distinct: bool
     group: Words | None
+    symmetry: str | None
     chequered: bool
 
 
@@ -115,10 +127,10 @@ class ExportOptions(ProblemKeywords, RunKeywords, total=False):
 
 
 class CheckOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):
-    """The keywords of `check`."""
+    permutation: str | Iterable[SupportsIndex] | None
 
 
-class ExplainOptions(CheckOptions, total=False):
+class ExplainOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):
     cell: str | None
     depth: int | None
     variables: Words | None
@@ -155,13 +167,18 @@ class SequenceOptions(SymmetryOptions, OutputKeyword, TermKeywords, total=False)
 
 
 class CountOptions(SequenceOptions, ReadKeyword, total=False):
-    """The keywords of `count` and `estimate`."""
+    """The keywords of `count`, where it gives a whole number."""
+
+
+class EstimateOptions(CountOptions, total=False):
+    probability: bool
 
 
 class PolyOptions(SequenceOptions, total=False):
     variables: Words | None
     single: bool
     hits: bool
+    by: Literal["safe", "pairs"] | None
     powers: str | range | int | None
 
 
@@ -175,6 +192,7 @@ class OptimumOptions(SequenceOptions, ReadKeyword, total=False):
 class CoverageOptions(OptimumOptions, total=False):
     least: bool
     occupied: bool
+    safe: bool
 
 
 class TypesOptions(RunKeywords, VerifyKeyword, LongRunKeywords, total=False):

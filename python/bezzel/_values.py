@@ -33,7 +33,8 @@ def problem(board_like: Any, army_like: Any, options: Mapping[str, Any]) -> list
     names_digits = legend is not None and bool(
         re.search(r"(^|[,;\s])[01]\s*=", ",".join(_texts("legend", legend)))
     )
-    board = _boards.board(board_like, names_digits)
+    is_pairs = options.get("cells") is not None
+    board = _boards.cells(board_like) if is_pairs else _boards.board(board_like, names_digits)
     return [board] if army_like is None else [board, army(army_like)]
 
 
@@ -42,7 +43,10 @@ def army(value: Any, field: str = "army") -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, Mapping):
-        value = [f"{_how_many(number, kind)} {kind}".strip() for kind, number in value.items()]
+        value = [
+            f"{_how_many(number, f'the number of {kind}', 'army')} {kind}".strip()
+            for kind, number in value.items()
+        ]
     parts = [*value] if is_many(value) else [value]
     if not all(isinstance(part, str) for part in parts):
         cause = f'an army must be such as "2 rooks bishops" or {{"rooks": 2}}, not {value!r}'
@@ -50,11 +54,10 @@ def army(value: Any, field: str = "army") -> str:
     return " ".join(parts)
 
 
-def _how_many(number: Any, kind: str) -> str:
-    what = f"the number of {kind}"
+def _how_many(number: Any, what: str, field: str) -> str:
     if number is None or isinstance(number, str):
         return number or ""
-    return span(number, what, "army") if isinstance(number, range) else digits(number, what, "army")
+    return span(number, what, field) if isinstance(number, range) else digits(number, what, field)
 
 
 def keywords(command: str, options: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -93,6 +96,12 @@ def _texts(name: str, value: Any) -> list[str]:
     """The texts that set a field to this value: one, or several if the field may be repeated."""
     if name == "regions":
         return [_boards.regions(value)]
+    if name == "weights":
+        return [_boards.weights(value)]
+    if name.startswith("per_"):
+        return [_how_many(value, f"`{name}`", name)]
+    if name in ("quota", "clue") and isinstance(value, Mapping):
+        return [f"{cells}: {_how_many(own, f'`{name}`', name)}" for cells, own in value.items()]
     if isinstance(value, str | os.PathLike):
         return [os.fsdecode(value)]
     if name == "given":
@@ -118,7 +127,8 @@ def _texts(name: str, value: Any) -> list[str]:
         ":".join(map(str, part)) if name == "given" and isinstance(part, tuple) else str(part)
         for part in value
     ]
-    is_repeated = _native.KEYWORDS[name] == "repeated" and name not in JOINED
+    is_joined = name in JOINED and not (name == "targets" and re.search("[=<>]", "".join(parts)))
+    is_repeated = _native.KEYWORDS[name] == "repeated" and not is_joined
     return parts if is_repeated else [",".join(parts)]
 
 

@@ -10,9 +10,9 @@ use crate::errors::Raise;
 /// The package sets these fields itself. From a caller, they would leave it no answer to read.
 const RESERVED: [&str; 3] = ["json", "shard", "estimate"];
 
-/// The name of a field as Python spells it.
+/// The name of a field as Python spells it. `from` is a word of the language, so it gets an underscore.
 pub fn keyword(name: &str) -> String {
-    name.replace('-', "_")
+    if name == "from" { "from_".into() } else { name.replace('-', "_") }
 }
 
 fn offered() -> impl Iterator<Item = &'static Field> {

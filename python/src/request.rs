@@ -103,7 +103,9 @@ impl Request {
 
 impl Request {
     fn with(mut self, keywords: &[(String, Text<'_>)]) -> PyResult<Self> {
-        keywords.iter().try_for_each(|(keyword, text)| self.set(&keyword.replace('_', "-"), text))?;
+        keywords.iter().try_for_each(|(keyword, text)| {
+            self.set(&keyword.trim_end_matches('_').replace('_', "-"), text)
+        })?;
         Ok(self)
     }
 

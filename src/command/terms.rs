@@ -24,6 +24,9 @@ impl Terms {
         match (self, term, &answer.content) {
             (Self::Table(table), term, _) => table.insert(answer.sizes(), term),
             (Self::Data(terms), term, _) => terms.extend(term.map(|term| term.to_string())),
+            (Self::BFile, _, Content::Count(count)) if count.out_of.is_some() => {
+                return Some(line(answer.sizes(), count));
+            }
             (Self::BFile, Some(term), _) => {
                 return Some(line(answer.index.map_or(answer.sizes(), |index| Some(index).into()), &term));
             }

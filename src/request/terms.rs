@@ -70,7 +70,7 @@ impl Request {
     /// ```
     pub fn term(&self, answer: &Answer) -> Option<BigUint> {
         match &answer.content {
-            Content::Count(answer) => Some(answer.count.clone()),
+            Content::Count(answer) if answer.out_of.is_none() => Some(answer.count.clone()),
             Content::Value(value) => Some(value.count.clone()),
             Content::Coefficient(coefficient) => Some(coefficient.count.clone()),
             Content::Optimum(report) if report.optimum.proved => match self.printed().ok()? {

@@ -14,6 +14,9 @@ const RULES = [
   ["colour-peace", "No piece attacks another colour"],
   ["attacks=1", "Each piece attacks exactly one"],
   ["connected", "Attacks join all the pieces"],
+  ["irredundant", "Each piece has a square to itself"],
+  ["minimal", "Without any one piece, the other rules fail"],
+  ["saturated", "With any one more piece, the other rules fail"],
   ["any", "No rule"],
 ];
 

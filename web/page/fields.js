@@ -12,10 +12,19 @@ export const PROBLEM = [
   "targets",
   "regions",
   "per-region",
+  "per-row",
+  "per-column",
+  "per-diagonal",
+  "per-line",
+  "quota",
+  "clue",
+  "only",
+  "weights",
+  "fixed",
   "group",
 ];
 /** The check boxes that state a problem. */
-export const SWITCHES = ["opposite-bishops", "invert", "walls"];
+export const SWITCHES = ["opposite-bishops", "invert", "walls", "no-blocking"];
 
 /** The id of each field's control, which is also its name in a link. */
 export const CONTROLS = new Map([

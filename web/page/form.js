@@ -45,7 +45,7 @@ export function startForm() {
   watch(() => {
     for (const name of PROBLEM) if (field(name).value !== state[name]) field(name).value = state[name];
     for (const name of SWITCHES) field(name).checked = Boolean(state[name]);
-    if (["close", "targets", "regions", "group", ...SWITCHES].some((name) => state[name]))
+    if (FIELDS.some((name) => state[name] && byId("more").contains(field(name)) && name !== "legend"))
       byId("more").setAttribute("open", "");
   });
 }

@@ -50,13 +50,22 @@ const stated = () => ({
  */
 function withoutSymmetry(fields) {
   const covers =
-    rules().some((rule) => ["cover", "guard"].includes(rule)) || (!state.rule.trim() && /\bmin\b/i.test(state.army));
+    rules().some((rule) => /^(cover|guard|irredundant)/.test(rule)) || (!state.rule.trim() && /\bmin\b/i.test(state.army));
   return { ...fields, group: "", targets: covers && fields.targets };
 }
 
 /** The fields that a board can be drawn without. Those that change the picture least come first. */
 const OPTIONAL_FIELDS = [
   "opposite-bishops",
+  "fixed",
+  "weights",
+  "per-row",
+  "per-column",
+  "per-diagonal",
+  "per-line",
+  "quota",
+  "clue",
+  "only",
   "per-region",
   "targets",
   "rule",

@@ -1,12 +1,17 @@
 //! Who attacks what, by walking each move across the board.
 
-use crate::problem::{Cell, Man, Manner, Mark, Path, Problem};
+use crate::problem::{Cell, Glue, Man, Manner, Mark, Path, Problem};
 
 /// Whether `attacker` attacks `target`, with walls and `men` in the way.
 pub(super) fn attacks(problem: &Problem, men: &[Man], attacker: Man, target: Cell) -> bool {
     let geometry = &problem.board.geometry;
     let is_taken = |cell| cell != attacker.cell && men.iter().any(|man| man.cell == cell);
     let is_wall = |cell| problem.board.mark(cell) == Mark::Wall;
+    let most_passed = |manner| match manner {
+        Manner::Ride if problem.rules.ignores_blocking => u32::MAX,
+        Manner::Ride | Manner::Lame => 0,
+        Manner::Hop | Manner::Cannon => 1,
+    };
     let reaches = |path: Path| {
         // The pieces that have been passed, and whether the last square had one.
         let (mut at, mut pieces, mut is_just_past) = ((attacker.cell, path.leg), 0, false);
@@ -17,7 +22,7 @@ pub(super) fn attacks(problem: &Problem, men: &[Man], attacker: Man, target: Cel
                 break;
             };
             let may_land = match path.manner {
-                Manner::Ride => pieces == 0 || problem.rules.ignores_blocking,
+                Manner::Ride => true,
                 Manner::Hop => pieces == 1 && is_just_past,
                 Manner::Cannon => pieces == 1,
                 Manner::Lame => false,
@@ -25,15 +30,19 @@ pub(super) fn attacks(problem: &Problem, men: &[Man], attacker: Man, target: Cel
             if cell == target && may_land {
                 return true;
             }
-            if is_wall(cell) {
-                return false;
-            }
             (at, is_just_past) = (next, is_taken(cell));
             pieces += u32::from(is_just_past);
+            if is_wall(cell) || pieces > most_passed(path.manner) {
+                return false;
+            }
         }
-        path.manner == Manner::Lame && pieces == 0 && geometry.step(attacker.cell, path.step) == Some(target)
+        path.manner == Manner::Lame && geometry.step(attacker.cell, path.step) == Some(target)
     };
-    target != attacker.cell && problem.army[attacker.kind].reach.as_paths().any(reaches)
+    // Where no edges are joined, only a move towards the target can reach it.
+    let gap = geometry.position(target) - geometry.position(attacker.cell);
+    let may_reach =
+        |path: &Path| geometry.glue != Glue::Flat || path.step.0.map(i64::signum) == gap.0.map(i64::signum);
+    target != attacker.cell && problem.army[attacker.kind].reach.as_paths().filter(may_reach).any(reaches)
 }
 
 /// The pieces that `attacker` attacks, other than blockers.
