@@ -154,3 +154,43 @@ fn positions() {
         check 1000x1000 --given Qa1 -o huge.svg"
     ));
 }
+
+#[test]
+fn quotas_weights_and_symmetries() {
+    insta::assert_snapshot!(refusals(
+        "count 4x4 kings --rule attacks=
+        count 4x4 kings --rule attacks=3..1
+        count 4x4 kings --rule pairs
+        count 4x4 kings --rule minimal=2
+        count 4x4 kings --rule peace,attacks=1..
+        count 4x4 kings --rule cover=..1,guard=2
+        count nxn kings --per-row n..2 --n 3
+        count 4x4 kings --per-row ..
+        count 4x4 kings --per-line 2x
+        count 4x4 kings --per-column k
+        count 200x200 points --per-line ..2
+        count 4x4 kings --quota a1,b2
+        count 4x4 kings --quota 'a1,e5: 1'
+        count 4x4 kings --quota 'a1,a1: 1'
+        count 4x4 kings --clue 'row = 9: 1'
+        count 4x4 kings --only a1,diagonal
+        count 4x4 kings --only a1 --given Kb2
+        count 4x4 kings --close a9
+        count 2x2 rooks --weights 1,2
+        count 2x2 rooks --weights 1,2/3
+        count 2x2 rooks --weights 1,2/3,-4
+        count 2x2 rooks --weights missing.csv
+        max 1x2 rooks --weights 2000000000,2000000000
+        coverage 1x2 1 rook --weights 1,2
+        count 3x4 kings --fixed rotate-90
+        count ..#/... kings --fixed flip-left-right
+        count 4x4 pawns --distinct --group flip-top-bottom
+        count 3x4 kings --distinct --symmetry 'quarter turn'
+        count 4x4 kings --symmetry none
+        count 4x4 kings --distinct --group rotations --fixed flip-diagonal
+        count 4x4 leaper:1,2,3
+        count 4x4 betza:pN
+        count 4x4 betza:nZ
+        coverage 4x4 2 kings --safe --occupied"
+    ));
+}

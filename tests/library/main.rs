@@ -1,5 +1,6 @@
 //! Tests of the library through its public interface. They are one program, so that it is linked only once.
 
+mod asking;
 mod boards;
 mod building;
 mod counts;

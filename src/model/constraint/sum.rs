@@ -157,7 +157,7 @@ impl Model {
         let sum = Sum { terms, range: range.after(sure).unwrap_or(Degrees { least: 1, most: 0 }) };
         let total = sum.total(|_| true);
         if sum.range.least > sum.range.most.min(total) {
-            self.cover_constraints.push(Default::default());
+            self.further.push(Further::Sum(Sum { terms: Vec::new(), range: Degrees::exactly(1) }));
         } else if sum.range.least > 0 || sum.range.most < total {
             self.further.push(Further::Sum(sum));
         }

@@ -1,0 +1,62 @@
+//! Quotas, clues and weights in `check`, in files, and in a checkpoint.
+
+use std::fs;
+
+use crate::{bezzel, finish, run};
+
+#[test]
+fn check_says_where_each_rule_and_limit_fails() {
+    let flags = [
+        "--rule pairs=..1,connected,attacks=2..,cover=..1,guard=1..2",
+        "--rule irredundant,minimal,saturated --per-row ..2",
+        "--rule any,minimal",
+        "--rule any,saturated",
+        "--rule any --per-row 1 --per-column ..1 --per-diagonal ..1 --per-line ..1",
+        "--rule any --quota 'a1,d3: 2' --clue 'c2: ..1' --only 'col < 2' --fixed flip-left-right",
+    ];
+    let verdict = |flags: &str| {
+        let text = run(&format!("check 3x4 --given Ka1,Kb1,Kb2 {flags}")).stdout;
+        format!("{flags}\n{}\n", &text[..text.find("\nattacks:").unwrap()])
+    };
+    insta::assert_snapshot!(flags.map(verdict).concat());
+}
+
+#[test]
+fn shards_of_a_permanent_merge_without_the_file_of_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| finish(bezzel(arguments).current_dir(&folder), b"");
+    let row = |row: u64| (1..=20).map(|column| (row * column % 7).to_string()).collect::<Vec<_>>().join(";");
+    fs::write(
+        folder.path().join("w.csv"),
+        (1..=20).map(row).collect::<Vec<_>>().join("\r\n").replace('0', "9"),
+    )
+    .unwrap();
+    let question = "count 20x20 20 rooks --weights w.csv --engine lines";
+    let whole = run(question).stdout;
+    for shard in 1..=2 {
+        assert_eq!(run(&format!("{question} --shard {shard}/2 --checkpoint {shard}.part")).code, 0);
+    }
+    fs::remove_file(folder.path().join("w.csv")).unwrap();
+    assert!(whole.len() > 20);
+    assert_eq!(run("merge 1.part 2.part").stdout, whole);
+}
+
+#[test]
+fn questions_of_several_counts_merge_from_shards() {
+    for question in [
+        "count 5x5 3 kings --probability",
+        "poly 4x4 3 queens --by pairs",
+        "poly 4x4 2 rooks --by safe --distinct",
+        "symmetry 5x5 kings --fixed flip-diagonal",
+        "max 5x5 kings --fixed flip-diagonal --json",
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |arguments: &str| finish(bezzel(arguments).current_dir(&folder), b"");
+        for shard in 1..=2 {
+            let ending = run(&format!("{question} --shard {shard}/2 --checkpoint {shard}.part"));
+            assert_eq!(ending.code, 0, "{question}: {}", ending.stderr);
+        }
+        let merged = run("merge 1.part 2.part");
+        assert_eq!((merged.code, merged.stdout), (0, run(question).stdout), "{question}: {}", merged.stderr);
+    }
+}
