@@ -142,7 +142,11 @@ fn refuse_heading(heading: &[Field], order: Order, name: &str) -> Result<()> {
 
 fn list(text: &str) -> Result<List<'_>> {
     let mut page = Page::whole(text, &mut Legend::of_regions())?;
-    let is_title = |line: &&Line| paste::is_title(line.text, &Legend::default()) && !opens_list(line.text);
+    let is_title = |line: &&Line| {
+        !line.text.starts_with(|c: char| c.is_ascii_digit())
+            && paste::is_title(line.text, &Legend::default())
+            && !opens_list(line.text)
+    };
     let titles = page.body.iter().take_while(is_title).count().min(page.body.len().saturating_sub(1));
     let size = page.body.get_mut(titles).and_then(|line| {
         let mut scanner = Scanner::new(line.text);

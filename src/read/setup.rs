@@ -213,7 +213,7 @@ impl Setup {
             || paste::begins_nested_list(text)
             || paste::wrapped_fen(text).is_some()
             || text.contains(LATEX)
-            || text.starts_with('(') && text.contains(',')
+            || text.starts_with(|c: char| c == '(' || c.is_ascii_digit()) && text.contains(',')
             || text.contains(['/', '\n']) && !spells_words
     }
 

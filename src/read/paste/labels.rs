@@ -129,7 +129,7 @@ pub(super) fn drop_ranks(
     let mut left = None;
     for is_left in [true, false] {
         let end = |split: &SplitLine| if is_left { 0 } else { split.items.len() - 1 };
-        if splits.iter().any(|split| split.items.len() < 2) {
+        if splits.is_empty() || splits.iter().any(|split| split.items.len() < 2) {
             break;
         }
         let words: Vec<_> = splits.iter().map(|split| split.items[end(split)].token.text).collect();

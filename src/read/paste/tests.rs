@@ -76,6 +76,7 @@ fn what_may_be_misread_is_refused() {
         "[[1,2],[2,1]]",
         "[1 0\n1 1]",
         "2x2: a1 c1",
+        "a\tb\n\t\n",
         "legend: 1=closed\n10\n01",
     ] {
         assert!(matches!(read(text), Err(Error::Input(_))), "{text}: {:?}", read(text));

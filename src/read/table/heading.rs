@@ -83,13 +83,12 @@ fn layout(records: &[Record], is_entry: IsEntry, are_lines: bool) -> Option<Layo
         return None;
     }
     let is_short = head.len() < width;
-    let has_empty_corner = is_short || head[0].text.is_empty();
     // Only a heading begins with an empty field and goes on with names.
-    let is_sure = !is_short && has_empty_corner;
+    let is_sure = !is_short && head[0].text.is_empty();
     let column = |index: usize| rows.iter().filter_map(move |row| row.get(index));
     let is_indented = are_lines && head[0].span.start > rows.first()?[0].span.end;
     // Rows of spaced fields that leave some blank may be as long as a heading that has no corner.
-    if is_indented && !has_empty_corner && are_names(rows, 0, is_entry) {
+    if is_indented && !is_short && !is_sure && are_names(rows, 0, is_entry) {
         return None;
     }
     let is_number = |field: &Field| field.text.parse::<u64>().is_ok() && !is_entry(&field.text);
@@ -98,7 +97,7 @@ fn layout(records: &[Record], is_entry: IsEntry, are_lines: bool) -> Option<Layo
     let labels = if is_index(column(0)) && are_names(rows, 1, is_entry) {
         2
     } else {
-        usize::from(has_empty_corner || are_numbered || are_names(rows, 0, is_entry))
+        usize::from(is_short || is_sure || are_numbered || are_names(rows, 0, is_entry))
     };
     let names = &head[head.len() + labels - width..];
     if names.is_empty()
@@ -108,22 +107,24 @@ fn layout(records: &[Record], is_entry: IsEntry, are_lines: bool) -> Option<Layo
         return None;
     }
     let are_rows_named = labels > 0 && are_names(rows, labels - 1, is_entry);
+    let entries = names.iter().filter(|name| is_entry(&name.text)).count();
     let may_be_faults = names.iter().any(|name| is_missing(&name.text)) || !are_distinct(names);
-    if may_be_faults && !(is_sure && are_rows_named) {
+    if may_be_faults && !(is_sure && are_rows_named && entries == 0) {
         return None;
     }
-    let entries = names.iter().filter(|name| is_entry(&name.text)).count();
+
     let is_numbered = names.len() > 1 && is_index(names);
-    let is_heading = match (has_empty_corner, are_rows_named) {
-        (true, true) => true,
-        (true, false) if entries == 0 => are_distinct(column(0)),
-        (true, false) => is_numbered && is_index(column(0)),
-        (false, _) => entries == 0 || is_numbered && names.len() > 2 && entries < names.len(),
+    let has_empty_corner = is_sure || is_short && is_indented;
+    let are_labels =
+        are_rows_named || are_distinct(column(0)) && column(0).all(|label| !label.text.is_empty());
+    let is_heading = match (has_empty_corner, is_short) {
+        (true, _) => are_rows_named || are_labels && entries == 0 || is_numbered && is_index(column(0)),
+        // One word alone may be a row whose entries are missing.
+        (false, true) => are_labels && entries == 0 && names.len() > 1,
+        (false, false) => entries == 0 || is_numbered && names.len() > 2 && entries < names.len(),
     };
     // A title may have as many words as a heading, but then no row follows it.
     let has_row = rows.first()?[labels..].iter().any(|field| is_entry(&field.text));
-
-    let has_empty_corner = is_sure || is_short && is_indented;
     (is_heading && (has_row || is_sure)).then_some(Layout { lines, labels, has_empty_corner })
 }
 

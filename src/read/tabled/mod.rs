@@ -38,11 +38,11 @@ pub(super) fn or_drawn(page: &Page, legend: &Legend, drawn: Result<Drawing>) -> 
         (Ok(drawn), Ok(tabled)) if drawn.board.has_marks_of(&tabled.board) => {
             // A title may happen to have a word, or a phrase between commas, for each column.
             let is_word = |name: &Field| !name.text.contains(' ');
-            let is_heading =
-                table.has_empty_corner || table.is_delimited && table.heading.iter().all(is_word);
+            let is_heading = table.has_empty_corner
+                || table.is_delimited && !table.labels.is_empty() && table.heading.iter().all(is_word);
             Ok(if is_heading { tabled } else { drawn })
         }
-        (Ok(_), Ok(_)) if table.has_empty_corner && table.heading.len() > 1 => {
+        (Ok(_), Ok(_)) if table.has_empty_corner && table.heading.len() > 1 && is_index(&table.labels) => {
             let line = table.heading[0].line;
             let cause = format!(
                 "line {} may be a title, or a heading over rows that begin with a label",
@@ -79,7 +79,16 @@ fn table<'a>(page: &Page<'a>, legend: &Legend) -> Option<Table<'a>> {
         || has_decimal_commas
         || table.is_delimited
             && entries().any(|entry| entry.text.ends_with('0') && entry.text.contains(['e', 'E']));
-    let is_bare = table.heading.is_empty() && table.labels.is_empty() && table.titles.is_empty();
+    // Unless both digits occur, the empty fields around a matrix may be cells.
+    let has = |own| entries().any(|entry| digit(&entry.text) == Some(own));
+    let is_padded = page
+        .body
+        .iter()
+        .any(|line| line.text.starts_with([',', ';', '\t']) || line.text.ends_with([',', ';', '\t']));
+    let is_bare = table.heading.is_empty()
+        && table.labels.is_empty()
+        && table.titles.is_empty()
+        && (!is_padded || has("0") && has("1"));
     // Without labels, an uneven gap between rows may part two boards.
     let mut gaps = table.rows.windows(2).map(|pair| pair[1][0].line.number - pair[0][0].line.number);
     let is_whole = !table.labels.is_empty() || gaps.next().is_none_or(|first| gaps.all(|gap| gap == first));
@@ -92,7 +101,18 @@ fn has_names(table: &Table, is_matrix: bool, legend: &Legend) -> bool {
     let is_cell = |name: &Field| is_entry(&name.text, is_matrix, legend);
     match (&table.heading[..], &table.labels[..]) {
         ([], []) => false,
-        ([], names) | (names, []) => is_matrix && names.iter().all(is_word),
+        ([], names) | (names, []) => {
+            let is_name = |name: &Field| is_word(name) && name.text.starts_with(char::is_alphabetic);
+            is_matrix && names.len() > 1 && names.iter().all(is_name)
+        }
+        (heading, _)
+            if !table.has_empty_corner
+                && !is_index(heading)
+                && !heading.iter().any(is_word)
+                && !is_matrix =>
+        {
+            false
+        }
         (_, labels) if is_matrix => table.has_empty_corner || !labels.iter().all(is_cell),
         (heading, labels) if is_index(labels) => table.has_empty_corner && !is_index(heading),
         (heading, labels) => {

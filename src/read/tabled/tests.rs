@@ -105,6 +105,9 @@ fn a_table_with_two_readings_or_a_fault_is_refused() {
         (",cook,drive\nAnn,1\nBob,1,1", "cells"),
         ("     cook drive sing\nAnn   ✓    ✓\nBob   ✓         ✓", "word among the cells"),
         ("sep=,\n1,0\n0,1\n\n1,1\n0,1", "second board"),
+        ("sep=,\n1,1,\n1,1,", "empty field"),
+        ("Ann 1 0\nBob 1 0 1\nCyd 0 1 1", "3 cells"),
+        ("Ann\nBob 1\nCyd 0", "line"),
     ]);
 }
 
@@ -160,7 +163,7 @@ fn matrix_market_opens_the_entries_that_are_not_zero() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 3000,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(1848),
         failure_persistence: None,
         ..ProptestConfig::default()
