@@ -28,8 +28,8 @@ pub(super) struct Drawing {
     /// The default marks of closed cells that occur, each with a complaint that points at its first cell.
     pub closed: Vec<(char, Complaint)>,
     pub diagnostics: Diagnostics,
-    /// Whether lines above the board were skipped.
-    pub has_titles: bool,
+    /// Whether a line that was skipped as a title has about a word for each column, or more.
+    pub may_have_heading: bool,
 }
 
 /// How the cells of a drawing are written.
@@ -110,7 +110,8 @@ fn read_cells(mut page: Page, legend: &Legend, may_be_fen: bool) -> Result<Drawi
         }
     }?;
     page.check_size(&drawing.board.geometry)?;
-    Ok(Drawing { diagnostics, has_titles: page.note().is_some(), ..drawing })
+    let may_have_heading = page.has_title_of(drawing.board.geometry.columns().saturating_sub(1));
+    Ok(Drawing { diagnostics, may_have_heading, ..drawing })
 }
 
 /// If the rows are a board without their first line, a refusal that says that this line may be a title.
@@ -262,7 +263,14 @@ fn read_as(notation: Notation, rows: &[Row], legend: &Legend) -> Result<Drawing>
     drawn.compact_sort_by(Ord::cmp);
     legend.refuse_ineffective(&drawn)?;
     let (board, closed) = (Board::drawn(geometry, marks), reader.closed);
-    Ok(Drawing { board, men, kind_marks, closed, diagnostics: Diagnostics::default(), has_titles: false })
+    Ok(Drawing {
+        board,
+        men,
+        kind_marks,
+        closed,
+        diagnostics: Diagnostics::default(),
+        may_have_heading: false,
+    })
 }
 
 fn row_name(row: &Row, number: usize) -> String {

@@ -228,6 +228,11 @@ impl<'a> Page<'a> {
         self.size.as_ref().map_or(Ok(()), |size| size.check(geometry.rows(), geometry.columns()))
     }
 
+    /// Whether some title has at least this many words.
+    pub fn has_title_of(&self, count: usize) -> bool {
+        self.titles.iter().any(|title| words::pieces(title.text).take(count).count() == count)
+    }
+
     pub fn note(&self) -> Option<String> {
         note_on_titles(&self.titles)
     }

@@ -4,9 +4,10 @@ use super::diagnostics::Diagnostics;
 use super::drawing::{self, Drawing};
 use super::legend::{Legend, Meaning};
 use super::number::Decimal;
-use super::paste::{self, Page, Row, Token, truth};
+use super::paste::{self, Page, Row, Token};
 use super::table::{Field, Record, Table, is_index};
 use crate::error::{Error, Result, field, phrase};
+use crate::problem::limits::CELLS;
 use crate::problem::{Mark, file_name, shorten};
 
 const TICKS: [&str; 4] = ["✓", "✔", "✔\u{fe0f}", "✅"];
@@ -27,8 +28,8 @@ pub(super) fn latex(records: Vec<Record>, legend: &Legend) -> Result<Drawing> {
 /// names. If both can be read, they must be the same board.
 pub(super) fn or_drawn(page: &Page, legend: &Legend, drawn: Result<Drawing>) -> Result<Drawing> {
     let may_be_table = match &drawn {
-        Ok(drawing) => drawing.has_titles,
-        Err(error) => matches!(error, Error::Input(_)),
+        Ok(drawing) => drawing.may_have_heading,
+        Err(error) => matches!(error, Error::Input(_)) && page.body.len() <= CELLS,
     };
     let Some(table) = may_be_table.then(|| table(page, legend)).flatten() else { return drawn };
     let tabled =
@@ -124,13 +125,13 @@ fn has_names(table: &Table, is_matrix: bool, legend: &Legend) -> bool {
 
 /// The digit that a number, a truth value, an answer or a tick stands for.
 fn digit(text: &str) -> Option<&'static str> {
-    let number = Decimal::parse(text).filter(|_| text.len() == 1 || text.contains(['.', ',', 'e', 'E']));
+    let number = text.contains(['.', ',', 'e', 'E']).then(|| Decimal::parse(text)).flatten();
     match number.map(|number| number.value()) {
         Some(Ok(1)) => Some("1"),
         Some(Ok(0)) => Some("0"),
         _ if text.eq_ignore_ascii_case("yes") || TICKS.contains(&text) => Some("1"),
         _ if text.eq_ignore_ascii_case("no") || CROSSES.contains(&text) => Some("0"),
-        _ => truth(text),
+        _ => paste::digit(text),
     }
 }
 
