@@ -179,11 +179,14 @@ fn decode(reader: &mut dyn Read, name: String, field: &'static str) -> Result<So
     Ok(Source::Contents { text: text.into_owned(), name: Some(name) })
 }
 
-fn unreadable(name: &str, error: &io::Error, field: &str) -> Complaint {
+fn unreadable(name: &str, error: &io::Error, field: &'static str) -> Complaint {
     let complaint = Complaint::new(format!("cannot read {name}: {error}"));
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::IsADirectory => {
-            let wanted = if field == "against" { "terms" } else { "a drawing" };
+            let wanted = match field {
+                "against" | "weights" => contents_of(field),
+                _ => "a drawing",
+            };
             complaint.mend(format!("give the path of a file with {wanted}"))
         }
         _ => complaint,

@@ -178,7 +178,8 @@ impl Geometry {
         let refuse = |cause: String| Err(Complaint::new(cause).mend(mend).into());
         let own_rows = self.size().checked_div(self.columns()).unwrap_or(0);
         if own_rows != rows.len() {
-            return refuse(format!("the {plural} have {} rows, but the board has {own_rows}", rows.len()));
+            let noun = if rows.len() == 1 { "row" } else { "rows" };
+            return refuse(format!("the {plural} have {} {noun}, but the board has {own_rows}", rows.len()));
         }
         let mut entries = Vec::new();
         for (number, row) in (1..).zip(rows) {

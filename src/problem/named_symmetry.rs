@@ -56,7 +56,7 @@ impl Problem {
     /// The symmetries that must keep every placement. They need keep only where pieces may stand.
     pub(crate) fn fixing(&self) -> Result<Vec<Symmetry>> {
         let test = |symmetry: &Symmetry| self.keeps_slots(symmetry, self.frame());
-        self.symmetries_named(&self.equivalence.fixed, "the cells of the board and the army", &test)
+        self.symmetries_named(&self.equivalence.fixed, "the army and the cells where it may stand", &test)
             .map_err(|error| error.about("fixed"))
     }
 

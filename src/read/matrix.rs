@@ -151,6 +151,7 @@ mod tests {
         assert_eq!(weights("0,1\n5,6"), Ok(vec![vec![0, 1], vec![5, 6]]));
         assert_eq!(weights("2 2\n1 2\n3 4").map(|rows| rows.len()), Ok(3));
         assert_eq!(weights("1/1,2/1,2,3"), Ok(vec![vec![1], vec![1, 2], vec![1, 2, 3]]));
+        assert_eq!(weights("1,2,3/1,2/1"), Ok(vec![vec![1, 2, 3], vec![1, 2], vec![1]]));
         assert_eq!(weights("0,\n0,5"), Ok(vec![vec![0], vec![0, 5]]));
         assert_eq!(weights("12/03"), Ok(vec![vec![1, 2], vec![0, 3]]));
         assert_eq!(weights("[[999999999999999999, 1e18]]"), Ok(vec![vec![10u64.pow(18) - 1, 10u64.pow(18)]]));

@@ -15,7 +15,10 @@ fn one_failing_n_fails_the_run_and_the_others_are_still_answered() {
 #[test]
 fn a_huge_board_is_answered_without_a_diagram() {
     let ending = run("check 1000x1000 --given Qa1 --targets all1000,b3 --verify");
-    assert_eq!((ending.code, &*ending.stdout), (0, "the rules hold\nattacks: none\nunguarded: b3\n"));
+    assert_eq!(
+        (ending.code, &*ending.stdout),
+        (0, "the rules hold\nattacks: none\nunguarded: b3\nsafe: 1 square\n")
+    );
     assert!(ending.stderr.starts_with("not verified"), "{ending:?}");
 }
 

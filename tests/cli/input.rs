@@ -104,10 +104,7 @@ fn refusals() {
         "r./.R 1 white rook 1 black rook",
         "2x2 rooks --close 'row + col mod 2 = 0'",
         "2x2 rooks --close 'row = col mod 3'",
-        "2x2 betza:R4",
-        "2x2 betza:fR",
-        "2x2 betza:mRcpR",
-        "2x2 betza:pR",
+        "2x2 betza:zB",
         "2x2 betza:fN",
         "2x2 betza:WY",
     ];

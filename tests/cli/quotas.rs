@@ -12,7 +12,7 @@ fn check_says_where_each_rule_and_limit_fails() {
         "--rule any,minimal",
         "--rule any,saturated",
         "--rule any --per-row 1 --per-column ..1 --per-diagonal ..1 --per-line ..1",
-        "--rule any --quota 'a1,d3: 2' --clue 'c2: ..1' --only 'col < 2' --fixed flip-left-right",
+        "--rule any --quota 'a1,d3: 2' --clue 'c2: ..1' --only 'row > 2' --fixed flip-left-right",
     ];
     let verdict = |flags: &str| {
         let text = run(&format!("check 3x4 --given Ka1,Kb1,Kb2 {flags}")).stdout;

@@ -404,7 +404,7 @@ fn regions_are_read_as_boards_are() {
     assert_eq!(regions("2x2x2", "AA\nAB\n\nAB\nBB").unwrap().len(), 16);
     assert_eq!(regions("triangle:3", "  top\n top low\nlow low low").unwrap().len(), 8);
     assert_refused("missing value", &["1,NaN,2\n1,1,2", "#DIV/0!,1,2\n1,1,2"], |grid| regions("2x3", grid));
-    assert_refused("rows", &["DEF\nABC\nA.C", "ABC"], |grid| regions("2x3", grid));
+    assert_refused("but the board has 2", &["DEF\nABC\nA.C", "ABC"], |grid| regions("2x3", grid));
 }
 
 #[test]

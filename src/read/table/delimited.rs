@@ -18,10 +18,14 @@ pub(super) enum Delimiter {
 }
 
 impl Delimiter {
-    /// The delimiter of the last line, which unlike the first is never a title.
+    /// The delimiter of the last line, which unlike the first is never a title. A row of one number shows none, so
+    /// the nearest row of numbers above it stands in.
     pub fn of(lines: &[Line]) -> Self {
-        let last = lines.iter().rev().map(|line| line.text).find(|text| !text.trim().is_empty());
-        let unquoted: String = last.unwrap_or_default().split('"').step_by(2).collect();
+        let mut upward = lines.iter().rev().map(|line| line.text).filter(|text| !text.trim().is_empty());
+        let mut numeric = upward.clone().take_while(|text| !text.contains(char::is_alphabetic));
+        let last = numeric.find(|text| !text.trim().bytes().all(|byte| byte.is_ascii_digit()));
+        let unquoted: String =
+            last.or_else(|| upward.next()).unwrap_or_default().split('"').step_by(2).collect();
         // R labels the rows of a matrix `[1,]`.
         let text = unquoted.split_once(",]").map_or(&*unquoted, |(_, entries)| entries);
         let inside = text.trim().strip_prefix(BARS).unwrap_or(text.trim());
