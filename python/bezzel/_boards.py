@@ -46,7 +46,7 @@ def board(value: Any, names_digits: bool = False) -> str:
 
 
 def _named(frame: Any, rows: list[str]) -> str | None:
-    """The rows as CSV with the names of a DataFrame, if words name both its rows and its columns."""
+    """The rows as CSV with a DataFrame's names, if words name both its rows and its columns."""
     if not hasattr(frame, "to_numpy") or not hasattr(frame, "columns"):
         return None
     labels, heading = [*getattr(frame, "index", ())], [*frame.columns]
