@@ -20,10 +20,10 @@ use crate::run::{Budget, Poller, Share};
 const LARGEST_ORDER: usize = 62;
 /// Without weights, the other methods for lines are quicker below this order.
 const SMALLEST_PLAIN_ORDER: usize = if cfg!(test) { 0 } else { 26 };
-/// The steps of one choice of signs: for each column, and for each pair of words of the product. They were fitted to
-/// dense matrices of orders 24 to 30.
-const STEPS_PER_COLUMN: f64 = 0.8;
-const STEPS_PER_PAIR_OF_WORDS: f64 = 1.0;
+/// The steps of one choice of signs: for each column, and for each pair of words of the product. They match the times
+/// of dense matrices of orders 24 and 26, with entries up to 9, 10^3 and 10^9.
+const STEPS_PER_COLUMN: f64 = 0.9;
+const STEPS_PER_PAIR_OF_WORDS: f64 = 0.33;
 /// A unit has at least 2^this choices, if there are as many, and there are at most 2^that units.
 const UNIT_BITS: usize = if cfg!(test) { 2 } else { 18 };
 const MOST_UNITS_BITS: usize = 16;
