@@ -1,6 +1,7 @@
 //! Exact arithmetic and small general algorithms: polynomials, rational generating functions, finite fields
 //! and groups, linear programs and matchings. Nothing here knows about chess.
 
+mod assignment;
 mod bareiss;
 mod chinese_remainder;
 mod closed_form;
@@ -19,6 +20,7 @@ mod simplex;
 mod sort;
 mod stable_random;
 
+pub(crate) use assignment::assignment_prices;
 pub(crate) use bareiss::{Domain, Ordered, Residue};
 pub(crate) use chinese_remainder::{from_residues, moduli};
 pub(crate) use closed_form::{Part, closed_form};

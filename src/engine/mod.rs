@@ -22,7 +22,9 @@ mod sweep;
 mod transfer;
 mod vector;
 
-pub(crate) use bound::{FeasibilitySearch, LocalSearch, most_by_matching, orbit_representatives};
+pub(crate) use bound::{
+    FeasibilitySearch, LocalSearch, count_by_sum, most_by_matching, orbit_representatives,
+};
 pub(crate) use enumerator::{Enumerator, Listed};
 pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};

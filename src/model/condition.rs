@@ -93,6 +93,21 @@ impl Condition {
         size
     }
 
+    /// Some slots, in order, that are occupied whenever the condition holds.
+    pub fn needed_slots(&self) -> Vec<Slot> {
+        match self {
+            Self::Occupied(slot) => vec![*slot],
+            Self::Count { terms, least: least @ 1.., .. } => {
+                // A slot is needed if too few terms do without it.
+                let mut slots: Vec<Slot> = terms.iter().flat_map(Self::needed_slots).collect();
+                slots.compact_sort_by(Ord::cmp);
+                let is_needed = |copies: &&[Slot]| terms.len() - copies.len() < *least as usize;
+                slots.chunk_by(|a, b| a == b).filter(is_needed).map(|copies| copies[0]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     pub fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
         match self {
             Self::Constant(value) => *value,

@@ -31,6 +31,7 @@ mod quotas;
 mod quotient;
 mod score;
 mod slots;
+mod terms;
 mod totalizer;
 mod visibility;
 
@@ -47,6 +48,7 @@ pub(crate) use constraint::{
 pub(crate) use frontier::{Frontier, turns_of};
 pub(crate) use parts::Part;
 pub(crate) use quotient::Quotient;
+pub(crate) use terms::Terms;
 pub(crate) use totalizer::Unary;
 
 use num_bigint::BigUint;

@@ -293,7 +293,9 @@ impl Subproblem {
         let local_steps = steps / LOCAL_SEARCH_DIVISOR + LOCAL_SEARCH_PASSES * model.constraint_size();
         self.improve_incumbent(local_steps, budget)?;
         self.try_pass(steps, budget)?;
-        for _ in 0..=steps / setup_steps {
+        // Bisection of a weight makes few decisions in all, so their setup is not rationed.
+        let is_bisected = matches!(self.targets.objective, Objective::Weight(_));
+        for _ in 0..=if is_bisected { usize::MAX } else { steps / setup_steps } {
             self.save(budget);
             if self.is_solved() {
                 break;

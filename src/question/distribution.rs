@@ -8,8 +8,9 @@ use super::solve::deferring_partial;
 use super::symmetry::count_by_engines;
 use super::{ChessPolynomial, Options, Verification};
 use crate::algebra::Polynomial;
+use crate::engine::count_by_sum;
 use crate::error::{Error, Result};
-use crate::model::{Condition, Counted, compile};
+use crate::model::{Compiled, Condition, Counted, Model, Substitution, Terms, compile};
 use crate::plan::Planner;
 use crate::problem::{Equivalence, Problem, Quota, Rule, Score};
 
@@ -17,6 +18,8 @@ use crate::problem::{Equivalence, Problem, Quota, Rule, Score};
 const STEPS_PER_VISIT: f64 = 30.0;
 /// The least steps of one such count, which must be planned. A rough, hand-set value.
 const STEPS_PER_COUNT: f64 = 1e7;
+/// With more placements than this, a count for each value, which prunes, is taken to beat a visit to each.
+const MOST_VISITS: f64 = 1e11;
 
 /// What [`distribution`] sorts the placements by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +120,8 @@ fn terms(problem: &Problem, statistic: Statistic, options: &Options) -> Result<V
     }
 }
 
-/// The whole polynomial by the frontier engine, if that looks quicker than a count for each value.
+/// The whole polynomial at once, by the frontier engine or by a visit to each of `all` placements, if that looks
+/// quicker than a count for each value.
 fn in_one_pass(
     problem: &Problem,
     terms: Vec<Condition>,
@@ -132,22 +136,42 @@ fn in_one_pass(
     {
         return Ok(None);
     }
-    let by_values =
-        terms.len() as f64 * (STEPS_PER_COUNT + STEPS_PER_VISIT * all.to_f64().unwrap_or(f64::MAX));
+    let all = all.to_f64().unwrap_or(f64::MAX);
+    let by_values = terms.len() as f64 * (STEPS_PER_COUNT + STEPS_PER_VISIT * all);
     let compiled = compile(problem, Counted::WhereNeeded, budget)?.with_factors();
-    let planner = Planner::new(budget, None, false).without_enumeration(by_values);
-    let sum = match planner.plan(&compiled.model.with_indicators(terms), &compiled.given) {
-        Ok(plan) if plan.cost() <= by_values => plan.execute(budget),
-        Ok(_) => return Ok(None),
-        Err(error) => Err(error),
+    // A visit to each placement takes no weights, and saves nothing in a checkpoint.
+    let visit = (all <= MOST_VISITS && compiled.model.factors.is_empty() && budget.checkpoint().is_none())
+        .then(|| rest_with_terms(&compiled, &terms))
+        .flatten();
+    let to_beat = visit.as_ref().map_or(by_values, |(model, terms)| {
+        all * (STEPS_PER_VISIT + terms.steps() as f64) / (1 + model.symmetries.len()) as f64
+    });
+    let by_frontier = || {
+        let planner = Planner::new(budget, None, false).without_enumeration(to_beat);
+        let plan = planner.plan(&compiled.model.with_indicators(terms), &compiled.given)?;
+        let sum = (plan.cost() <= to_beat).then(|| plan.execute(budget)).transpose()?;
+        let last_power =
+            |(powers, ways): (&[u32], &BigUint)| (powers[powers.len() - 1..].to_vec(), ways.clone());
+        Ok(sum.map(|sum| sum.terms().map(last_power).collect()))
     };
-    match sum {
-        Ok(sum) => Ok(Some(
-            sum.terms().map(|(powers, ways)| (powers[powers.len() - 1..].to_vec(), ways.clone())).collect(),
-        )),
+    let unless_too_large = |sum| match sum {
         Err(Error::Limit(_) | Error::OutOfMemory(_)) => Ok(None),
-        Err(error) => Err(error),
+        other => other,
+    };
+    match (unless_too_large(by_frontier())?, visit) {
+        (None, Some((model, terms))) => unless_too_large(count_by_sum(&model, &terms, budget).map(Some)),
+        (sum, _) => Ok(sum),
     }
+}
+
+/// The model and the terms that remain once the given pieces are placed, unless those pieces conflict.
+fn rest_with_terms(compiled: &Compiled, terms: &[Condition]) -> Option<(Model, Terms)> {
+    let rest = compiled.model.placing(&compiled.given)?;
+    let mut substitutions = vec![Substitution::Empty; compiled.model.len()];
+    compiled.given.iter().for_each(|&slot| substitutions[slot as usize] = Substitution::Occupied);
+    (0..).zip(&rest.origins).for_each(|(new, &old)| substitutions[old as usize] = Substitution::Renamed(new));
+    let term = |term: &Condition| (term.substituted(&|slot| substitutions[slot as usize]), 1);
+    Some((rest.model, Terms::new(terms.iter().map(term).collect())))
 }
 
 #[cfg(test)]
@@ -172,6 +196,10 @@ mod tests {
             prop_assert_eq!(expected.total(), reference::polynomial(&problem, &options.budget).unwrap().total());
             prop_assert_eq!(&by(Some(Engine::Bound)), &expected);
             let terms = terms(&problem, statistic, &options).unwrap();
+            let compiled = compile(&problem, Counted::WhereNeeded, &options.budget).unwrap();
+            if let Some((model, terms)) = rest_with_terms(&compiled, &terms).filter(|_| problem.weights.is_none()) {
+                prop_assert_eq!(&count_by_sum(&model, &terms, &options.budget).unwrap(), &expected);
+            }
             let whole = in_one_pass(&problem, terms, &u64::MAX.into(), &options).unwrap();
             prop_assert!(whole.is_none_or(|whole| whole == expected));
         }

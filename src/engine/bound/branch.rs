@@ -10,6 +10,8 @@ use super::cardinalities::Cardinalities;
 use super::gains::Gains;
 use super::node::Node;
 use super::tables::Tables;
+use super::weights::Weights;
+use crate::algebra::Degrees;
 use crate::engine::vector::Vectors;
 use crate::model::{Bitset, Partial, Slot};
 
@@ -26,6 +28,16 @@ fn has_enough_slots(tables: &Tables, node: &Node, powers: &[u32]) -> bool {
     })
 }
 
+/// The range of the number of slots that are still to be placed. No upper quota may be exceeded yet.
+fn further_slots(tables: &Tables, powers: &[u32]) -> Degrees {
+    let mut sum = Degrees::exactly(0);
+    for (kind, (tally, &power)) in tables.kinds.iter().zip(tables.model.tallies.iter().zip(powers)) {
+        sum.least += tally.degrees.least.saturating_sub(power).div_ceil(kind.heaviest.max(1));
+        sum.most = sum.most.saturating_add(if tally.counted { tally.degrees.most - power } else { u32::MAX });
+    }
+    sum
+}
+
 /// Examines nodes, with scratch space that one thread reuses.
 #[derive(Default)]
 pub(super) struct Brancher {
@@ -40,6 +52,7 @@ pub(super) struct Brancher {
     pub steps: usize,
     gains: Gains,
     cardinalities: Cardinalities,
+    weights: Weights,
     slots: Vec<Slot>,
     sets: [Vec<u64>; 2],
 }
@@ -61,13 +74,22 @@ impl Brancher {
         let has_cardinalities = !tables.model.cardinalities.is_empty();
         let is_alive = self.enforce_limits(tables, node, powers)
             && (!has_cardinalities
-                || self.cardinalities.propagate(tables, &mut node.free, is_placed, &mut self.steps)
+                || !node.is_overfull
+                    && self.cardinalities.propagate(tables, &mut node.free, is_placed, &mut self.steps)
                     && has_enough_slots(tables, node, powers))
-            && (tables.model.further.is_empty() || self.may_further_hold(tables, node, is_placed))
+            && (tables.model.further.is_empty() || self.may_further_hold(tables, node, powers, is_placed))
             && (tables.covers > 0 || self.forward_check_kinds(tables, node, powers))
             && self.gains.branch(isa, tables, node, powers, self.skips_dominated, &mut self.steps)
+            && self.weights.branch(&tables.inequalities, node)
             && self.clique_bound(tables, node, powers)
-            && (!has_cardinalities || self.cardinalities.branch(tables, node, is_placed, &mut self.steps));
+            && (!has_cardinalities
+                || self.cardinalities.branch(tables, node, is_placed, &mut self.steps)
+                    && tables.quotas.branch(
+                        node,
+                        is_placed,
+                        further_slots(tables, powers).least,
+                        &mut self.steps,
+                    ));
         if !is_alive {
             node.candidates.clear();
             node.may_skip = false;
@@ -76,10 +98,19 @@ impl Brancher {
     }
 
     #[inline(never)]
-    fn may_further_hold(&mut self, tables: &Tables, node: &Node, is_placed: &Bitset) -> bool {
+    fn may_further_hold(
+        &mut self,
+        tables: &Tables,
+        node: &mut Node,
+        powers: &[u32],
+        is_placed: &Bitset,
+    ) -> bool {
         self.steps += tables.further_steps;
-        let partial = Partial { placed: is_placed, free: &node.free };
-        tables.model.further.iter().all(|further| further.constraint().may_hold(partial))
+        let more = further_slots(tables, powers);
+        self.weights.propagate(&tables.inequalities, &mut node.free, is_placed, more, &mut self.steps) && {
+            let partial = Partial { placed: is_placed, free: &node.free };
+            tables.model.further.iter().all(|further| further.constraint().may_hold(partial))
+        }
     }
 
     /// Bars the slots that would exceed an upper quota or the cap on the score, and says whether enough are

@@ -112,12 +112,18 @@ impl DepthFirst {
             self.nodes[0].place(tables, &self.placed, slot);
             self.placed.push(slot);
             self.is_placed.insert(slot);
+            tables.quotas.place(slot, &self.is_placed, &mut self.nodes[0], &mut self.brancher.steps);
         }
     }
 
     /// The monomial of the placement that was found last.
     pub(super) fn powers(&self) -> &[u32] {
         &self.powers
+    }
+
+    /// Whether the placement that was found last has this slot.
+    pub(super) fn has(&self, slot: Slot) -> bool {
+        self.is_placed.contains(slot)
     }
 
     /// Searches on to the next placement, and pauses after about `step_limit` steps.
@@ -174,6 +180,9 @@ impl DepthFirst {
             child.place(&self.tables, &self.placed, slot);
             self.placed.push(slot);
             self.is_placed.insert(slot);
+            if !self.tables.quotas.is_empty() {
+                self.tables.quotas.place(slot, &self.is_placed, child, &mut self.brancher.steps);
+            }
             self.powers[self.tables.model.kind(slot)] += self.tables.model.power(slot);
         }
         (self.depth, self.is_fresh) = (self.depth + 1, true);

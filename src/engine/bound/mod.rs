@@ -4,9 +4,9 @@
 //! the slots that a clique cover leaves over, or on the slots that could repair a violated cardinality
 //! constraint, whichever gives the fewest children. A node is pruned when the remaining pieces cannot reach
 //! enough covers (`gains`), even under the weights of a linear program (`relaxation`), when they do not fit
-//! (`branch`), or when a cardinality constraint cannot hold (`cardinalities`). Where pieces block each other,
-//! the bounds use the attacks that nothing blocks yet, and each leaf is checked exactly. Counting visits
-//! every placement, up to symmetry.
+//! (`branch`), when a cardinality constraint cannot hold (`cardinalities`, `quotas`), or when a sum of weights
+//! cannot reach its range (`weights`). Where pieces block each other, the bounds use the attacks that nothing
+//! blocks yet, and each leaf is checked exactly. Counting visits every placement, up to symmetry.
 //!
 //! Two other tools for optima live here: `local_search` finds good placements, and `matching` solves the
 //! bipartite cases outright.
@@ -22,9 +22,12 @@ mod local_search;
 mod lookahead;
 mod matching;
 mod node;
+mod partitions;
+mod quotas;
 mod relaxation;
 mod split;
 mod tables;
+mod weights;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -42,7 +45,7 @@ use super::orbits::Starts;
 use super::{Enumerator, Job, Listed, Method, Offer, Survey};
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
-use crate::model::{Model, Slot, Sort};
+use crate::model::{Model, Slot, Sort, Terms};
 use crate::run::{Budget, Share};
 
 // The cost model counts steps of about a nanosecond. Its numbers are rough hand-set values, and
@@ -172,6 +175,31 @@ impl Job for Bound {
         }
         Ok(sums.into_iter().map(term).collect())
     }
+}
+
+/// Visits every placement up to symmetry, and counts it under the power that the terms add up to. The model's
+/// symmetries must keep that sum.
+pub(crate) fn count_by_sum(model: &Model, terms: &Terms, budget: &Budget) -> Result<Polynomial> {
+    let Bound { tables, starts } = Bound::new(model, DEFAULT_UNITS, budget)?;
+    budget.restart_progress();
+    let sums = budget.team(budget.threads(), starts.list.len(), |budget, queue| {
+        let (mut search, mut sums) = (DepthFirst::new(Arc::clone(&tables), &[], budget)?, Vec::<u128>::new());
+        for start in queue.map(|unit| &starts.list[unit]) {
+            search.start(start);
+            while search.advance(usize::MAX, budget)? == Listed::Placement {
+                let power = terms.sum(|slot| search.has(slot)) as usize;
+                sums.resize(sums.len().max(power + 1), 0);
+                sums[power] += u128::from(start.ways);
+            }
+            budget.advance(1.0 / starts.list.len() as f64);
+        }
+        Ok(sums)
+    })?;
+    Ok(sums
+        .into_iter()
+        .flat_map(|sums| (0..).zip(sums))
+        .map(|(power, sum)| (vec![power], sum.into()))
+        .collect())
 }
 
 /// A list of placements that has at least one from every orbit under the model's symmetries. `None` means

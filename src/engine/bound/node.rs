@@ -15,6 +15,8 @@ pub(super) struct Node {
     /// A set of covers for the fixed attackers and one for each placed piece: those that it still reaches
     /// past the other pieces. Empty unless the tables have `shadows`.
     unblocked_attacks: Vec<u64>,
+    /// Whether the placed slots exceed a quota. Only the slots that a search starts with can do that.
+    pub is_overfull: bool,
     /// The Lagrange multiplier of each cover, from which the children's relaxations start. Empty until a
     /// relaxation has been solved.
     pub weights: Vec<f32>,
@@ -65,6 +67,18 @@ impl Node {
         }
     }
 
+    /// Like [`Self::branch_if_narrower`], for those of these slots that are free. Says whether there are any.
+    pub fn branch_on_free(&mut self, slots: &[Slot]) -> bool {
+        let free = || slots.iter().copied().filter(|&slot| self.free.contains(slot));
+        let number = free().count();
+        if self.choices() == 0 || number < self.choices() {
+            self.candidates.clear();
+            self.candidates.extend(free());
+            (self.may_skip, self.dominated) = (false, 0);
+        }
+        number > 0
+    }
+
     /// Moves to the next child, and gives the slot that it places, if any. `None` means that no child is
     /// left.
     #[inline]
@@ -93,6 +107,7 @@ impl Node {
         self.surely_met.0.clone_from(&parent.surely_met.0);
         self.unblocked_attacks.clone_from(&parent.unblocked_attacks);
         self.weights.clone_from(&parent.weights);
+        self.is_overfull = false;
     }
 
     /// Adds `slot` to the slots already `placed`: it bars slots, meets covers, and may block or be blocked.

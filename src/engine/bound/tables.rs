@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 
 use super::counters::MOST_COUNT;
+use super::quotas::{Quotas, quota_slots};
+use super::weights::Inequality;
 use crate::algebra::CompactSort;
 use crate::engine::simd::Simd;
 use crate::engine::vector::{WORDS, Words, padded};
@@ -79,8 +81,10 @@ pub(super) struct Tables {
     /// For each row of `reach` and each slot, the covers that the slot hides from that row's attacker.
     pub shadows: Option<Matrix>,
     /// The cardinality constraints that bind while each slot is placed. A last list has those that always
-    /// bind.
+    /// bind, but for the quotas.
     pub cardinalities: Vec<Vec<usize>>,
+    pub quotas: Quotas,
+    pub inequalities: Vec<Inequality>,
     /// Present if the slots fit one vector, and their gains fit bit-sliced counters.
     pub vectors: Option<VectorTables>,
     /// Whether the search enforces some constraint only loosely, so that each leaf must be put to it.
@@ -164,11 +168,15 @@ impl Tables {
             attackers: (0..covers).map(|cover| padded(attackers.row(cover))).collect(),
         });
         let mut cardinalities = vec![Vec::new(); slots + 1];
-        for (index, cardinality) in model.cardinalities.iter().enumerate() {
+        for (index, cardinality) in
+            model.cardinalities.iter().enumerate().filter(|(_, own)| quota_slots(own).is_none())
+        {
             cardinalities[cardinality.when.map_or(slots, |slot| slot as usize)].push(index);
         }
         Ok(Self {
             cardinalities,
+            quotas: Quotas::of(&model),
+            inequalities: if has_orbits { Vec::new() } else { Inequality::all_of(&model) },
             vectors,
             scored: Bitset::of(64 * cover_words, model.cover_constraints.len() as Slot..covers as Slot),
             is_capped: model

@@ -22,6 +22,7 @@ pub(crate) use partial::{Partial, Status};
 use sum::Sum;
 
 use super::{Automata, Clauses, Condition, Model, Slot};
+use crate::algebra::Degrees;
 use crate::error::Result;
 
 /// A condition on the slots of a model.
@@ -94,8 +95,13 @@ impl Further {
         match self {
             Self::Connectivity(_) => 0,
             Self::Necessity(_) => 20 + self.size() / 8,
-            Self::Sum(_) => 2 * self.size(),
+            Self::Sum(sum) => sum.steps_to_ask(),
         }
+    }
+
+    /// The weight of each of the model's slots and the range of their sum, if that is what the constraint says.
+    pub fn weights(&self, slots: usize) -> Option<(Vec<u32>, Degrees)> {
+        if let Self::Sum(sum) = self { sum.weights(slots) } else { None }
     }
 
     /// The number of entries in its scope.

@@ -8,29 +8,42 @@ use std::sync::Arc;
 use super::{Constraint, Further, Partial, Sort, Substitution};
 use crate::algebra::{CompactSort, Degrees, Diagram};
 use crate::error::Result;
-use crate::model::{Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, Transition};
+use crate::model::{Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, Terms, Transition};
 use crate::run::checkpoint::{Encode, Encoder};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Sum {
-    /// Each term adds its weight while it holds. The weights add up to less than 2^31.
-    terms: Vec<(Condition, u32)>,
+    terms: Terms,
     range: Degrees,
 }
 
 impl Sum {
-    fn total(&self, test: impl Fn(&Condition) -> bool) -> u32 {
-        self.terms.iter().filter(|(term, _)| test(term)).map(|(_, weight)| weight).sum()
+    fn new(terms: Vec<(Condition, u32)>, range: Degrees) -> Self {
+        Self { terms: Terms::new(terms), range }
+    }
+
+    pub(super) fn steps_to_ask(&self) -> usize {
+        2 * self.terms.steps()
+    }
+
+    /// The weight of each slot and the range, if each term is one slot.
+    pub(super) fn weights(&self, slots: usize) -> Option<(Vec<u32>, Degrees)> {
+        let mut weights = vec![0; slots];
+        for (term, weight) in &self.terms.list {
+            let Condition::Occupied(slot) = term else { return None };
+            weights[*slot as usize] += weight;
+        }
+        Some((weights, self.range))
     }
 
     fn has_unit_weights(&self) -> bool {
-        self.terms.iter().all(|&(_, weight)| weight == 1)
+        self.terms.list.iter().all(|&(_, weight)| weight == 1)
     }
 
     /// The binary digits of the sum, the lowest first, by Dadda's column compression with full adders.
     fn digits(&self, clauses: &mut Clauses) -> Result<Vec<Literal>> {
         let mut columns = vec![Vec::new(); 2 * u32::BITS as usize];
-        for (term, weight) in &self.terms {
+        for (term, weight) in &self.terms.list {
             let literal = term.literal(clauses)?;
             (0..u32::BITS)
                 .filter(|bit| weight >> bit & 1 == 1)
@@ -68,7 +81,7 @@ fn exceeds(clauses: &mut Clauses, digits: &[Literal], bound: u32) -> Result<Lite
 
 impl Encode for Sum {
     fn encode(&self, encoder: &mut Encoder) {
-        encoder.object(&[("sum", &self.terms), ("range", &self.range)]);
+        encoder.object(&[("sum", &self.terms.list), ("range", &self.range)]);
     }
 }
 
@@ -78,11 +91,11 @@ impl Constraint for Sum {
     }
 
     fn scope(&self, visit: &mut dyn FnMut(Slot)) {
-        self.terms.iter().for_each(|(term, _)| term.scope(visit));
+        self.terms.list.iter().for_each(|(term, _)| term.scope(visit));
     }
 
     fn neighbourhoods(&self, visit: &mut dyn FnMut(&[Slot])) {
-        for (term, _) in &self.terms {
+        for (term, _) in &self.terms.list {
             let mut slots = Vec::new();
             term.scope(&mut |slot| slots.push(slot));
             visit(&slots);
@@ -90,23 +103,26 @@ impl Constraint for Sum {
     }
 
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
-        self.range.contains(self.total(|term| term.holds(is_occupied)))
+        self.range.contains(self.terms.sum(is_occupied))
     }
 
     fn may_hold(&self, partial: Partial) -> bool {
-        (self.range.most == u32::MAX || self.total(|term| !term.may_be(false, partial)) <= self.range.most)
-            && (self.range.least == 0 || self.total(|term| term.may_be(true, partial)) >= self.range.least)
+        let is_placed = |slot| partial.placed.contains(slot);
+        let is_sure = |least| self.terms.reach(least, is_placed, |term| !term.may_be(false, partial));
+        let may_stand = |slot| is_placed(slot) || partial.free.contains(slot);
+        !self.range.most.checked_add(1).is_some_and(is_sure)
+            && self.terms.reach(self.range.least, may_stand, |term| term.may_be(true, partial))
     }
 
     /// Each term comes as often as its weight says, so this suits only small weights.
     fn condition(&self) -> Condition {
         let repeated =
             |(term, weight): &(Condition, u32)| std::iter::repeat_n(term.clone(), *weight as usize);
-        Condition::count(self.terms.iter().flat_map(repeated).collect(), self.range)
+        Condition::count(self.terms.list.iter().flat_map(repeated).collect(), self.range)
     }
 
     fn restrict(&self, substitution: &dyn Fn(Slot) -> Substitution, into: &mut Model) {
-        let terms = self.terms.iter().map(|(term, weight)| (term.substituted(substitution), *weight));
+        let terms = self.terms.list.iter().map(|(term, weight)| (term.substituted(substitution), *weight));
         into.add_sum(terms.collect(), self.range);
     }
 
@@ -125,7 +141,7 @@ impl Constraint for Sum {
 
     fn automaton(&self, automata: &mut Automata) -> Result<()> {
         let (mut terms, mut sure) = (Vec::new(), 0);
-        for (term, weight) in &self.terms {
+        for (term, weight) in &self.terms.list {
             match term.diagram(automata)? {
                 Diagram::TRUE => sure += weight,
                 Diagram::FALSE => {}
@@ -154,12 +170,12 @@ impl Model {
             .map(|(_, weight)| weight)
             .sum();
         terms.retain(|(term, weight)| !matches!(term, Condition::Constant(_)) && *weight > 0);
-        let sum = Sum { terms, range: range.after(sure).unwrap_or(Degrees { least: 1, most: 0 }) };
-        let total = sum.total(|_| true);
-        if sum.range.least > sum.range.most.min(total) {
-            self.further.push(Further::Sum(Sum { terms: Vec::new(), range: Degrees::exactly(1) }));
-        } else if sum.range.least > 0 || sum.range.most < total {
-            self.further.push(Further::Sum(sum));
+        let range = range.after(sure).unwrap_or(Degrees { least: 1, most: 0 });
+        let total: u32 = terms.iter().map(|(_, weight)| weight).sum();
+        if range.least > range.most.min(total) {
+            self.further.push(Further::Sum(Sum::new(Vec::new(), Degrees::exactly(1))));
+        } else if range.least > 0 || range.most < total {
+            self.further.push(Further::Sum(Sum::new(terms, range)));
         }
     }
 }
