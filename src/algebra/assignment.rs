@@ -3,16 +3,18 @@
 /// A missing edge gains this. It is worse than any assignment that needs none, and sums of it do not overflow.
 const MISSING: i64 = -(1 << 33);
 
-/// Prices for the rows and for the columns of a matrix of gains, from an optimal solution of the dual program of
-/// this problem: choose from `least` to `most` entries, no two in a line, with the greatest sum. No price is
-/// negative. The sizes of the gains must add up to less than 2^31, and the sides be at most 1,000.
-///
-/// Returns `None` if the sides are too short for `least`.
-pub(crate) fn assignment_prices(
-    gains: &[Vec<Option<i64>>],
-    least: usize,
-    most: usize,
-) -> Option<[Vec<i64>; 2]> {
+/// The best choice of entries of a matrix of gains, no two in a line.
+pub(crate) struct Assignment {
+    /// The row and the column of each entry.
+    pub entries: Vec<[usize; 2]>,
+    /// Prices for the rows and for the columns, from an optimal solution of the dual program. None is negative.
+    pub prices: [Vec<i64>; 2],
+}
+
+/// Chooses from `least` to `most` entries with the greatest sum. The sizes of the gains must add up to less than
+/// 2^31, and the sides be at most 1,000. Returns `None` if the sides are too short for `least`. If there is no such
+/// choice for want of entries, some of those that are returned are missing.
+pub(crate) fn assignment(gains: &[Vec<Option<i64>>], least: usize, most: usize) -> Option<Assignment> {
     let (rows, columns) = (gains.len(), gains.first().map_or(0, Vec::len));
     let order = rows + columns.checked_sub(least).filter(|_| least <= rows.min(most))?;
     // A border takes up the unused lines. Each further entry that is chosen frees a row and a column of the
@@ -22,18 +24,24 @@ pub(crate) fn assignment_prices(
         (false, false) if row - rows >= most - least => MISSING,
         _ => 0,
     };
-    let [of_rows, of_columns] = potentials(order, &gain);
-    // Adding a constant to one side and taking it from the other leaves a dual solution optimal.
-    let prices = |own: &[i64], border: &[i64]| {
-        let shift = border.iter().copied().min().or_else(|| own.iter().min().map(|least| -least));
-        own.iter().map(|potential| potential + shift.unwrap_or(0)).collect()
+    let ([of_rows, of_columns], mates) = hungarian(order, &gain);
+    let entries =
+        (0..columns).filter_map(|column| Some([mates[column].filter(|&row| row < rows)?, column])).collect();
+    // Adding a constant to one side and taking it from the other leaves a dual solution optimal. Where the other
+    // side has no border, every line of this side is used, and any constant that is large enough will do.
+    let prices = |own: &[i64], others: &[i64], real: usize| {
+        let large = || own.iter().map(|potential| -potential).chain(others.iter().copied()).max();
+        let shift = others[real..].iter().copied().min().or_else(large).unwrap_or(0);
+        own.iter().map(|potential| potential + shift).collect()
     };
-    Some([prices(&of_rows[..rows], &of_columns[columns..]), prices(&of_columns[..columns], &of_rows[rows..])])
+    let prices =
+        [prices(&of_rows[..rows], &of_columns, columns), prices(&of_columns[..columns], &of_rows, rows)];
+    Some(Assignment { entries, prices })
 }
 
 /// Potentials of the rows and the columns of a square matrix. Those of an entry add up to at least its gain, with
-/// equality on a best perfect matching.
-fn potentials(order: usize, gain: &dyn Fn(usize, usize) -> i64) -> [Vec<i64>; 2] {
+/// equality on a best perfect matching. With them comes the row of each column in that matching.
+fn hungarian(order: usize, gain: &dyn Fn(usize, usize) -> i64) -> ([Vec<i64>; 2], Vec<Option<usize>>) {
     let (mut of_rows, mut of_columns) = (vec![0; order], vec![0; order + 1]);
     // The row that each column is matched to. A last column holds the row that is being added.
     let mut mates = vec![None; order + 1];
@@ -68,7 +76,7 @@ fn potentials(order: usize, gain: &dyn Fn(usize, usize) -> i64) -> [Vec<i64>; 2]
         }
     }
     of_columns.pop();
-    [of_rows, of_columns]
+    ([of_rows, of_columns], mates)
 }
 
 #[cfg(test)]
@@ -91,13 +99,15 @@ mod tests {
         #![proptest_config(crate::problem::random::config(300))]
 
         #[test]
-        fn the_prices_of_the_columns_leave_no_gap(
+        fn the_choice_is_best_and_its_prices_leave_no_gap(
             gains in (1..=4usize).prop_flat_map(|columns| vec(vec(prop::option::weighted(0.9, -9..=9i64), columns), 1..=4)),
             least in 0..=4usize,
             more in 0..=4usize,
         ) {
             let Some(expected) = best(&gains, 0, least, least + more) else { return Ok(()) };
-            let [of_rows, prices] = assignment_prices(&gains, least, least + more).unwrap();
+            let Assignment { entries, prices: [of_rows, prices] } = assignment(&gains, least, least + more).unwrap();
+            prop_assert!((least..=least + more).contains(&entries.len()));
+            prop_assert_eq!(entries.iter().map(|&[row, column]| gains[row][column]).sum::<Option<i64>>(), Some(expected));
             prop_assert!(of_rows.iter().chain(&prices).all(|&price| price >= 0));
             // The rows pay for the columns that they take, and may then share them.
             let net = |row: &Vec<Option<i64>>| row.iter().zip(&prices).filter_map(|(gain, price)| Some((*gain)? - price)).max();

@@ -20,7 +20,7 @@ mod simplex;
 mod sort;
 mod stable_random;
 
-pub(crate) use assignment::assignment_prices;
+pub(crate) use assignment::{Assignment, assignment};
 pub(crate) use bareiss::{Domain, Ordered, Residue};
 pub(crate) use chinese_remainder::{from_residues, moduli};
 pub(crate) use closed_form::{Part, closed_form};

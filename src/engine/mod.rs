@@ -23,7 +23,7 @@ mod transfer;
 mod vector;
 
 pub(crate) use bound::{
-    FeasibilitySearch, LocalSearch, count_by_sum, most_by_matching, orbit_representatives,
+    FeasibilitySearch, LocalSearch, best_assignment, count_by_sum, most_by_matching, orbit_representatives,
 };
 pub(crate) use enumerator::{Enumerator, Listed};
 pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};

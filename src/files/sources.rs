@@ -184,7 +184,8 @@ fn unreadable(name: &str, error: &io::Error, field: &'static str) -> Complaint {
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::IsADirectory => {
             let wanted = match field {
-                "against" | "weights" => contents_of(field),
+                "against" => "terms, or type them with commas between them",
+                "weights" => "weights",
                 _ => "a drawing",
             };
             complaint.mend(format!("give the path of a file with {wanted}"))

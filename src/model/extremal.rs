@@ -1,4 +1,4 @@
-//! Compiles the rules about one piece more or less: `minimal`, `saturated` and `irredundant`.
+//! The constraints for the rules about one piece more or less: `minimal`, `saturated` and `irredundant`.
 //!
 //! A placement that obeys some constraints breaks them after one slot changes only if it breaks one that depends
 //! on that slot. So each slot gets a condition on its own surroundings.
@@ -28,14 +28,14 @@ impl Dependants {
         Self { conditions, of_slot }
     }
 
-    /// The constraints of a model. Taking a piece away breaks no conflict, so for that they are left out.
+    /// The constraints of a model. `minimal` can leave the conflicts out, since taking a piece away breaks none.
     pub fn of_constraints(model: &Model, with_conflicts: bool) -> Self {
         let constraints =
             model.constraints().filter(|(sort, _)| with_conflicts || !Sort::CONFLICTS.contains(sort));
         Self::of(constraints.map(|(_, constraint)| constraint.condition()).collect(), model.len())
     }
 
-    /// Requires that each slot that is as `is_occupied` says has a `reason` among the conditions that depend on it.
+    /// Requires of each occupied slot, or of each empty one, that some condition which depends on it gives a `reason`.
     fn require(
         &self,
         is_occupied: bool,

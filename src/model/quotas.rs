@@ -1,4 +1,4 @@
-//! Compiles a range for the number of pieces on each of some sets of cells.
+//! The constraints for a range on the number of pieces on each of some sets of cells.
 
 use super::slots::Slots;
 use super::{Cardinality, Cover, Model};

@@ -14,7 +14,7 @@ use super::frontier_pass::{Attempt, FrontierPass};
 use super::line_cover::LineCoverBound;
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{Engine, Found, LocalSearch, Outcome, most_by_matching};
+use crate::engine::{Engine, Found, LocalSearch, Outcome, best_assignment, most_by_matching};
 use crate::error::{Error, Result};
 use crate::model::{Model, Part, Slot};
 use crate::problem::Extreme;
@@ -279,9 +279,12 @@ impl Subproblem {
         {
             (self.incumbent, self.refuted) = (Some((rank, most)), rank);
         }
-        // Local search repairs conflicts and covers, and knows nothing of weights.
-        let is_weighted = matches!(self.targets.objective, Objective::Weight(_));
-        self.local_search = (!self.is_solved() && !is_weighted).then_some(local_search);
+        // Local search repairs conflicts and covers, and knows nothing of weights. They get the best assignment.
+        if let TargetValues { model, objective: Objective::Weight(weights), extreme, .. } = &self.targets {
+            best_assignment(model, weights, *extreme).map(|slots| self.update_incumbent(slots));
+        } else if !self.is_solved() {
+            self.local_search = Some(local_search);
+        }
         Ok(())
     }
 

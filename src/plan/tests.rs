@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::{Engine, Method, Survey, reference};
 use crate::model::{Counted, compile};
-use crate::problem::{Orthodox, Problem, Rule, random};
+use crate::problem::{Lines, Orthodox, Problem, Quota, Rule, random};
 use crate::run::Budget;
 
 /// Every method that is offered for a model, with each search split both coarsely and finely.
@@ -96,6 +96,21 @@ proptest! {
     #[test]
     fn weights_under_any_rules(problem in random::weighted(random::ruled(random::problem(3, 2, random::piece())), 60)) {
         agrees_with_the_reference(&problem);
+    }
+
+    #[test]
+    fn quotas_on_lines(
+        problem in random::problem(4, 1, random::piece()),
+        quotas in prop::collection::vec((prop::sample::select(&[Lines::Rows, Lines::Columns, Lines::All][..]), 0..=2u64, 0..=1u64), 1..=2),
+        is_peace: bool,
+    ) {
+        let mut problem = random::thinned(problem.with_rules(&[if is_peace { Rule::Peace } else { Rule::Any }]), 6);
+        for (lines, most, slack) in quotas {
+            let least = if lines == Lines::All { 0 } else { most.saturating_sub(slack) };
+            problem.add_line_quota(lines, Quota { least, most }).unwrap();
+        }
+        agrees_with_the_reference(&problem);
+        prop_assert_eq!(answer(&problem.clone().with_implied_number(), Counted::EveryKind), answer(&problem, Counted::EveryKind));
     }
 
     #[test]

@@ -267,7 +267,7 @@ impl Quantity {
             Err(complain(fault).mend(mend).into())
         };
         match self.expression.value(Values { n, k, ..Values::default() }) {
-            Ok(..0) => refuse("is negative", "write 0 or more"),
+            Ok(..0) => refuse("is negative", "write 0 or more; a range is written `1..2`"),
             Ok(value) if value <= limit.into() => Ok(value as u64),
             Ok(_) | Err(Fault::Overflow) => {
                 Err(complain("is too large").mend(format!("the limit is {limit}")).past_limit())

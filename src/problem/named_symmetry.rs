@@ -25,7 +25,7 @@ impl Problem {
                 let names: Vec<_> = turns.iter().skip(1).take(11).map(|turn| geometry.name(turn)).collect();
                 let more = if turns.len() > names.len() + 1 { " and more" } else { "" };
                 return Err(Complaint::new(format!(
-                    "the board ({geometry}) has no symmetry {}",
+                    "the board ({geometry}) has no symmetry named {}",
                     quote(part)
                 ))
                 .at(name, start..start + part.len())
@@ -47,7 +47,8 @@ impl Problem {
         let symmetry = |name: &String| {
             Some(self.symmetry_named(name)?).filter(test).ok_or_else(|| {
                 let complaint = Complaint::new(format!("{} does not keep {kept}", quote(name)));
-                complaint.at(name, 0..name.len()).mend("`symmetry` lists those of the problem").into()
+                let mend = "choose one that `symmetry` lists for this problem, or make the problem symmetric";
+                complaint.at(name, 0..name.len()).mend(mend).into()
             })
         };
         names.iter().map(symmetry).collect()

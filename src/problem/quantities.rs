@@ -30,7 +30,7 @@ macro_rules! quantities {
         }
         for statement in statements {
             let (cells, number) = match statement {
-                Statement::Rule(_, number) | Statement::PerLine(_, number) | Statement::PerRegion(number) => {
+                Statement::Rule(_, number) | Statement::OnLines(_, number) | Statement::PerRegion(number) => {
                     (None, Some(number))
                 }
                 Statement::Quota(cells, number) | Statement::Clue(cells, number) => {

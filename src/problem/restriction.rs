@@ -18,7 +18,7 @@ pub(crate) struct Restrictions {
 /// The number of pieces on each of some sets of cells must lie in a range.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CellQuota {
-    /// The lines that the sets are, unless there is one set that the user has named.
+    /// Which lines of the board the sets are. It is `None` for one set that the user has named.
     pub lines: Option<Lines>,
     /// Each set is sorted, and has no closed cell. A line is left out if no placement could break its quota.
     pub sets: Arc<[Vec<Cell>]>,
@@ -56,12 +56,12 @@ impl Restrictions {
                 .flat_map(|quota| quota.sets.iter().map(|set| (false, &set[..], quota.pieces)));
             let clues =
                 self.clues.iter().map(|clue| (true, std::slice::from_ref(&clue.cell), clue.attackers));
-            let moved = |(is_clue, cells, range): (bool, &[Cell], Quota)| {
+            let move_one = |(is_clue, cells, range): (bool, &[Cell], Quota)| {
                 let mut cells = cells.iter().map(|&cell| image(cell)).collect::<Option<Vec<_>>>()?;
                 cells.sort_unstable();
                 Some((is_clue, range.least, range.most, cells))
             };
-            quotas.chain(clues).map(moved).collect::<Option<rustc_hash::FxHashSet<_>>>()
+            quotas.chain(clues).map(move_one).collect::<Option<rustc_hash::FxHashSet<_>>>()
         };
         moved(image) == moved(&Some)
     }
@@ -82,6 +82,20 @@ impl Problem {
         let sets = sets.filter(|set| set.len() as u64 >= shortest).collect();
         self.restrictions.quotas.push(CellQuota { lines: Some(lines), sets, pieces });
         Ok(())
+    }
+
+    /// A problem with the same placements, whose army says what one piece on each row or column implies. The
+    /// quota then compiles to conflicts alone, which the fastest engines take.
+    pub(crate) fn with_implied_number(mut self) -> Self {
+        for CellQuota { lines, sets, pieces } in &self.restrictions.quotas {
+            if let ([kind], Some(Lines::Rows | Lines::Columns)) = (&mut self.army[..], lines)
+                && *pieces == Quota::exactly(1)
+                && kind.quota.contains(sets.len() as u64)
+            {
+                kind.quota = Quota::exactly(sets.len() as u64);
+            }
+        }
+        self
     }
 
     pub(crate) fn add_quota(&mut self, cells: Vec<Cell>, pieces: Quota) {

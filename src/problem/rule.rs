@@ -26,13 +26,14 @@ pub enum Rule {
     Attacks(u32),
     /// There is a piece, and attacks, taken both ways, join all the pieces. Blockers are left out.
     Connected,
-    /// Each piece attacks from so many to so many others. In every range, `u32::MAX` sets no upper bound.
+    /// The number of others that each piece attacks lies in a range. Here and below, the two numbers are the least
+    /// and the most, and `u32::MAX` sets no upper bound.
     AttacksBetween(u32, u32),
-    /// From so many to so many pairs of pieces have an attack between them, one way or both.
+    /// The number of pairs of pieces with an attack between them, one way or both, lies in a range.
     Pairs(u32, u32),
-    /// On each square, the piece that stands there and those that attack it are from so many to so many.
+    /// On each square, the number of pieces that stand there or attack it lies in a range.
     CoverBetween(u32, u32),
-    /// From so many to so many pieces attack each square.
+    /// On each square, the number of pieces that attack it lies in a range.
     GuardBetween(u32, u32),
     /// Without any one piece, some square that is now occupied or attacked would be neither.
     Irredundant,
@@ -131,11 +132,13 @@ impl Rule {
         let least =
             self.range().map_or(matches!(self, Self::Cover | Self::Guard).into(), |range| range.least);
         let most = other.range().map_or(u32::MAX, |range| range.most);
-        match (self.name(), other.name()) {
-            ("attacks" | "pairs", _) if other.is_peace() => least > 0,
+        match (self, other) {
+            (Self::Attacks(_) | Self::AttacksBetween(..) | Self::Pairs(..), _) if other.is_peace() => {
+                least > 0
+            }
             // Whatever guards a square also covers it.
-            ("guard", "cover") => least > most,
-            (own, others) => own == others && least > most,
+            (Self::Guard | Self::GuardBetween(..), Self::CoverBetween(..)) => least > most,
+            _ => self.name() == other.name() && least > most,
         }
     }
 }
@@ -160,8 +163,8 @@ pub(crate) struct Rules {
     pub ignores_blocking: bool,
     /// A constraint on the number of squares attacked. Only `coverage` and the distribution by safe squares set it.
     pub score: Option<Score>,
-    /// A constraint on the number of attacking pairs. Like the score, it is no rule that a placement is minimal or
-    /// saturated for. Only the distribution by pairs sets it.
+    /// A constraint on the number of attacking pairs. Only the distribution by pairs sets it. Unlike
+    /// [`Rule::Pairs`], it is ignored by `minimal` and `saturated`.
     pub pairs: Option<Quota>,
     /// A constraint on the total number of pieces of the kinds that have no number of their own. Only `max`
     /// and `min` set it.

@@ -64,7 +64,7 @@ impl Cells {
 pub(crate) enum Statement {
     /// The range of the rule with this index, where it depends on the sizes.
     Rule(usize, Number),
-    PerLine(Lines, Number),
+    OnLines(Lines, Number),
     PerRegion(Number),
     Quota(Cells, Number),
     Clue(Cells, Number),
@@ -79,7 +79,7 @@ impl Statement {
     pub fn option(&self) -> &'static str {
         match self {
             Self::Rule(..) => "rule",
-            Self::PerLine(lines, _) => lines.option(),
+            Self::OnLines(lines, _) => lines.option(),
             Self::PerRegion(_) => "per-region",
             Self::Quota(..) => "quota",
             Self::Clue(..) => "clue",
@@ -92,7 +92,7 @@ impl Statement {
     /// The cells that it names, and its range.
     pub fn parts(&self) -> (Option<&Cells>, Option<&Number>) {
         match self {
-            Self::Rule(_, number) | Self::PerLine(_, number) | Self::PerRegion(number) => {
+            Self::Rule(_, number) | Self::OnLines(_, number) | Self::PerRegion(number) => {
                 (None, Some(number))
             }
             Self::Quota(cells, number) | Self::Clue(cells, number) => (Some(cells), Some(number)),
@@ -108,7 +108,7 @@ impl Statement {
             Self::Rule(index, number) => {
                 problem.rules.list[*index] = problem.rules.list[*index].with_range(number.at(n, 0)?);
             }
-            Self::PerLine(lines, number) => problem.add_line_quota(*lines, number.at(n, 0)?)?,
+            Self::OnLines(lines, number) => problem.add_line_quota(*lines, number.at(n, 0)?)?,
             Self::PerRegion(number) => {
                 let pieces = number.at(n, 0)?;
                 problem.regions.iter_mut().for_each(|regions| regions.pieces = pieces);

@@ -14,9 +14,9 @@ use crate::model::{Compiled, Condition, Counted, Model, Substitution, Terms, com
 use crate::plan::Planner;
 use crate::problem::{Equivalence, Problem, Quota, Rule, Score};
 
-/// The steps for which each placement is visited by each count of one value. A rough, hand-set value.
+/// The steps to reach one placement in a search. A rough, hand-set value.
 const STEPS_PER_VISIT: f64 = 30.0;
-/// The least steps of one such count, which must be planned. A rough, hand-set value.
+/// The steps to plan the count for one value. A rough, hand-set value.
 const STEPS_PER_COUNT: f64 = 1e7;
 /// With more placements than this, a count for each value, which prunes, is taken to beat a visit to each.
 const MOST_VISITS: f64 = 1e11;
@@ -76,7 +76,10 @@ impl Statistic {
 /// # Errors
 /// As for [`count`](super::count).
 pub fn distribution(problem: &Problem, statistic: Statistic, options: &Options) -> Result<ChessPolynomial> {
-    let problem = statistic.default_rule().into_iter().fold(problem.clone(), Problem::with_default_rule);
+    let problem = match statistic.default_rule() {
+        Some(rule) => problem.clone().with_default_rule(rule),
+        None => problem.clone(),
+    };
     let problem = &*with_optimum_resolved(&problem, options)?;
     let count = |problem: &Problem| {
         let counted = deferring_partial(count_by_engines(problem, Counted::WhereNeeded, options))?;

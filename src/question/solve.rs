@@ -71,7 +71,7 @@ fn compute(
         }
     }
     // The symmetries that must fix every placement join each subgroup, so that only their quotient is counted.
-    let (fixing, unfixed) = (problem.fixing()?, problem.unfixed());
+    let (fixing, unfixed) = (problem.fixing()?, problem.unfixed().with_implied_number());
     let compiled = compile(&unfixed, counted, budget)?.with_factors();
     // A symmetry that swaps the colours ties the numbers of two kinds together.
     let optimal =

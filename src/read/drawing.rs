@@ -10,7 +10,7 @@ use super::paste::{Line, Page, Row, TITLE_OR_ROW, Token, on_line, too_large, wra
 use super::piece::{TWO_KNIGHTS, springer};
 use super::scanner::Scanner;
 use super::table::{Field, latex};
-use super::{market, pairs, tabled};
+use super::{market, pairs, table_board};
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Error, Result};
 use crate::problem::limits::CELLS;
@@ -63,10 +63,10 @@ fn read_page(text: &str, entries: &str, may_be_fen: bool) -> Result<Drawing> {
         return read_market(&page.body, &legend);
     }
     if let Some(records) = latex::records(&page.body) {
-        return tabled::latex(records?, &legend);
+        return table_board::latex(records?, &legend);
     }
     let drawn = page.trimmed(&legend).and_then(|page| read_cells(page, &legend, may_be_fen));
-    tabled::or_drawn(&page, &legend, drawn).map_err(|error| pairs::suggest(text, error))
+    table_board::or_drawn(&page, &legend, drawn).map_err(|error| pairs::suggest(text, error))
 }
 
 /// The entries of a Matrix Market file that are not zero are the open cells.

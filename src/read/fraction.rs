@@ -31,12 +31,18 @@ impl Fraction {
 
     /// `rounding` is [`Operator::Floor`] or [`Operator::Ceiling`].
     pub fn rounded(self, rounding: Operator) -> Expression {
-        self.denominator.into_iter().fold(self.numerator, |numerator, under| rounding.of(numerator, under))
+        match self.denominator {
+            Some(denominator) => rounding.of(self.numerator, denominator),
+            None => self.numerator,
+        }
     }
 }
 
 fn times(expression: Expression, factor: Option<Expression>) -> Expression {
-    factor.into_iter().fold(expression, |left, right| Operator::Multiply.of(left, right))
+    match factor {
+        Some(factor) => Operator::Multiply.of(expression, factor),
+        None => expression,
+    }
 }
 
 fn product(left: Option<Expression>, right: Option<Expression>) -> Option<Expression> {

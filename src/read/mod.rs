@@ -10,7 +10,6 @@ mod given;
 mod kind_mark;
 mod legend;
 mod market;
-mod matrix;
 mod number;
 mod outline;
 mod pairs;
@@ -29,11 +28,12 @@ mod square;
 mod star_battle;
 mod statement;
 mod table;
-mod tabled;
+mod table_board;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod weights;
 
 pub(crate) use powers::Powers;
 pub use setup::Setup;

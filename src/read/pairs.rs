@@ -15,20 +15,23 @@ const FORM: &str = "write pairs in brackets, as in `(1,2), (2,1)`, or one on eac
 const BRACKETS: [[char; 2]; 5] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>'], ['⟨', '⟩']];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
-    /// Rows count from the top.
-    RowColumn,
-    /// `y` counts from the bottom.
-    XY,
+struct Order {
+    is_column_first: bool,
+    /// `y` counts from the bottom, and rows from the top.
+    is_upward: bool,
 }
 
 impl Order {
     fn named(names: [&str; 2]) -> Option<Self> {
-        match names.map(|name| name.trim().to_ascii_lowercase()).each_ref().map(String::as_str) {
-            ["row", "col" | "column"] => Some(Self::RowColumn),
-            ["x", "y"] => Some(Self::XY),
-            _ => None,
-        }
+        let (is_column_first, is_upward) =
+            match names.map(|name| name.trim().to_ascii_lowercase()).each_ref().map(String::as_str) {
+                ["row", "col" | "column"] => (false, false),
+                ["col" | "column", "row"] => (true, false),
+                ["x", "y"] => (true, true),
+                ["y", "x"] => (false, true),
+                _ => return None,
+            };
+        Some(Self { is_column_first, is_upward })
     }
 }
 
@@ -43,16 +46,22 @@ struct List<'a> {
 pub(super) fn parse(text: &str, order: &str, from: Option<u64>) -> Result<Drawing> {
     let Some(named) = order.split_once(',').and_then(|(first, second)| Order::named([first, second])) else {
         let cause = phrase![quote(order), " is not a value for ", field("cells")];
-        return Err(blame(order, 0..order.len(), cause).mend("write `row,col` or `x,y`").into());
+        return Err(blame(order, 0..order.len(), cause)
+            .mend("write `row,col`, `col,row`, `x,y` or `y,x`")
+            .into());
     };
     let List { size, table } = list(text)?;
     refuse_heading(&table.heading, named, order)?;
     let pairs =
         table.rows.iter().map(|pair| Ok([whole(&pair[0])?, whole(&pair[1])?])).collect::<Result<Vec<_>>>()?;
     let from = origin(&table.rows, &pairs, from)?;
+    if size.is_none() {
+        refuse_bare_size(&table, &pairs, from)?;
+    }
     // A place is how far a cell lies along the rows, and along the columns.
     let place = |&[first, second]: &[u64; 2]| {
-        (if named == Order::XY { [second, first] } else { [first, second] }).map(|own| u128::from(own - from))
+        (if named.is_column_first { [second, first] } else { [first, second] })
+            .map(|own| u128::from(own - from))
     };
     let span = |axis: usize| pairs.iter().map(|pair| place(pair)[axis] + 1).max().unwrap_or(0);
     let [height, width] = size.unwrap_or([span(0), span(1)]);
@@ -64,11 +73,11 @@ pub(super) fn parse(text: &str, order: &str, from: Option<u64>) -> Result<Drawin
     let mut rows: Vec<_> = (0..height).map(|_| closed()).collect();
     for (pair, [along, column]) in table.rows.iter().zip(pairs.iter().map(place)) {
         if along >= height || column >= width {
-            let entry = &pair[usize::from((along >= height) == (named == Order::XY))];
+            let entry = &pair[usize::from((along >= height) == named.is_column_first)];
             let complaint = entry.blame(&format!("lies off the {height}×{width} board"));
             return Err(complaint.mend("mend the pair or the size, which is rows by columns").into());
         }
-        let row = if named == Order::XY { height - 1 - along } else { along };
+        let row = if named.is_upward { height - 1 - along } else { along };
         rows[row as usize].cells[column as usize].text = ".";
     }
     let mut diagnostics = Diagnostics::default();
@@ -125,17 +134,28 @@ fn origin(records: &[Record], pairs: &[[u64; 2]], from: Option<u64>) -> Result<u
     }
 }
 
+/// Refuses a first line of two bare numbers within which all the later pairs lie, since it may be the size.
+fn refuse_bare_size(table: &Table, pairs: &[[u64; 2]], from: u64) -> Result<()> {
+    let [first, rest @ ..] = pairs else { return Ok(()) };
+    let line = table.rows[0][0].line;
+    let is_bare = table.heading.is_empty() && paste::sides(line.text).is_some();
+    let fit =
+        |sides: [u64; 2]| rest.iter().all(|pair| pair[0] - from < sides[0] && pair[1] - from < sides[1]);
+    if is_bare && !rest.is_empty() && (fit(*first) || fit([first[1], first[0]])) {
+        let cause = format!("line {} may be a cell, or the size of the board", line.number);
+        let mend = format!("write a size as `{}x{}:`; move a cell down the list", first[0], first[1]);
+        return Err(line.blame(cause).mend(mend).into());
+    }
+    Ok(())
+}
+
 /// Refuses a heading that names another order.
 fn refuse_heading(heading: &[Field], order: Order, name: &str) -> Result<()> {
     let [first, second] = heading else { return Ok(()) };
-    let is_other = Order::named([&first.text, &second.text]).is_some_and(|own| own != order);
-    if is_other || Order::named([&second.text, &first.text]).is_some() {
+    if Order::named([&first.text, &second.text]).is_some_and(|own| own != order) {
         let cause = format!("line {} gives the pairs another order than {}", first.line.number, quote(name));
-        return Err(first
-            .line
-            .blame(cause)
-            .mend("name the order of the heading, or swap the columns")
-            .into());
+        let own = field("cells").with(format!("{},{}", first.text, second.text));
+        return Err(first.line.blame(cause).mend(phrase!["write ", own, ", or mend the heading"]).into());
     }
     Ok(())
 }
@@ -268,6 +288,8 @@ mod tests {
         assert_eq!(drawn("(1,1),(1,2)", "row,col", Some(1)), Ok("..".into()));
         assert_eq!(drawn("(1,1),(1,2)", "row,col", Some(0)), Ok("###\n#..".into()));
         assert_eq!(drawn("(1,1),(3,2)", "x,y", Some(1)), Ok("##.\n.##".into()));
+        assert_eq!(drawn("col,row\n1,1\n3,2", "col,row", Some(1)), Ok(".##\n##.".into()));
+        assert_eq!(drawn("(1,1),(2,3)", "y,x", Some(1)), Ok("##.\n.##".into()));
         assert_eq!(drawn("2x3: (1,1)", "X, Y", Some(1)), Ok("###\n.##".into()));
         assert_eq!(drawn("2x3: (1,1)", "row,col", Some(1)), Ok(".##\n###".into()));
     }
@@ -280,6 +302,8 @@ mod tests {
             ("[[0,1,2],[0,1,2]]", None, "0,1,2", "3 entries"),
             ("(0,-1)", None, "-1", "negative"),
             ("(0,1]", None, "]", "closes nothing"),
+            ("3 3\n1 1\n2 3", Some(1), "3 3", "or the size"),
+            ("4,4\n0,0\n3,3", None, "4,4", "or the size"),
             ("col,row\n0,1", None, "col,row", "another order"),
         ] {
             let complaint = drawn(text, "row,col", from).unwrap_err().complaint();

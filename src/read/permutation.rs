@@ -49,6 +49,10 @@ impl Permutation {
             let cause = if is_closed { "the permutation is empty" } else { "a list is never closed" };
             return Err(blame(text, 0..text.len(), cause).mend(FORM).into());
         }
+        if closer == Some(")") && entries.len() > 1 && !text.contains(',') {
+            let cause = "this may be the column of each row, or one cycle";
+            return Err(blame(text, 0..text.len(), cause).mend(FORM).into());
+        }
         Ok(Self { text: text.to_owned(), entries, n })
     }
 
@@ -117,7 +121,7 @@ mod tests {
 
     #[test]
     fn the_least_entry_shows_the_first_column() {
-        for columns in ["2,4,1,3", "2 4 1 3", "[1, 3, 0, 2]", "(2 4 1 3)", " {2,4,1,3}\n"] {
+        for columns in ["2,4,1,3", "2 4 1 3", "[1, 3, 0, 2]", "(2, 4, 1, 3)", " {2,4,1,3}\n"] {
             assert_eq!(squares("4x4", Some("4 queens"), columns), Ok("Qa2,Qb4,Qc1,Qd3".into()), "{columns}");
         }
         assert_eq!(squares("2x3", Some("amazons"), "3,2"), Ok("amazon:b1,amazon:c2".into()));
@@ -135,6 +139,7 @@ mod tests {
             ("2x5", "3,2", "2", "neither 0 nor 1"),
             ("2x2", "1,-2", "-2", "not the number"),
             ("2x2", "1,2.5", "2.5", "not the number"),
+            ("4x4", "(1 2 4 3)", "(1 2 4 3)", "one cycle"),
             ("4x4", "(1 2)(3 4)", "(3", "cycles"),
         ] {
             let complaint = squares(board, Some("rooks"), columns).unwrap_err().complaint();

@@ -31,23 +31,25 @@ pub(super) fn parse(text: &str, pieces: u32, board: Option<&Board>) -> Result<(G
     // A name of one character, or a number, is a region's. A longer one may be that of a row or a column.
     let is_entry = |name: &str| name.chars().nth(1).is_none() || name.parse::<f64>().is_ok();
     let tabled = |table: Table| -> Result<_> {
+        let table = if let Some(board) = board { table.in_order_of(board)? } else { table };
         Ok((grid(&texts(&table.rows, |name| &name.text), pieces)?, note_on_titles(&table.titles)))
     };
     let fits = |(grid, _): &(Grid, _)| board.is_some_and(|board| grid.laid_on(board).is_ok());
+    // A table that is refused for its names was still meant as one.
+    let may_be_meant = |table: &Result<_>| table.as_ref().map_or(board.is_some_and(Board::has_names), fits);
     if let Some(records) = latex::records(&page.body) {
         let records = records?;
         let whole = (grid(&texts(&records, |name| &name.text), pieces)?, None);
-        let named = (!fits(&whole)).then(|| tabled(Table::of_records(records, &is_entry)).ok());
-        return Ok(named.flatten().filter(fits).unwrap_or(whole));
+        let named = (!fits(&whole)).then(|| tabled(Table::of_records(records, &is_entry)));
+        return named.filter(may_be_meant).unwrap_or(Ok(whole));
     }
     let mut trims = [Trim::Frame, Trim::Titles, Trim::Padding, Trim::Labels].into_iter();
     let named = || {
         let table = Table::of(&page, &is_entry).ok().filter(|table| !table.heading.is_empty())?;
-        tabled(table).ok().filter(fits)
+        Some(tabled(table)).filter(may_be_meant)
     };
-    let fitting =
-        board.and_then(|_| trims.find_map(|trim| read(&text, trim, pieces).ok().filter(fits)).or_else(named));
-    fitting.map_or_else(|| read(&text, Trim::Titles, pieces), Ok)
+    let trimmed = board.and_then(|_| trims.find_map(|trim| read(&text, trim, pieces).ok().filter(fits)));
+    trimmed.map(Ok).or_else(named).unwrap_or_else(|| read(&text, Trim::Titles, pieces))
 }
 
 fn read(text: &str, trim: Trim, pieces: u32) -> Result<(Grid, Option<String>)> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::diagnostics::Usage;
 use super::scanner::{Scanner, blame};
 use super::square::square;
-use super::{Setup, expression, matrix};
+use super::{Setup, expression, weights};
 use crate::error::{Complaint, Result};
 use crate::problem::limits::{CELLS, check_length, exceeded};
 use crate::problem::{Cells, Lines, NamedSquare, Number, Statement, quote};
@@ -89,7 +89,7 @@ impl Setup {
     /// # Errors
     /// The text is not a range, or the range is empty.
     pub fn per_line(self, lines: Lines, pieces: &str) -> Result<Self> {
-        self.stating(lines.option(), |_| Ok(Statement::PerLine(lines, range(&mut Scanner::new(pieces))?)))
+        self.stating(lines.option(), |_| Ok(Statement::OnLines(lines, range(&mut Scanner::new(pieces))?)))
     }
 
     /// Asks for a range of pieces in each of the [regions](Self::regions), in place of their number.
@@ -124,12 +124,15 @@ impl Setup {
         self.stating("only", |setup| setup.cells(cells).map(Statement::Only))
     }
 
-    /// Gives each cell a weight, from a matrix in any form that a board of 0 and 1 may have.
+    /// Gives each cell a weight, from a matrix in any form that a board of 0 and 1 may have. If both the
+    /// matrix and the board name their rows or columns, the names say which is which.
     ///
     /// # Errors
     /// The text is not a matrix of whole numbers.
     pub fn weights(self, matrix: &str) -> Result<Self> {
-        self.stating("weights", |_| Ok(Statement::Weights(matrix::weights(matrix)?.into())))
+        self.stating("weights", |setup| {
+            Ok(Statement::Weights(weights::parse(matrix, setup.drawn_board())?.into()))
+        })
     }
 
     fn stating(

@@ -8,8 +8,8 @@ use crate::error::{Complaint, Error, Result, field, phrase};
 use crate::problem::{Sizes, shorten};
 use crate::read::Published;
 
-/// A shift is tried if it is at most this near, or if it takes the first computed term to one of the first
-/// published ones.
+/// The shifts that are tried: those of at most `NEAR` either way, and those that take the first computed term to one
+/// of the `FIRST_TERMS` that are published.
 const NEAR: i128 = 3;
 const FIRST_TERMS: i128 = 1000;
 /// A shift explains a difference only if so many terms agree under it. No further term is computed for it once
@@ -34,7 +34,7 @@ pub(super) struct Comparison {
     valueless: usize,
     /// The shifts under which no term has differed.
     shifts: Vec<Shift>,
-    /// The first one.
+    /// The first difference between the terms.
     difference: Option<Complaint>,
     has_told: bool,
 }
@@ -132,7 +132,7 @@ impl Comparison {
             Some(difference) if self.is_settled() => return Err(self.explained(difference.clone())),
             Some(_) if !had_differed => {
                 remark(format!(
-                    "the terms differ at {}; the next ones will show why",
+                    "the terms differ at {}; any further ones may show why",
                     self.place(index, sizes)
                 ));
             }

@@ -3,6 +3,7 @@
 use super::board::{missing, unopened};
 use super::problems::Reading;
 use super::session::Session;
+use super::terms::Printed;
 use super::values::{choice, split_at_commas};
 use super::{Request, Source};
 use crate::error::Result;
@@ -52,7 +53,9 @@ impl Session<'_> {
     pub(super) fn family(&self, reading: Reading) -> Result<Family> {
         let request = self.request;
         request.requires("per-region", &["regions"])?;
-        request.requires("symmetry", &["distinct"])?;
+        if request.printed()? != Printed::Distinct {
+            request.requires("symmetry", &["distinct"])?;
+        }
         let (rules, (groups, generators)) =
             (Vec::from_iter(split_at_commas(&request.rule)), request.groups()?);
         let setup = request.restricted(self.modified(request.setup()?, &rules, reading)?)?;

@@ -108,6 +108,18 @@ fn check_fields(request: &Request) -> Result<()> {
     if request.printed()? != Printed::Optimum {
         request.excludes("print", &["no-count"])?;
     }
+    if request.printed()? == Printed::Count && request.distinct {
+        let complaint = Complaint::new(phrase![
+            field("print").with("count"),
+            " counts every placement, but ",
+            field("distinct"),
+            " asks for classes"
+        ]);
+        return Err(complaint
+            .about("print")
+            .mend(phrase!["write ", field("print").with("distinct"), " for the classes"])
+            .into());
+    }
     if let Some(offset) = request.offset.filter(|&offset| offset > LARGEST_N) {
         return Err(invalid("offset", &offset.to_string(), "write a whole number from 0 to 10^15"));
     }

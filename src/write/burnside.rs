@@ -27,15 +27,23 @@ impl fmt::Display for Burnside {
         }
         let sum: BigUint = self.fixed.iter().map(|(_, fixed)| fixed).sum();
         let order = self.fixed.len();
-        write!(f, "distinct = ({}) / {order} = {sum} / {order} = {}", terms.join(" + "), self.distinct)?;
+        // Where only some classes are wanted, they are not counted by this sum.
+        let working = format!("({}) / {order} = {sum} / {order} = ", terms.join(" + "));
+        write!(
+            f,
+            "distinct = {}{}",
+            if sum == &self.distinct * order { &working } else { "" },
+            self.distinct
+        )?;
         if self.orbits.is_empty() {
             return Ok(());
         }
         let row = |Orbits { kind, size, number }: &Orbits| {
             vec![kind.clone(), size.to_string(), number.to_string(), (number * size).to_string()]
         };
+        let placements: BigUint = self.orbits.iter().map(|orbits| &orbits.number * orbits.size).sum();
         let total =
-            vec!["total".to_owned(), String::new(), self.distinct.to_string(), self.count.to_string()];
+            vec!["total".to_owned(), String::new(), self.distinct.to_string(), placements.to_string()];
         let heads = [
             ("kind of symmetry", Align::Left),
             ("orbit size", Align::Right),

@@ -106,7 +106,7 @@ fn statement_words(statement: &Statement) -> Option<String> {
         Cells::Where(condition) => format!("the cells where {}", condition.text),
     };
     Some(match statement {
-        Statement::PerLine(lines, number) => format!("{} on each {}", written_range(number), lines.noun()),
+        Statement::OnLines(lines, number) => format!("{} on each {}", written_range(number), lines.noun()),
         Statement::Quota(own, number) => format!("{} on {}", written_range(number), cells(own)),
         Statement::Clue(own, number) => format!("{} attacking {}", written_range(number), cells(own)),
         Statement::Only(own) => format!("only on {}", cells(own)),

@@ -60,3 +60,16 @@ fn questions_of_several_counts_merge_from_shards() {
         assert_eq!((merged.code, merged.stdout), (0, run(question).stdout), "{question}: {}", merged.stderr);
     }
 }
+
+#[test]
+fn burnsides_sum_is_shown_only_where_it_counts_the_classes() {
+    let table = run("symmetry 4x4 4 rooks --fixed flip-diagonal").stdout;
+    assert!(table.contains("\ndistinct = 5\n") && table.trim_end().ends_with(" 14"), "{table}");
+}
+
+#[test]
+fn classes_of_optima_are_printed_only_by_name() {
+    let ending = run("max nxn kings --n 4 --distinct --print count");
+    assert!(ending.code == 2 && ending.stderr.contains("`--print distinct`"), "{ending:?}");
+    assert_eq!(run("max nxn n rooks --n 4 --print distinct --symmetry none").stdout, "4 1\n");
+}

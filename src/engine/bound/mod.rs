@@ -40,6 +40,7 @@ pub(crate) use local_search::LocalSearch;
 pub(crate) use matching::most_by_matching;
 use split::{DEFAULT_UNITS, starts};
 use tables::Tables;
+pub(crate) use weights::best_assignment;
 
 use super::orbits::Starts;
 use super::{Enumerator, Job, Listed, Method, Offer, Survey};

@@ -21,7 +21,9 @@ pub(super) struct Quotas {
 
 /// The slots of a constraint, if it is a quota that allows a piece.
 pub(super) fn quota_slots(cardinality: &Cardinality) -> Option<Vec<Slot>> {
-    (cardinality.when.is_none() && cardinality.degrees.most > 0).then_some(())?;
+    if cardinality.when.is_some() || cardinality.degrees.most == 0 {
+        return None;
+    }
     let only_slot =
         |cover: &Cover| (cover.guards.len() == 1 && cover.rays.is_empty()).then(|| cover.guards[0]);
     let slots: Vec<Slot> = cardinality.covers.iter().map(only_slot).collect::<Option<_>>()?;

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::partitions::{Partition, tightest};
-use crate::algebra::{CompactSort, Degrees, assignment_prices};
+use crate::algebra::{Assignment, CompactSort, Degrees, Extreme, assignment};
 use crate::model::{Bitset, Model, Slot};
 
 /// Families with more lines than this get no prices, which take cubic time.
@@ -38,7 +38,8 @@ impl Inequality {
                 let target = sign * i64::from(end);
                 all.extend(families.iter().map(|cliques| Self::new(gains.clone(), target, cliques)));
                 if let [rows, columns] = &families[..]
-                    && let Some([of_rows, of_columns]) = prices(model, &gains, rows, columns)
+                    && let Some((Assignment { prices: [of_rows, of_columns], .. }, _)) =
+                        assign(model, &gains, rows, columns)
                 {
                     all.push(Self::priced(gains.clone(), target, rows, columns, &of_columns));
                     all.push(Self::priced(gains, target, columns, rows, &of_rows));
@@ -88,24 +89,46 @@ fn families(model: &Model) -> Vec<Vec<Vec<Slot>>> {
     partitions.into_iter().map(cliques).collect()
 }
 
-fn prices(model: &Model, gains: &[i64], rows: &[Vec<Slot>], columns: &[Vec<Slot>]) -> Option<[Vec<i64>; 2]> {
-    (rows.len().max(columns.len()) <= MOST_PRICED_LINES).then_some(())?;
+/// The best placement under two families of lines alone, if it breaks no other conflict. For rooks it is optimal.
+pub(crate) fn best_assignment(model: &Model, weights: &[u32], extreme: Extreme) -> Option<Vec<Slot>> {
+    let sign = if extreme == Extreme::Max { 1 } else { -1 };
+    let gains: Vec<i64> = weights.iter().map(|&weight| sign * i64::from(weight)).collect();
+    let [rows, columns] = &families(model)[..] else { return None };
+    let (Assignment { entries, .. }, crossings) = assign(model, &gains, rows, columns)?;
+    let slots: Vec<Slot> =
+        entries.iter().map(|&[row, column]| crossings[row][column]).collect::<Option<_>>()?;
+    model.placing(&slots).map(|_| slots)
+}
+
+/// For each row and each column, the best slot that lies on both.
+type Crossings = Vec<Vec<Option<Slot>>>;
+
+fn assign(
+    model: &Model,
+    gains: &[i64],
+    rows: &[Vec<Slot>],
+    columns: &[Vec<Slot>],
+) -> Option<(Assignment, Crossings)> {
+    if rows.len().max(columns.len()) > MOST_PRICED_LINES {
+        return None;
+    }
     let mut column_of = vec![0; model.len()];
     (0..)
         .zip(columns)
         .for_each(|(column, line)| line.iter().for_each(|&slot| column_of[slot as usize] = column));
-    let entries = |line: &Vec<Slot>| {
-        let mut entries = vec![None; columns.len()];
-        for slot in line.iter().map(|&slot| slot as usize) {
-            entries[column_of[slot]] = entries[column_of[slot]].max(Some(gains[slot]));
+    let gain = |slot: &Option<Slot>| slot.map(|slot| gains[slot as usize]);
+    let mut crossings: Crossings = vec![vec![None; columns.len()]; rows.len()];
+    for (line, crossings) in rows.iter().zip(&mut crossings) {
+        for &slot in line {
+            let best = &mut crossings[column_of[slot as usize]];
+            *best = std::cmp::max_by_key(*best, Some(slot), gain);
         }
-        entries
-    };
+    }
     let total = |end: fn(&Degrees) -> u32| {
         model.tallies.iter().fold(0usize, |sum, tally| sum.saturating_add(end(&tally.degrees) as usize))
     };
-    let matrix: Vec<_> = rows.iter().map(entries).collect();
-    assignment_prices(&matrix, total(|range| range.least), total(|range| range.most))
+    let matrix: Vec<_> = crossings.iter().map(|row| row.iter().map(gain).collect()).collect();
+    Some((assignment(&matrix, total(|range| range.least), total(|range| range.most))?, crossings))
 }
 
 /// Scratch space, which one thread reuses at every node.

@@ -24,8 +24,9 @@ const SMALLEST_PLAIN_ORDER: usize = if cfg!(test) { 0 } else { 26 };
 /// of dense matrices of orders 24 and 26, with entries up to 9, 10^3 and 10^9.
 const STEPS_PER_COLUMN: f64 = 0.9;
 const STEPS_PER_PAIR_OF_WORDS: f64 = 0.33;
-/// A unit has at least 2^this choices, if there are as many, and there are at most 2^that units.
+/// A unit runs through this many signs, if the matrix has as many.
 const UNIT_BITS: usize = if cfg!(test) { 2 } else { 18 };
+/// At most this many signs tell the units apart. Past that, each unit runs through more.
 const MOST_UNITS_BITS: usize = 16;
 
 pub(in crate::engine) struct Permanent {
@@ -37,46 +38,67 @@ pub(in crate::engine) struct Permanent {
     run: usize,
 }
 
+/// If the model's placements are the matchings of a bipartite graph on few lines: the sizes of its two sides, and
+/// for each slot the vertices that it joins.
+fn bipartite_graph(model: &Model) -> Option<([usize; 2], Vec<[usize; 2]>)> {
+    let conflicts = Conflicts::of(model);
+    if !model.pairs.is_empty()
+        || model.lines.iter().any(|line| !line.bystanders.is_empty())
+        || model.slots().any(|slot| conflicts.lines(slot).len() > 2)
+    {
+        return None;
+    }
+    // A slot on fewer than two lines gets lines of its own.
+    let mut ends = vec![Vec::new(); model.len()];
+    (0..)
+        .zip(&model.lines)
+        .for_each(|(line, own)| own.slots().for_each(|slot| ends[slot as usize].push(line)));
+    let mut fresh = model.lines.len() as u32..;
+    ends.iter_mut().for_each(|ends| ends.extend(fresh.by_ref().take(2 - ends.len())));
+    let lines = fresh.start;
+    if lines as usize > 2 * LARGEST_ORDER {
+        return None;
+    }
+    // Each line has a copy for either side, and a slot joins opposite sides.
+    let mut sides = DisjointSets::new(2 * lines as usize);
+    for ends in &ends {
+        sides.join(2 * ends[0], 2 * ends[1] + 1);
+        sides.join(2 * ends[0] + 1, 2 * ends[1]);
+    }
+    let (mut sizes, mut places) = ([0usize; 2], Vec::new());
+    for line in 0..lines {
+        let roots = [0, 1].map(|side| sides.root(2 * line + side));
+        let side = (roots[0] != roots[1]).then_some(usize::from(roots[0] > roots[1]))?;
+        places.push((side, sizes[side]));
+        sizes[side] += 1;
+    }
+    let edge = |ends: &Vec<u32>| {
+        let mut edge = [0; 2];
+        ends.iter().map(|&line| places[line as usize]).for_each(|(side, index)| edge[side] = index);
+        edge
+    };
+    Some((sizes, ends.iter().map(edge).collect()))
+}
+
 impl Permanent {
     /// The matrix of a model, if its placements are the matchings of one size in a bipartite graph.
     pub fn of(model: &Model) -> Option<Self> {
-        let (conflicts, tally) = (Conflicts::of(model), model.tallies[model.kind(0)]);
-        let is_matching = model.kinds().len() == 1
-            && model.pairs.is_empty()
-            && model.lines.iter().all(|line| line.bystanders.is_empty())
-            && model.slots().all(|slot| conflicts.lines(slot).len() <= 2 && model.power(slot) == 1);
-        (is_matching && tally.degrees.least == tally.degrees.most).then_some(())?;
-        // A slot on fewer than two lines gets lines of its own.
-        let mut ends = vec![Vec::new(); model.len()];
-        (0..)
-            .zip(&model.lines)
-            .for_each(|(line, own)| own.slots().for_each(|slot| ends[slot as usize].push(line)));
-        let mut fresh = model.lines.len() as u32..;
-        ends.iter_mut().for_each(|ends| ends.extend(fresh.by_ref().take(2 - ends.len())));
-        let lines = fresh.start;
-        (lines as usize <= 2 * LARGEST_ORDER).then_some(())?;
-        // Each line has a copy for either side, and a slot joins opposite sides.
-        let mut sides = DisjointSets::new(2 * lines as usize);
-        ends.iter().for_each(|ends| {
-            [0, 1].into_iter().for_each(|side| sides.join(2 * ends[0] + side, 2 * ends[1] + 1 - side))
-        });
-        let (mut sizes, mut places) = ([0usize; 2], Vec::new());
-        for line in 0..lines {
-            let roots = [0, 1].map(|side| sides.root(2 * line + side));
-            let side = (roots[0] != roots[1]).then_some(usize::from(roots[0] > roots[1]))?;
-            places.push((side, sizes[side]));
-            sizes[side] += 1;
+        let tally = model.tallies[model.kind(0)];
+        if model.kinds().len() != 1
+            || tally.degrees.least != tally.degrees.most
+            || model.slots().any(|slot| model.power(slot) != 1)
+        {
+            return None;
         }
+        let (sizes, edges) = bipartite_graph(model)?;
         let pieces = tally.degrees.least as usize;
         let borders = [sizes[1].checked_sub(pieces)?, sizes[0].checked_sub(pieces)?];
         let order = Some(sizes[0] + borders[0]).filter(|order| (1..=LARGEST_ORDER).contains(order))?;
         let entry = |row: usize, column: usize| i64::from((row < sizes[0]) != (column < sizes[1]));
         let mut rows: Vec<Vec<i64>> =
             (0..order).map(|row| (0..order).map(|column| entry(row, column)).collect()).collect();
-        for (slot, ends) in (0..).zip(&ends) {
-            let mut at = [0; 2];
-            ends.iter().map(|&line| places[line as usize]).for_each(|(side, index)| at[side] = index);
-            rows[at[0]][at[1]] = rows[at[0]][at[1]].checked_add(model.factor(&[slot]).try_into().ok()?)?;
+        for (slot, [row, column]) in (0..).zip(edges) {
+            rows[row][column] = rows[row][column].checked_add(model.factor(&[slot]).try_into().ok()?)?;
         }
         let sums =
             (0..order).map(|column| rows.iter().try_fold(0i64, |sum, row| sum.checked_add(row[column])));

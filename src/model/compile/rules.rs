@@ -1,4 +1,4 @@
-//! Each rule becomes constraints here, and nowhere else.
+//! Turns each rule into constraints. The longer constructions are in files of their own, which only this one calls.
 
 use super::Counted;
 use super::size::{ENTRIES_PER_LIST, Entries};
@@ -21,7 +21,7 @@ pub(super) fn compile(slots: &Slots, moves: Reach, model: Model, entries: &mut E
     compiler.count_attackers()?;
     compiler.add_rules_of_the_whole()?;
     compiler.require_extremal()?;
-    compiler.add_score()?;
+    compiler.pick_value()?;
     Ok(compiler.model)
 }
 
@@ -163,7 +163,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Adds the constraints by which a question picks the placements with one value.
-    fn add_score(&mut self) -> Result<()> {
+    fn pick_value(&mut self) -> Result<()> {
         self.slots.problem.rules.pairs.map_or(Ok(()), |pairs| self.count_pairs(pairs.degrees()))?;
         if let Some(Score { occupied, squares }) = self.slots.problem.rules.score {
             let covers = self.target_covers(occupied)?;

@@ -20,6 +20,11 @@ const GOALS: &[Goal] = &[
     Goal::Coverage { least: true, occupied: true },
 ];
 
+/// Whether the frontier engine was forced, and the problem is past its stated limit.
+fn is_too_wide(error: &Error) -> bool {
+    matches!(error, Error::Input(own) if own.field == Some("engine") && own.cause.contains("1024 bits"))
+}
+
 fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
     let mut by_value = BTreeMap::<u64, Vec<Vec<Man>>>::new();
     let mut add = |men: &[Man]| {
@@ -51,10 +56,14 @@ fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
         };
         let found = match optimum(problem, goal, &options) {
             Err(Error::Input(_)) if goal == Goal::Min && value == Some(0) => return,
+            Err(error) if is_too_wide(&error) => continue,
             found => found.unwrap(),
         };
         assert_eq!((found.value, found.bound, found.proved), (value, value, true), "{engine:?}");
-        let counts = found.count(&options).unwrap();
+        let counts = match found.count(&options) {
+            Err(error) if is_too_wide(&error) => continue,
+            counts => counts.unwrap(),
+        };
         assert_eq!(
             [counts.count, counts.distinct],
             [optima.len(), classes.len()].map(BigUint::from),
@@ -79,6 +88,14 @@ proptest! {
     #[test]
     fn weights_under_any_rules(problem in random::weighted(random::ruled(random::problem(3, 2, random::piece())), 20), is_max: bool) {
         agrees_with_every_placement(&problem, if is_max { Goal::Max } else { Goal::Min });
+    }
+
+    #[test]
+    fn weights_along_lines(
+        problem in random::weighted(random::problem(4, 2, random::orthodox(&[Orthodox::Rook, Orthodox::Bishop, Orthodox::Queen])), 20),
+        is_max: bool,
+    ) {
+        agrees_with_every_placement(&problem.with_rules(&[Rule::Peace]), if is_max { Goal::Max } else { Goal::Min });
     }
 
     #[test]

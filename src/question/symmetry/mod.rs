@@ -23,7 +23,8 @@ use crate::run::Budget;
 pub struct Burnside {
     /// The number of placements.
     pub count: BigUint,
-    /// The number of orbits, which is the number of placements up to symmetry.
+    /// The number of orbits, which is the number of placements up to symmetry. If the problem asks for one kind of
+    /// symmetry, or for fixed placements, only the orbits that have such a placement count.
     pub distinct: BigUint,
     /// Each symmetry of the problem by name, with the number of placements that it fixes.
     pub fixed: Vec<(String, BigUint)>,

@@ -204,5 +204,6 @@ impl Setup {
 
 fn glued(text: &str) -> Option<(Glue, &str)> {
     let (name, board) = text.split_once(':')?;
+    let name = if ["möbius", "moebius"].contains(&name) { "mobius" } else { name };
     Glue::ALL.into_iter().find(|glue| glue.name() == Some(name)).map(|glue| (glue, board))
 }

@@ -8,7 +8,9 @@ use super::kind_mark::KindMark;
 use super::permutation::Permutation;
 use super::{expression, regions, star_battle, statement};
 use crate::error::{Complaint, Result};
-use crate::problem::{BoardModifiers, Cell, Family, Grid, Problem, Quantity, Shape, Statement, limits};
+use crate::problem::{
+    Board, BoardModifiers, Cell, Family, Grid, Problem, Quantity, Shape, Statement, limits,
+};
 
 /// A board that is being set up, before its army is named.
 ///
@@ -164,6 +166,10 @@ impl Setup {
     #[must_use]
     pub fn coloured(self) -> Self {
         Self { has_sides: true, ..self }
+    }
+
+    pub(super) fn drawn_board(&self) -> Option<&Board> {
+        if let Shape::Drawn(board) = &self.shape { Some(board) } else { None }
     }
 
     fn new(shape: Shape) -> Self {

@@ -1,6 +1,13 @@
 //! Sets the titles, the heading and the labels of the rows apart from the entries of a table.
 //!
-//! Whatever might be entries stays among the entries, where the caller either reads or refuses it.
+//! Whatever might be entries stays among the entries, where the caller either reads or refuses it. A first line is a
+//! heading in these layouts:
+//!
+//! | Corner | Example | Shown by |
+//! |---|---|---|
+//! | Empty, or a word such as `id` | `,cook,drive` over `Ann,1,0` | Named rows, distinct labels under words, or counting on both sides |
+//! | Left out, as R writes | `cook drive` over `Ann 1 0` | Distinct labels under two or more words |
+//! | Any other word, or no labels | `cook,drive` over `1,0` | No entry in the line, or columns that count |
 
 use rustc_hash::FxHashSet;
 
@@ -10,6 +17,8 @@ use crate::read::paste::{is_certain_title, is_missing, is_value};
 
 /// How many lines may stand above a heading.
 const TITLES: usize = 32;
+/// Words that stand above the labels of the rows, and so name neither a row nor a column.
+const CORNERS: [&str; 9] = ["id", "index", "key", "label", "name", "names", "person", "who", "unnamed: 0"];
 
 pub(super) fn part<'a>(mut records: Vec<Record<'a>>, is_entry: IsEntry, may_have_titles: bool) -> Table<'a> {
     // The files of a chessboard are lettered under it.
@@ -32,7 +41,7 @@ pub(super) fn part<'a>(mut records: Vec<Record<'a>>, is_entry: IsEntry, may_have
         Some((_, layout)) => {
             let mut heading = records.drain(..layout.lines).next().unwrap_or_default();
             table.heading = heading.split_off(heading.len() + layout.labels - width);
-            table.has_empty_corner = layout.has_empty_corner;
+            table.shows_corner = layout.shows_corner;
             layout.labels
         }
         // Under a title that is no heading, a word before a row may as well be a faulty entry.
@@ -65,40 +74,27 @@ struct Layout {
     lines: usize,
     /// The fields before the entries of each row: none, a label, or a number and a name.
     labels: usize,
-    has_empty_corner: bool,
+    shows_corner: bool,
 }
 
-/// The layout, if the first record is a heading of the others. If the records `are_lines`, an indent counts.
+/// The layout, if the first record is a heading of the others. An indent counts if the records `are_lines` of text.
 fn layout(records: &[Record], is_entry: IsEntry, are_lines: bool) -> Option<Layout> {
-    let [head, second, ..] = records else { return None };
-    let width = records.last()?.len();
-    // Under the heading, pandas names its index and a tibble gives the type of each column.
-    let is_type = |field: &Field| field.text.starts_with('<') && field.text.ends_with('>');
-    let is_index_name =
-        width > 2 && second.len() == 1 && head.len() + 1 >= width && !is_entry(&second[0].text);
-    let is_index_name = is_index_name && !second[0].line.text.trim().contains([',', ';', '\t', '|']);
-    let lines = 1 + usize::from(second.iter().all(is_type) || is_index_name && records.len() > 2);
+    let (head, width) = (records.first()?, records.last()?.len());
+    let lines = heading_lines(records, is_entry)?;
     let rows = &records[lines..];
     if head.len() > width || head.len() + 1 < width || is_certain_title(head[0].line.text) {
         return None;
     }
-    let is_short = head.len() < width;
-    // Only a heading begins with an empty field and goes on with names.
-    let is_sure = !is_short && head[0].text.is_empty();
-    let column = |index: usize| rows.iter().filter_map(move |row| row.get(index));
+    let lacks_corner = head.len() < width;
+    let is_corner_word = CORNERS.iter().any(|word| head[0].text.eq_ignore_ascii_case(word))
+        && (is_delimited(&head[0]) || are_names(rows, 0, is_entry));
+    let has_corner = !lacks_corner && (head[0].text.is_empty() || is_corner_word);
     let is_indented = are_lines && head[0].span.start > rows.first()?[0].span.end;
     // Rows of spaced fields that leave some blank may be as long as a heading that has no corner.
-    if is_indented && !is_short && !is_sure && are_names(rows, 0, is_entry) {
+    if is_indented && !lacks_corner && !has_corner && are_names(rows, 0, is_entry) {
         return None;
     }
-    let is_number = |field: &Field| field.text.parse::<u64>().is_ok() && !is_entry(&field.text);
-    let are_numbered =
-        column(0).all(is_number) || rows.len() > 2 && is_index(column(0)) && column(0).any(is_number);
-    let labels = if is_index(column(0)) && are_names(rows, 1, is_entry) {
-        2
-    } else {
-        usize::from(is_short || is_sure || are_numbered || are_names(rows, 0, is_entry))
-    };
+    let labels = label_columns(rows, is_entry).max(usize::from(lacks_corner || has_corner));
     let names = &head[head.len() + labels - width..];
     if names.is_empty()
         || rows.iter().any(|row| row.len() <= labels)
@@ -108,24 +104,57 @@ fn layout(records: &[Record], is_entry: IsEntry, are_lines: bool) -> Option<Layo
     }
     let are_rows_named = labels > 0 && are_names(rows, labels - 1, is_entry);
     let entries = names.iter().filter(|name| is_entry(&name.text)).count();
-    let may_be_faults = names.iter().any(|name| is_missing(&name.text)) || !are_distinct(names);
-    if may_be_faults && !(is_sure && are_rows_named && entries == 0) {
+    // A line with a missing value, or with one text twice, is more likely a faulty row.
+    let may_be_row = names.iter().any(|name| is_missing(&name.text)) || !are_distinct(names);
+    if may_be_row && !(has_corner && are_rows_named && entries == 0) {
         return None;
     }
 
-    let is_numbered = names.len() > 1 && is_index(names);
-    let has_empty_corner = is_sure || is_short && is_indented;
-    let are_labels =
-        are_rows_named || are_distinct(column(0)) && column(0).all(|label| !label.text.is_empty());
-    let is_heading = match (has_empty_corner, is_short) {
-        (true, _) => are_rows_named || are_labels && entries == 0 || is_numbered && is_index(column(0)),
+    let first_column = || rows.iter().map(|row| &row[0]);
+    let columns_count = names.len() > 1 && is_index(names);
+    let has_labels =
+        are_rows_named || are_distinct(first_column()) && first_column().all(|label| !label.text.is_empty());
+    let shows_corner = has_corner || lacks_corner && is_indented;
+    let is_heading = if shows_corner {
+        are_rows_named || has_labels && entries == 0 || columns_count && is_index(first_column())
+    } else if lacks_corner {
         // One word alone may be a row whose entries are missing.
-        (false, true) => are_labels && entries == 0 && names.len() > 1,
-        (false, false) => entries == 0 || is_numbered && names.len() > 2 && entries < names.len(),
+        has_labels && entries == 0 && names.len() > 1
+    } else {
+        entries == 0 || columns_count && names.len() > 2 && entries < names.len()
     };
     // A title may have as many words as a heading, but then no row follows it.
     let has_row = rows.first()?[labels..].iter().any(|field| is_entry(&field.text));
-    (is_heading && (has_row || is_sure)).then_some(Layout { lines, labels, has_empty_corner })
+    (is_heading && (has_row || has_corner)).then_some(Layout { lines, labels, shows_corner })
+}
+
+/// The lines that a heading would take. Under it, pandas names its index and a tibble gives the type of each column.
+fn heading_lines(records: &[Record], is_entry: IsEntry) -> Option<usize> {
+    let [head, second, ..] = records else { return None };
+    let width = records.last()?.len();
+    let is_type = |field: &Field| field.text.starts_with('<') && field.text.ends_with('>');
+    let is_index_name = matches!(&second[..], [name] if !is_entry(&name.text) && !is_delimited(name))
+        && width > 2
+        && head.len() + 1 >= width
+        && records.len() > 2;
+    Some(1 + usize::from(second.iter().all(is_type) || is_index_name))
+}
+
+/// The columns that the rows themselves show to be labels: names, numbers that are no entries, or a count and names.
+fn label_columns(rows: &[Record], is_entry: IsEntry) -> usize {
+    let first_column = || rows.iter().map(|row| &row[0]);
+    if is_index(first_column()) && are_names(rows, 1, is_entry) {
+        return 2;
+    }
+    let is_number = |field: &Field| field.text.parse::<u64>().is_ok() && !is_entry(&field.text);
+    let are_numbers = first_column().all(is_number)
+        || rows.len() > 2 && is_index(first_column()) && first_column().any(is_number);
+    usize::from(are_numbers || are_names(rows, 0, is_entry))
+}
+
+/// Whether anything but spaces parts the fields of this field's line.
+fn is_delimited(field: &Field) -> bool {
+    field.line.text.trim().contains([',', ';', '\t', '|'])
 }
 
 /// Whether each row has a name in this column, and more after it.

@@ -6,6 +6,7 @@
 mod delimited;
 mod heading;
 pub(super) mod latex;
+mod order;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,9 +14,12 @@ use std::ops::Range;
 use super::paste::{Line, Page};
 use super::scanner::blame;
 use crate::error::{Complaint, Result};
-use crate::problem::quote;
+use crate::problem::{quote, shorten};
 use delimited::Delimiter;
 pub(super) use heading::is_index;
+
+/// Characters in the name of a row or a column. A longer name is cut short.
+const NAME_LENGTH: usize = 64;
 
 /// A field without its quotes or markup.
 #[derive(Clone)]
@@ -39,8 +43,9 @@ pub(super) struct Table<'a> {
     pub heading: Vec<Field<'a>>,
     /// The name of each row, or nothing.
     pub labels: Vec<Field<'a>>,
-    /// Whether the heading leaves the place above the labels empty, as no title and no row does.
-    pub has_empty_corner: bool,
+    /// Whether the heading has a corner above the labels: an empty one, or a word such as `id`. No title and no row
+    /// has one.
+    pub shows_corner: bool,
     /// Whether anything but spaces parts the fields.
     pub is_delimited: bool,
     pub rows: Vec<Record<'a>>,
@@ -49,6 +54,13 @@ pub(super) struct Table<'a> {
 impl<'a> Field<'a> {
     pub fn new(line: Line<'a>, span: Range<usize>) -> Self {
         Self { text: line.text[span.clone()].into(), line, span }
+    }
+
+    /// Its text as a name is shown: on one line, and with nothing that steers a terminal or the order of the text.
+    pub fn name(&self) -> String {
+        let is_steering = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let words: Vec<_> = self.text.split_whitespace().collect();
+        shorten(&words.join(" ").replace(is_steering, ""), NAME_LENGTH)
     }
 
     /// Points at the field. The cause is its text, its line and then `fault`.

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::error::{Error, Result};
 use crate::problem::Problem;
-use crate::read::{Setup, matrix};
+use crate::read::{Setup, weights};
 
 fn read(text: &str, legend: &str) -> Result<Problem> {
     Setup::from_drawing_with_legend(text, legend)?.own_army()?.problem()
@@ -66,6 +66,7 @@ fn a_name_may_have_spaces_and_commas_or_look_like_a_mark() {
         ),
         ("name,K,Q\nAnn,1,0\nBob,1,1", ["Ann", "Bob"], ["K", "Q"]),
         ("id,cook,drive\n101,1,0\n102,1,1", ["101", "102"], ["cook", "drive"]),
+        ("Name,0,1\nAnn,1,0\nBob,1,1", ["Ann", "Bob"], ["0", "1"]),
         ("Ann 1 0\nBob 1 1", ["Ann", "Bob"], ["a", "b"]),
         (",a\u{1b}[2Jb,\u{202e}cd\nAnn,1,0\nBob,1,1", ["Ann", "Bob"], ["a\u{fffd}[2Jb", "cd"]),
     ] {
@@ -99,6 +100,7 @@ fn a_table_with_two_readings_or_a_fault_is_refused() {
         (",cook,drive\nAnn,x,\nBob,x,x", "allowed, or one that is forbidden"),
         (",cook,drive\nAnn,1,\nBob,1,1", "open cell or a closed one"),
         (",cook,drive\n0,1,0\n1,1,1", "a title, or a heading"),
+        ("id,cook,drive\n0,1,0\n1,1,1", "a title, or a heading"),
         (",cook,drive\nAnn,1,0\nBob,0,1\nTotal,1,1", "sums"),
         ("Key: 0 = free\n,cook,drive\nAnn,1,0\nBob,1,1", "title or a legend"),
         (",cook,drive\nAnn,1,0\nBob,NA,1", "`NA`"),
@@ -185,7 +187,7 @@ proptest! {
         let board = || Setup::parse("2x2");
         for error in [
             read(&text, "").map(|problem| problem.start().diagram()).err(),
-            matrix::weights(&text).err(),
+            weights::parse(&text, None).err(),
             Setup::from_cells(&text, "x,y", None).err(),
             board().and_then(|board| board.regions(&text, 1)).err(),
             board().and_then(|board| board.permutation(&text)?.army("rooks")).err(),

@@ -8,12 +8,10 @@ use super::paste::{self, Page, Row, Token};
 use super::table::{Field, Record, Table, is_index};
 use crate::error::{Error, Result, field, phrase};
 use crate::problem::limits::CELLS;
-use crate::problem::{Mark, file_name, shorten};
+use crate::problem::{Mark, file_name};
 
 const TICKS: [&str; 4] = ["✓", "✔", "✔\u{fe0f}", "✅"];
 const CROSSES: [&str; 3] = ["✗", "✘", "❌"];
-/// Characters in the name of a row or a column. A longer name is cut short.
-const NAME_LENGTH: usize = 64;
 
 /// The board in the records of a LaTeX table.
 pub(super) fn latex(records: Vec<Record>, legend: &Legend) -> Result<Drawing> {
@@ -39,11 +37,11 @@ pub(super) fn or_drawn(page: &Page, legend: &Legend, drawn: Result<Drawing>) -> 
         (Ok(drawn), Ok(tabled)) if drawn.board.has_marks_of(&tabled.board) => {
             // A title may happen to have a word, or a phrase between commas, for each column.
             let is_word = |name: &Field| !name.text.contains(' ');
-            let is_heading = table.has_empty_corner
+            let is_heading = table.shows_corner
                 || table.is_delimited && !table.labels.is_empty() && table.heading.iter().all(is_word);
             Ok(if is_heading { tabled } else { drawn })
         }
-        (Ok(_), Ok(_)) if table.has_empty_corner && table.heading.len() > 1 && is_index(&table.labels) => {
+        (Ok(_), Ok(_)) if table.shows_corner && table.heading.len() > 1 && is_index(&table.labels) => {
             let line = table.heading[0].line;
             let cause = format!(
                 "line {} may be a title, or a heading over rows that begin with a label",
@@ -107,18 +105,15 @@ fn has_names(table: &Table, is_matrix: bool, legend: &Legend) -> bool {
             is_matrix && names.len() > 1 && names.iter().all(is_name)
         }
         (heading, _)
-            if !table.has_empty_corner
-                && !is_index(heading)
-                && !heading.iter().any(is_word)
-                && !is_matrix =>
+            if !table.shows_corner && !is_index(heading) && !heading.iter().any(is_word) && !is_matrix =>
         {
             false
         }
-        (_, labels) if is_matrix => table.has_empty_corner || !labels.iter().all(is_cell),
-        (heading, labels) if is_index(labels) => table.has_empty_corner && !is_index(heading),
+        (_, labels) if is_matrix => table.shows_corner || !labels.iter().all(is_cell),
+        (heading, labels) if is_index(labels) => table.shows_corner && !is_index(heading),
         (heading, labels) => {
             labels.iter().any(is_word)
-                || table.has_empty_corner && heading.len() > 1 && !heading.iter().chain(labels).all(is_cell)
+                || table.shows_corner && heading.len() > 1 && !heading.iter().chain(labels).all(is_cell)
         }
     }
 }
@@ -221,14 +216,8 @@ fn blank(table: &Table, is_named: bool, legend: &Legend) -> Result<&'static str>
     }
 }
 
-/// The names as they are shown: on one line, and with nothing that steers a terminal or the order of the text.
 fn names(fields: &[Field]) -> Option<Vec<String>> {
-    let is_steering = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let name = |field: &Field| {
-        let words: Vec<_> = field.text.split_whitespace().collect();
-        shorten(&words.join(" ").replace(is_steering, ""), NAME_LENGTH)
-    };
-    (!fields.is_empty()).then(|| fields.iter().map(name).collect())
+    (!fields.is_empty()).then(|| fields.iter().map(Field::name).collect())
 }
 
 /// Labels that only count may contradict the names of squares, as they may around a drawing.

@@ -6,18 +6,17 @@ use super::paste::{self, Line, Page, too_large, truth};
 use super::table::{Field, Record, Table, latex};
 use super::{drawing, market};
 use crate::error::{Complaint, Result};
+use crate::problem::Board;
 use crate::problem::limits::{CELLS, check_length};
 
-/// The rows from the top, which may differ in length.
-pub(super) fn weights(text: &str) -> Result<Vec<Vec<u64>>> {
+/// The rows from the top, which may differ in length. A table with names takes the order of a `named` board.
+pub(super) fn parse(text: &str, named: Option<&Board>) -> Result<Vec<Vec<u64>>> {
     check_length(text)?;
     let mut page = Page::whole(text, &mut Legend::of_regions())?;
     let rows = if market::begins(&page.body) {
         market::rows(&page.body, false, |value| value.first().map_or(Ok(1), whole))?
     } else if let Some(records) = latex::records(&page.body) {
-        let table = Table::of_records(records?, &is_entry);
-        table.refuse_totals()?;
-        numbers(&table.rows)?
+        numbers(&arranged(Table::of_records(records?, &is_entry), named)?.rows)?
     } else if let Some(start) = list_start(&page.body) {
         numbers(&listed(&page.body[start..])?)?
     } else {
@@ -26,7 +25,7 @@ pub(super) fn weights(text: &str) -> Result<Vec<Vec<u64>>> {
         {
             page.body = drawing::joined(line.text)?;
         }
-        tabled(&page)?
+        of_table(arranged(Table::of(&page, &is_entry)?, named)?)?
     };
     if rows.iter().all(Vec::is_empty) {
         return Err(Complaint::new("the matrix is empty").mend("write rows such as `1,2/3,4`").into());
@@ -59,9 +58,15 @@ fn listed<'a>(lines: &[Line<'a>]) -> Result<Vec<Record<'a>>> {
     Ok(rows.into_iter().map(record).collect())
 }
 
-fn tabled(page: &Page) -> Result<Vec<Vec<u64>>> {
-    let mut table = Table::of(page, &is_entry)?;
+fn arranged<'a>(table: Table<'a>, named: Option<&Board>) -> Result<Table<'a>> {
     table.refuse_totals()?;
+    match named {
+        Some(board) => table.in_order_of(board),
+        None => Ok(table),
+    }
+}
+
+fn of_table(mut table: Table) -> Result<Vec<Vec<u64>>> {
     // A spreadsheet pads the short rows of a triangle.
     for row in &mut table.rows {
         row.truncate(row.iter().rposition(|field| !field.text.is_empty()).unwrap_or(0) + 1);
@@ -113,6 +118,30 @@ fn numbers(rows: &[Record]) -> Result<Vec<Vec<u64>>> {
 mod tests {
     use super::*;
     use crate::error::Error;
+    use crate::read::Setup;
+
+    fn weights(text: &str) -> Result<Vec<Vec<u64>>> {
+        parse(text, None)
+    }
+
+    #[test]
+    fn names_say_which_cell_a_weight_or_a_region_is_for() {
+        let board = || Setup::from_drawing(",cook,drive\nAnn,1,0\nBob,1,1").unwrap();
+        let weighed = |text| board().weights(text)?.army("rooks")?.problem();
+        for text in [
+            ",drive,cook\nBob,4,3\nAnn,2,1",
+            "who,Cook,Drive\nbob,3,4\nann,1,2",
+            "drive,cook\n2,1\n4,3",
+            "Job costs\n1 2\n3 4",
+        ] {
+            assert_eq!(weighed(text), weighed("1,2/3,4"), "{text}");
+        }
+        let complaint = weighed(",cook,drive\nAnn,1,2\nRob,3,4").unwrap_err().complaint();
+        assert_eq!(complaint.cause.to_string(), "`Rob` in line 3 names no row of the board");
+        let parted = |text| board().regions(text, 1)?.army("rooks")?.problem();
+        assert_eq!(parted(",drive,cook\nBob,B,A\nAnn,.,A"), parted("A./AB"));
+        assert!(parted(",drive,cook\nRob,B,A\nAnn,.,A").is_err());
+    }
 
     #[test]
     fn every_form_gives_the_same_rows() {
@@ -132,6 +161,8 @@ mod tests {
             ",0,1,2\n0,1,20,3\n1,4,0,6",
             "     [,1] [,2] [,3]\n[1,]    1   20    3\n[2,]    4    0    6",
             "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,20,3\n\"2\",4,0,6",
+            "id,cook,drive,sing\n1,1,20,3\n2,4,0,6",
+            "Name,0,1,2\nAnn,1,20,3\nBob,4,0,6",
             "cook,drive,sing\n1,20,3\n4,0,6",
             "who,cook,drive,sing\n\"Lee, Ann\",1,20,3\nBob,4,0,6",
             "          Job 1  Job 2  Job 3\nPerson 1      1     20      3\nPerson 2      4      0      6",
