@@ -260,8 +260,8 @@ impl Subproblem {
         rank.map(|rank| self.incumbent = Some((rank, slots))).is_some()
     }
 
-    /// Starts from a greedy placement. Where a maximum independent set follows from a bipartite matching, this
-    /// solves the part outright.
+    /// Starts from a greedy placement. Where the optimum follows from a bipartite matching or from an
+    /// assignment, this solves the part outright.
     fn start(&mut self, budget: &Budget) -> Result<()> {
         if self.is_solved() {
             return Ok(());
@@ -279,9 +279,14 @@ impl Subproblem {
         {
             (self.incumbent, self.refuted) = (Some((rank, most)), rank);
         }
-        // Local search repairs conflicts and covers, and knows nothing of weights. They get the best assignment.
+        // Local search repairs conflicts and covers, and knows nothing of weights.
         if let TargetValues { model, objective: Objective::Weight(weights), extreme, .. } = &self.targets {
-            best_assignment(model, weights, *extreme).map(|slots| self.update_incumbent(slots));
+            if self.engine.is_none()
+                && let Some(best) = best_assignment(model, weights, *extreme)
+                && let Some(rank) = self.targets.rank_of(&best)
+            {
+                (self.incumbent, self.refuted) = (Some((rank, best)), rank);
+            }
         } else if !self.is_solved() {
             self.local_search = Some(local_search);
         }

@@ -13,8 +13,8 @@ use super::partitions::{Partition, tightest};
 use crate::algebra::{Assignment, CompactSort, Degrees, Extreme, assignment};
 use crate::model::{Bitset, Model, Slot};
 
-/// Families with more lines than this get no prices, which take cubic time.
-const MOST_PRICED_LINES: usize = 256;
+/// Families with more lines than this get no assignment, which takes cubic time and cannot be interrupted.
+const MOST_PRICED_LINES: usize = 512;
 
 /// The gains of the placed slots must add up to at least the target.
 pub(super) struct Inequality {
@@ -89,7 +89,8 @@ fn families(model: &Model) -> Vec<Vec<Vec<Slot>>> {
     partitions.into_iter().map(cliques).collect()
 }
 
-/// The best placement under two families of lines alone, if it breaks no other conflict. For rooks it is optimal.
+/// The best set of slots under two families of lines and the total number of pieces alone, if it breaks no other
+/// conflict. If it obeys the rest of the model too, as it does for rooks, it is optimal.
 pub(crate) fn best_assignment(model: &Model, weights: &[u32], extreme: Extreme) -> Option<Vec<Slot>> {
     let sign = if extreme == Extreme::Max { 1 } else { -1 };
     let gains: Vec<i64> = weights.iter().map(|&weight| sign * i64::from(weight)).collect();

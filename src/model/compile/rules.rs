@@ -1,5 +1,7 @@
 //! Turns each rule into constraints. The longer constructions are in files of their own, which only this one calls.
 
+use rustc_hash::FxHashSet;
+
 use super::Counted;
 use super::size::{ENTRIES_PER_LIST, Entries};
 use crate::algebra::Degrees;
@@ -180,10 +182,18 @@ impl Compiler<'_, '_> {
             model.add_family(slots.by_shade(kind));
         }
         problem.regions.iter().for_each(|regions| slots.add_quotas(&regions.cells(), regions.pieces, model));
+        let earlier = model.lines.len();
         for CellQuota { sets, pieces, .. } in &problem.restrictions.quotas {
             self.entries
                 .add(sets.iter().map(|set| (ENTRIES_PER_LIST + problem.army.len()) * set.len()).sum())?;
             slots.add_quotas(sets, *pieces, model);
+        }
+        // One rook on each row adds no conflict to peace, and the engines for few lines must see that.
+        let added = model.lines.split_off(earlier);
+        if !added.is_empty() {
+            let known: FxHashSet<_> = model.lines.iter().map(|line| &line.riders).collect();
+            let new: Vec<_> = added.into_iter().filter(|line| !known.contains(&line.riders)).collect();
+            model.lines.extend(new);
         }
         Ok(())
     }
