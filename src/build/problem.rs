@@ -53,7 +53,8 @@ impl Problem {
         self.add_given(&mut pieces.into_iter()).map_err(blame("given"))
     }
 
-    /// Names the only squares that [`Rule::Cover`] and [`Rule::Guard`] ask about, in place of any named before.
+    /// Names the only squares that [`Rule::Cover`](crate::Rule::Cover) and [`Rule::Guard`](crate::Rule::Guard) ask
+    /// about, in place of any named before.
     ///
     /// ```
     /// use bezzel::{Army, Board, Options, Piece, Problem, Rule, Square};

@@ -212,7 +212,11 @@ fn blank(table: &Table, is_named: bool, legend: &Legend) -> Result<&'static str>
     {
         Ok("#")
     } else {
-        Err(empty.blame("may be an open cell or a closed one").mend("fill it with a mark").into())
+        let mut mend = phrase!["fill it with a mark"];
+        if is_named && filled().all(|entry| entry.text == "1") {
+            mend.append(phrase![", or add ", field("legend").with("1=open"), " to close every empty field"]);
+        }
+        Err(empty.blame("may be an open cell or a closed one").mend(mend).into())
     }
 }
 
