@@ -50,7 +50,8 @@ const stated = () => ({
  */
 function withoutSymmetry(fields) {
   const covers =
-    rules().some((rule) => /^(cover|guard|irredundant)/.test(rule)) || (!state.rule.trim() && /\bmin\b/i.test(state.army));
+    rules().some((rule) => /^(cover|guard|irredundant)/.test(rule)) ||
+    (!state.rule.trim() && /\bmin\b/i.test(state.army));
   return { ...fields, group: "", targets: covers && fields.targets };
 }
 
