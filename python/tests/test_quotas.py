@@ -50,5 +50,6 @@ def test_symmetric_placements():
 
 
 def test_pairs_and_permutations():
-    assert bezzel.count({(0, 0), (0, 1), (1, 1)}, "2 rooks", cells="row,col", from_=0) == 1
+    with pytest.warns(bezzel.BezzelWarning, match="2×2 board"):
+        assert bezzel.count({(0, 0), (0, 1), (1, 1)}, "2 rooks", cells="row,col", from_=0) == 1
     assert bezzel.check("4x4", "4 queens", permutation=[2, 4, 1, 3])
