@@ -73,3 +73,23 @@ fn classes_of_optima_are_printed_only_by_name() {
     assert!(ending.code == 2 && ending.stderr.contains("`--print distinct`"), "{ending:?}");
     assert_eq!(run("max nxn n rooks --n 4 --print distinct --symmetry none").stdout, "4 1\n");
 }
+
+#[test]
+fn shards_of_a_weighted_optimum_merge_to_the_whole_answer() {
+    let row = |r: u64| {
+        (0..14)
+            .map(|c| ((r * r * c + 28 * c * c * c + 189 * r) % 101).to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let weights = (0..14).map(row).collect::<Vec<_>>().join("/");
+    let question = format!("max 14x14 queens --weights {weights} --no-count --threads 1");
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| finish(bezzel(arguments).current_dir(&folder), b"");
+    for shard in 1..=2 {
+        assert_eq!(run(&format!("{question} --shard {shard}/2 --checkpoint {shard}.part")).code, 0);
+    }
+    let (merged, whole) = (run("merge 1.part 2.part").stdout, run(&question).stdout);
+    assert!(whole.starts_with("a weight of 1113, proved"), "{whole}");
+    assert_eq!(merged.lines().next(), whole.lines().next());
+}

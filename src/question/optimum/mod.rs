@@ -104,7 +104,10 @@ pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optim
         if is_about_k { problem } else { with_optimum_resolved(&problem, options)?.into_owned() },
         goal,
     )?;
-    let shares_proofs = options.budget.checkpoint().is_some_and(Checkpoint::shares_proofs);
+    // Shards can share a proof only if they all refute the same targets. Bisection of a weight leads each shard to
+    // targets of its own, and no target would be searched in full.
+    let shares_proofs =
+        !optimisation.is_about_weight() && options.budget.checkpoint().is_some_and(Checkpoint::shares_proofs);
     let found = stored::find_or_recall(
         optimisation,
         &if shares_proofs { options.clone() } else { unsharded(options) },
