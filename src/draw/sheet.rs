@@ -198,7 +198,7 @@ fn legend_entries(subject: &Subject) -> Vec<(Swatch, String)> {
             (Square { attack_status: Some(attack_status), ..Square::default() }, words.to_owned())
         });
     let target = (Square { sign: Some(Square::TARGET), ..Square::default() }, "target".to_owned());
-    let glued = problem.board.geometry.glue.name().map(|name| (Swatch::Words, format!("on a {name}")));
+    let glued = problem.board.geometry.glue.surface().map(|name| (Swatch::Words, format!("on a {name}")));
     let squares = fairies
         .chain((!problem.given.is_empty()).then_some(given))
         .chain(marks)

@@ -57,6 +57,15 @@ impl Glue {
     pub fn name(self) -> Option<&'static str> {
         [None, Some("cylinder"), Some("torus"), Some("mobius"), Some("klein")][self as usize]
     }
+
+    /// The surface that it makes of a board.
+    pub fn surface(self) -> Option<&'static str> {
+        match self {
+            Self::Mobius => Some("Möbius strip"),
+            Self::Klein => Some("Klein bottle"),
+            _ => self.name(),
+        }
+    }
 }
 
 impl Geometry {
