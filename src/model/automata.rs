@@ -33,6 +33,11 @@ pub(crate) trait Transition: Send + Sync {
     fn step(&self, old: BitCursor<&[u64]>, is_occupied: bool, new: BitCursor<&mut [u64]>) -> bool;
 }
 
+/// The bits that hold one of so many values.
+pub(crate) fn bits_for(values: usize) -> usize {
+    values.next_power_of_two().ilog2() as usize
+}
+
 /// The bits of a key from some position on, which are read or written in sequence.
 pub(crate) struct BitCursor<Words> {
     pub words: Words,

@@ -35,7 +35,7 @@ mod terms;
 mod totalizer;
 mod visibility;
 
-pub(crate) use automata::{Automata, BitCursor, Transition};
+pub(crate) use automata::{Automata, BitCursor, Transition, bits_for};
 pub(crate) use bitset::{Bitset, ones};
 pub(crate) use cliques::Cliques;
 pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};

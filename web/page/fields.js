@@ -1,5 +1,7 @@
 // The fields of a request that have a control on the page. The library declares them, in src/request/fields.rs.
 
+/** The fields that limit where pieces stand, and how many. */
+export const QUOTAS = ["per-row", "per-column", "per-diagonal", "per-line", "quota", "clue", "only"];
 /** The texts that state a problem. */
 export const PROBLEM = [
   "board",
@@ -12,13 +14,7 @@ export const PROBLEM = [
   "targets",
   "regions",
   "per-region",
-  "per-row",
-  "per-column",
-  "per-diagonal",
-  "per-line",
-  "quota",
-  "clue",
-  "only",
+  ...QUOTAS,
   "weights",
   "fixed",
   "group",

@@ -6,7 +6,7 @@ import { rules } from "./chips.js";
 import { byId, refill, saveSvg } from "./dom.js";
 import { isSize, readDrawing } from "./drawing.js";
 import { shownPlacement, showBoard, showPlacement } from "./editor.js";
-import { PROBLEM, SWITCHES } from "./fields.js";
+import { PROBLEM, SWITCHES, QUOTAS } from "./fields.js";
 import { showRefused } from "./footer.js";
 import { showRefusal } from "./form.js";
 import { phraseText, refusalText } from "./messages.js";
@@ -60,13 +60,7 @@ const OPTIONAL_FIELDS = [
   "opposite-bishops",
   "fixed",
   "weights",
-  "per-row",
-  "per-column",
-  "per-diagonal",
-  "per-line",
-  "quota",
-  "clue",
-  "only",
+  ...QUOTAS,
   "per-region",
   "targets",
   "rule",

@@ -5,7 +5,7 @@ use super::estimate::Estimate;
 use super::{Order, Sum};
 use crate::algebra::moduli;
 use crate::engine::{Method, Offer, Survey, sweep};
-use crate::model::Frontier;
+use crate::model::{Frontier, bits_for};
 use crate::run::Budget;
 
 /// In the geometry's orders, a sweep is challenged only if its keys have more bits than this, and so many times
@@ -79,5 +79,5 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
 /// An upper bound on the bits of the number of placements. A clique of k slots has k + 1 placements.
 fn bits_of_count(survey: &Survey) -> usize {
     let cliques = survey.clique_partitions.iter().flat_map(|(_, partitions)| partitions[0].members());
-    1 + cliques.map(|clique| (clique.len() + 1).next_power_of_two().ilog2() as usize).sum::<usize>()
+    1 + cliques.map(|clique| bits_for(clique.len() + 1)).sum::<usize>()
 }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use super::{Constraint, Further, Partial, Sort, Substitution};
 use crate::algebra::{CompactSort, Degrees, Diagram};
 use crate::error::Result;
-use crate::model::{Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, Terms, Transition};
+use crate::model::{
+    Automata, BitCursor, Clauses, Condition, FALSE, Literal, Model, Slot, Terms, Transition, bits_for,
+};
 use crate::run::checkpoint::{Encode, Encoder};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -180,11 +182,6 @@ impl Model {
     }
 }
 
-/// The number of bits that hold every number up to this.
-fn bits_for(greatest: usize) -> usize {
-    (usize::BITS - greatest.leading_zeros()) as usize
-}
-
 /// A term that is partly read. Its state is 0 once it is decided, and otherwise one more than the index of its node.
 struct OpenTerm {
     nodes: Vec<Diagram>,
@@ -215,7 +212,7 @@ fn steps(
         undecided -= open.extract_if(.., |term| term.nodes.is_empty()).map(|term| term.weight).sum::<u32>();
         automata.diagrams.work += terms.iter().map(|term| term.next.len()).sum::<usize>();
         automata.check()?;
-        let bits = [sum_bits, if undecided == 0 { 0 } else { bits_for(greatest as usize) }];
+        let bits = [sum_bits, if undecided == 0 { 0 } else { bits_for(greatest as usize + 1) }];
         // Once every term is decided and the sum has been judged, nothing is left to do.
         let least = if terms.is_empty() { 0 } else { range.least.saturating_sub(undecided) };
         steps.push(Arc::new(Step { terms, bits, least, greatest, is_capped }));
@@ -228,7 +225,7 @@ impl OpenTerm {
     fn advance(&mut self, turn: u32, automata: &Automata) -> TermStep {
         let cofactors: Vec<_> =
             self.nodes.iter().map(|&node| automata.diagrams.cofactors(node, turn)).collect();
-        let old_bits = if self.is_new { 0 } else { bits_for(self.nodes.len()) };
+        let old_bits = if self.is_new { 0 } else { bits_for(self.nodes.len() + 1) };
         self.nodes = cofactors.iter().flatten().copied().filter(|node| !node.is_constant()).collect();
         self.nodes.compact_sort_by(Ord::cmp);
         self.nodes.dedup();
@@ -238,7 +235,7 @@ impl OpenTerm {
         };
         let decided = (!std::mem::take(&mut self.is_new)).then_some([[0; 2]; 2]);
         let next = decided.into_iter().chain(cofactors.into_iter().map(|nodes| nodes.map(outcome))).collect();
-        TermStep { bits: [old_bits, bits_for(self.nodes.len())], next }
+        TermStep { bits: [old_bits, bits_for(self.nodes.len() + 1)], next }
     }
 }
 
