@@ -6,8 +6,9 @@ use crate::problem::{Cell, Quota, Rule};
 
 impl Slots<'_> {
     /// "At most one" becomes lines and "at least one" becomes covers, which the specialised engines take. Any other
-    /// range becomes cardinality constraints.
-    pub(super) fn add_quotas(&self, sets: &[Vec<Cell>], pieces: Quota, model: &mut Model) {
+    /// range becomes cardinality constraints. Returns whether the covers were left out, because the army's least
+    /// numbers imply them.
+    pub(super) fn add_quotas(&self, sets: &[Vec<Cell>], pieces: Quota, model: &mut Model) -> bool {
         let cover = |cells: &[Cell]| Cover {
             guards: cells.iter().flat_map(|&cell| self.on(cell)).collect(),
             rays: Vec::new(),
@@ -17,7 +18,7 @@ impl Slots<'_> {
                 let covers = set.chunks(1).map(cover).collect();
                 model.add_cardinality(Cardinality { when: None, covers, degrees: pieces.degrees() });
             }
-            return;
+            return false;
         }
         let families = disjoint_runs(sets, self.problem.board.geometry.size());
         for family in families.iter().filter(|_| pieces.most == 1) {
@@ -35,6 +36,7 @@ impl Slots<'_> {
         if pieces.least == 1 && !is_implied {
             model.cover_constraints.extend(sets.iter().map(|set| cover(set)));
         }
+        pieces.least == 1 && is_implied
     }
 }
 

@@ -73,9 +73,10 @@ fn compute(
     // The symmetries that must fix every placement join each subgroup, so that only their quotient is counted.
     let (fixing, unfixed) = (problem.fixing()?, problem.unfixed().with_implied_number());
     let compiled = compile(&unfixed, counted, budget)?.with_factors();
-    // A symmetry that swaps the colours ties the numbers of two kinds together.
-    let optimal =
-        options.optimal.filter(|_| !subgroups.iter().flatten().chain(&fixing).any(Symmetry::swaps_sides));
+    // The problem's optimum must be the model's too. It is not if a symmetry swaps the colours, which ties the
+    // numbers of two kinds together, or if only the army's numbers keep the model from having fewer pieces.
+    let swaps_sides = subgroups.iter().flatten().chain(&fixing).any(Symmetry::swaps_sides);
+    let optimal = options.optimal.filter(|_| !swaps_sides && !compiled.has_implied_covers);
     let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify)
         .for_checkpoint()
         .for_optima(optimal);

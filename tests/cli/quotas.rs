@@ -93,3 +93,13 @@ fn shards_of_a_weighted_optimum_merge_to_the_whole_answer() {
     assert!(whole.starts_with("a weight of 1113, proved"), "{whole}");
     assert_eq!(merged.lines().next(), whole.lines().next());
 }
+
+#[test]
+fn the_fewest_are_counted_where_their_number_implies_a_quota() {
+    // Any ten queens, one on each row, cover the board.
+    assert_eq!(run("count 10x4 min queens --per-row 1").stdout, format!("{}\n", 4u32.pow(10)));
+    let fewest = "min 4x4 rooks --rule peace --regions AABB/AABB/CCDD/CCDD --json --engine";
+    for engine in ["frontier", "reference"] {
+        assert!(run(&format!("{fewest} {engine}")).stdout.contains(r#""count":"16""#), "{engine}");
+    }
+}

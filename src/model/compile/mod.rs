@@ -29,6 +29,9 @@ pub(crate) struct Compiled<'a> {
     pub slots: Slots<'a>,
     /// The slots of the given pieces.
     pub given: Vec<Slot>,
+    /// Whether the model leaves out "at least one piece" on some lines or regions, because the army's least numbers
+    /// imply it. With fewer pieces than those, the model then has placements that the problem's rules forbid.
+    pub has_implied_covers: bool,
     /// The memory set aside for the model, and for the copies that planning makes of it.
     pub lease: Lease,
 }
@@ -92,7 +95,7 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
     };
     budget.check()?;
     let mut entries = Entries::new(lease, budget);
-    let mut model = rules::compile(&slots, moves, model, &mut entries)?;
+    let (mut model, has_implied_covers) = rules::compile(&slots, moves, model, &mut entries)?;
     let mut lease = entries.lease;
     // A symmetry fixes a placement if the image of each piece is there too.
     for (slot, image) in fixing.iter().flat_map(|symmetry| (0..).zip(slots.permutation(symmetry))) {
@@ -106,7 +109,7 @@ pub(crate) fn compile<'a>(problem: &'a Problem, counted: Counted, budget: &Budge
     lease.grow(BYTES_PER_LINE * model.lines.len())?;
     model.dedup_symmetries();
     let given = problem.given.iter().map(|&man| slots.slot(man)).collect();
-    let mut compiled = Compiled { model, slots, given, lease };
+    let mut compiled = Compiled { model, slots, given, has_implied_covers, lease };
     if let Some((weights, (_, total))) =
         compiled.summands().zip(problem.summands()).filter(|(_, (_, total))| *total != Quota::ANY)
     {

@@ -14,17 +14,23 @@ use crate::model::visibility::Role;
 use crate::model::{Cardinality, Conflicts, Cover, Further, Model};
 use crate::problem::{CellQuota, Clue, Kind, Piece, Problem, Reach, Rule, Score};
 
-/// Adds the constraints of the problem's rules to a model that has only its slots.
-pub(super) fn compile(slots: &Slots, moves: Reach, model: Model, entries: &mut Entries) -> Result<Model> {
+/// Adds the constraints of the problem's rules to a model that has only its slots. The flag that comes with it is
+/// [`Compiled::has_implied_covers`](super::Compiled::has_implied_covers).
+pub(super) fn compile(
+    slots: &Slots,
+    moves: Reach,
+    model: Model,
+    entries: &mut Entries,
+) -> Result<(Model, bool)> {
     let mut compiler = Compiler { slots, moves, model, entries, by_paths: Arrivals::default() };
     compiler.forbid_attacks()?;
     compiler.require_covers()?;
-    compiler.add_quotas()?;
+    let has_implied_covers = compiler.add_quotas()?;
     compiler.count_attackers()?;
     compiler.add_rules_of_the_whole()?;
     compiler.require_extremal()?;
     compiler.pick_value()?;
-    Ok(compiler.model)
+    Ok((compiler.model, has_implied_covers))
 }
 
 /// Whether the rule `maximal` is compiled to a cover for each slot. Where a piece can block or enable a path, it is
@@ -175,18 +181,21 @@ impl Compiler<'_, '_> {
     }
 
     /// Compiles the rules about where pieces stand: bishops on opposite colours, and the pieces in each region, on
-    /// each line, and on other sets of cells.
-    fn add_quotas(&mut self) -> Result<()> {
+    /// each line, and on other sets of cells. Returns whether some of their covers are only implied.
+    fn add_quotas(&mut self) -> Result<bool> {
         let (problem, slots, model) = (self.slots.problem, self.slots, &mut self.model);
         for kind in problem.bishops().filter(|_| problem.rules.opposite_bishops) {
             model.add_family(slots.by_shade(kind));
         }
-        problem.regions.iter().for_each(|regions| slots.add_quotas(&regions.cells(), regions.pieces, model));
+        let mut has_implied_covers = problem
+            .regions
+            .as_ref()
+            .is_some_and(|regions| slots.add_quotas(&regions.cells(), regions.pieces, model));
         let earlier = model.lines.len();
         for CellQuota { sets, pieces, .. } in &problem.restrictions.quotas {
             self.entries
                 .add(sets.iter().map(|set| (ENTRIES_PER_LIST + problem.army.len()) * set.len()).sum())?;
-            slots.add_quotas(sets, *pieces, model);
+            has_implied_covers |= slots.add_quotas(sets, *pieces, model);
         }
         // One rook on each row adds no conflict to peace, and the engines for few lines must see that.
         let added = model.lines.split_off(earlier);
@@ -195,7 +204,7 @@ impl Compiler<'_, '_> {
             let new: Vec<_> = added.into_iter().filter(|line| !known.contains(&line.riders)).collect();
             model.lines.extend(new);
         }
-        Ok(())
+        Ok(has_implied_covers)
     }
 
     /// Compiles the clues, and the rules that say how often each square is covered or guarded.

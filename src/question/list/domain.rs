@@ -41,7 +41,7 @@ impl Domain {
         let (fixing, unfixed) = (problem.fixing()?, problem.unfixed());
         let compiled = compile(&unfixed, counted, budget)?;
         if fixing.is_empty() {
-            let Compiled { model, slots, given, mut lease } = compiled;
+            let Compiled { model, slots, given, mut lease, .. } = compiled;
             lease.grow(size_of::<Slot>() * model.len() * symmetries.len())?;
             let permutations = symmetries.iter().map(|symmetry| slots.permutation(symmetry)).collect();
             return Ok(Self { model, given, pieces: Pieces::One(slots.men), permutations, lease });

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::problem::{Orthodox, random};
+use crate::problem::{Lines, Orthodox, random};
 
 const GOALS: &[Goal] = &[
     Goal::Max,
@@ -96,6 +96,16 @@ proptest! {
         is_max: bool,
     ) {
         agrees_with_every_placement(&problem.with_rules(&[Rule::Peace]), if is_max { Goal::Max } else { Goal::Min });
+    }
+
+    #[test]
+    fn one_piece_on_each_line(
+        mut problem in random::ruled(random::problem(3, 2, random::piece())),
+        lines in select(&[Lines::Rows, Lines::Columns][..]),
+        goal in select(&GOALS[..3]),
+    ) {
+        problem.add_line_quota(lines, Quota::exactly(1)).unwrap();
+        agrees_with_every_placement(&problem, goal);
     }
 
     #[test]
