@@ -13,7 +13,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::model::{Model, Slot};
 use crate::run::checkpoint::key;
-use crate::run::{Budget, Lease, Split, Work};
+use crate::run::{Budget, Lease, Poller, Split, Work};
 
 /// The split is not made if some number of blockers has more placements than this. Hand-set.
 const MOST_PLACEMENTS: usize = 1 << 22;
@@ -76,7 +76,7 @@ impl Cases {
         let slots: Vec<Slot> = model.slots().filter(|&slot| model.kind(slot) == kind).collect();
         let mut cases = Self { model: model.clone(), kind, list: Vec::new(), engine, cost: 0.0, lease: None };
         let mut lease = budget.lease(model.bytes())?;
-        cases.extend(&mut Vec::new(), &slots, &mut lease)?;
+        cases.extend(&mut Vec::new(), &slots, &mut lease, &mut Poller::new(budget))?;
         cases.lease = Some(lease.into());
         let sampled: Vec<_> =
             (0..cases.list.len()).step_by(cases.list.len().div_ceil(SAMPLED_CASES).max(1)).collect();
@@ -94,9 +94,16 @@ impl Cases {
 
     /// Adds a case for `placed` and for each of its extensions by `later` slots, where the placement is the
     /// lexicographically least of its orbit.
-    fn extend(&mut self, placed: &mut Vec<Slot>, later: &[Slot], lease: &mut Lease) -> Result<()> {
+    fn extend(
+        &mut self,
+        placed: &mut Vec<Slot>,
+        later: &[Slot],
+        lease: &mut Lease,
+        poller: &mut Poller,
+    ) -> Result<()> {
         let (model, degrees) = (&self.model, self.model.tallies[self.kind].degrees);
         let power: u32 = placed.iter().map(|&slot| model.power(slot)).sum();
+        poller.record(later.len() + (1 + model.symmetries.len()) * placed.len())?;
         let image = |images: &Vec<Slot>| {
             let mut image: Vec<Slot> = placed.iter().map(|&slot| images[slot as usize]).collect();
             image.sort_unstable();
@@ -110,7 +117,7 @@ impl Cases {
         for (index, &slot) in later.iter().enumerate() {
             if power + self.model.power(slot) <= degrees.most {
                 placed.push(slot);
-                self.extend(placed, &later[index + 1..], lease)?;
+                self.extend(placed, &later[index + 1..], lease, poller)?;
                 placed.pop();
             }
         }
@@ -139,6 +146,8 @@ impl Cases {
         budget.sum(work, filing, &|cases, budget, share| {
             let (mut sum, quiet) = (Polynomial::ZERO, budget.for_part().without_remarks());
             for case in cases {
+                // A case that needs no engine never looks at the budget.
+                budget.check()?;
                 sum.add(self.plan(case, &quiet)?.execute(&quiet)?.scaled(self.list[case].1, 1));
                 share.add_finished(|| Ok(std::mem::take(&mut sum)))?;
             }

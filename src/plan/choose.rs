@@ -116,6 +116,8 @@ impl<'a> Planner<'a> {
             {
                 return frontier.leaf(model, copies);
             }
+            // A spent budget cuts the comparison short, and a checkpoint must not keep what that has chosen.
+            self.budget.check()?;
             // Otherwise the cases win without a comparison. Random probes miss nearly all of a search with
             // blockers, so the estimate for that search is no guide.
             let cases = Cases::of(&model, kind, self.forced, self.budget)?;

@@ -203,3 +203,21 @@ fn the_dry_run_of_a_hopeless_sweep_stops_early() {
         assert!(budget.peak() < 20 << 20, "{side}: {}", budget.peak());
     }
 }
+
+#[test]
+fn a_spent_budget_does_not_choose_cases() {
+    let (budget, problem) = (Budget::default(), Problem::parse("4x4", "2 rooks 1 blocker").unwrap());
+    let mut model = compile(&problem, Counted::WhereNeeded, &budget).unwrap().model;
+    let spent = Budget::default();
+    spent.cancel();
+    // A cover with no slot settles each case before its plan looks at the budget.
+    model.cover_constraints.push(Default::default());
+    assert!(
+        Cases::blocking_kind(&model).is_some()
+            && Planner::new(&budget, None, false).leaf(model.clone(), 1).is_ok()
+    );
+    assert_eq!(
+        Planner::new(&spent, None, false).leaf(model, 1).err(),
+        Some(crate::error::Error::Interrupted)
+    );
+}
