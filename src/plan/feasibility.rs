@@ -128,6 +128,7 @@ impl Portfolio {
         let model: &Model = &self.part.model;
         let mut sampler =
             Sampler::new(model.keeping(model.slots().collect()), self.engine, &budget.without_remarks());
+        sampler.check_plan()?;
         Ok(sampler.draw(1, &mut Random::seed_from_u64(0))?.pop().map_or(Found::Nothing, Found::Placement))
     }
 }

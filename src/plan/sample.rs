@@ -68,6 +68,11 @@ impl Sampler {
         Self { whole: Arc::new(whole), plan, terms: None, engine, budget: budget.without_remarks() }
     }
 
+    /// Fails if no allowed engine counts the model. Draws are then left to rejection sampling, which may be long.
+    pub fn check_plan(&self) -> Result<()> {
+        self.plan.as_ref().map(|_| ()).map_err(Clone::clone)
+    }
+
     /// Returns `number` independent draws, or none if there is no placement. Their slots are numbered as in
     /// the model that the sampler's part was taken from.
     pub fn draw(&mut self, number: usize, random: &mut Random) -> Result<Vec<Vec<Slot>>> {
