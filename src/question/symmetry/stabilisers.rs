@@ -36,11 +36,19 @@ pub(super) fn unnormalised_fixing(problem: &Problem, group: &SymmetryGroup) -> R
         return Ok(None);
     }
     let elements = fixing.iter().map(|own| group.symmetries.iter().position(|element| element == own));
-    let elements = elements.collect::<Option<Subgroup>>().filter(|_| problem.chequerings() == 1);
+    let mend = match elements.collect::<Option<Subgroup>>() {
+        Some(elements) if problem.chequerings() == 1 => return Ok(Some(elements)),
+        Some(_) => leave_out(field("chequered")),
+        None => phrase![
+            "add them to ",
+            field("group"),
+            " if they keep the problem, or count each placement with ",
+            field("group").with("identity")
+        ],
+    };
     let cause =
         phrase!["the group moves the symmetries of ", field("fixed"), ", so its classes cannot be counted"];
-    let mend = phrase!["add them to ", field("group"), ", and ", leave_out(field("chequered"))];
-    elements.map(Some).ok_or_else(|| Complaint::new(cause).about("fixed").mend(mend).into())
+    Err(Complaint::new(cause).about("fixed").mend(mend).into())
 }
 
 /// The kind of symmetry that a problem asks for, as the group names it. It is refused if no subgroup has it.
