@@ -48,6 +48,15 @@ impl Statistic {
         (self == Self::Pairs).then_some(Rule::Any)
     }
 
+    /// An upper bound on the value. A shard does not learn when all placements are counted, and so needs it.
+    fn most(self, problem: &Problem, greatest: u64) -> u64 {
+        let pieces = problem.army.iter().fold(0u64, |sum, kind| sum.saturating_add(kind.quota.most));
+        match self {
+            Self::Safe => greatest,
+            Self::Pairs => greatest.min(pieces.saturating_mul(pieces.saturating_sub(1)) / 2),
+        }
+    }
+
     /// The problem whose placements have this value. `greatest` is the number of squares or pairs that there are.
     fn with_value(self, problem: &Problem, value: u64, greatest: u64) -> Problem {
         let mut problem = problem.clone();
@@ -94,7 +103,7 @@ pub fn distribution(problem: &Problem, statistic: Statistic, options: &Options) 
     }
     let (mut left, mut verification) = all.unzip();
     let mut polynomial = Polynomial::ZERO;
-    for value in 0..=greatest {
+    for value in 0..=statistic.most(problem, greatest) {
         if left == Some(BigUint::ZERO) {
             break;
         }

@@ -44,6 +44,8 @@ pub struct Export {
     /// The piece that each slot represents.
     pub(crate) men: Vec<Man>,
     pub(crate) body: Body,
+    /// Whether the body leaves it to the army's numbers that no line or region is empty.
+    pub(crate) has_implied_covers: bool,
     _lease: Lease,
 }
 
@@ -93,7 +95,13 @@ pub fn export(problem: &Problem, format: ExportFormat, budget: &Budget) -> Resul
         ExportFormat::Graph => Body::Graph(edges(model, &mut lease, budget)?),
         ExportFormat::Dot => Body::Dot(edges(model, &mut lease, budget)?),
     };
-    Ok(Export { problem: problem.clone(), men: compiled.slots.men, body, _lease: lease })
+    Ok(Export {
+        problem: problem.clone(),
+        men: compiled.slots.men,
+        body,
+        has_implied_covers: compiled.has_implied_covers,
+        _lease: lease,
+    })
 }
 
 /// The edges of the conflict graph, with each line expanded into its pairs.

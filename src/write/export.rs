@@ -16,6 +16,13 @@ impl Display for Export {
         comment(f, mark, statement(problem))?;
         if !matches!(self.body, Body::Cnf(_)) {
             comment(f, mark, INDEPENDENT)?;
+            if self.has_implied_covers {
+                comment(
+                    f,
+                    mark,
+                    "Nor is the need for a piece on each line or region, which those numbers imply.",
+                )?;
+            }
             if !problem.given.is_empty() {
                 comment(f, mark, "Nor are the given pieces: a placement holds each vertex marked as given.")?;
             }

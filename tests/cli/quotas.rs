@@ -103,3 +103,18 @@ fn the_fewest_are_counted_where_their_number_implies_a_quota() {
         assert!(run(&format!("{fewest} {engine}")).stdout.contains(r#""count":"16""#), "{engine}");
     }
 }
+
+#[test]
+fn a_graph_says_which_quota_it_leaves_to_the_army() {
+    let says =
+        |flags: &str| run(&format!("export 2x2 2 kings --format graph {flags}")).stdout.contains("imply");
+    assert!(says("--per-row 1") && !says("--per-row ..1"));
+}
+
+#[test]
+fn a_shard_counts_no_more_pairs_than_its_pieces_can_make() {
+    let folder = tempfile::tempdir().unwrap();
+    let shard = "poly 5x5 3 queens --by pairs --shard 1/2 --checkpoint part -v";
+    let remarks = finish(bezzel(shard).current_dir(&folder), b"").stderr;
+    assert!((1..=5).contains(&remarks.matches("for a component").count()), "{remarks}");
+}
