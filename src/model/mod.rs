@@ -89,7 +89,8 @@ pub(crate) struct Tally {
 /// numbering of the slots, the sequence of the constraints and the `orders` must never change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Model {
-    /// The weight of each slot.
+    /// What each slot represents. The weights that users give to cells are `factors` in a count, and a sum among the
+    /// `further` constraints in an optimum.
     pub weights: Vec<Weight>,
     /// For each slot, the number by which it multiplies a placement. It is empty if they are all 1.
     pub factors: Vec<BigUint>,

@@ -73,7 +73,8 @@ pub(crate) trait Constraint {
     fn automaton(&self, automata: &mut Automata) -> Result<()>;
 }
 
-/// A constraint of a sort that no specialised engine reads.
+/// A constraint that no specialised engine reads: the pieces are connected, a piece is needed or cannot be
+/// added, or a weighted sum lies in a range.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Further {
     Connectivity(Connectivity),
@@ -126,12 +127,13 @@ impl Substitution {
     }
 }
 
-/// The sorts of constraint that an engine may accept. Every engine takes quotas.
+/// The sorts of constraint that an engine may accept. Every engine takes the army's numbers, which are the model's
+/// tallies. A quota on cells becomes lines, covers or cardinalities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sort {
     Line,
     Pair,
-    /// A cover that has only guards.
+    /// A cover that has no ray, so that any one of its slots meets it.
     Cover,
     /// A cover that has rays.
     BlockedCover,

@@ -8,7 +8,8 @@ use crate::run::checkpoint::{Encode, Encoder};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Necessity {
-    /// The slot that it is about, until that is fixed. Symmetric slots have symmetric constraints.
+    /// The slot that it is about, or `None` once a substitution has made that slot a constant.
+    /// Symmetric slots have symmetric constraints.
     pub slot: Option<Slot>,
     pub condition: Condition,
 }
@@ -45,7 +46,8 @@ impl Constraint for Necessity {
         into.add_necessity(slot, self.condition.substituted(substitution));
     }
 
-    /// The slots of an orbit have equivalent constraints, so the representative's are enough.
+    /// The slots of an orbit have equivalent constraints, so the representative's are enough. Where a symmetry of
+    /// `--fixed` does not keep the problem, the quotient takes every slot as a representative.
     fn quotient(
         &self,
         orbit: &dyn Fn(Slot) -> Substitution,

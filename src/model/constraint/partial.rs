@@ -28,20 +28,23 @@ fn ray_status(ray: &Ray, Partial { placed, free }: Partial) -> Status {
     if !has_hurdle && !ray.has_hurdle(|slot| free.contains(slot)) {
         return Status::Impossible;
     }
-    // `may` says whether some free slot before the first piece would block, and whether one would attack.
-    let (mut attacks, mut may) = (ray.has_fixed_attacker, [false; 2]);
+    // Only a free slot before the first piece can change whether the ray attacks.
+    let (mut attacks, mut may_block, mut may_attack) = (ray.has_fixed_attacker, false, false);
     for ray_slot in &ray.slots {
         if placed.contains(ray_slot.slot) {
             attacks = ray_slot.attacks;
             break;
         }
-        may[usize::from(ray_slot.attacks)] |= free.contains(ray_slot.slot);
+        let is_free = free.contains(ray_slot.slot);
+        may_block |= is_free & !ray_slot.attacks;
+        may_attack |= is_free & ray_slot.attacks;
     }
-    match (attacks, has_hurdle, may) {
-        (true, true, [false, _]) => Status::Certain,
-        (true, true, _) => Status::Met,
-        (false, _, [_, false]) => Status::Impossible,
-        _ => Status::Unmet,
+    if attacks && has_hurdle {
+        if may_block { Status::Met } else { Status::Certain }
+    } else if attacks || may_attack {
+        Status::Unmet
+    } else {
+        Status::Impossible
     }
 }
 
