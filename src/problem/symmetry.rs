@@ -211,7 +211,7 @@ impl Geometry {
     fn reduced(&self, mut symmetry: Symmetry) -> Symmetry {
         if self.is_mirrored(symmetry.shift) {
             symmetry.turn = LinearMap::upside_down(self.axes()).after(&symmetry.turn);
-            symmetry.shift.0[1] = self.rows() as i64 - 1 - symmetry.shift.y();
+            symmetry.shift.0[1] = self.rows().max(1) as i64 - 1 - symmetry.shift.y();
         }
         Symmetry { shift: self.least(symmetry.shift), ..symmetry }
     }

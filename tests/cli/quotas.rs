@@ -118,3 +118,13 @@ fn a_shard_counts_no_more_pairs_than_its_pieces_can_make() {
     let remarks = finish(bezzel(shard).current_dir(&folder), b"").stderr;
     assert!((1..=5).contains(&remarks.matches("for a component").count()), "{remarks}");
 }
+
+#[test]
+fn a_joined_board_with_no_cell_has_one_class_under_shifts() {
+    for glue in ["cylinder", "torus", "mobius", "klein"] {
+        for size in ["0x0", "0x3", "2x0"] {
+            let ending = run(&format!("count {glue}:{size} kings --distinct --group all,shifts"));
+            assert_eq!((ending.code, &*ending.stdout), (0, "1\n"), "{glue}:{size}");
+        }
+    }
+}

@@ -20,9 +20,10 @@ const GOALS: &[Goal] = &[
     Goal::Coverage { least: true, occupied: true },
 ];
 
-/// Whether the frontier engine was forced, and the problem is past its stated limit.
+/// Whether the frontier engine was forced, and the problem is past one of its stated limits.
 fn is_too_wide(error: &Error) -> bool {
-    matches!(error, Error::Input(own) if own.field == Some("engine") && own.cause.contains("1024 bits"))
+    let names_limit = |cause: &str| cause.contains("1024 bits") || cause.contains("1024 attacks");
+    matches!(error, Error::Input(own) if own.field == Some("engine") && names_limit(&own.cause))
 }
 
 fn agrees_with_every_placement(problem: &Problem, goal: Goal) {
