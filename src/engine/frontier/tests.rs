@@ -9,6 +9,7 @@ use super::*;
 use crate::algebra::{Degrees, Extreme, Polynomial, Random};
 use crate::engine::transfer::{PieceCount, Transfer, Walk};
 use crate::engine::{Engine, Method, Survey, reference};
+use crate::error::Error;
 use crate::model::{Counted, Model, Slot, Sort, Substitution, compile};
 use crate::problem::{Problem, Quota, Rule, Score, random};
 use crate::run::{Budget, Share};
@@ -33,6 +34,12 @@ fn shuffled(problem: &Problem, seed: u64) -> Option<Model> {
 }
 
 const ORDERS: [Order; 4] = [Order::Geometry(0), Order::Geometry(1), Order::Layers, Order::Greedy];
+
+/// Whether the frontier in this order is within the engine's limits, which a shuffled order may not be.
+fn fits(model: &Model, order: Order) -> bool {
+    let model = model.with_score_as_kind();
+    !matches!(Product::of(&model, &order.slots(&model), &Budget::default()), Err(Error::Limit(_)))
+}
 
 fn count(model: &Model, order: Order, sum: Sum) -> Polynomial {
     let (method, budget) = (Method::Frontier { order, sum }, Budget::default());
@@ -77,8 +84,10 @@ proptest! {
     #[test]
     fn exact_sums_and_residues_are_the_reference_engines(problem in prop_oneof![problems(3, 99), problems(4, 4)], seed: u64) {
         let Some(model) = shuffled(&problem, seed) else { return Ok(()) };
+        let orders = &ORDERS[usize::from(model.len() > 18)..];
+        prop_assume!(orders.iter().all(|&order| fits(&model, order)));
         let expected = reference::polynomial(&problem, &Budget::default()).unwrap();
-        for order in ORDERS.into_iter().skip(usize::from(model.len() > 18)) {
+        for &order in orders {
             prop_assert_eq!(&count(&model, order, Sum::Exact), &expected, "{:?}", order);
         }
         if model.score.is_none() {
@@ -91,6 +100,7 @@ proptest! {
         let Some(model) = shuffled(&problem, seed) else { return Ok(()) };
         let (budget, extreme) = (Budget::default(), if is_max { Extreme::Max } else { Extreme::Min });
         let order = ORDERS[seed as usize % 4];
+        prop_assume!(fits(&model, order));
         let all = reference::polynomial(&problem, &budget).unwrap();
 
         let optimum = best(all.terms().map(|(powers, _)| powers.iter().sum()), extreme);
