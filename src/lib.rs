@@ -47,6 +47,8 @@ mod plan;
 
 mod formula;
 
+mod structure;
+
 mod question;
 
 mod read;

@@ -40,7 +40,7 @@ impl Field {
     }
 
     /// a·b + c.
-    fn mul_add(self, a: u64, b: u64, c: u64) -> u64 {
+    pub fn mul_add(self, a: u64, b: u64, c: u64) -> u64 {
         ((u128::from(a) * u128::from(b) + u128::from(c)) % u128::from(self.0)) as u64
     }
 

@@ -25,9 +25,13 @@ pub(super) struct SubArmies {
 }
 
 impl SubArmies {
-    /// Returns `None` if the army may have more than `most` pieces, or has too many sub-armies.
+    /// For the pieces that are not given. Returns `None` if those may be more than `most` or fewer than none, or
+    /// have too many sub-armies.
     pub fn of(problem: &Problem, most: u64) -> Option<Self> {
-        let tops = || problem.army.iter().map(|kind| kind.quota.most);
+        let quotas = problem.army.iter().zip(problem.numbers_of(&problem.given));
+        let window: Vec<Degrees> =
+            quotas.map(|(kind, given)| kind.quota.degrees().after(given)).collect::<Option<_>>()?;
+        let tops = || window.iter().map(|degrees| u64::from(degrees.most));
         tops().try_fold(0, u64::checked_add).filter(|&pieces| pieces <= most)?;
         tops()
             .try_fold(1, |armies: u64, top| armies.checked_mul(top + 1))
@@ -37,10 +41,7 @@ impl SubArmies {
                 .flat_map(|army| (0..=top as u32).map(|number| [&army[..], &[number]].concat()))
                 .collect()
         };
-        Some(Self {
-            all: tops().fold(vec![Vec::new()], extended),
-            window: problem.army.iter().map(|kind| kind.quota.degrees()).collect(),
-        })
+        Some(Self { all: tops().fold(vec![Vec::new()], extended), window })
     }
 
     /// The number of pieces in the largest sub-army.

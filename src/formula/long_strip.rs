@@ -24,26 +24,29 @@ const MOST_COUNTED_PIECES: u64 = 32;
 /// quicker. Hand-set.
 const STEPS_PER_COLUMN: f64 = 1e6;
 
-/// The count as a constant polynomial, if the board is a long strip with a small transfer matrix.
-pub(crate) fn count_long_strip(problem: &Problem, budget: &Budget) -> Result<Option<Polynomial>> {
+/// Whether the board is a strip so long that its transfer matrix is worth a try.
+pub(crate) fn is_long_strip(problem: &Problem) -> bool {
     let geometry = &problem.board.geometry;
     let length = geometry.sides().iter().copied().max().unwrap_or(0);
     let rides = problem.army.iter().any(|kind| !kind.reach.rides.is_empty() || !kind.reach.hops.is_empty());
     let is_quadratic = rides && !is_plain(problem);
     let is_few = |number: u64| number <= MOST_COUNTED_PIECES || number == u64::MAX;
     if !is_quadratic && !problem.army.iter().all(|kind| is_few(kind.quota.least) && is_few(kind.quota.most)) {
-        return Ok(None);
+        return false;
     }
     let least_length = if is_quadratic { LEAST_LENGTH_WITH_RIDERS } else { LEAST_LENGTH };
     let is_long = length >= least_length && length / LEAST_ASPECT >= geometry.size() / length;
-    if !is_long || geometry.size() > MOST_CELLS || !is_uniform(problem) || geometry.tiling != Tiling::Squares
-    {
-        return Ok(None);
-    }
+    is_long && geometry.size() <= MOST_CELLS && is_uniform(problem) && geometry.tiling == Tiling::Squares
+}
+
+/// The count on a long strip as a constant polynomial, if its transfer matrix is small.
+pub(crate) fn count_long_strip(problem: &Problem, budget: &Budget) -> Result<Option<Polynomial>> {
+    let geometry = &problem.board.geometry;
+    let length = geometry.sides().iter().copied().max().unwrap_or(0);
     let side = |&side: &usize| if side == length { Length::N } else { Length::fixed(side) };
     let family = BoxFamily { problem: problem.clone(), sides: geometry.sides().iter().map(side).collect() };
     let count = |strip: Strip| strip.count(length, STEPS_PER_COLUMN * length as f64);
     let Some((count, reason)) = Strip::of(&family, budget).map_or(Ok(None), count)? else { return Ok(None) };
-    budget.remark(|| format!("a formula: {reason}"));
+    budget.remark(|| reason);
     Ok(Some(Polynomial::monomial(Vec::new(), count)))
 }

@@ -2,29 +2,31 @@
 //!
 //! Three methods prove a formula: the transfer matrix for a `strip` under any rules, and under peace a cluster
 //! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`). For any other
-//! problem, `fit` conjectures one from computed terms. `huge` and `long_strip` use the proofs to count on one very
-//! large board.
+//! problem, `fit` conjectures one from computed terms. `shared` and `long_strip` use the proofs for counts, and the
+//! clusters and the flats also count on one board that belongs to no family.
 
 mod clusters;
 mod exponential;
 mod fit;
 mod flats;
-mod huge;
 mod long_strip;
+mod shared;
 mod strip;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use clusters::Clusters;
 pub(crate) use fit::{Fit, Fitter};
-pub(crate) use huge::count_huge;
-pub(crate) use long_strip::count_long_strip;
+pub(crate) use flats::Arrangement;
+pub(crate) use long_strip::{count_long_strip, is_long_strip};
+pub(crate) use shared::{Formulas, Member, Way};
 pub(crate) use strip::Bivariate;
 
 use num_bigint::BigInt;
 
 use crate::algebra::{Extreme, Series};
 use crate::error::Result;
-use crate::problem::{BoardModifiers, Family, Geometry, Glue, Mark, Problem, Rule, Shape};
+use crate::problem::{Board, BoardModifiers, Family, Geometry, Glue, Mark, Problem, Rule, Shape};
 use crate::run::Budget;
 use strip::Strip;
 
@@ -59,7 +61,7 @@ impl Length {
 
 /// A family that the proofs apply to: a box with no closed cells, whose sides are linear in n, for an army
 /// that does not depend on n.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BoxFamily {
     /// Any one problem of the family. Only its army, its rules and the gluing of its board's edges matter.
     problem: Problem,
@@ -139,6 +141,20 @@ impl BoxFamily {
         (has_no_modifiers && is_constant_army && is_uniform(&first)).then_some(Self { problem: first, sides })
     }
 
+    /// The family with these sides, and with the army, the rules and the gluing of a problem.
+    fn like(problem: &Problem, sides: Vec<Length>) -> Self {
+        let geometry = Geometry::boxed(vec![1; sides.len()]).glued(problem.board.geometry.glue);
+        Self { problem: Problem { board: Board::open(geometry), ..problem.clone() }, sides }
+    }
+
+    /// The member for one n, unless a side is negative or the cells are too many to number.
+    fn at(&self, n: usize) -> Option<Problem> {
+        let sides: Vec<usize> =
+            self.sides.iter().map(|side| side.at(n).try_into().ok()).collect::<Option<_>>()?;
+        sides.iter().try_fold(1, |cells: usize, &side| cells.checked_mul(side))?;
+        Some(Problem { board: Board::open(self.geometry(sides)), ..self.problem.clone() })
+    }
+
     fn is_unglued(&self) -> bool {
         self.problem.board.geometry.glue == Glue::Flat
     }
@@ -172,7 +188,7 @@ impl BoxFamily {
             Strip::of(family, budget).map_or(Ok(None), |strip| strip.prove(most_steps))
         };
         let methods: &[Method] = match (is_plain, self.is_flat()) {
-            (false, _) => &[&by_strip],
+            (false, _) => &[&by_strip, &clusters::prove, &flats::prove],
             (true, true) => &[&by_strip, &clusters::prove, &flats::prove],
             (true, false) => &[&clusters::prove, &flats::prove, &by_strip],
         };

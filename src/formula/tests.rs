@@ -75,12 +75,6 @@ proptest! {
     }
 
     #[test]
-    fn flats_on_one_oblong(army in few(random::piece(), 3), sides in vec((0..12usize).prop_map(Length::fixed), 2)) {
-        let (plain, budget) = (plain(sides, Glue::Flat, army), Budget::default());
-        prop_assert_eq!(flats::Flats::of(&plain, &budget).unwrap().unwrap().polynomial(7, &budget).unwrap(), direct(&plain, 0));
-    }
-
-    #[test]
     fn clusters_of_leapers(army in few(leaper(), 3), sides in vec(length(), 2), glue in select(vec![Glue::Flat, Glue::Cylinder, Glue::Torus])) {
         let plain = plain(sides, glue, army);
         agrees(&plain, clusters::prove(&plain, &Budget::default()).unwrap(), (0..6).chain([9, 17]));

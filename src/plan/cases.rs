@@ -30,7 +30,7 @@ const BYTES_PER_CASE: usize = 80;
 /// The cases of one connected model.
 #[derive(Clone, Debug)]
 pub(crate) struct Cases {
-    model: Model,
+    pub model: Model,
     /// The kind of the blockers.
     kind: usize,
     /// For each case, the blockers' slots and the size of their orbit under the model's symmetries.

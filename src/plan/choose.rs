@@ -58,7 +58,7 @@ pub(crate) struct Planner<'a> {
     /// The cost of the caller's own way to the answer. No dry run looks for a plan that is dearer.
     cost_to_beat: f64,
     /// Whether each leaf also keeps its second cheapest method, for verifying.
-    keeps_runner_up: bool,
+    pub keeps_runner_up: bool,
     /// The number of shards that share the units, if the plan is for a checkpoint or an estimate.
     shards: Option<usize>,
     /// Whether the count is itself the answer, so that the caller has no other way if it is hopeless.
@@ -161,6 +161,29 @@ impl<'a> Planner<'a> {
             self.budget.clone().with_memory(SHARD_MEMORY)
         } else {
             self.budget.clone()
+        }
+    }
+
+    /// A budget for a plan that is only compared. It stores and reports nothing, and all shards get the same plan.
+    pub fn trial_budget(budget: &Budget) -> Budget {
+        Planner::new(budget, None, false)
+            .for_checkpoint()
+            .planning_budget()
+            .without_checkpoint()
+            .without_remarks()
+    }
+
+    /// Whether the checkpoint has saved work on some model of this plan.
+    pub fn has_saved(&self, plan: &Plan) -> bool {
+        let has = |model: &Model| {
+            let keys = [self.plan_key(model), Cases::key(model)];
+            self.budget.checkpoint().is_some_and(|checkpoint| keys.iter().any(|key| checkpoint.has(key)))
+        };
+        match plan {
+            Plan::Constant(_) | Plan::Found(..) => false,
+            Plan::Leaf(leaf) => has(&leaf.model),
+            Plan::Cases(cases, _) => has(&cases.model),
+            Plan::Product { factors, .. } => factors.iter().any(|(factor, _)| self.has_saved(factor)),
         }
     }
 

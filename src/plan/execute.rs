@@ -56,7 +56,7 @@ impl Plan {
     /// Evaluates the tree, given the polynomials of its leaves in the order of [`Self::leaves`].
     fn evaluate(&self, leaves: &mut impl Iterator<Item = Polynomial>, budget: &Budget) -> Result<Polynomial> {
         match self {
-            Self::Constant(constant) => Ok(constant.clone()),
+            Self::Constant(constant) | Self::Found(constant, ..) => Ok(constant.clone()),
             Self::Leaf(_) => Ok(leaves.next().expect("every leaf is counted")),
             Self::Cases(cases, _) => cases.execute(budget),
             Self::Product { factors, window } => {

@@ -38,6 +38,8 @@ use crate::model::Model;
 #[derive(Clone, Debug)]
 pub(crate) enum Plan {
     Constant(Polynomial),
+    /// A polynomial that the named method has found without a model. The plan, if there is one, is kept for verifying.
+    Found(Polynomial, &'static str, Option<Box<Plan>>),
     Leaf(Box<Leaf>),
     /// A sum over the placements of the blockers. The leaf, if there is one, counts the same model in one
     /// piece, and is kept for verifying.
@@ -63,7 +65,7 @@ impl Plan {
 
     fn leaves(&self) -> Vec<&Leaf> {
         match self {
-            Self::Constant(_) | Self::Cases(..) => Vec::new(),
+            Self::Constant(_) | Self::Found(..) | Self::Cases(..) => Vec::new(),
             Self::Leaf(leaf) => vec![leaf],
             Self::Product { factors, .. } => factors.iter().flat_map(|(factor, _)| factor.leaves()).collect(),
         }
@@ -83,6 +85,7 @@ impl Plan {
     fn method_costs(&self) -> Vec<(&'static str, f64)> {
         match self {
             Self::Constant(_) => Vec::new(),
+            Self::Found(_, name, _) => vec![(name, 0.0)],
             Self::Leaf(leaf) => vec![(leaf.offer.method.name(), leaf.offer.cost)],
             Self::Cases(cases, _) => vec![("cases by the blockers", cases.cost)],
             Self::Product { factors, .. } => {
@@ -105,6 +108,7 @@ impl Plan {
         fn swap(plan: &mut Plan) -> Option<()> {
             match plan {
                 Plan::Constant(_) => {}
+                Plan::Found(_, _, other) => *plan = *other.take()?,
                 Plan::Leaf(leaf) => leaf.offer = leaf.runner_up.take()?,
                 Plan::Cases(_, leaf) => *plan = Plan::Leaf(leaf.take()?),
                 Plan::Product { factors, .. } => {

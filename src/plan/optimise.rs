@@ -65,6 +65,8 @@ pub(crate) struct Methods<'a> {
     pub engine: Option<Engine>,
     /// Whether a pass of the frontier engine should count the optima too. There must be no checkpoint.
     pub counts_ways: bool,
+    /// The optimal value, if it is known already and only a placement is wanted.
+    pub optimum: Option<u64>,
 }
 
 /// Finds the optimum among the placements that contain the `given` slots. Every kind must be counted.
@@ -101,11 +103,17 @@ pub(crate) fn optimise(
         .into_iter()
         .map(|part| Subproblem::new(part, objective.clone(), extreme, methods))
         .collect();
+    let is_whole = subproblems.len() == 1;
     for subproblem in &mut subproblems {
         if let Some(line_cover) = methods.line_cover {
             let (fewest, targets) =
                 (line_cover.fewest_pieces(&subproblem.origins) as u64, &subproblem.targets);
             subproblem.refuted = (0..targets.len).take_while(|&rank| targets.value(rank) < fewest).count();
+        }
+        if let Some(optimum) = methods.optimum.filter(|_| is_whole) {
+            let targets = &subproblem.targets;
+            subproblem.refuted =
+                (0..targets.len).take_while(|&rank| targets.value(rank) + offset as u64 != optimum).count();
         }
         subproblem.restore(budget);
     }
@@ -117,8 +125,13 @@ pub(crate) fn optimise(
         let mut steps = FIRST_ROUND_STEPS;
         loop {
             let best = total(&subproblems, Subproblem::incumbent_value);
-            let bound = total(&subproblems, Subproblem::bound);
+            let bound = methods.optimum.or(total(&subproblems, Subproblem::bound));
             let Some(bound) = bound.filter(|&bound| best != Some(bound)) else { return Ok(()) };
+            if subproblems.iter().all(Subproblem::is_solved) {
+                return Err(Error::Disagreement(format!(
+                    "the search does not find the optimum {bound}, which a count gave"
+                )));
+            }
             // A subproblem without progress is not saved, so one known key is enough to show that the
             // checkpoint belongs to this problem.
             if let Some(checkpoint) = budget.checkpoint() {
@@ -137,7 +150,7 @@ pub(crate) fn optimise(
     budget.announce(String::new());
     let slots = subproblems.iter().flat_map(Subproblem::incumbent_slots).chain(given.iter().copied());
     let best = total(&subproblems, Subproblem::incumbent_value).map(|value| (value, slots.collect()));
-    let bound = total(&subproblems, Subproblem::bound);
+    let bound = methods.optimum.or(total(&subproblems, Subproblem::bound));
     let ways = subproblems.into_iter().map(|subproblem| subproblem.ways).product();
     Bounds { stopped: stopped.filter(|_| best.as_ref().map(|best| best.0) != bound), best, bound, ways }
 }

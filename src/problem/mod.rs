@@ -112,6 +112,37 @@ impl Problem {
         self.army.iter().enumerate().all(|(index, kind)| given(index) >= kind.quota.most)
     }
 
+    /// The number of each kind among some pieces.
+    pub(crate) fn numbers_of(&self, men: &[Man]) -> Vec<u32> {
+        let mut numbers = vec![0; self.army.len()];
+        men.iter().for_each(|man| numbers[man.kind] += 1);
+        numbers
+    }
+
+    /// Whether a placement need only stand on the allowed cells, have the army's numbers and the given pieces, and
+    /// obey the list of rules. It then counts once, and no set of cells has a quota.
+    pub(crate) fn is_about_attacks_alone(&self) -> bool {
+        // The fields are all named, so that a new one does not compile until it is thought of here.
+        let Self {
+            rules,
+            regions,
+            restrictions,
+            weights,
+            unknown,
+            board: _,
+            army: _,
+            given: _,
+            targets: _,
+            equivalence: _,
+        } = self;
+        let Rules { opposite_bishops, score, pairs, pool, list: _, is_chosen: _, ignores_blocking: _ } =
+            rules;
+        let Restrictions { quotas, clues, only: _ } = restrictions;
+        (regions.is_none() && weights.is_none() && unknown.is_none())
+            && (!opposite_bishops && score.is_none() && pairs.is_none() && pool.is_none())
+            && (quotas.is_empty() && clues.is_empty())
+    }
+
     /// The problem of peace, with nothing given.
     pub(crate) fn plain(board: Board, army: Vec<Kind>) -> Self {
         Self {

@@ -35,7 +35,7 @@ pub(crate) fn piece() -> impl Strategy<Value = Piece> {
 }
 
 /// A move that is followed square by square.
-fn path() -> impl Strategy<Value = Part> {
+pub(crate) fn path() -> impl Strategy<Value = Part> {
     let step = select(vec![(0, 1), (1, 0), (1, 1), (-1, 1), (1, 2)]).prop_map(|(x, y)| Vector { x, y });
     let manner = select(vec![Manner::Ride, Manner::Hop, Manner::Cannon]);
     let straight = (manner, step, select(vec![2, 3, Path::<Vector>::ENDLESS]))
@@ -234,7 +234,7 @@ pub(crate) fn ruled(problems: impl Strategy<Value = Problem>) -> impl Strategy<V
 
 /// Gives the last kind these moves, if there are any. If `sides` is at least 2 the kinds get colours, and if it is
 /// also odd they are all the first kind in different colours.
-fn vary_army(problem: &mut Problem, last: Option<Vec<Part>>, sides: u8) {
+pub(crate) fn vary_army(problem: &mut Problem, last: Option<Vec<Part>>, sides: u8) {
     let mut army = problem.army.clone();
     if let (Some(parts), Some(kind)) = (last, army.last_mut()) {
         kind.piece = Piece::new("odd", &parts);

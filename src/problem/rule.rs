@@ -115,7 +115,7 @@ impl Rule {
     }
 
     /// Whether the rule says that no piece attacks another.
-    fn is_peace(self) -> bool {
+    pub(crate) fn is_peace(self) -> bool {
         matches!(
             self,
             Self::Peace | Self::Maximal | Self::Attacks(0) | Self::AttacksBetween(0, 0) | Self::Pairs(0, 0)
@@ -190,6 +190,12 @@ impl Rules {
 
     pub fn want_peace(&self) -> bool {
         self.list.iter().any(|rule| rule.is_peace())
+    }
+
+    /// Whether the list asks for peace and for nothing else.
+    pub fn are_peace_alone(&self) -> bool {
+        self.want_peace()
+            && self.list.iter().all(|&rule| rule == Rule::Any || rule.is_peace() && rule != Rule::Maximal)
     }
 
     /// Whether some rule is about which squares are attacked.

@@ -112,6 +112,11 @@ impl Symmetry {
         Self { colours, ..self }
     }
 
+    /// The image of the origin.
+    pub fn shift(&self) -> Offset {
+        self.shift
+    }
+
     pub fn swaps_sides(&self) -> bool {
         self.colours != Recolouring::NONE
     }

@@ -4,16 +4,14 @@ use num_bigint::BigUint;
 use num_rational::BigRational;
 
 use super::optimum::with_optimum_resolved;
-use super::solve::{confirm, deferring_partial};
-use super::symmetry::count_by_engines;
+use super::solve::deferring_partial;
+use super::symmetry::count_classes;
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::engine::Engine;
 use crate::error::{Complaint, Result, field, leave_out, phrase};
-use crate::formula::{count_huge, count_long_strip};
 use crate::model::Counted;
 use crate::problem::{Problem, Rule};
-use crate::run::checkpoint::Terms;
 
 /// The answer of [`count`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,7 +50,7 @@ pub struct ChessPolynomial {
 /// Fails if the problem is past a limit, if the budget is spent, if a forced engine cannot take the problem,
 /// or if verifying gives another answer.
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
-    let (polynomial, verification) = by_formula_or_engine(problem, Counted::WhereNeeded, options)?;
+    let (polynomial, verification) = count_classes(problem, Counted::WhereNeeded, options)?;
     Ok(Count { count: polynomial.total(), out_of: None, verification })
 }
 
@@ -118,37 +116,11 @@ pub fn probability(problem: &Problem, options: &Options) -> Result<Count> {
 /// # Errors
 /// As for [`count`].
 pub fn polynomial(problem: &Problem, options: &Options) -> Result<ChessPolynomial> {
-    let (polynomial, verification) = by_formula_or_engine(problem, Counted::EveryKind, options)?;
+    let (polynomial, verification) = count_classes(problem, Counted::EveryKind, options)?;
     Ok(ChessPolynomial { polynomial, verification })
-}
-
-/// Counts by a formula where that is quicker and no engine is forced, and otherwise by the engines.
-fn by_formula_or_engine(
-    problem: &Problem,
-    counted: Counted,
-    options: &Options,
-) -> Result<(Polynomial, Verification)> {
-    let by_formula = || {
-        // A strip's matrix gives only a total, and has no units to save or to sample.
-        let may_be_strip = counted == Counted::WhereNeeded && options.budget.shards().is_none();
-        let sum = match count_huge(problem, &options.budget)? {
-            None if may_be_strip => count_long_strip(problem, &options.budget)?,
-            sum => sum,
-        };
-        let Some(sum) = sum else { return Ok(None) };
-        let verification =
-            options.verify.then(|| confirm(problem, counted, (&sum, "a formula"), &options.budget));
-        Ok(Some((Terms(sum), verification.unwrap_or(Ok(Verification::NotAsked))?)))
-    };
-    let question = ("formula", problem, counted, options.verify);
-    let answer = options.engine.is_none().then(|| options.budget.answer_once(&question, by_formula));
-    match answer.transpose()?.flatten() {
-        Some((Terms(sum), verification)) => Ok((sum, verification)),
-        None => count_by_engines(problem, counted, options),
-    }
 }
 
 /// The count, by an engine and never by a formula.
 pub(super) fn directly(problem: &Problem, options: &Options) -> Result<BigUint> {
-    Ok(count_by_engines(problem, Counted::WhereNeeded, options)?.0.total())
+    Ok(count(problem, &Options { uses_only_engines: true, ..options.clone() })?.count)
 }

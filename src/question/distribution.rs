@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::optimum::with_optimum_resolved;
 use super::solve::deferring_partial;
-use super::symmetry::count_by_engines;
+use super::symmetry::count_classes;
 use super::{ChessPolynomial, Options, Verification};
 use crate::algebra::Polynomial;
 use crate::engine::count_by_sum;
@@ -91,7 +91,7 @@ pub fn distribution(problem: &Problem, statistic: Statistic, options: &Options) 
     };
     let problem = &*with_optimum_resolved(&problem, options)?;
     let count = |problem: &Problem| {
-        let counted = deferring_partial(count_by_engines(problem, Counted::WhereNeeded, options))?;
+        let counted = deferring_partial(count_classes(problem, Counted::WhereNeeded, options))?;
         Ok::<_, Error>(counted.ok().map(|(sum, verification)| (sum.total(), verification)))
     };
     let (all, terms) = (count(problem)?, terms(problem, statistic, options)?);

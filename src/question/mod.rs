@@ -36,6 +36,7 @@ pub(crate) use proof::Claim;
 pub use symmetry::{Burnside, Orbits, symmetry};
 
 use crate::engine::Engine;
+use crate::formula::Formulas;
 use crate::problem::Extreme;
 use crate::run::Budget;
 
@@ -54,6 +55,10 @@ pub struct Options {
     /// Set when the placements that are counted are known to have the most or the fewest pieces of this kind.
     /// The number after the last kind stands for the squares attacked.
     pub(crate) optimal: Option<(usize, Extreme)>,
+    /// Whether formulas, and the other methods that see a problem's structure, are ruled out.
+    pub(crate) uses_only_engines: bool,
+    /// The formulas that the questions with these options, or with clones of them, have proved on the way.
+    pub(crate) formulas: Formulas,
 }
 
 /// The outcome of [`Options::verify`]. If the second method gives a different answer, the question fails with

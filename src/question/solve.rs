@@ -1,15 +1,17 @@
 //! Computes the polynomial of a problem, by a plan or by the reference engine. To verify, it computes the
 //! polynomial again by another method.
 
+use std::cell::OnceCell;
+
 use super::{Options, Verification};
 use crate::algebra::Polynomial;
 use crate::engine::{Engine, Survey, reference};
 use crate::error::{Complaint, Error, Result};
-use crate::model::{Counted, Model, compile};
+use crate::model::{Compiled, Counted, Model, compile};
 use crate::plan::{Plan, Planner};
-use crate::problem::{Problem, Symmetry};
-use crate::run::Budget;
+use crate::problem::{Equivalence, Problem, Symmetry};
 use crate::run::checkpoint::Terms;
+use crate::structure::{Task, route};
 
 const REFERENCE: &str = "reference";
 
@@ -36,7 +38,8 @@ pub(super) fn solve(
     counted: Counted,
     options: &Options,
 ) -> Result<(Vec<Polynomial>, Verification)> {
-    let question = ("solve", problem, subgroups, counted, options.engine, options.verify);
+    let question =
+        ("solve", problem, subgroups, counted, options.engine, options.verify, options.uses_only_engines);
     let (sums, verification) = options.budget.answer_once(&question, || {
         let (sums, verification) = compute(problem, subgroups, counted, options)?;
         Ok((Vec::from_iter(sums.into_iter().map(Terms)), verification))
@@ -72,20 +75,32 @@ fn compute(
     }
     // The symmetries that must fix every placement join each subgroup, so that only their quotient is counted.
     let (fixing, unfixed) = (problem.fixing()?, problem.unfixed().with_implied_number());
-    let compiled = compile(&unfixed, counted, budget)?.with_factors();
-    // The problem's optimum must be the model's too. It is not if a symmetry swaps the colours, which ties the
-    // numbers of two kinds together, or if only the army's numbers keep the model from having fewer pieces.
+    let unfixed = Problem { equivalence: Equivalence::default(), ..unfixed };
+    let (model, mut lease) = (OnceCell::new(), budget.lease(0)?);
+    let compiled = || {
+        model
+            .get_or_init(|| Ok(compile(&unfixed, counted, budget)?.with_factors()))
+            .as_ref()
+            .map_err(Error::clone)
+    };
     let swaps_sides = subgroups.iter().flatten().chain(&fixing).any(Symmetry::swaps_sides);
-    let optimal = options.optimal.filter(|_| !swaps_sides && !compiled.has_implied_covers);
-    let planner = Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify)
-        .for_checkpoint()
-        .for_optima(optimal);
-    let mut lease = budget.lease(0)?;
+    let planner =
+        || Planner::new(budget, options.engine.filter(|_| !is_reference), options.verify).for_checkpoint();
+    let for_model = OnceCell::new();
     let plan = |subgroup: &Vec<Symmetry>| {
-        let subgroup = [&subgroup[..], &fixing].concat();
-        let plan = planner.fixed(&compiled, &subgroup)?;
+        let generators = &[&subgroup[..], &fixing].concat();
+        let by_engines = || {
+            // The problem's optimum must be the model's too. It is not if a symmetry swaps the colours, which ties
+            // the numbers of two kinds together, or if only the army's numbers keep the model from having fewer pieces.
+            let compiled = compiled()?;
+            let optimal = options.optimal.filter(|_| !swaps_sides && !compiled.has_implied_covers);
+            for_model.get_or_init(|| planner().for_optima(optimal)).fixed(compiled, generators)
+        };
+        let task = Task { problem: &unfixed, generators, counted, formulas: &options.formulas, budget };
+        let is_free = options.engine.is_none() && !options.uses_only_engines;
+        let plan = if is_free { route(&task, &planner(), &by_engines) } else { by_engines() }?;
         // The compiled model's own lease covers its copies, but not its quotients.
-        lease.grow(if subgroup.is_empty() { 0 } else { plan.bytes() }).map(|()| plan)
+        lease.grow(if generators.is_empty() { 0 } else { plan.bytes() }).map(|()| plan)
     };
     let plans = subgroups.iter().map(plan).collect::<Result<Vec<_>>>()?;
     // A shard has no whole answer, but must still go on to its share of the second method.
@@ -96,7 +111,7 @@ fn compute(
     };
 
     let cost = |plans: &[Plan]| plans.iter().map(Plan::cost).sum::<f64>();
-    let reference_steps = || {
+    let reference_steps = |compiled: &Compiled| {
         // Of all the rules, only peace without blockers or hoppers prunes the reference engine's search.
         let (model, is_pruned) =
             (&compiled.model, problem.rules.want_peace() && !problem.has_blockers_or_hoppers());
@@ -107,7 +122,8 @@ fn compute(
             * model.len() as f64
     };
     let (others, second) = if is_reference
-        || reference::takes(problem) && reference_steps() < MOST_REFERENCE_STEPS
+        || reference::takes(problem)
+            && compiled().is_ok_and(|compiled| reference_steps(compiled) < MOST_REFERENCE_STEPS)
     {
         budget.check_whole()?;
         (reference::fixed(problem, subgroups, budget)?, REFERENCE.to_owned())
@@ -131,29 +147,6 @@ fn compute(
         .zip(&others)
         .try_for_each(|(answer, other)| compare(counted, (answer, &first), (other, &second)))?;
     Ok((answers, Verification::Agreed { first, second }))
-}
-
-/// Verifies an answer that came from elsewhere, such as a formula, against a plan. `answer` comes with the
-/// name of its method.
-pub(super) fn confirm(
-    problem: &Problem,
-    counted: Counted,
-    answer: (&Polynomial, &str),
-    budget: &Budget,
-) -> Result<Verification> {
-    let plan = compile(problem, counted, budget)
-        .and_then(|compiled| Planner::new(budget, None, false).fixed(&compiled, &[]));
-    match plan {
-        Ok(plan) if plan.cost() < MOST_VERIFYING_STEPS => {
-            let (other, second) = (plan.execute(budget)?, Plan::methods(&[plan]));
-            compare(counted, answer, (&other, &second))?;
-            Ok(Verification::Agreed { first: answer.1.into(), second })
-        }
-        Ok(_) | Err(Error::Limit(_)) => {
-            Ok(Verification::Unavailable("no engine can count this in time".into()))
-        }
-        Err(error) => Err(error),
-    }
 }
 
 fn compare(

@@ -1,136 +1,165 @@
 //! A flat as an affine integer lattice: the positions of some pieces in which some conflicts all hold.
 //!
-//! Each conflict is a pair of linear Diophantine equations. They are solved by unimodular operations on the
+//! Each conflict is at most two linear equations or congruences. They are solved by unimodular operations on the
 //! basis, as in computing a Hermite normal form.
 
-use crate::problem::Vector;
+use num_integer::Integer;
 
-/// How the second of two pieces stands from the first, when they conflict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Relation {
-    /// Any multiple of this step, as for a rider. Of the step and its opposite, the greater is stored.
-    Along(Vector),
-    /// Exactly this offset, as for a leaper. The zero offset is two pieces on one cell.
-    At(Vector),
-}
+use super::relation::{Congruence, Periods};
 
-impl Relation {
-    pub fn mapped(self, map: impl Fn(Vector) -> Vector) -> Self {
-        match self {
-            Self::Along(step) => Self::Along(map(step).max(-map(step))),
-            Self::At(leap) => Self::At(map(leap)),
-        }
-    }
-}
+/// Entries stay below this, so that sums of products of two fit in 128 bits.
+const ENTRY_LIMIT: i128 = 1 << 40;
 
-/// Entries stay below this, so that sums of a few products of two fit a word.
-const ENTRY_LIMIT: i64 = 1 << 28;
-
-/// An origin plus the whole multiples of a basis. A point lists x and y for each piece.
+/// An origin plus the whole multiples of a basis. A point lists x and y for each piece. Along an axis that has a
+/// period, a coordinate is a residue, and the basis may be dependent.
 #[derive(Clone, Debug)]
 pub(super) struct Lattice {
     pub origin: Vec<i64>,
     pub basis: Vec<Vec<i64>>,
+    periods: Periods,
 }
 
 /// An entry has grown past [`ENTRY_LIMIT`].
 pub(super) struct Overflow;
 
-fn subtract(from: &mut [i64], times: i64, other: &[i64]) -> Result<(), Overflow> {
-    for (entry, other) in from.iter_mut().zip(other) {
-        let next = times.checked_mul(*other).and_then(|product| entry.checked_sub(product));
-        *entry = next.filter(|next| next.unsigned_abs() < ENTRY_LIMIT as u64).ok_or(Overflow)?;
+/// The residue that is nearest to 0. Modulo 0, that is the number itself.
+#[inline]
+pub(super) fn nearest(number: i128, modulus: i64) -> i128 {
+    let modulus = i128::from(modulus);
+    if modulus == 0 || 2 * number.abs() < modulus {
+        number
+    } else {
+        (number + modulus / 2).rem_euclid(modulus) - modulus / 2
+    }
+}
+
+fn subtract(from: &mut [i64], times: i128, other: &[i64], periods: Periods) -> Result<(), Overflow> {
+    for (coordinate, (entry, &other)) in
+        from.iter_mut().zip(other).enumerate().filter(|(_, (_, other))| **other != 0)
+    {
+        let next = nearest(i128::from(*entry) - times * i128::from(other), periods[coordinate % 2]);
+        *entry = if next.abs() < ENTRY_LIMIT { next as i64 } else { return Err(Overflow) };
     }
     Ok(())
 }
 
-/// Euclid's algorithm on the values of a linear form: changes the basis until the form is 0 on all its
-/// vectors but the first.
-fn reduce_by_gcd(vectors: &mut [Vec<i64>], form: impl Fn(&[i64]) -> i64) -> Result<(), Overflow> {
-    let Some((first, others)) = vectors.split_first_mut() else { return Ok(()) };
+/// Euclid's algorithm on the values of a linear form: changes the basis until the form is 0 on all its vectors but
+/// the first, and returns the value on that one.
+fn reduce_by_gcd(
+    vectors: &mut [Vec<i64>],
+    form: &dyn Fn(&[i64]) -> i128,
+    periods: Periods,
+) -> Result<i128, Overflow> {
+    let Some((first, others)) = vectors.split_first_mut() else { return Ok(0) };
+    let mut value = form(first);
     for other in others {
-        while form(other) != 0 {
-            let times = form(first) / form(other);
-            subtract(first, times, other)?;
+        let mut divisor = form(other);
+        while divisor != 0 {
+            let times = if divisor.abs() == 1 { value * divisor } else { value / divisor };
+            subtract(first, times, other, periods)?;
             std::mem::swap(first, other);
+            (value, divisor) = (divisor, value - times * divisor);
         }
     }
-    Ok(())
+    (value.abs() < i64::MAX.into()).then_some(value).ok_or(Overflow)
 }
 
 impl Lattice {
     /// All positions of so many pieces.
-    pub fn free(pieces: usize) -> Self {
+    pub fn free(pieces: usize, periods: Periods) -> Self {
         let unit = |axis| (0..2 * pieces).map(|other| i64::from(other == axis)).collect();
-        Self { origin: vec![0; 2 * pieces], basis: (0..2 * pieces).map(unit).collect() }
+        Self { origin: vec![0; 2 * pieces], basis: (0..2 * pieces).map(unit).collect(), periods }
     }
 
-    /// The points on which a form has this value, if there are any.
-    fn solving(mut self, form: impl Fn(&[i64]) -> i64, value: i64) -> Result<Option<Self>, Overflow> {
-        reduce_by_gcd(&mut self.basis, &form)?;
-        let excess = form(&self.origin) - value;
-        match self.basis.first().map_or(0, |first| form(first)) {
-            0 => Ok((excess == 0).then_some(self)),
-            step if excess % step != 0 => Ok(None),
-            step => {
-                subtract(&mut self.origin, excess / step, &self.basis.swap_remove(0)).map(|()| Some(self))
-            }
+    /// The points on which a form has this value modulo `modulus`, if there are any. A modulus of 0 asks for equality.
+    pub fn solving(
+        mut self,
+        form: &dyn Fn(&[i64]) -> i128,
+        value: i128,
+        modulus: i64,
+    ) -> Result<Option<Self>, Overflow> {
+        let step = reduce_by_gcd(&mut self.basis, &|vector| nearest(form(vector), modulus), self.periods)?;
+        let excess = nearest(form(&self.origin) - value, modulus);
+        if step == 0 {
+            return Ok((excess == 0).then_some(self));
         }
-    }
-
-    /// The points where piece j stands in this relation from piece i, if there are any.
-    pub fn meet(&self, [i, j]: [usize; 2], relation: Relation) -> Result<Option<Self>, Overflow> {
-        let (step, leap) = match relation {
-            Relation::Along(step) => ([step.x, step.y], [0, 0]),
-            Relation::At(leap) => ([0, 0], [leap.x, leap.y]),
+        let (divisor, inverse) = if modulus == 0 {
+            (step, 1)
+        } else {
+            let bezout = step.abs().extended_gcd(&modulus.into());
+            (bezout.gcd, bezout.x * step.signum())
         };
-        // One more coordinate counts the steps.
-        let (length, longer) = (self.origin.len(), |vector: &Vec<i64>| [&vector[..], &[0]].concat());
-        let mut wider = Self { origin: longer(&self.origin), basis: self.basis.iter().map(longer).collect() };
-        wider.basis.extend((step != [0, 0]).then(|| [vec![0; length], vec![1]].concat()));
-        for axis in 0..2 {
-            let form = |point: &[i64]| point[2 * j + axis] - point[2 * i + axis] - step[axis] * point[length];
-            let Some(narrower) = wider.solving(form, leap[axis])? else { return Ok(None) };
-            wider = narrower;
+        if excess != 0 && excess % divisor != 0 {
+            return Ok(None);
         }
-        wider.basis.iter_mut().chain([&mut wider.origin]).for_each(|vector| vector.truncate(length));
-        Ok(Some(wider))
+        let (first, order) =
+            (self.basis.swap_remove(0), if modulus == 0 { 0 } else { modulus / divisor as i64 });
+        if excess != 0 {
+            subtract(&mut self.origin, nearest(excess / divisor * inverse, order), &first, self.periods)?;
+        }
+        if order != 0 {
+            let mut multiple = vec![0; first.len()];
+            subtract(&mut multiple, order.into(), &first, self.periods)?;
+            self.basis.extend(multiple.iter().any(|&entry| entry != 0).then_some(multiple));
+        }
+        Ok(Some(self))
     }
 
-    /// Whether piece j stands in this relation from piece i at every point.
-    pub fn obeys(&self, [i, j]: [usize; 2], relation: Relation) -> bool {
-        let gap = |point: &Vec<i64>| Vector {
-            x: point[2 * j] - point[2 * i],
-            y: point[2 * j + 1] - point[2 * i + 1],
-        };
-        match relation {
-            Relation::At(leap) => {
-                gap(&self.origin) == leap
-                    && self.basis.iter().all(|vector| gap(vector) == Vector { x: 0, y: 0 })
-            }
-            Relation::Along(step) => {
-                self.basis.iter().chain([&self.origin]).map(gap).all(|Vector { x, y }| {
-                    x * step.y == y * step.x && if step.x == 0 { y % step.y == 0 } else { x % step.x == 0 }
-                })
-            }
+    /// The points where the gap from piece i to piece j obeys these congruences, if there are any.
+    pub fn meet(mut self, pair: [usize; 2], congruences: &[Congruence]) -> Result<Option<Self>, Overflow> {
+        for congruence in congruences {
+            let form = |point: &[i64]| congruence.at(point, pair);
+            let Some(narrower) = self.solving(&form, congruence.value, congruence.modulus)? else {
+                return Ok(None);
+            };
+            self = narrower;
         }
+        Ok(Some(self))
     }
 
-    /// The same lattice in Hermite normal form, up to signs. Each vector's first nonzero coordinate comes
-    /// after that of the vector before, and the earlier vectors and the origin are reduced there.
+    /// Whether the gap from piece i to piece j obeys these congruences at every point.
+    pub fn obeys(&self, pair: [usize; 2], congruences: &[Congruence]) -> bool {
+        congruences.iter().all(|own| {
+            self.basis.iter().all(|vector| nearest(own.at(vector, pair), own.modulus) == 0)
+                && nearest(own.at(&self.origin, pair) - own.value, own.modulus) == 0
+        })
+    }
+
+    /// The same lattice in Hermite normal form, up to signs, on the coordinates that have no period. Each vector's
+    /// first nonzero one comes after that of the vector before, and the earlier vectors and the origin are reduced
+    /// there. The vectors that move none of them come last.
     pub fn echelon(mut self) -> Result<Self, Overflow> {
         let mut done = 0;
-        for coordinate in 0..self.origin.len() {
+        for coordinate in (0..self.origin.len()).filter(|coordinate| self.periods[coordinate % 2] == 0) {
             let (earlier, later) = self.basis.split_at_mut(done);
-            reduce_by_gcd(later, |vector| vector[coordinate])?;
-            if let Some(pivot) = later.first().filter(|pivot| pivot[coordinate] != 0) {
+            if reduce_by_gcd(later, &|vector| vector[coordinate].into(), self.periods)? != 0 {
                 for vector in earlier.iter_mut().chain([&mut self.origin]) {
-                    let times = vector[coordinate] / pivot[coordinate];
-                    subtract(vector, times, pivot)?;
+                    let times = vector[coordinate] / later[0][coordinate];
+                    subtract(vector, times.into(), &later[0], self.periods)?;
                 }
                 done += 1;
             }
         }
         Ok(self)
+    }
+
+    /// Takes out of an echelon form the vectors that move only along axes with a period. They span a finite group,
+    /// whose order is the product of the numbers that are returned.
+    pub fn split_off_periodic(&mut self) -> Result<Vec<i64>, Overflow> {
+        let (periods, length) = (self.periods, self.origin.len());
+        let is_periodic =
+            |vector: &mut Vec<i64>| (0..length).all(|at| vector[at] == 0 || periods[at % 2] != 0);
+        let basis = self.basis.extract_if(.., is_periodic).collect();
+        let (mut group, mut orders) = (Self { origin: vec![0; length], basis, periods }, Vec::new());
+        for (coordinate, period) in
+            (0..length).map(|at| (at, periods[at % 2])).filter(|&(_, period)| period != 0)
+        {
+            orders.push(
+                period / group.basis.iter().fold(period, |common, vector| common.gcd(&vector[coordinate])),
+            );
+            let kernel = group.solving(&|vector| vector[coordinate].into(), 0, period)?;
+            group = kernel.expect("the origin is a solution");
+        }
+        Ok(orders)
     }
 }

@@ -11,35 +11,47 @@
 //! We depart from the papers in three ways. Flats are affine lattices, so that leaps and mixed armies fit.
 //! Only connected flats are summed, which gives the weights of `exponential.rs`. And flats that differ by a
 //! relabelling or a symmetry of the board are counted once. The cost still grows faster than exponentially in
-//! q.
+//! q. This file gives a formula for a family of rectangles, and `arrangement` counts on one board of any shape.
 
+mod arrangement;
 mod canonical;
+mod conflicts;
 mod lattice;
 mod moebius;
 mod points;
+mod region;
+mod relation;
 mod vertices;
 
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+pub(crate) use arrangement::Arrangement;
+
+use conflicts::Conflicts;
 use lattice::{Lattice, Overflow};
-use moebius::Conflicts;
+use moebius::{Flat, Pieces};
 
 use super::exponential::SubArmies;
 use super::{BoxFamily, Length, Proof, WORKING_COPIES, term};
 use crate::algebra::dense::{Dense, bytes, expansion, truncated_product};
 use crate::algebra::{Poles, Polynomial, Series};
 use crate::error::{Error, Result};
+use crate::problem::{Glue, Kind, Problem, Reach, Vector};
 use crate::run::{Budget, Lease};
 
 const MOST_PIECES: u64 = 10;
-const LONGEST_MOVE: i64 = 1000;
 /// The limit on a recurrence's order plus the number of terms before it holds.
 const LONGEST_RECURRENCE: usize = 1 << 15;
 /// The memory allowed for one term. A number of points for ten pieces has at most 500 bits.
 const TERM_BYTES: usize = 128;
 /// With fewer flats, threads cost more than they save. A rough hand-set value.
 const FEWEST_FLATS_FOR_THREADS: usize = 50;
+
+/// The steps for one class of flats, over the fourth power of the number of pieces. Fitted to five and six queens.
+const STEPS_PER_CLASS: f64 = 600.0;
+/// Where a side has a constant term, each further piece has about this many times as many shapes. Hand-set.
+const UNDILATED_GROWTH: f64 = 2.0;
 
 enum Failure {
     /// The numbers outgrow this method.
@@ -60,6 +72,27 @@ impl From<Overflow> for Failure {
     }
 }
 
+/// The greatest coordinate of a step that some kind repeats along a line, or 1.
+fn longest_line(army: &[Kind]) -> f64 {
+    let steps = army.iter().flat_map(|kind| kind.reach.rides.iter().chain(&kind.reach.hops));
+    steps.map(|step| step.x().abs().max(step.y().abs())).max().unwrap_or(1) as f64
+}
+
+/// Roughly how many flats there are up to relabelling, for so many pieces of each colour. Each piece conflicts with
+/// so many `images` of each other. The growth was fitted to up to six queens, semiqueens, kings and grasshoppers.
+pub(super) fn classes_of_flats(army: &[Kind], numbers: &[u64], images: f64) -> f64 {
+    let lines =
+        |Kind { reach, .. }: &Kind| (reach.rides.len() + reach.leaps.len() + reach.hops.len()) as f64 / 2.0;
+    let all = Reach::of_all(army.iter().map(|kind| &kind.reach));
+    let (one, all) =
+        (army.iter().map(lines).fold(1.0, f64::max), (all.rides.len() + all.leaps.len()) as f64 / 2.0);
+    let lines = images * one.max(all);
+    let factorial = |number: u64| (1..=number).map(|factor| factor as f64).product::<f64>();
+    let pieces: u64 = numbers.iter().sum();
+    let colourings = factorial(pieces) / numbers.iter().copied().map(factorial).product::<f64>();
+    colourings * lines * (0.75 * lines * lines).clamp(2.0, 3.0 * lines).powi(pieces as i32 - 2)
+}
+
 /// The weight of each sub-army as a cluster, as a series in n.
 pub(super) struct Flats {
     armies: SubArmies,
@@ -69,27 +102,51 @@ pub(super) struct Flats {
     _lease: Lease,
 }
 
+/// Whether the flats can give a formula for the rectangles of a problem that singles out no cell.
+pub(super) fn suits(problem: &Problem) -> bool {
+    let geometry = &problem.board.geometry;
+    (geometry.axes() == 2 && geometry.glue == Glue::Flat)
+        && (problem.is_about_attacks_alone() && problem.rules.are_peace_alone())
+        && problem.army.iter().map(|kind| kind.quota.most).fold(0, u64::saturating_add) <= MOST_PIECES
+        && conflicts::has_relations(&problem.army)
+}
+
 impl Flats {
+    /// The estimated steps of [`Self::of`]. Longer steps and steeper sides give longer periods, and so more shapes.
+    pub fn cost(BoxFamily { problem, sides }: &BoxFamily) -> f64 {
+        let numbers: Vec<u64> = problem.army.iter().map(|kind| kind.quota.most).collect();
+        let (pieces, symmetries) =
+            (numbers.iter().sum::<u64>() as f64, if sides[0] == sides[1] { 8.0 } else { 4.0 });
+        let slope = sides.iter().map(|side| side.slope).max().unwrap_or(1) as f64;
+        let is_dilated = sides.iter().all(|side| side.start == 0);
+        let period =
+            longest_line(&problem.army).powi(3) * slope * if is_dilated { 1.0 } else { UNDILATED_GROWTH };
+        let classes = classes_of_flats(&problem.army, &numbers, 1.0) / symmetries;
+        classes.max(1.0) * STEPS_PER_CLASS * pieces.powi(4) * period.powf(pieces - 2.0).max(1.0)
+    }
+
     pub fn of(plain: &BoxFamily, budget: &Budget) -> Result<Option<Self>> {
-        let army = &plain.problem.army;
-        let mut steps = army
-            .iter()
-            .map(|kind| kind.piece.moves())
-            .flat_map(|moves| moves.leaps.iter().chain(&moves.rides));
-        let suits = plain.is_flat() && steps.all(|step| step.x.abs().max(step.y.abs()) <= LONGEST_MOVE);
-        let conflicts = suits.then(|| Conflicts::of(army, plain.sides[0] == plain.sides[1])).flatten();
+        let turn = |index: usize| move |step: Vector| step.all_directions().nth(index).unwrap_or(step);
+        let keeps_board =
+            |index: &usize| plain.sides[0] == plain.sides[1] || turn(*index)(Vector { x: 1, y: 0 }).y == 0;
+        let turns: Vec<_> = (0..8).filter(keeps_board).map(turn).collect();
+        let turns: Vec<&dyn Fn(Vector) -> Vector> = turns.iter().map(|turn| turn as _).collect();
+        let conflicts =
+            suits(&plain.problem).then(|| Conflicts::of(&plain.problem.army, [0, 0], &turns)).flatten();
         let Some((armies, conflicts)) = SubArmies::of(&plain.problem, MOST_PIECES).zip(conflicts) else {
             return Ok(None);
         };
         let (mut weights, mut classes, mut lease) = (Vec::new(), 0, budget.lease(0)?);
         for army in &armies.all {
-            let weight = conflicts.connected_flats(army, budget).and_then(|(flats, _lease)| {
-                budget.remark(|| {
-                    format!("{} connected flats for {} pieces", flats.len(), army.iter().sum::<u32>())
+            let weight =
+                Pieces::free(army, &conflicts).flats(&conflicts, budget).and_then(|(mut flats, _lease)| {
+                    flats.retain(|flat| flat.is_connected);
+                    budget.remark(|| {
+                        format!("{} connected flats for {} pieces", flats.len(), army.iter().sum::<u32>())
+                    });
+                    classes += flats.len();
+                    moebius_sum(&flats, &plain.sides, budget)
                 });
-                classes += flats.len();
-                moebius_sum(&flats, &plain.sides, budget)
-            });
             match weight {
                 Ok(weight) => {
                     lease.grow(weight.bytes())?;
@@ -117,9 +174,6 @@ fn extend_by_recurrence(terms: &[BigInt], poles: &Poles, length: usize) -> Dense
 
 /// The Ehrhart series of a flat: its poles, and its numbers of points for enough n to start their recurrence.
 fn ehrhart_terms(lattice: &Lattice, sides: &[Length], budget: &Budget) -> Result<(Poles, Dense), Failure> {
-    if sides.iter().all(|side| side.slope == 0) {
-        return Ok((Poles::of_polynomial(0), points::count(lattice, sides, 0, budget)?));
-    }
     let is_dilated = lattice.origin.iter().all(|&at| at == 0) && sides.iter().all(|side| side.start == 0);
     let (poles, from) = vertices::recurrence(lattice, sides, is_dilated)?;
     let length = Some(from.saturating_add(poles.degree()))
@@ -142,14 +196,14 @@ fn ehrhart_terms(lattice: &Lattice, sides: &[Length], budget: &Budget) -> Result
 
 /// The sum of these flats' numbers of points, each times its Möbius value. Flats with the same poles are
 /// added up first, so that only their sum has to be extended to the common length.
-fn moebius_sum(flats: &[(Lattice, i128)], sides: &[Length], budget: &Budget) -> Result<Series, Failure> {
+fn moebius_sum(flats: &[Flat], sides: &[Length], budget: &Budget) -> Result<Series, Failure> {
     budget.restart_progress();
     let shares = budget.team(
         if flats.len() < FEWEST_FLATS_FOR_THREADS { 1 } else { budget.threads() },
         flats.len(),
         |budget, queue| {
             let (mut sums, mut lease) = (FxHashMap::<(Poles, usize), Dense>::default(), budget.lease(0)?);
-            for (lattice, value) in queue.map(|flat| &flats[flat]) {
+            for Flat { lattice, value, .. } in queue.map(|flat| &flats[flat]) {
                 budget.check()?;
                 let (poles, terms) = match ehrhart_terms(lattice, sides, budget) {
                     Ok(measured) => measured,

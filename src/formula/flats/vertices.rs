@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::Failure;
 use super::lattice::Lattice;
-use crate::algebra::{CompactSort, Poles, subsets};
+use crate::algebra::{CompactSort, Poles, invert, subsets};
 use crate::formula::Length;
 
 /// A flat with a vertex of a larger denominator has too long a period to count.
@@ -123,31 +123,4 @@ fn narrowed([first, last]: [i128; 2], [slope, start]: [i128; 2]) -> Option<[i128
         _ => [first, last.min(Integer::div_ceil(&start, &-slope))],
     };
     (range[0] <= range[1]).then_some(range)
-}
-
-/// The absolute determinant, and the inverse times that, by Bareiss's elimination. `None` for a singular
-/// matrix.
-fn invert<'a>(rows: impl ExactSizeIterator<Item = &'a [i128]>) -> Option<(i128, Vec<Vec<i128>>)> {
-    let (rank, mut last) = (rows.len(), 1);
-    let augmented = |(index, row): (usize, &[i128])| {
-        row.iter().copied().chain((0..rank).map(|other| i128::from(other == index))).collect()
-    };
-    let mut rows: Vec<Vec<i128>> = rows.enumerate().map(augmented).collect();
-    for column in 0..rank {
-        let found = (column..rank).find(|&row| rows[row][column] != 0)?;
-        rows.swap(column, found);
-        let pivot = std::mem::take(&mut rows[column]);
-        for row in rows.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = row[column];
-            for (entry, own) in row.iter_mut().zip(&pivot).skip(column) {
-                *entry = *entry * pivot[column] - factor * own;
-                *entry = if last == 1 { *entry } else { *entry / last };
-            }
-        }
-        (last, rows[column]) = (pivot[column], pivot);
-    }
-    Some((
-        last.abs(),
-        rows.iter().map(|row| row[rank..].iter().map(|entry| entry * last.signum()).collect()).collect(),
-    ))
 }

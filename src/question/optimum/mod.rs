@@ -143,10 +143,16 @@ pub(super) fn with_optimum_resolved<'a>(problem: &'a Problem, options: &Options)
             .mend("only `max` and `min` find k; write a number, or `max queens`"))?,
     };
     // A forced engine applies to the question that was asked, and not to this preliminary search.
-    let found = stored::find_or_recall(
-        Optimisation::new(problem.clone(), goal)?,
-        &Options { engine: None, will_count: false, ..unsharded(options) },
-    )?;
+    let optimisation = Optimisation::new(problem.clone(), goal)?;
+    let options = &Options { engine: None, will_count: false, ..unsharded(options) };
+    // No placement is needed here, unless it is to be verified or stored.
+    if !options.verify
+        && options.budget.checkpoint().is_none()
+        && let Some(problem) = optimisation.by_structure(options)?.and_then(|k| problem.with_k(k))
+    {
+        return Ok(Cow::Owned(problem));
+    }
+    let found = stored::find_or_recall(optimisation, options)?;
     if let Some(error) = found.stopped {
         return Err(error);
     }
@@ -170,13 +176,11 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
         let best = optimisation.by_reference(budget)?;
         (best.clone(), best.map(|(value, _)| value), None, None)
     } else {
-        budget.remark(|| {
-            format!(
-                "local search, and {} for the proof",
-                options
-                    .engine
-                    .map_or("branch and bound or a count".into(), |engine| format!("the {engine} engine"))
-            )
+        let optimum = optimisation.by_structure(options)?;
+        budget.remark(|| match (optimum, options.engine) {
+            (Some(_), _) => "local search for a placement".into(),
+            (None, Some(engine)) => format!("local search, and the {engine} engine for the proof"),
+            (None, None) => "local search, and branch and bound or a count for the proof".into(),
         });
         let compiled = compile(&optimisation.relaxed, Counted::EveryKind, budget)?;
         let line_cover = optimisation
@@ -193,6 +197,7 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
                     .filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
                 engine: options.engine,
                 counts_ways: options.will_count && budget.shards().is_none() && !options.verify,
+                optimum,
             },
             budget,
         );
@@ -201,7 +206,7 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
         };
         (bounds.best.map(|(value, slots)| (value, men(slots))), bounds.bound, bounds.stopped, bounds.ways)
     };
-    if let Some(refusal @ Error::Input(_)) = stopped {
+    if let Some(refusal @ (Error::Input(_) | Error::Disagreement(_))) = stopped {
         return Err(refusal);
     }
     if let Err(partial) = budget.check_whole() {

@@ -6,11 +6,12 @@ use super::Goal;
 use crate::algebra::Degrees;
 use crate::engine::reference;
 use crate::error::{Complaint, Result, field, phrase};
-use crate::model::{Compiled, MOST_CELLS};
+use crate::model::{Compiled, Counted, MOST_CELLS};
 use crate::plan::Objective;
 use crate::problem::{Extreme, Man, Problem, Quota, Rule, Score, Weights};
 use crate::question::Options;
 use crate::run::Budget;
+use crate::structure::{Task, best_numbers};
 
 /// The values of k are tried up to this, or up to [`LIMIT_ON_K_PER_CELL`] for each cell if that is more.
 const MIN_LIMIT_ON_K: u64 = 4096;
@@ -131,6 +132,44 @@ impl Optimisation {
             && given.is_empty()
             && targets.is_none();
         suits.then(|| self.relaxed.under_only(Rule::Peace))
+    }
+
+    /// The optimal value, if there is a placement and the problem's structure makes its polynomial cheap.
+    pub fn by_structure(&self, options: &Options) -> Result<Option<u64>> {
+        // The numbers of pieces must decide the value, and a greater total must make it greater.
+        let value_of: &dyn Fn(&[u32]) -> Option<u64> = match &self.measure {
+            _ if options.engine.is_some() => return Ok(None),
+            Measure::Pieces => &|numbers| Some(numbers.iter().copied().map(u64::from).sum()),
+            Measure::K(all)
+                if all
+                    .iter()
+                    .zip(0..)
+                    .all(|((k, quotas), index)| *k == index && self.has_k_of_one_kind(*k, quotas)) =>
+            {
+                &|numbers| {
+                    self.relaxed
+                        .army
+                        .iter()
+                        .position(|kind| kind.quota == Quota::ANY)
+                        .map(|kind| numbers[kind].into())
+                }
+            }
+            _ => return Ok(None),
+        };
+        let (Ok(generators), problem) = (self.relaxed.fixing(), &self.relaxed.unfixed()) else {
+            return Ok(None);
+        };
+        let Options { formulas, budget, .. } = options;
+        let task = Task { problem, generators: &generators, counted: Counted::EveryKind, formulas, budget };
+        Ok(best_numbers(&task, self.extreme)?.and_then(|all| value_of(all.first()?)))
+    }
+
+    /// Whether these quotas ask for exactly k of one kind, and for the same exact numbers of the others as ever.
+    fn has_k_of_one_kind(&self, k: u64, quotas: &[Quota]) -> bool {
+        let (free, fixed): (Vec<_>, Vec<_>) =
+            self.relaxed.army.iter().zip(quotas).partition(|(kind, _)| kind.quota == Quota::ANY);
+        matches!(free[..], [(_, quota)] if *quota == Quota::exactly(k))
+            && fixed.iter().all(|(kind, quota)| kind.quota == **quota && quota.least == quota.most)
     }
 
     /// The objective, in the planner's terms.

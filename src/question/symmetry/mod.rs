@@ -124,7 +124,7 @@ pub(super) fn kind_asked(
 }
 
 /// The polynomial of a problem's placements, or of their symmetry classes if the problem asks for those.
-pub(super) fn count_by_engines(
+pub(super) fn count_classes(
     problem: &Problem,
     counted: Counted,
     options: &Options,

@@ -1,0 +1,290 @@
+//! A rook with one leap, on a full rectangle, cylinder or torus, by inclusion and exclusion over the leaps' attacks
+//! (Spahn and Zeilberger, "Counting permutations where the difference between entries located r places apart can
+//! never be s", 2022).
+//!
+//! No two pieces share a row or a column, so any set of attacks joins the pieces into straight *chains*. The rows
+//! that are one leap apart form paths or cycles, and so do the columns. A chain is a tile on both, and the tiles must
+//! match by length. In general the states are therefore partitions. If the rows or the columns form just one path or
+//! cycle, tiles go there in any order, and only their number and their total length matter.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::One;
+use rustc_hash::FxHashMap;
+
+use super::{Offer, Task};
+use crate::algebra::Polynomial;
+use crate::error::Result;
+use crate::problem::{Mark, Offset, Problem, Vector};
+use crate::run::Budget;
+
+/// The steps for one pair of tilings in words, and for one product of large numbers beside a step for each word.
+/// Rough, hand-set values.
+const STEPS_PER_PAIR: f64 = 15.0;
+const STEPS_PER_PRODUCT: f64 = 100.0;
+/// What a partition takes in a map, and in the list that is made of it.
+const PARTITION_BYTES: usize = 200;
+/// More pieces, or more paths, are out of reach.
+const MOST_PIECES: usize = 1 << 13;
+const MOST_PATHS: usize = 1 << 10;
+
+/// The rows or the columns, as the leap joins them.
+#[derive(PartialEq, Eq)]
+struct Axis {
+    /// The length of each path or cycle.
+    lengths: Vec<usize>,
+    is_cyclic: bool,
+}
+
+struct Chains {
+    axes: [Axis; 2],
+    /// The number of slopes that a chain may have, which is 1 or 2.
+    slopes: u32,
+    /// The most pieces that are wanted, and that fit.
+    most: usize,
+}
+
+/// For each set of tiles, as a key: their total length, and the number of ways to lay them.
+type Tilings = Vec<(u128, usize, u128)>;
+
+pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
+    let (Problem { board, army, given, rules, restrictions, .. }, budget) = (task.problem, task.budget);
+    let ([kind], geometry) = (&army[..], &board.geometry) else { return None };
+    let reach = &kind.reach;
+    let is_rook = reach.lines().eq([(0, 1), (1, 0)].map(|(x, y)| Offset::from(Vector { x, y })));
+    let suits = is_rook
+        && (geometry.is_rectangle() && geometry.size() > 0 && board.tally(|mark| mark != Mark::Open) == 0)
+        && (reach.hops.is_empty() && reach.paths.is_empty())
+        && (given.is_empty() && restrictions.only.is_none() && task.generators.is_empty())
+        && rules.are_peace_alone();
+    let leaps = || reach.leaps.iter().filter(|leap| leap.x() != 0 && leap.y() != 0);
+    let lengths = |leap: &Offset| [leap.x(), leap.y()].map(|length| length.unsigned_abs() as usize);
+    let leap =
+        leaps().next().map(lengths).filter(|&first| suits && leaps().all(|leap| lengths(leap) == first))?;
+    let axis = |axis: usize| Axis::of(geometry.sides()[axis], leap[axis], geometry.wraps(axis));
+    let slopes =
+        [true, false].into_iter().filter(|&rises| leaps().any(|leap| (leap.x() * leap.y() > 0) == rises));
+    let most =
+        (kind.quota.most.min(geometry.rows().min(geometry.columns()) as u64) as usize).min(MOST_PIECES + 1);
+    let mut chains = Chains { axes: [axis(0)?, axis(1)?], slopes: slopes.count() as u32, most };
+    if chains.axes[1].lengths.len() == 1 {
+        chains.axes.swap(0, 1);
+    }
+    let (cost, least) = (chains.cost().filter(|_| most <= MOST_PIECES)?, kind.quota.least);
+    let sum = if chains.axes[0].lengths.len() == 1 { "their number and total length" } else { "partitions" };
+    let reason = format!("inclusion and exclusion over the chains of attacks by the leap, summed by {sum}");
+    Some(Offer::new("chains of leaps", reason, cost, move || chains.polynomial(least, budget).map(Some)))
+}
+
+fn falling(from: usize, factors: usize) -> BigInt {
+    (0..factors).fold(BigInt::one(), |product, factor| product * from.saturating_sub(factor))
+}
+
+impl Axis {
+    /// Returns `None` if a cycle is so short that a leap and its opposite agree.
+    fn of(side: usize, leap: usize, is_cyclic: bool) -> Option<Self> {
+        let paths = Some(if is_cyclic { side.gcd(&leap) } else { side.min(leap) })
+            .filter(|&paths| paths <= MOST_PATHS)?;
+        let lengths: Vec<usize> = (0..paths).map(|first| (side - first).div_ceil(paths)).collect();
+        (!is_cyclic || lengths[0] >= 3).then_some(Self { lengths, is_cyclic })
+    }
+
+    fn side(&self) -> usize {
+        self.lengths.iter().sum()
+    }
+
+    /// The ways to lay so many labelled tiles, which cover so many places, on one path or cycle.
+    fn layings(&self, length: usize, tiles: usize, covered: usize) -> BigInt {
+        let parts = tiles + length - covered;
+        if self.is_cyclic && tiles > 0 {
+            falling(parts - 1, tiles - 1) * length
+        } else {
+            falling(parts, tiles)
+        }
+    }
+
+    /// By the number of tiles and then by the places that they cover, the tilings with tiles of any length above 1.
+    fn tilings_by_number(&self, most: usize, budget: &Budget) -> Result<Vec<Vec<BigInt>>> {
+        let empty = || vec![vec![BigInt::ZERO; most + 1]; most / 2 + 1];
+        let mut all = empty();
+        all[0][0] = BigInt::one();
+        for &length in &self.lengths {
+            let earlier = std::mem::replace(&mut all, empty());
+            let cells = || {
+                (0..).zip(&earlier).flat_map(|(tiles, row)| {
+                    (0..).zip(row).map(move |(covered, ways)| (tiles, covered, ways))
+                })
+            };
+            let earlier: Vec<(usize, usize, &BigInt)> =
+                cells().filter(|cell| *cell.2 != BigInt::ZERO).collect();
+            for tiles in 0..=most.min(length) / 2 {
+                budget.check()?;
+                // The places of the tiles among the bare ones, times the ways to share out their lengths.
+                let mut ways = self.layings(length, tiles, 2 * tiles) / falling(tiles, tiles);
+                for covered in 2 * tiles..=if tiles == 0 { 0 } else { most.min(length) } {
+                    for &(more, further, other) in earlier.iter().filter(|cell| cell.1 + covered <= most) {
+                        all[tiles + more][covered + further] += other * &ways;
+                    }
+                    let parts = tiles + length - covered - usize::from(self.is_cyclic);
+                    ways = ways * (covered - tiles) * (length - covered)
+                        / ((covered + 1 - 2 * tiles) * parts.max(1));
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// The tilings by the multiset of their tiles. A key is the sum of the `places` of the tiles' lengths, where
+    /// the place 1 stands for a closed cycle.
+    fn tilings_by_partition(&self, places: &[u128], may_close: bool, budget: &Budget) -> Result<Tilings> {
+        let most = places.len() - 1;
+        let (mut all, mut lease) = (vec![(0, 0, 1)], budget.lease(0)?);
+        for &length in &self.lengths {
+            let mut own = Tilings::from_iter((may_close && length <= most).then_some((places[1], length, 1)));
+            // A partition with its number of tiles, its least tile, and the product of its multiplicities' factorials.
+            let mut pending = vec![(0, 0, 0, most.min(length), BigInt::one())];
+            while let Some((key, covered, tiles, longest, symmetries)) = pending.pop() {
+                let ways = self.layings(length, tiles, covered) / &symmetries;
+                own.push((key, covered, ways.try_into().expect("the offer has bounded the tilings")));
+                budget.check().and_then(|()| lease.grow(PARTITION_BYTES))?;
+                for tile in 2..=longest {
+                    for copies in 1..=(most.min(length) - covered) / tile {
+                        let (key, symmetries) =
+                            (key + places[tile] * copies as u128, &symmetries * falling(copies, copies));
+                        pending.push((key, covered + tile * copies, tiles + copies, tile - 1, symmetries));
+                    }
+                }
+            }
+            let mut sums = FxHashMap::<u128, (usize, u128)>::default();
+            for &(key, covered, ways) in &all {
+                for &(other, more, times) in own.iter().filter(|tiling| covered + tiling.1 <= most) {
+                    sums.entry(key + other).or_insert((covered + more, 0)).1 += ways * times;
+                }
+                budget.check().and_then(|()| lease.cover(PARTITION_BYTES * sums.capacity()))?;
+            }
+            all = sums.into_iter().map(|(key, (covered, ways))| (key, covered, ways)).collect();
+        }
+        Ok(all)
+    }
+}
+
+impl Chains {
+    /// The length of a chain that closes on itself, if there can be one.
+    fn closed_length(&self) -> Option<usize> {
+        let [rows, columns] = &self.axes;
+        Some(rows.lengths[0])
+            .filter(|&length| rows.is_cyclic && columns.is_cyclic && columns.lengths[0] == length)
+    }
+
+    /// The length of the tile that has this place in a key.
+    fn tile(&self, index: usize) -> usize {
+        if index == 1 { self.closed_length().unwrap_or(usize::MAX) } else { index.max(1) }
+    }
+
+    /// For each length of a tile, its place in a key of mixed radix. Returns `None` if keys outgrow their word.
+    fn places(&self) -> Option<Vec<u128>> {
+        let (mut places, mut place) = (vec![0], 1u128);
+        for index in 1..=self.most {
+            places.push(place);
+            place = place.checked_mul((self.most / self.tile(index) + 1) as u128)?;
+        }
+        Some(places)
+    }
+
+    fn cost(&self) -> Option<f64> {
+        let (most, [first, second]) = (self.most as f64, &self.axes);
+        let product = STEPS_PER_PRODUCT + most * most / 100.0;
+        if first.lengths.len() == 1 {
+            let tilings = |&length: &usize| (length as f64).min(most).powi(2) / 4.0;
+            return Some(
+                most * most * product * (1.0 + second.lengths[1..].iter().map(tilings).sum::<f64>() / 8.0),
+            );
+        }
+        self.places()?;
+        // This is Hardy and Ramanujan's estimate of the number of partitions.
+        let partitions = |length: usize| {
+            let n = (length as f64).min(most).max(1.0);
+            (std::f64::consts::PI * (2.0 * n / 3.0).sqrt()).exp() / (4.0 * n * 3f64.sqrt())
+        };
+        let mut cost = 10.0 * STEPS_PER_PRODUCT * partitions(self.most);
+        for axis in [first, second] {
+            // A tiling is known by the places that are joined to the next, which are fewer than the pieces.
+            let side = axis.side() as f64;
+            (side.min(most * (side + 1.0).log2()) < f64::from(u128::BITS - 1)).then_some(())?;
+            let before = |index: usize| partitions(axis.lengths[..index].iter().sum());
+            cost += STEPS_PER_PAIR
+                * (0..)
+                    .zip(&axis.lengths)
+                    .map(|(index, &length)| before(index) * partitions(length))
+                    .sum::<f64>();
+        }
+        Some(cost)
+    }
+
+    /// By the number of pieces: the signed number of ways to place them all in chains of at least two.
+    fn signed_chains(&self, budget: &Budget) -> Result<Vec<BigInt>> {
+        let ([first, second], mut sums) = (&self.axes, vec![BigInt::ZERO; self.most + 1]);
+        let sign = |attacks: usize| if attacks.is_multiple_of(2) { 1 } else { -1 };
+        if let [length] = first.lengths[..] {
+            let _lease = budget.lease(self.most.pow(2) * (64 + self.most / 4))?;
+            for (tiles, row) in second.tilings_by_number(self.most, budget)?.into_iter().enumerate() {
+                budget.check()?;
+                let mut ways =
+                    first.layings(length, tiles, 2 * tiles) * BigInt::from(self.slopes).pow(tiles as u32);
+                for (covered, tilings) in row.into_iter().enumerate().skip(2 * tiles) {
+                    sums[covered] += tilings * &ways * sign(covered - tiles);
+                    ways = ways * (length - covered)
+                        / (tiles + length - covered).saturating_sub(first.is_cyclic.into()).max(1);
+                }
+            }
+            if self.closed_length().is_some_and(|length| length <= self.most) {
+                sums[length] += BigInt::from(length * second.lengths.len()) * self.slopes * sign(length);
+            }
+            return Ok(sums);
+        }
+        let (places, may_close) =
+            (self.places().expect("the offer has checked this"), self.closed_length().is_some());
+        let rows = first.tilings_by_partition(&places, may_close, budget)?;
+        let columns =
+            (first != second).then(|| second.tilings_by_partition(&places, may_close, budget)).transpose()?;
+        let columns: Option<FxHashMap<u128, u128>> =
+            columns.map(|all| all.into_iter().map(|(key, _, ways)| (key, ways)).collect());
+        let _lease = budget.lease(2 * PARTITION_BYTES * rows.len())?;
+        for (mut key, covered, ways) in rows {
+            let Some(&other) = columns.as_ref().map_or(Some(&ways), |columns| columns.get(&key)) else {
+                continue;
+            };
+            let (mut term, mut attacks) = (BigInt::from(ways) * other, covered);
+            while key > 0 {
+                let index = places.partition_point(|&place| place <= key) - 1;
+                // Each tile takes a slope and one of the equal tiles on the other axis, and a closed one a rotation.
+                let choices = self.slopes as usize * if index == 1 { self.tile(index) } else { 1 };
+                let mut copies = 0;
+                while key >= places[index] {
+                    (key, copies) = (key - places[index], copies + 1);
+                    term *= choices * copies;
+                }
+                attacks -= if index == 1 { 0 } else { copies };
+            }
+            sums[covered] += term * sign(attacks);
+        }
+        Ok(sums)
+    }
+
+    /// The other pieces stand as rooks on the rows and columns that the chains leave.
+    fn polynomial(&self, least: u64, budget: &Budget) -> Result<Polynomial> {
+        let (sums, [rows, columns]) = (self.signed_chains(budget)?, self.axes.each_ref().map(Axis::side));
+        let mut counts = vec![BigInt::ZERO; self.most + 1];
+        for (chained, mut ways) in sums.into_iter().enumerate() {
+            budget.check()?;
+            for (single, count) in counts[chained..].iter_mut().enumerate() {
+                *count += &ways;
+                ways = ways * (rows - chained - single) * (columns - chained - single) / (single + 1);
+            }
+        }
+        let wanted = (0..).zip(counts).filter(|&(pieces, _)| u64::from(pieces) >= least);
+        Ok(wanted
+            .map(|(pieces, count)| (vec![pieces], BigUint::try_from(count).expect("a count is not negative")))
+            .collect())
+    }
+}
