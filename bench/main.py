@@ -7,6 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import cliffs
 import first_build
 import lasting
 import machine
@@ -30,13 +31,14 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--bin", type=Path, metavar="PATH", help="measure this binary; no build")
     parser.add_argument("--reach", action="store_true", help="find each family's largest n instead")
     parser.add_argument("--planner", action="store_true", help="audit the planner instead")
+    parser.add_argument("--cliffs", action="store_true", help="look for slow neighbours instead")
     parser.add_argument("--package", action="store_true", help="time the Python package instead")
     parser.add_argument(
         "--lasting", action="store_true", help="time checkpoints and shards instead"
     )
     parser.add_argument("--build", action="store_true", help="time a first build instead")
     options = parser.parse_intermixed_args()
-    options.surveys = options.reach or options.planner or options.lasting
+    options.surveys = options.reach or options.planner or options.lasting or options.cliffs
     for word in [] if options.surveys or options.build else options.words:
         if not select([word], options.full):
             hint = "add --full" if select([word], full=True) else "see --list"
@@ -95,6 +97,8 @@ def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
         meter = Meter(bezzel, Path(scratch))
         if options.reach:
             reach.survey(meter, options.words, say)
+        if options.cliffs:
+            cliffs.survey(meter, options.words, say)
         if options.lasting:
             lasting.survey(meter, options.words, say)
         return not options.planner or planner.audit(meter, options.words, say)

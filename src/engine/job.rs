@@ -255,6 +255,12 @@ pub(crate) trait Job: Sync {
         Vec::new()
     }
 
+    /// If a unit counts the completions of a partial placement, each for all its symmetric images: the slots that
+    /// are placed, and those that may be added.
+    fn partial_placement(&self, _unit: usize) -> Option<(Vec<Slot>, Vec<Slot>)> {
+        None
+    }
+
     /// Sums some units on one thread. Between units, the job may hand its sum so far to `share`, which saves
     /// it. The result is the part that has not been handed over.
     fn sum(

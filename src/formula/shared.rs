@@ -19,8 +19,8 @@ use crate::error::Result;
 use crate::problem::{Kind, Problem, Tiling};
 use crate::run::Budget;
 
-/// The accounts of so many families are kept.
-const MOST_FAMILIES: usize = 128;
+/// So many accounts of families are kept, and so many counts.
+const MOST_KEPT: usize = 128;
 
 /// For the flats, a board is a strip of fixed height if it is at most this high and more than so many times
 /// as long.
@@ -49,6 +49,7 @@ const RETRY_GROWTH: f64 = 4.0;
 pub(crate) struct Formulas {
     accounts: Arc<Mutex<Vec<Account>>>,
     small_boards: Arc<Mutex<SmallBoards>>,
+    counts: Arc<Mutex<Vec<(Problem, Polynomial)>>>,
 }
 
 /// A method of proof.
@@ -92,6 +93,19 @@ impl Formulas {
         self.small_boards.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The chess polynomial of a problem, if it has been kept for a formula to be interpolated from.
+    pub fn recall(&self, problem: &Problem) -> Option<Polynomial> {
+        let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        counts.iter().find(|(own, _)| own == problem).map(|(_, polynomial)| polynomial.clone())
+    }
+
+    pub fn remember(&self, problem: &Problem, polynomial: Polynomial) {
+        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        counts.retain(|(own, _)| own != problem);
+        counts.truncate(MOST_KEPT);
+        counts.insert(0, (problem.clone(), polynomial));
+    }
+
     fn with_account<T>(
         &self,
         Member { family, way, .. }: &Member,
@@ -109,7 +123,7 @@ impl Formulas {
         };
         let mut account = known.map_or_else(new, |index| accounts.remove(index));
         let result = action(&mut account);
-        accounts.truncate(MOST_FAMILIES);
+        accounts.truncate(MOST_KEPT);
         accounts.insert(0, account);
         result
     }

@@ -22,6 +22,7 @@ mod sample;
 mod targets;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unit_counts;
 
 use cases::Cases;
 pub(crate) use choose::Planner;

@@ -4,13 +4,15 @@
 //!
 //! Each draw first gets its number of pieces of each kind, with probabilities from the model's polynomial. A
 //! disconnected model divides those pieces between two halves, in proportion to the halves' counts. A
-//! connected model is left to its engine, if that can sample from its own tables. Otherwise we choose which
-//! slot of one clique is occupied, again in proportion to exact counts, and go on with the smaller model.
+//! connected model is left to its engine, if that can sample from its own tables. A search is split into
+//! units, of which each draw takes one in proportion to its count, and a short search lists its placements.
+//! Otherwise we choose which slot of one clique is occupied, again by exact counts, and go on with the smaller model.
 //! Draws are made in batches, so that draws which have made the same choices share the counts.
 //!
 //! Rejection sampling is tried first, for as long as a count would take. It needs no count, and suits a few
 //! pieces on a large board.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -18,9 +20,10 @@ use num_bigint::BigUint;
 use rand::Rng;
 use rustc_hash::FxHashMap;
 
+use super::unit_counts::UnitCounts;
 use super::{Plan, Planner};
 use crate::algebra::{Degrees, Polynomial, Powers, Random, weighted_choice};
-use crate::engine::Engine;
+use crate::engine::{Engine, Listed, Survey, lister};
 use crate::error::Result;
 use crate::model::{Cliques, Conflicts, Model, Part, Slot};
 use crate::run::{Budget, Poller};
@@ -33,6 +36,14 @@ const MOST_REJECTION_STEPS: f64 = 1e9;
 /// decides when rejection sampling gives up, so changing it changes the samples that a seed gives.
 const STEPS_PER_CONFLICT_TEST: usize = 10;
 
+/// The placements of a model are listed if it has at most so many slots, and about so many independent sets at most.
+/// Hand-set. Under test the lists are short, so that small problems take the other ways too.
+const MOST_LISTED_SLOTS: usize = 256;
+const MOST_LISTED: f64 = if cfg!(test) { 20.0 } else { 2e5 };
+
+/// The units of so many searches are kept from one batch to the next.
+const MOST_SEARCHES: usize = 2;
+
 /// An unfinished placement: its index in the batch, and the number of pieces of each kind that it still
 /// needs.
 type Draw = (usize, Powers);
@@ -41,14 +52,14 @@ type Draw = (usize, Powers);
 struct Task {
     within: Arc<Part>,
     slots: Vec<Slot>,
-    /// A slot of `within` that has just been added to all of these draws.
-    placed: Option<Slot>,
+    /// The slots of `within` that have just been added to all of these draws.
+    placed: Vec<Slot>,
     draws: Vec<Draw>,
 }
 
 impl Task {
     fn all_of(part: Arc<Part>, draws: Vec<Draw>) -> Self {
-        Self { slots: part.model.slots().collect(), within: part, placed: None, draws }
+        Self { slots: part.model.slots().collect(), within: part, placed: Vec::new(), draws }
     }
 }
 
@@ -58,14 +69,25 @@ pub(crate) struct Sampler {
     plan: Result<Plan>,
     /// The terms of the model's polynomial, once they are needed.
     terms: Option<Vec<(Powers, BigUint)>>,
+    /// The units of the longest searches, which serve every batch.
+    searches: Searches,
     engine: Option<Engine>,
     budget: Budget,
 }
 
+type Searches = Vec<(Model, Arc<UnitCounts>)>;
+
 impl Sampler {
     pub fn new(whole: Part, engine: Option<Engine>, budget: &Budget) -> Self {
         let plan = Planner::new(budget, engine, false).plan(&whole.model, &[]);
-        Self { whole: Arc::new(whole), plan, terms: None, engine, budget: budget.without_remarks() }
+        Self {
+            whole: Arc::new(whole),
+            plan,
+            terms: None,
+            searches: Vec::new(),
+            engine,
+            budget: budget.without_remarks(),
+        }
     }
 
     /// Fails if no allowed engine counts the model. Draws are then left to rejection sampling, which may be long.
@@ -101,8 +123,13 @@ impl Sampler {
             (placements.len()..number).map(|index| (index, weighted_choice(terms, random).clone())).collect();
         placements.resize(number, Vec::new());
         let tasks = vec![Task::all_of(Arc::clone(&self.whole), draws)];
-        let mut batch =
-            Batch { planner: Planner::new(&self.budget, self.engine, false), random, tasks, placements };
+        let mut batch = Batch {
+            planner: Planner::new(&self.budget, self.engine, false),
+            searches: &mut self.searches,
+            random,
+            tasks,
+            placements,
+        };
         while let Some(task) = batch.tasks.pop() {
             batch.fill(task)?;
         }
@@ -158,6 +185,7 @@ fn sample_by_rejection(
 /// The state of one batch of draws.
 struct Batch<'a> {
     planner: Planner<'a>,
+    searches: &'a mut Searches,
     random: &'a mut Random,
     tasks: Vec<Task>,
     placements: Vec<Vec<Slot>>,
@@ -174,7 +202,7 @@ impl Batch<'_> {
         };
         let window: Vec<Degrees> = (0..first.len()).map(hull).collect();
         slots.retain(|&slot| within.model.power(slot) <= window[within.model.kind(slot)].most);
-        let mut part = within.model.around(placed.as_slice(), slots);
+        let mut part = within.model.around(&placed, slots);
         part.origins.iter_mut().for_each(|slot| *slot = within.origins[*slot as usize]);
         part.model
             .tallies
@@ -200,7 +228,20 @@ impl Batch<'_> {
             let (left, right) = components.split_at(components.len() / 2);
             self.share(part.split(vec![left.concat(), right.concat()]), draws)?;
         } else if components.len() == 1 {
+            if let Some((_, units)) = self.searches.iter().find(|(model, _)| *model == part.model) {
+                self.choose_units(&Arc::new(part), &Arc::clone(units), draws);
+                return Ok(());
+            }
+            let Some(draws) = self.draw_from_list(&part, draws)? else { return Ok(()) };
             let (offer, _) = self.planner.choose(&part.model, 1)?;
+            if let Some(units) = UnitCounts::of(&part.model, &offer, self.planner.budget)?.map(Arc::new) {
+                // The first searches are the longest.
+                if self.searches.len() < MOST_SEARCHES {
+                    self.searches.push((part.model.clone(), Arc::clone(&units)));
+                }
+                self.choose_units(&Arc::new(part), &units, draws);
+                return Ok(());
+            }
             let targets: Vec<Powers> = draws.iter().map(|(_, powers)| powers.clone()).collect();
             let Some(drawn) = offer.method.draw(&part.model, &targets, self.random, self.planner.budget)
             else {
@@ -211,6 +252,58 @@ impl Batch<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Finishes the draws from a list of all the placements, or gives them back if that would be long.
+    fn draw_from_list(
+        &mut self,
+        Part { model, origins, .. }: &Part,
+        draws: Vec<Draw>,
+    ) -> Result<Option<Vec<Draw>>> {
+        if !model.has_only_conflicts()
+            || model.len() > MOST_LISTED_SLOTS
+            || Survey::of(model).placements() > MOST_LISTED
+        {
+            return Ok(Some(draws));
+        }
+        let mut counted = model.clone();
+        counted.tallies.iter_mut().for_each(|tally| tally.counted = true);
+        let (mut search, mut found) =
+            (lister(counted, &[], self.planner.budget)?, FxHashMap::<Powers, Vec<_>>::default());
+        for _ in 0..MOST_LISTED as usize {
+            match search.advance(self.planner.budget)? {
+                Listed::Placement => found
+                    .entry(model.powers(search.placement()))
+                    .or_default()
+                    .push(search.placement().to_vec()),
+                Listed::NotYet => {}
+                Listed::NoMore => {
+                    for (index, powers) in draws {
+                        let all = &found[&powers];
+                        let slots = &all[self.random.random_range(0..all.len() as u32) as usize];
+                        self.placements[index].extend(slots.iter().map(|&slot| origins[slot as usize]));
+                    }
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(draws))
+    }
+
+    /// Starts each draw with the pieces of a unit, and leaves a task for each start that is chosen.
+    fn choose_units(&mut self, part: &Arc<Part>, units: &UnitCounts, draws: Vec<Draw>) {
+        let mut chosen = BTreeMap::<_, Vec<Draw>>::new();
+        for draw in draws {
+            chosen.entry(units.choose(&part.model, &draw.1, self.random)).or_default().push(draw);
+        }
+        for (start, mut draws) in chosen {
+            let (placed, slots) = units.partial(&part.model, start);
+            for (index, powers) in &mut draws {
+                placed.iter().for_each(|&slot| powers[part.model.kind(slot)] -= part.model.power(slot));
+                self.placements[*index].extend(placed.iter().map(|&slot| part.origins[slot as usize]));
+            }
+            self.tasks.push(Task { within: Arc::clone(part), slots, placed, draws });
+        }
     }
 
     fn count(&self, model: &Model) -> Result<Polynomial> {
@@ -289,7 +382,7 @@ impl Batch<'_> {
                 self.tasks.push(Task {
                     within: Arc::clone(part),
                     slots: outside(&barred),
-                    placed: chosen,
+                    placed: Vec::from_iter(chosen),
                     draws,
                 });
                 continue;

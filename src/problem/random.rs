@@ -53,7 +53,7 @@ pub(crate) fn path() -> impl Strategy<Value = Part> {
 }
 
 /// A small range, which is often open at one end.
-fn range() -> impl Strategy<Value = Quota> {
+pub(crate) fn range() -> impl Strategy<Value = Quota> {
     let ranges = [
         (0, 0),
         (1, 1),

@@ -4,10 +4,6 @@ use super::{Offer, Task};
 use crate::formula::{Arrangement, Clusters, Member, Way, count_long_strip, is_long_strip};
 use crate::model::Counted;
 
-/// The clusters are weighed only if the largest board that they need is so many times smaller than the real one.
-/// Hand-set.
-const LEAST_SAVING: f64 = 1.5;
-
 /// The engines take longer on the real board than on a smaller one. So the clusters cost only so many steps for each
 /// cell of their boards, which is less than planning does. The same goes for each cell of a long strip.
 const NOMINAL_STEPS_PER_CELL: f64 = 100.0;
@@ -30,7 +26,9 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Vec<Offer<'a
     }
     if let Some(clusters) = Clusters::of(problem, generators) {
         let (largest, boards) = (clusters.largest_board(), clusters.boards());
-        let saves = LEAST_SAVING * largest as f64 <= cells || clusters.is_known(&formulas.small_boards());
+        // The cost of a count grows at least as the cells to the power of half the pieces.
+        let saves = (cells / largest as f64).powf(clusters.pieces().max(2) as f64 / 2.0) >= boards as f64
+            || clusters.is_known(&formulas.small_boards());
         let reason = format!(
             "the pieces act only nearby, so {boards} boards of at most {largest} cells give their clusters"
         );

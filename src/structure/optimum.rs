@@ -10,7 +10,7 @@ const MOST_STEPS: f64 = 6e10;
 
 /// For the fewest pieces, the polynomial is first cut off at this power, and then at one part in so many more each time.
 const FIRST_CUT: u64 = 4;
-const CUT_GROWTH_DIVISOR: u64 = 2;
+const CUT_GROWTH_DIVISOR: u64 = 3;
 
 /// The numbers of each kind in the placements that have the most pieces, or the fewest. Returns `None` if no method
 /// here is cheap. The task must count every kind.

@@ -1,6 +1,6 @@
 //! Chooses between the methods that see a problem's structure and the engines.
 
-use super::{Offer, Task, chains, few_pieces, reductions, twins};
+use super::{Offer, Task, few_pieces, full_board, low_strip, reductions, rook_and_leap, twins};
 use crate::algebra::{CompactSort, Polynomial};
 use crate::error::{Error, Result};
 use crate::formula::Member;
@@ -23,13 +23,13 @@ const LEAST_UNSAVED_GAIN: f64 = 1e3;
 
 /// The offers for a task, the cheapest first. `members` are its places in families.
 pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Result<Vec<Offer<'a>>> {
-    if !task.is_plain() {
-        return Ok(Vec::new());
+    let (mut offers, is_plain) = (Vec::from_iter(full_board::offer(task)), task.is_plain());
+    if is_plain {
+        offers.extend(few_pieces::offers(task, members));
+        offers.extend(twins::offer(task).into_iter().chain(rook_and_leap::offers(task)));
     }
-    let mut offers = few_pieces::offers(task, members);
-    offers.extend(twins::offer(task).into_iter().chain(chains::offer(task)));
-    if offers.iter().all(|offer| offer.cost > planning_steps(task)) {
-        offers.extend(reductions::offer(task)?);
+    if is_plain && offers.iter().all(|offer| offer.cost > planning_steps(task)) {
+        offers.extend(reductions::offer(task)?.into_iter().chain(low_strip::offer(task)));
     }
     offers.retain(|offer| offer.cost <= MOST_STEPS);
     offers.compact_sort_by(|a, b| a.cost.total_cmp(&b.cost));

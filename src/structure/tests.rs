@@ -5,6 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use super::rook_and_leap::{chains, used_columns};
 use super::*;
 use crate::algebra::Extreme;
 use crate::engine::reference;
@@ -131,6 +132,13 @@ fn rook_and_leap(longest: usize) -> impl Strategy<Value = Problem> {
     )
 }
 
+fn rook_with_leaps() -> impl Strategy<Value = Piece> {
+    let leap = (select(vec![Part::Step as fn(_) -> _, Part::Leaper]), -3..=3i64, 1..=3i64)
+        .prop_map(|(part, x, y)| part(Vector { x, y }));
+    vec(leap, 0..=2)
+        .prop_map(|leaps| Piece::new("rook and leaps", &[&leaps[..], Orthodox::Rook.parts()].concat()))
+}
+
 /// Moves a problem to a larger box, with a few closed cells and its given pieces, and often with their images.
 fn enlarged(
     problems: impl Strategy<Value = Problem>,
@@ -219,6 +227,42 @@ proptest! {
     #[test]
     fn chains_on_small_boards(problem in rook_and_leap(6)) {
         with_task(&problem, &[], Counted::EveryKind, |task| agrees(task, chains::offer(task), by_reference));
+    }
+
+    #[test]
+    fn used_columns_on_any_cells(problem in random::problem(6, 1, rook_with_leaps())) {
+        let mut problem = problem;
+        let geometry = &problem.board.geometry;
+        problem.army[0].quota = Quota::exactly(geometry.rows().min(geometry.columns()) as u64);
+        with_task(&problem, &[], Counted::EveryKind, |task| agrees(task, used_columns::offer(task), by_engines));
+    }
+
+    #[test]
+    fn low_strips(problem in random::problem(2, 2, rook_with_leaps()), ride in (-2..=2i64, 1..=2i64), height in 1..=4usize, length in 10..50usize, is_upright: bool) {
+        let geometry = if is_upright { Geometry::flat(length, height) } else { Geometry::flat(height, length) };
+        let riding = |kind: &Kind| {
+            let parts = [kind.piece.parts(), &[Part::Line(Vector { x: ride.0, y: ride.1 })]].concat();
+            Kind::new(Piece::new("rider", &parts), kind.quota, &geometry)
+        };
+        let problem = Problem::plain(Board::open(geometry.clone()), problem.army.iter().map(riding).collect());
+        let problem = if problem.army.len() > 1 { random::thinned(problem, 3) } else { problem };
+        with_task(&problem, &[], Counted::EveryKind, |task| agrees(task, low_strip::offer(task), by_engines));
+    }
+
+    #[test]
+    fn connected_rooks(rows in 1..=3usize, columns in 1..=4usize, rule in select(vec![Rule::Any, Rule::Cover, Rule::Guard])) {
+        let problem = Problem::parse(&format!("{rows}x{columns}"), "rooks").unwrap().with_rules(&[rule, Rule::Connected]);
+        with_task(&problem, &[], Counted::WhereNeeded, |task| agrees(task, Some(full_board::offer(task).unwrap()), by_reference));
+    }
+
+    #[test]
+    fn rooks_with_quotas(problem in random::problem(5, 1, random::orthodox(&[Orthodox::Rook])), sets in vec((any::<[u32; 2]>(), random::range()), 1..=2)) {
+        let (mut problem, formulas, budget) = (problem, &Formulas::default(), &Budget::default());
+        for ([a, b], range) in sets {
+            problem.add_quota(problem.board.geometry.cells().filter(|cell| (a & b) >> (cell.0 % 32) & 1 == 1).collect(), range);
+        }
+        let task = Task { problem: &problem, generators: &[], counted: Counted::EveryKind, formulas, budget };
+        agrees(&task, full_board::offer(&task), by_reference);
     }
 
     #[test]

@@ -176,6 +176,11 @@ impl Job for Rows<'_> {
         self.starts.marks()
     }
 
+    fn partial_placement(&self, unit: usize) -> Option<(Vec<Slot>, Vec<Slot>)> {
+        let start = &self.starts.list[unit];
+        Some((start.placed.clone(), start.free(self.model, &self.adjacency).iter().collect()))
+    }
+
     fn sum(
         &self,
         units: &mut dyn Iterator<Item = usize>,

@@ -141,6 +141,12 @@ impl Job for Search {
         self.order.iter().map(|&slot| slot.into()).chain(self.starts.marks()).collect()
     }
 
+    fn partial_placement(&self, unit: usize) -> Option<(Vec<Slot>, Vec<Slot>)> {
+        let (start, original) = (&self.starts.list[unit], |slot: Slot| self.order[slot as usize]);
+        let free = start.free(&self.model, &self.adjacency);
+        Some((start.placed.iter().copied().map(original).collect(), free.iter().map(original).collect()))
+    }
+
     fn sum(
         &self,
         units: &mut dyn Iterator<Item = usize>,

@@ -66,6 +66,11 @@ impl<'a> Clusters<'a> {
         self.bands.widenings().iter().map(|widening| self.bands.cells(widening)).max().unwrap_or(0)
     }
 
+    /// The most pieces that are not given.
+    pub fn pieces(&self) -> usize {
+        self.armies.pieces()
+    }
+
     pub fn boards(&self) -> usize {
         self.bands.widenings().len()
     }

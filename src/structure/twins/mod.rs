@@ -10,7 +10,6 @@ mod roles;
 mod schedule;
 mod sum;
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use graph::{Bundles, Graph};
@@ -23,8 +22,8 @@ use crate::algebra::{Degrees, Polynomial, Powers, Truncated, Truncation};
 use crate::error::Result;
 use crate::problem::{Cell, Man, Problem, Symmetry};
 
-/// The most coefficients that a state may have.
-const MOST_TERMS: usize = 1 << 16;
+/// The most words that the polynomial of a state may have.
+const MOST_WORDS: usize = 1 << 20;
 /// The steps for each cell to make the graph of one case and its schedules. A rough, hand-set value.
 const STEPS_PER_CELL: f64 = 250.0;
 /// The steps to test whether a case is the least of its images, for each symmetry. A rough, hand-set value.
@@ -45,7 +44,12 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
         let most = army[kind].quota.most.saturating_sub(placed[kind].into()).min(capacity);
         if task.counts(kind) { most as u32 } else { 0 }
     };
-    let truncation = Truncation::new(roles.riders.iter().map(top).collect(), MOST_TERMS)?;
+    // A placement is a choice of a kind or none for each cell, and also a choice of a slot or none for each piece.
+    let (open, kinds) = (roles.open_cells() as f64, roles.riders.len() as f64);
+    let pieces =
+        roles.riders.iter().map(|&kind| army[kind].quota.most).fold(0, u64::saturating_add).min(capacity);
+    let bits = (open * (kinds + 1.0).log2()).min(pieces as f64 * (open * kinds + 1.0).log2());
+    let truncation = Truncation::new(roles.riders.iter().map(top).collect(), bits as usize + 2, MOST_WORDS)?;
     let weights =
         Weights::new(&roles, truncation, roles.riders.iter().map(|&kind| task.counts(kind)).collect());
     let (cells, others) = (board.geometry.size() as f64, roles.others.iter());
@@ -156,13 +160,12 @@ impl Counter<'_> {
                 let sum = self.weights.sum(&steps, &self.bundles, budget)?;
                 self.sums.insert(steps.clone(), sum);
             }
-            for (index, coefficient) in self.sums[&steps].iter().enumerate() {
+            for (own, ways) in self.weights.truncation.terms(&self.sums[&steps]) {
                 let mut powers = numbers.clone();
-                let riders = self.roles.riders.iter().zip(self.weights.truncation.powers(index));
+                let riders = self.roles.riders.iter().zip(own);
                 riders.for_each(|(&kind, power)| powers[kind] += power);
                 if Degrees::admit(&window, &powers) {
-                    let ways = BigUint::try_from(coefficient * copies).expect("a count is not negative");
-                    total.add_term(powers, ways);
+                    total.add_term(powers, ways * copies);
                 }
             }
         }

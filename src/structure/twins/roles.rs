@@ -138,9 +138,13 @@ impl<'a> Roles<'a> {
         Some(cells)
     }
 
+    pub fn open_cells(&self) -> usize {
+        self.bare.iter().filter(|cell| cell.is_open).count()
+    }
+
     /// An upper bound on the number of riders.
     pub fn capacity(&self) -> u64 {
-        let open = self.bare.iter().filter(|cell| cell.is_open).count() as u64;
+        let open = self.open_cells() as u64;
         if !self.is_peace {
             return open;
         }

@@ -9,22 +9,21 @@
 //! - *Paired* with one other line, and the cell between them holds the only piece of both. Under peace every piece
 //!   stands so. Under `guard` such a piece is not attacked, and the pair has a negative weight, which cancels it.
 
-use num_bigint::BigInt;
-use num_traits::One;
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::graph::{Bundles, Label};
 use super::roles::Roles;
 use super::schedule::Step;
-use crate::algebra::dense::bytes;
 use crate::algebra::{Truncated, Truncation};
 use crate::error::Result;
 use crate::run::Budget;
 
-/// The steps of one move from a state, and of one product of two coefficients beside a step for each word. Rough,
-/// hand-set values.
+/// The steps of one move from a state, and of one product of two coefficients beside a step for each word. They
+/// were fitted to rooks under `cover` and `guard` on 20 to 50 rows.
 const STEPS_PER_MOVE: f64 = 150.0;
-const STEPS_PER_PRODUCT: f64 = 25.0;
+const STEPS_PER_PRODUCT: f64 = 2.0;
 /// What a state takes in a map, beside its coefficients.
 const STATE_BYTES: usize = 160;
 
@@ -37,13 +36,14 @@ const SHARED: usize = 2;
 /// What the pieces weigh. The variables are the kinds of rider.
 pub(super) struct Weights {
     pub truncation: Truncation,
+    one: Truncated,
     /// For each variable, whether it counts its pieces, or is set to 1.
     is_counted: Vec<bool>,
     /// The variables of each colour in which a line may be shared.
     colours: Vec<Vec<usize>>,
     has_targets: bool,
     /// The sign of a pair, or 0 if lines are never paired.
-    pair_sign: i64,
+    pair_sign: i32,
     /// By a label and a colour: the powers of the weight of a bundle between two shared lines.
     shared_powers: FxHashMap<(Label, usize), Vec<Truncated>>,
 }
@@ -56,20 +56,27 @@ impl Weights {
             (_, true) => variables.map(|variable| vec![variable]).collect(),
             (_, false) => vec![variables.collect()],
         };
-        let pair_sign = i64::from(roles.is_peace) - i64::from(roles.is_guard);
+        let pair_sign = i32::from(roles.is_peace) - i32::from(roles.is_guard);
         let has_targets = roles.problem.rules.want_covers();
-        Self { truncation, is_counted, colours, has_targets, pair_sign, shared_powers: FxHashMap::default() }
+        Self {
+            one: truncation.one(),
+            truncation,
+            is_counted,
+            colours,
+            has_targets,
+            pair_sign,
+            shared_powers: FxHashMap::default(),
+        }
     }
 
-    fn add_orbit(&self, sum: &mut Truncated, variable: usize, size: u32, sign: i64) {
-        self.truncation.add_power(sum, variable, size * u32::from(self.is_counted[variable]), sign);
+    fn add_orbit(&self, sum: &mut Truncated, variable: usize, size: u32) {
+        self.truncation.add_power(sum, variable, size * u32::from(self.is_counted[variable]));
     }
 
     fn of_pair(&self, bundles: &Bundles, label: Label) -> Truncated {
         let mut sum = Truncated::new();
         for &size in &bundles.get(label).alone {
-            (0..self.is_counted.len())
-                .for_each(|variable| self.add_orbit(&mut sum, variable, size, self.pair_sign));
+            (0..self.is_counted.len()).for_each(|variable| self.add_orbit(&mut sum, variable, size));
         }
         sum
     }
@@ -78,13 +85,16 @@ impl Weights {
     fn prepare(&mut self, bundles: &Bundles, label: Label, colour: usize, exponent: u32) {
         let mut powers = self.shared_powers.remove(&(label, colour)).unwrap_or_else(|| {
             let with_orbit = |product: Truncated, &size: &u32| {
-                let mut choices = vec![BigInt::one()];
+                let mut choices = self.truncation.one();
                 self.colours[colour]
                     .iter()
-                    .for_each(|&variable| self.add_orbit(&mut choices, variable, size, 1));
+                    .for_each(|&variable| self.add_orbit(&mut choices, variable, size));
                 self.truncation.product(&product, &choices)
             };
-            vec![vec![BigInt::one()], bundles.get(label).shared.iter().fold(vec![BigInt::one()], with_orbit)]
+            vec![
+                self.truncation.one(),
+                bundles.get(label).shared.iter().fold(self.truncation.one(), with_orbit),
+            ]
         });
         while powers.len() <= exponent as usize {
             powers.push(self.truncation.product(&powers[powers.len() - 1], &powers[1]));
@@ -96,8 +106,8 @@ impl Weights {
     pub fn cost(&self, steps: &[Step]) -> f64 {
         let (terms, conditions) =
             (self.truncation.len() as f64, self.colours.len() + usize::from(self.pair_sign != 0));
-        let (mut cost, mut edges) = (0.0, 0.0);
-        for (turn, step) in steps.iter().enumerate() {
+        let (mut cost, words) = (0.0, self.truncation.words as f64);
+        for step in steps {
             let states = |size: u32| {
                 let splits: f64 =
                     (1..=conditions as u32).map(|i| f64::from(size + i) / f64::from(i)).product();
@@ -105,19 +115,16 @@ impl Weights {
             };
             let neighbours = step.classes.iter().filter(|class| class.label != 0);
             let degree = f64::from(neighbours.map(|class| class.size).sum::<u32>());
-            edges += degree;
-            let bits = if self.colours.is_empty() { 4.0 * turn as f64 } else { edges };
-            let bits = if self.is_counted.contains(&false) { bits } else { bits.min(10.0 * terms) };
             let products = terms * (1.0 + self.colours.len() as f64 * degree.min(terms) / 4.0);
             cost += step.classes.iter().map(|class| states(class.size)).product::<f64>()
                 * (2 + conditions) as f64
-                * (STEPS_PER_MOVE + products * (STEPS_PER_PRODUCT + bits / 64.0) / 2.0);
+                * (STEPS_PER_MOVE + products * (STEPS_PER_PRODUCT + words) / 3.0);
         }
         cost
     }
 
     pub fn sum(&mut self, steps: &[Step], bundles: &Bundles, budget: &Budget) -> Result<Truncated> {
-        let mut layer = FxHashMap::from_iter([(Vec::new(), vec![BigInt::one()])]);
+        let mut layer = FxHashMap::from_iter([(Vec::new(), self.truncation.one())]);
         let mut lease = budget.lease(0)?;
         for step in steps {
             for colour in 0..self.colours.len() {
@@ -132,7 +139,7 @@ impl Weights {
                     self.truncation.add_product(next.entry(state).or_default(), value, factor, times);
                 });
                 // The next layer is taken to be twice as large as this one.
-                held += 3 * (STATE_BYTES + bytes(value));
+                held += 3 * (STATE_BYTES + size_of_val(&value[..]));
                 budget.check().and_then(|()| lease.cover(held))?;
             }
             layer = next;
@@ -148,12 +155,12 @@ impl Weights {
         bundles: &Bundles,
         pairs: &[Truncated],
         state: &[u32],
-        visit: &mut dyn FnMut(Vec<u32>, &[BigInt], i64),
+        visit: &mut dyn FnMut(Vec<u32>, &[u64], i32),
     ) {
         let width = SHARED + self.colours.len();
         let classes = || step.classes.iter().zip(state.chunks_exact(width));
         // The vertex adds 1 to the number `own` of its class, and may pair with a member of the class `mate`.
-        let mut go = |own: Option<usize>, mate: Option<usize>, factor: &[BigInt], times: i64| {
+        let mut go = |own: Option<usize>, mate: Option<usize>, factor: &[u64], times: i32| {
             let mut next = vec![0; width * step.partners.len()];
             for (index, (class, numbers)) in classes().enumerate() {
                 let is_mate = u32::from(mate == Some(index));
@@ -178,26 +185,32 @@ impl Weights {
                 visit(next, factor, times);
             }
         };
-        let (one, void) = (&[BigInt::one()], -(self.colours.len() as i64));
+        let (one, void) = (&self.one, -(self.colours.len() as i32));
         let bares_a_target = bundles.get(step.loops).is_target
             || classes().any(|(class, numbers)| numbers[HAS_EMPTY] > 0 && bundles.get(class.label).is_target);
-        go(self.has_targets.then_some(HAS_EMPTY), None, one, (!bares_a_target).into());
-        go(None, None, one, void);
+        let joins_empty =
+            |own: usize| classes().any(|(class, numbers)| class.next == Some(own) && numbers[HAS_EMPTY] > 0);
+        if self.has_targets && step.own.is_some_and(|own| !joins_empty(own)) {
+            go(Some(HAS_EMPTY), None, one, (!bares_a_target).into());
+            go(None, None, one, void);
+        } else {
+            go(None, None, one, void + i32::from(!bares_a_target));
+        }
         for colour in 0..self.colours.len() {
             let power =
                 |label: Label, exponent: u32| &self.shared_powers[&(label, colour)][exponent as usize];
-            let mut factor = power(step.loops, 1).clone();
-            for (class, numbers) in classes().filter(|(class, _)| class.label != 0) {
-                factor = self.truncation.product(power(class.label, numbers[SHARED + colour]), &factor);
-            }
+            let exponents = classes().map(|(class, numbers)| (class.label, numbers[SHARED + colour]));
+            let powers = exponents.chain([(step.loops, 1)]).filter(|&(label, _)| label != 0);
+            let powers = powers.map(|(label, exponent)| Cow::Borrowed(&power(label, exponent)[..]));
+            let factor = powers.reduce(|a, b| self.truncation.product(&a, &b).into()).unwrap_or(one.into());
             go(Some(SHARED + colour), None, &factor, 1);
         }
         go(Some(WAITING), None, one, 1);
         for (index, pair) in pairs.iter().enumerate().filter(|(_, pair)| !pair.is_empty()) {
             match state.get(index * width + WAITING) {
                 Some(0) => {}
-                Some(&waiting) => go(None, Some(index), pair, waiting.into()),
-                None => go(None, None, pair, 1),
+                Some(&waiting) => go(None, Some(index), pair, self.pair_sign * waiting as i32),
+                None => go(None, None, pair, self.pair_sign),
             }
         }
     }

@@ -7,16 +7,17 @@
 //! match by length. In general the states are therefore partitions. If the rows or the columns form just one path or
 //! cycle, tiles go there in any order, and only their number and their total length matter.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
 use rustc_hash::FxHashMap;
 
-use super::{Offer, Task};
-use crate::algebra::Polynomial;
+use super::peaceful_rook;
 use crate::error::Result;
-use crate::problem::{Mark, Offset, Problem, Vector};
+use crate::problem::{Kind, Mark, Offset, Problem};
 use crate::run::Budget;
+use crate::structure::rooks::with_free_rooks;
+use crate::structure::{Offer, Task};
 
 /// The steps for one pair of tilings in words, and for one product of large numbers beside a step for each word.
 /// Rough, hand-set values.
@@ -47,16 +48,11 @@ struct Chains {
 /// For each set of tiles, as a key: their total length, and the number of ways to lay them.
 type Tilings = Vec<(u128, usize, u128)>;
 
-pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
-    let (Problem { board, army, given, rules, restrictions, .. }, budget) = (task.problem, task.budget);
-    let ([kind], geometry) = (&army[..], &board.geometry) else { return None };
-    let reach = &kind.reach;
-    let is_rook = reach.lines().eq([(0, 1), (1, 0)].map(|(x, y)| Offset::from(Vector { x, y })));
-    let suits = is_rook
-        && (geometry.is_rectangle() && geometry.size() > 0 && board.tally(|mark| mark != Mark::Open) == 0)
-        && (reach.hops.is_empty() && reach.paths.is_empty())
-        && (given.is_empty() && restrictions.only.is_none() && task.generators.is_empty())
-        && rules.are_peace_alone();
+pub(in crate::structure) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
+    let (task, Problem { board, given, restrictions, .. }) = (*task, task.problem);
+    let (kind @ Kind { reach, .. }, geometry) = (peaceful_rook(&task)?, &board.geometry);
+    let suits =
+        board.tally(|mark| mark != Mark::Open) == 0 && given.is_empty() && restrictions.only.is_none();
     let leaps = || reach.leaps.iter().filter(|leap| leap.x() != 0 && leap.y() != 0);
     let lengths = |leap: &Offset| [leap.x(), leap.y()].map(|length| length.unsigned_abs() as usize);
     let leap =
@@ -70,10 +66,12 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
     if chains.axes[1].lengths.len() == 1 {
         chains.axes.swap(0, 1);
     }
-    let (cost, least) = (chains.cost().filter(|_| most <= MOST_PIECES)?, kind.quota.least);
+    let cost = chains.cost().filter(|_| most <= MOST_PIECES)?;
     let sum = if chains.axes[0].lengths.len() == 1 { "their number and total length" } else { "partitions" };
     let reason = format!("inclusion and exclusion over the chains of attacks by the leap, summed by {sum}");
-    Some(Offer::new("chains of leaps", reason, cost, move || chains.polynomial(least, budget).map(Some)))
+    Some(Offer::new("chains of leaps", reason, cost, move || {
+        with_free_rooks(&task, chains.signed_chains(task.budget)?).map(Some)
+    }))
 }
 
 fn falling(from: usize, factors: usize) -> BigInt {
@@ -269,22 +267,5 @@ impl Chains {
             sums[covered] += term * sign(attacks);
         }
         Ok(sums)
-    }
-
-    /// The other pieces stand as rooks on the rows and columns that the chains leave.
-    fn polynomial(&self, least: u64, budget: &Budget) -> Result<Polynomial> {
-        let (sums, [rows, columns]) = (self.signed_chains(budget)?, self.axes.each_ref().map(Axis::side));
-        let mut counts = vec![BigInt::ZERO; self.most + 1];
-        for (chained, mut ways) in sums.into_iter().enumerate() {
-            budget.check()?;
-            for (single, count) in counts[chained..].iter_mut().enumerate() {
-                *count += &ways;
-                ways = ways * (rows - chained - single) * (columns - chained - single) / (single + 1);
-            }
-        }
-        let wanted = (0..).zip(counts).filter(|&(pieces, _)| u64::from(pieces) >= least);
-        Ok(wanted
-            .map(|(pieces, count)| (vec![pieces], BigUint::try_from(count).expect("a count is not negative")))
-            .collect())
     }
 }
