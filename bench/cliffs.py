@@ -27,7 +27,9 @@ def neighbours(problem: str) -> list[str | None]:
     options = dashes + rest
     name = next(word for word in army if re.match("[a-z]{4}", word) and word != "white")
     piece = re.sub("s$", "", name)
-    given = shlex.quote(f"white {piece}:c2" if "white" in army else f"{piece}:c2")
+    # The cell in the second row and the third column.
+    square = f"c{int(re.findall('[0-9]+', board)[0]) - 1}"
+    given = shlex.quote(f"white {piece}:{square}" if "white" in army else f"{piece}:{square}")
     wider = re.sub(r"\d+$", lambda side: str(int(side[0]) + 1), board)
     other = "1 knight" if piece == "king" else "1 king"
     is_fixed = "--fixed" in options

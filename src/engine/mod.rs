@@ -23,7 +23,8 @@ mod transfer;
 mod vector;
 
 pub(crate) use bound::{
-    FeasibilitySearch, LocalSearch, best_assignment, count_by_sum, most_by_matching, orbit_representatives,
+    FeasibilitySearch, FractionalSearch, LocalSearch, best_assignment, count_by_sum, most_by_matching,
+    orbit_representatives,
 };
 pub(crate) use enumerator::{Enumerator, Listed};
 pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};

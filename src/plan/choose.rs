@@ -56,7 +56,7 @@ pub(crate) struct Planner<'a> {
     /// The engines that may not be chosen, because the caller runs them already.
     excluded: &'static [Engine],
     /// The cost of the caller's own way to the answer. No dry run looks for a plan that is dearer.
-    cost_to_beat: f64,
+    cost_to_beat: Cell<f64>,
     /// Whether each leaf also keeps its second cheapest method, for verifying.
     pub keeps_runner_up: bool,
     /// The number of shards that share the units, if the plan is for a checkpoint or an estimate.
@@ -75,7 +75,7 @@ impl<'a> Planner<'a> {
             budget,
             forced,
             excluded: &[],
-            cost_to_beat: f64::INFINITY,
+            cost_to_beat: Cell::new(f64::INFINITY),
             keeps_runner_up,
             shards: None,
             optimal: None,
@@ -97,7 +97,13 @@ impl<'a> Planner<'a> {
 
     /// Makes plans that compete with some engines, on which the caller is spending `cost_to_beat` steps.
     pub(super) fn against(self, engines: &'static [Engine], cost_to_beat: f64) -> Self {
-        Self { excluded: engines, cost_to_beat, ..self }
+        Self { excluded: engines, cost_to_beat: Cell::new(cost_to_beat), ..self }
+    }
+
+    /// Makes the next plans for a caller that has a way of its own, of so many steps.
+    pub fn competing_with(&self, cost_to_beat: f64) -> &Self {
+        self.cost_to_beat.set(cost_to_beat);
+        self
     }
 
     /// Makes plans that do not visit every placement, for a caller that can do so in `cost_to_beat` steps.
@@ -109,7 +115,12 @@ impl<'a> Planner<'a> {
     pub(super) fn leaf(&self, model: Model, copies: u32) -> Result<Plan> {
         let takes_blockers = matches!(self.forced, Some(Engine::Bound | Engine::Frontier));
         if let Some((kind, least_cost)) = Cases::blocking_kind(&model).filter(|_| !takes_blockers) {
-            let frontier = Planner { forced: Some(Engine::Frontier), remarks: self.remarks.clone(), ..*self };
+            let frontier = Planner {
+                forced: Some(Engine::Frontier),
+                remarks: self.remarks.clone(),
+                cost_to_beat: self.cost_to_beat.clone(),
+                ..*self
+            };
             if self.forced.is_none()
                 && self.allows(Engine::Frontier)
                 && frontier.beats_cases(&model, least_cost)
@@ -220,7 +231,7 @@ impl<'a> Planner<'a> {
         };
         let least_cost = |offers: &[Offer]| {
             let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
-            allowed.map(effective_cost).fold(self.cost_to_beat, f64::min)
+            allowed.map(effective_cost).fold(self.cost_to_beat.get(), f64::min)
         };
         let cheapest = least_cost(&offers);
         // A sweep's estimate can be far too high, so before a long run a losing sweep gets a dry run.
@@ -287,8 +298,10 @@ impl<'a> Planner<'a> {
                 && self.allows(Engine::Frontier)
                 && !is_thorough
             {
-                survey.cost_to_beat =
-                    offers.iter().map(|offer| offer.cost).fold(self.cost_to_beat.min(estimating), f64::min);
+                survey.cost_to_beat = offers
+                    .iter()
+                    .map(|offer| offer.cost)
+                    .fold(self.cost_to_beat.get().min(estimating), f64::min);
                 let quick = Engine::Frontier.offers(survey, budget).unwrap_or_default();
                 offers.extend(quick.into_iter().filter(|offer| offer.cost < survey.cost_to_beat));
             }

@@ -1,15 +1,15 @@
 //! Decides whether a model has a placement, by an algorithm portfolio.
 //!
-//! No one method is best on all models, so three take turns, each with a limit on its steps: branch and
-//! bound, an exact count, and backtracking with restarts. The caller raises the limit until one of them
-//! decides. The two searches resume where they stopped. The count cannot pause, so it begins only once its
+//! No one method is best on all models, so four take turns, each with a limit on its steps: branch and
+//! bound, an exact count, backtracking with restarts, and for riders a search by prices. The caller raises the limit
+//! until one of them decides. The searches resume where they stopped. The count cannot pause, so it begins only once its
 //! estimated cost is within reach.
 
 use rand::SeedableRng;
 
 use super::{Planner, Sampler};
 use crate::algebra::Random;
-use crate::engine::{Engine, Enumerator, FeasibilitySearch, Found, Listed, Lister, sat};
+use crate::engine::{Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, sat};
 use crate::error::{Error, Result};
 use crate::model::{Model, Part};
 use crate::run::Budget;
@@ -22,6 +22,11 @@ const STEPS_PER_SAT_CONFLICT: usize = 2000;
 
 /// Backtracking with restarts gets the limit on steps divided by this. Hand-set.
 const RESTARTS_DIVISOR: usize = 8;
+
+/// The search by prices is set up once that takes at most so many times the limit on steps. Where it suits, it is
+/// mostly the best method, and gets the limit times the second number. Both are hand-set.
+const SETUP_ALLOWANCE: usize = 8;
+const FRACTIONAL_FAVOUR: usize = 8;
 
 /// One decision problem, with the state of each method that works on it.
 pub(super) struct Portfolio {
@@ -36,6 +41,8 @@ pub(super) struct Portfolio {
     count_refusal: Option<Error>,
     /// Backtracking with restarts, which takes only models whose constraints are all conflicts.
     lister: Option<Lister>,
+    /// The search by prices, once the limit has repaid its setup. The inner `None` says that it does not suit.
+    fractional: Option<Option<FractionalSearch>>,
 }
 
 /// Separates two sorts of error. The outer one ends the whole question. The inner one says only that this
@@ -49,7 +56,7 @@ fn defer_refusal<T>(result: Result<T>) -> Result<Result<T>> {
 
 impl Portfolio {
     pub fn new(part: Part, engine: Option<Engine>, excluded: &'static [Engine]) -> Self {
-        Self { part, engine, excluded, search: None, count_refusal: None, lister: None }
+        Self { part, engine, excluded, search: None, count_refusal: None, lister: None, fractional: None }
     }
 
     /// Works on the problem for about `steps` more steps. The slots of a placement are numbered as in the
@@ -87,6 +94,16 @@ impl Portfolio {
         }
         if !self.part.model.has_only_conflicts() {
             return searched;
+        }
+        let model = &self.part.model;
+        if self.fractional.is_none() && steps >= FractionalSearch::setup_steps(model) / SETUP_ALLOWANCE {
+            self.fractional = Some(FractionalSearch::new(model));
+        }
+        if let Some(Some(search)) = &mut self.fractional
+            && let found @ (Found::Placement(_) | Found::Nothing) =
+                search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)?
+        {
+            return Ok(found);
         }
         // The lister is taken out while it runs, so that its state is dropped after an error.
         let mut lister = self.lister.take().unwrap_or_else(|| Lister::new(self.part.model.clone(), &[]));

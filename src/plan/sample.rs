@@ -36,10 +36,11 @@ const MOST_REJECTION_STEPS: f64 = 1e9;
 /// decides when rejection sampling gives up, so changing it changes the samples that a seed gives.
 const STEPS_PER_CONFLICT_TEST: usize = 10;
 
-/// The placements of a model are listed if it has at most so many slots, and about so many independent sets at most.
-/// Hand-set. Under test the lists are short, so that small problems take the other ways too.
+/// A model's placements are listed if it has at most so many slots and about so many independent sets, until there
+/// are too many. Hand-set. Under test the lists are short, so that small problems take the other ways too.
 const MOST_LISTED_SLOTS: usize = 256;
-const MOST_LISTED: f64 = if cfg!(test) { 20.0 } else { 2e5 };
+const MOST_INDEPENDENT_SETS: f64 = 1e5;
+const MOST_LISTED: usize = if cfg!(test) { 10 } else { 1000 };
 
 /// The units of so many searches are kept from one batch to the next.
 const MOST_SEARCHES: usize = 2;
@@ -88,6 +89,11 @@ impl Sampler {
             engine,
             budget: budget.without_remarks(),
         }
+    }
+
+    /// Whether the counts that the first draws needed are kept, so that a small batch costs no more for each draw.
+    pub fn keeps_counts(&self) -> bool {
+        !self.searches.is_empty()
     }
 
     /// Fails if no allowed engine counts the model. Draws are then left to rejection sampling, which may be long.
@@ -262,7 +268,7 @@ impl Batch<'_> {
     ) -> Result<Option<Vec<Draw>>> {
         if !model.has_only_conflicts()
             || model.len() > MOST_LISTED_SLOTS
-            || Survey::of(model).placements() > MOST_LISTED
+            || Survey::of(model).placements() > MOST_INDEPENDENT_SETS
         {
             return Ok(Some(draws));
         }
@@ -270,7 +276,7 @@ impl Batch<'_> {
         counted.tallies.iter_mut().for_each(|tally| tally.counted = true);
         let (mut search, mut found) =
             (lister(counted, &[], self.planner.budget)?, FxHashMap::<Powers, Vec<_>>::default());
-        for _ in 0..MOST_LISTED as usize {
+        for _ in 0..MOST_LISTED {
             match search.advance(self.planner.budget)? {
                 Listed::Placement => found
                     .entry(model.powers(search.placement()))

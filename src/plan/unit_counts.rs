@@ -47,9 +47,14 @@ impl UnitCounts {
             return Ok(None);
         };
         let counted = budget.team(budget.threads(), units.len(), |budget, queue| {
-            let count =
-                |unit| Ok((unit, job.sum(&mut std::iter::once(unit), budget, &mut Share::new(budget, 0.0))?));
-            queue.map(count).collect::<Result<Vec<_>>>()
+            let (mut taken, mut counts) = (Vec::new(), Vec::new());
+            job.sum(
+                &mut queue.inspect(|&unit| taken.push(unit)),
+                budget,
+                &mut Share::collecting(budget, &mut counts),
+            )?;
+            assert_eq!(taken.len(), counts.len(), "a search hands over its sum after each unit");
+            Ok(Vec::from_iter(taken.into_iter().zip(counts)))
         })?;
         let mut counts = vec![None; units.len()];
         counted.into_iter().flatten().for_each(|(unit, count)| counts[unit] = Some(count));

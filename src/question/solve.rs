@@ -89,16 +89,19 @@ fn compute(
     let for_model = OnceCell::new();
     let plan = |subgroup: &Vec<Symmetry>| {
         let generators = &[&subgroup[..], &fixing].concat();
-        let by_engines = || {
+        let by_engines = |cost_to_beat| {
             // The problem's optimum must be the model's too. It is not if a symmetry swaps the colours, which ties
             // the numbers of two kinds together, or if only the army's numbers keep the model from having fewer pieces.
             let compiled = compiled()?;
             let optimal = options.optimal.filter(|_| !swaps_sides && !compiled.has_implied_covers);
-            for_model.get_or_init(|| planner().for_optima(optimal)).fixed(compiled, generators)
+            for_model
+                .get_or_init(|| planner().for_optima(optimal))
+                .competing_with(cost_to_beat)
+                .fixed(compiled, generators)
         };
         let task = Task { problem: &unfixed, generators, counted, formulas: &options.formulas, budget };
         let is_free = options.engine.is_none() && !options.uses_only_engines;
-        let plan = if is_free { route(&task, &planner(), &by_engines) } else { by_engines() }?;
+        let plan = if is_free { route(&task, &planner(), &by_engines) } else { by_engines(f64::INFINITY) }?;
         // The compiled model's own lease covers its copies, but not its quotients.
         lease.grow(if generators.is_empty() { 0 } else { plan.bytes() }).map(|()| plan)
     };

@@ -84,6 +84,8 @@ pub(super) enum Observer<'a> {
     Task(&'a Task, &'a RefCell<Vec<usize>>, Instant),
     /// An estimate. It is told the share of a unit that is done, or `None` when all the units taken are done.
     Sampler(&'a dyn Fn(Option<f64>)),
+    /// A list that gets the sum of each unit on its own.
+    Each(&'a mut Vec<Polynomial>),
 }
 
 /// One thread's handle on a sum, through which it reports progress and saves work.
@@ -101,6 +103,11 @@ pub(crate) struct Share<'a> {
 impl<'a> Share<'a> {
     pub fn new(budget: &'a Budget, size: f64) -> Self {
         Self { budget, size, filled: 0.0, observer: Observer::None, layout: String::new() }
+    }
+
+    /// A handle that adds to `sums` what the engine hands over after each unit.
+    pub fn collecting(budget: &'a Budget, sums: &'a mut Vec<Polynomial>) -> Self {
+        Self { observer: Observer::Each(sums), ..Self::new(budget, 0.0) }
     }
 
     /// Records that `done` of `all` steps are done, where this thread has a single unit.
@@ -122,6 +129,7 @@ impl<'a> Share<'a> {
                 *heard = Instant::now();
             }
             Observer::Sampler(hear) => hear(None),
+            Observer::Each(sums) => sums.push(drain()?),
             _ => {}
         }
         Ok(())

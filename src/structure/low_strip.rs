@@ -4,19 +4,22 @@
 //! Each piece has a row of its own, and any other attack spans only a few columns. So a cluster of attacks has a
 //! bounded width, and from that length on the count of q pieces is a polynomial of degree q in the length.
 
+use std::collections::BTreeMap;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::binomial;
 
-use super::route::{cost, count};
+use super::route::{cost_of, trial_plan};
 use super::{Offer, Task};
 use crate::algebra::{CompactSort, Polynomial, Powers};
 use crate::model::Counted;
 use crate::problem::{Board, Geometry, Glue, Kind, Mark, Offset, Problem, Reach};
+use crate::run::Budget;
 
 /// A higher strip has too many pieces for a search on the lengths that are needed.
 const MOST_ROWS: usize = 12;
-/// The strip must be so many times as long as the longest that is counted, whose counts grow as a high power. Hand-set.
-const LEAST_SAVING: f64 = 1.15;
+/// On a lower strip the counts are so quick that a range may well do them twice.
+const FEWEST_ROWS_TO_KEEP: usize = if cfg!(test) { 1 } else { 6 };
 
 pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
     let (task, problem @ Problem { board, army, rules, given, restrictions, .. }) = (*task, task.problem);
@@ -39,35 +42,43 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
     let first = suits.then(|| {
         widest_cluster(&Reach::of_all(army.iter().map(|kind| &kind.reach)), along, height, pieces)
     })?;
-    if LEAST_SAVING * (first + pieces) as f64 > length as f64 {
-        return None;
-    }
     let shortened = move |length: usize| {
         let geometry =
             if along == 0 { Geometry::flat(height, length) } else { Geometry::flat(length, height) };
         Problem { board: Board::open(geometry), targets: None, ..problem.clone() }
     };
+    // A length that the interpolation needs is counted here too, so that a range of lengths counts it only once.
+    let is_needed = (first..=first + pieces).contains(&length)
+        && height >= FEWEST_ROWS_TO_KEEP
+        && task.budget.shards().is_none();
     let longest = &shortened(first + pieces);
-    let is_known = task.formulas.recall(longest).is_some();
-    let steps = if is_known {
+    let steps = if is_needed || length > first + pieces && task.formulas.recall(longest).is_some() {
         0.0
+    } else if length > first + pieces {
+        (pieces + 1) as f64 / 2.0 * cost_of(&trial_plan(&Task { problem: longest, ..task })).ok()?
     } else {
-        (pieces + 1) as f64 / 2.0 * cost(&Task { problem: longest, ..task }).ok()?
+        return None;
     };
+    let direct = move |length: usize, budget: &Budget| {
+        let problem = &shortened(length);
+        let by_engines =
+            || trial_plan(&Task { problem, counted: Counted::EveryKind, ..task })?.execute(budget);
+        let counts = task.formulas.recall(problem).map_or_else(by_engines, Ok)?;
+        task.formulas.remember(problem, counts.clone());
+        Ok(counts)
+    };
+    if is_needed {
+        let reason = "this length is short, so the engines count it".into();
+        return Some(Offer::new("a low strip", reason, steps, move || direct(length, task.budget).map(Some)));
+    }
     let reason = format!(
         "each piece has a row of its own, so from length {first} on the count is a polynomial in the length"
     );
     Some(Offer::new("a low strip", reason, steps, move || {
-        let (mut sums, quiet) =
-            (std::collections::BTreeMap::<Powers, BigInt>::new(), task.budget.without_remarks());
+        let mut sums = BTreeMap::<Powers, BigInt>::new();
         // Lagrange's interpolation through equally spaced lengths.
         for step in 0..=pieces {
-            let problem = &shortened(first + step);
-            let counts = task.formulas.recall(problem);
-            let counts = counts.map_or_else(
-                || count(&Task { problem, counted: Counted::EveryKind, budget: &quiet, ..task }),
-                Ok,
-            )?;
+            let counts = direct(first + step, &task.budget.without_remarks())?;
             let excess = BigInt::from(length - first);
             let times: BigInt =
                 binomial(excess.clone(), step.into()) * binomial(excess - step - 1, (pieces - step).into());
@@ -75,7 +86,6 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
             counts.terms().for_each(|(powers, ways)| {
                 *sums.entry(powers.to_vec()).or_default() += &times * BigInt::from(ways.clone())
             });
-            task.formulas.remember(problem, counts);
         }
         let natural = |(powers, sum)| (powers, BigUint::try_from(sum).expect("a count is not negative"));
         Ok(Some(sums.into_iter().map(natural).collect::<Polynomial>()))

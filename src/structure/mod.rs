@@ -4,10 +4,12 @@
 //! Each method makes an [`Offer`] with its cost, in the planner's steps. [`route`] takes an offer that is cheaper than
 //! planning would be, and otherwise compares the offers with the engines' plan.
 
+mod cases;
 mod few_pieces;
 mod full_board;
 mod low_strip;
 mod optimum;
+mod packed_cylinder;
 mod reductions;
 mod rook_and_leap;
 mod rooks;

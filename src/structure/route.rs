@@ -1,9 +1,11 @@
 //! Chooses between the methods that see a problem's structure and the engines.
 
-use super::{Offer, Task, few_pieces, full_board, low_strip, reductions, rook_and_leap, twins};
+use super::{
+    Offer, Task, cases, few_pieces, full_board, low_strip, packed_cylinder, reductions, rook_and_leap, twins,
+};
 use crate::algebra::{CompactSort, Polynomial};
 use crate::error::{Error, Result};
-use crate::formula::Member;
+use crate::formula::{Formulas, Member};
 use crate::model::{Counted, compile};
 use crate::plan::{Plan, Planner};
 
@@ -26,10 +28,17 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Result<Vec<O
     let (mut offers, is_plain) = (Vec::from_iter(full_board::offer(task)), task.is_plain());
     if is_plain {
         offers.extend(few_pieces::offers(task, members));
-        offers.extend(twins::offer(task).into_iter().chain(rook_and_leap::offers(task)));
+        offers.extend(
+            twins::offer(task)
+                .into_iter()
+                .chain(rook_and_leap::offers(task))
+                .chain(packed_cylinder::offer(task)),
+        );
     }
     if is_plain && offers.iter().all(|offer| offer.cost > planning_steps(task)) {
-        offers.extend(reductions::offer(task)?.into_iter().chain(low_strip::offer(task)));
+        offers.extend(
+            reductions::offer(task)?.into_iter().chain(low_strip::offer(task)).chain(cases::offer(task)?),
+        );
     }
     offers.retain(|offer| offer.cost <= MOST_STEPS);
     offers.compact_sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -38,20 +47,22 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Result<Vec<O
 
 fn planning_steps(Task { problem, .. }: &Task) -> f64 {
     let slots = problem.board.geometry.size() as f64 * problem.army.len() as f64;
-    let is_slow =
-        problem.rules.want_covers() || !problem.rules.want_peace() || problem.has_blockers_or_hoppers();
+    let is_slow = problem.rules.want_covers()
+        || !problem.rules.want_peace()
+        || problem.has_blockers_or_hoppers()
+        || !problem.is_about_attacks_alone();
     (PLANNING_STEPS + PLANNING_STEPS_PER_SLOT * slots)
         * if is_slow { PLANNING_FACTOR_FOR_COVERS } else { 1.0 }
 }
 
 /// The engines' plan, with no remark and nothing stored.
-fn trial_plan(task: &Task) -> Result<Plan> {
+pub(super) fn trial_plan(task: &Task) -> Result<Plan> {
     let budget = Planner::trial_budget(task.budget);
     Planner::new(&budget, None, false).fixed(&compile(task.problem, task.counted, &budget)?, task.generators)
 }
 
 /// The cost of a plan, which is infinite if the engines cannot take the problem.
-fn cost_of(plan: &Result<Plan>) -> Result<f64> {
+pub(super) fn cost_of(plan: &Result<Plan>) -> Result<f64> {
     match plan {
         Ok(plan) => Ok(plan.cost()),
         Err(Error::Limit(_) | Error::OutOfMemory(_) | Error::Incomplete(_)) => Ok(f64::INFINITY),
@@ -59,29 +70,31 @@ fn cost_of(plan: &Result<Plan>) -> Result<f64> {
     }
 }
 
-/// Counts by structure if that is the quicker way, and otherwise returns the engines' `plan`. A checkpoint that has
+/// Counts by structure if that is the quicker way, and otherwise returns the engines' `plan`, which is told the
+/// cost that it has to beat. A checkpoint that has
 /// saved work of that plan goes on with it.
-pub(crate) fn route(task: &Task, planner: &Planner, plan: &dyn Fn() -> Result<Plan>) -> Result<Plan> {
+pub(crate) fn route(task: &Task, planner: &Planner, plan: &dyn Fn(f64) -> Result<Plan>) -> Result<Plan> {
+    let (budget, planning) = (task.budget, planning_steps(task));
+    let is_lasting = budget.shards().is_some();
+    let is_resumed = budget.checkpoint().is_some_and(|saved| saved.has_unclaimed_work());
+    // Every shard and every resumed run must choose alike, so their choice may not depend on earlier counts.
+    let none_yet = Formulas::default();
+    let task = &Task { formulas: if is_lasting { &none_yet } else { task.formulas }, ..*task };
     let is_whole = task.generators.is_empty() && task.is_plain();
     let members =
         if is_whole { Member::all_of(task.problem, task.counted == Counted::EveryKind) } else { Vec::new() };
-    let (budget, planning) = (task.budget, planning_steps(task));
-    let (is_lasting, is_resumed) =
-        (budget.shards().is_some(), budget.checkpoint().is_some_and(|saved| saved.has_unclaimed_work()));
-    let charge = |steps: f64| {
-        members.iter().filter(|_| !is_lasting).for_each(|member| task.formulas.charge(member, steps))
-    };
+    let charge = |steps: f64| members.iter().for_each(|member| task.formulas.charge(member, steps));
     let mut rival = None;
     for offer in offers(task, &members)? {
         if offer.cost > planning || is_resumed {
-            let rival = rival.get_or_insert_with(|| if is_lasting { trial_plan(task) } else { plan() });
+            let rival = rival.insert(if is_lasting { trial_plan(task) } else { plan(offer.cost) });
             let gain = if is_lasting && offer.cost > MOST_UNSAVED_STEPS { LEAST_UNSAVED_GAIN } else { 1.0 };
             let is_saved = is_resumed && rival.as_ref().is_ok_and(|plan| planner.has_saved(plan));
             if is_saved || offer.cost > planning && gain * offer.cost >= cost_of(rival)? {
                 break;
             }
         }
-        let instead = if rival.is_some() && !is_lasting { "instead, " } else { "" };
+        let instead = if rival.take().is_some() && !is_lasting { "instead, " } else { "" };
         budget.remark(|| format!("{instead}{}: {}", offer.name, offer.reason));
         if let Some(polynomial) = (offer.count)()? {
             charge(offer.cost);
@@ -90,7 +103,7 @@ pub(crate) fn route(task: &Task, planner: &Planner, plan: &dyn Fn() -> Result<Pl
         }
         budget.remark(|| format!("not by {} after all", offer.name));
     }
-    let plan = rival.filter(|_| !is_lasting).unwrap_or_else(plan)?;
+    let plan = rival.filter(|_| !is_lasting).unwrap_or_else(|| plan(f64::INFINITY))?;
     charge(planning.min(plan.cost()) + plan.cost());
     Ok(plan)
 }
@@ -105,6 +118,8 @@ pub(super) fn cost(task: &Task) -> Result<f64> {
 pub(super) fn count(task: &Task) -> Result<Polynomial> {
     let budget = &task.budget.without_checkpoint();
     let planner = Planner::new(budget, None, false);
-    let plan = &|| planner.fixed(&compile(task.problem, task.counted, budget)?, task.generators);
+    let plan = &|cost| {
+        planner.competing_with(cost).fixed(&compile(task.problem, task.counted, budget)?, task.generators)
+    };
     route(&Task { budget, ..*task }, &planner, plan)?.execute(budget)
 }

@@ -225,7 +225,14 @@ proptest! {
     }
 
     #[test]
-    fn chains_on_small_boards(problem in rook_and_leap(6)) {
+    fn chains_on_small_boards(problem in rook_and_leap(6), cell in any::<Index>(), change in 0..3u8) {
+        let (mut problem, cell) = (problem.clone(), Cell(cell.index(problem.board.geometry.size())));
+        let marks = problem.board.geometry.cells().map(|own| if own == cell { Mark::Closed } else { Mark::Open });
+        match change {
+            1 => problem.given.push(Man { cell, kind: 0 }),
+            2 => problem.board = problem.board.with_marks(marks.collect()),
+            _ => {}
+        }
         with_task(&problem, &[], Counted::EveryKind, |task| agrees(task, chains::offer(task), by_reference));
     }
 
@@ -238,7 +245,7 @@ proptest! {
     }
 
     #[test]
-    fn low_strips(problem in random::problem(2, 2, rook_with_leaps()), ride in (-2..=2i64, 1..=2i64), height in 1..=4usize, length in 10..50usize, is_upright: bool) {
+    fn low_strips(problem in random::problem(3, 2, rook_with_leaps()), ride in (-2..=2i64, 1..=2i64), height in 1..=4usize, length in 10..50usize, is_upright: bool) {
         let geometry = if is_upright { Geometry::flat(length, height) } else { Geometry::flat(height, length) };
         let riding = |kind: &Kind| {
             let parts = [kind.piece.parts(), &[Part::Line(Vector { x: ride.0, y: ride.1 })]].concat();
@@ -247,6 +254,14 @@ proptest! {
         let problem = Problem::plain(Board::open(geometry.clone()), problem.army.iter().map(riding).collect());
         let problem = if problem.army.len() > 1 { random::thinned(problem, 3) } else { problem };
         with_task(&problem, &[], Counted::EveryKind, |task| agrees(task, low_strip::offer(task), by_engines));
+    }
+
+    #[test]
+    fn cases_under_any_rules(problem in random::ruled(random::problem(3, 2, random::piece())), number in 1..=2u64, counted in counted()) {
+        let mut problem = problem;
+        problem.army.iter_mut().for_each(|kind| kind.quota = Quota { least: 0, most: 3 });
+        problem.army[0].quota = Quota::exactly(number);
+        with_task(&problem, &[], counted, |task| agrees(task, cases::offer(task).unwrap(), by_reference));
     }
 
     #[test]
@@ -307,6 +322,21 @@ proptest! {
             let found = clusters.and_then(|clusters| clusters.polynomial(&mut task.formulas.small_boards(), task.budget).unwrap());
             found.inspect(|found| assert_eq!(*found, by_engines(task)));
         });
+    }
+}
+
+#[test]
+fn kings_that_fill_a_cylinder() {
+    for (levels, columns) in (1..=4).flat_map(|levels| (2..=6).map(move |columns| (levels, columns))) {
+        let problem = Problem::parse(
+            &format!("cylinder:{}x{}", 2 * levels, 2 * columns),
+            &format!("{} kings", levels * columns),
+        )
+        .unwrap();
+        with_task(&problem, &[], Counted::EveryKind, |task| {
+            agrees(task, Some(packed_cylinder::offer(task).unwrap()), by_engines)
+        })
+        .unwrap();
     }
 }
 

@@ -17,6 +17,7 @@ mod cardinalities;
 mod counters;
 mod depth_first;
 mod feasibility;
+mod fractional;
 mod gains;
 mod local_search;
 mod lookahead;
@@ -36,6 +37,7 @@ use rand::SeedableRng;
 
 pub(super) use depth_first::DepthFirst;
 pub(crate) use feasibility::FeasibilitySearch;
+pub(crate) use fractional::FractionalSearch;
 pub(crate) use local_search::LocalSearch;
 pub(crate) use matching::most_by_matching;
 use split::{DEFAULT_UNITS, starts};

@@ -13,12 +13,15 @@ use crate::plan::Sampler;
 use crate::question::{Options, Placement, count};
 use crate::run::Lease;
 
-/// A batch grows until its draws times the model's slots reach this. Like the next two constants, it is
+/// A batch grows until its draws times the model's slots reach this. Like the next three constants, it is
 /// hand-set, and changing it changes the samples that a seed gives.
 const BATCH_SLOTS: usize = 1 << 20;
 
 /// Each batch has a fixed cost, so it is this many times as large as the one before.
 const BATCH_GROWTH: usize = 4;
+
+/// Once the sampler keeps its counts, a batch has at most so many draws, so that few are made in vain.
+const BATCH_WITH_KEPT_COUNTS: usize = 16;
 
 /// The fixed memory of one draw counts as this many slots.
 const OVERHEAD_SLOTS: usize = 64;
@@ -65,7 +68,9 @@ impl Source for Samples {
         loop {
             if self.drawn.len() == 0 {
                 self.drawn = sampler.draw(self.batch, random)?.into_iter();
+                let most = if sampler.keeps_counts() { BATCH_WITH_KEPT_COUNTS } else { usize::MAX };
                 self.batch = (BATCH_GROWTH * self.batch)
+                    .min(most)
                     .min(BATCH_SLOTS / (self.pieces.len() + OVERHEAD_SLOTS))
                     .max(1);
             }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::peaceful_rook;
 use crate::error::Result;
-use crate::problem::{Kind, Mark, Offset, Problem};
+use crate::problem::{Glue, Kind, Man, Mark, Offset, Problem};
 use crate::run::Budget;
 use crate::structure::rooks::with_free_rooks;
 use crate::structure::{Offer, Task};
@@ -28,9 +28,11 @@ const PARTITION_BYTES: usize = 200;
 /// More pieces, or more paths, are out of reach.
 const MOST_PIECES: usize = 1 << 13;
 const MOST_PATHS: usize = 1 << 10;
+/// So are more chains through a given piece.
+const MOST_CHAINS_AROUND: usize = 1 << 13;
 
 /// The rows or the columns, as the leap joins them.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Axis {
     /// The length of each path or cycle.
     lengths: Vec<usize>,
@@ -49,28 +51,51 @@ struct Chains {
 type Tilings = Vec<(u128, usize, u128)>;
 
 pub(in crate::structure) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
-    let (task, Problem { board, given, restrictions, .. }) = (*task, task.problem);
+    let (task, problem @ Problem { board, given, restrictions, .. }) = (*task, task.problem);
     let (kind @ Kind { reach, .. }, geometry) = (peaceful_rook(&task)?, &board.geometry);
-    let suits =
-        board.tally(|mark| mark != Mark::Open) == 0 && given.is_empty() && restrictions.only.is_none();
     let leaps = || reach.leaps.iter().filter(|leap| leap.x() != 0 && leap.y() != 0);
     let lengths = |leap: &Offset| [leap.x(), leap.y()].map(|length| length.unsigned_abs() as usize);
-    let leap =
-        leaps().next().map(lengths).filter(|&first| suits && leaps().all(|leap| lengths(leap) == first))?;
+    let leap = leaps().next().map(lengths).filter(|&first| leaps().all(|leap| lengths(leap) == first))?;
     let axis = |axis: usize| Axis::of(geometry.sides()[axis], leap[axis], geometry.wraps(axis));
     let slopes =
         [true, false].into_iter().filter(|&rises| leaps().any(|leap| (leap.x() * leap.y() > 0) == rises));
-    let most =
-        (kind.quota.most.min(geometry.rows().min(geometry.columns()) as u64) as usize).min(MOST_PIECES + 1);
-    let mut chains = Chains { axes: [axis(0)?, axis(1)?], slopes: slopes.count() as u32, most };
-    if chains.axes[1].lengths.len() == 1 {
-        chains.axes.swap(0, 1);
+    let (slopes, most): (Vec<bool>, _) = (slopes.collect(), kind.quota.most.min(usize::MAX as u64) as usize);
+    let axes = [axis(0)?, axis(1)?];
+    let whole = Chains::new(axes.clone(), slopes.len() as u32, most);
+    (whole.most <= MOST_PIECES && restrictions.only.is_none()).then_some(())?;
+    // One cell may be closed or have a given piece. The placements that avoid it are all, less those that use it.
+    let (closed, is_flat) = (board.tally(|mark| mark != Mark::Open), geometry.glue == Glue::Flat);
+    (closed + given.len() <= usize::from(is_flat)).then_some(())?;
+    let pinned = given.first().map(|man| man.cell);
+    let pinned = pinned.or_else(|| {
+        geometry.cells().take(closed * usize::MAX).find(|&cell| !problem.admits(Man { cell, kind: 0 }))
+    });
+    let mut parts = Vec::from_iter(given.is_empty().then_some((0, 1, whole)));
+    for cell in pinned.into_iter().filter(|_| most > 0) {
+        let (place, most) = (geometry.position(cell).0.map(|place| place as usize), most.min(MOST_PIECES));
+        let rests = Chains::around(
+            &axes,
+            [0, 1].map(|axis| (place[axis] % leap[axis], place[axis] / leap[axis])),
+            &slopes,
+            most,
+        )?;
+        let sign = |pieces: usize| if (pieces + closed) % 2 == 1 { 1 } else { -1 };
+        parts.extend(rests.into_iter().map(|(pieces, rest)| (pieces - given.len(), sign(pieces), rest)));
     }
-    let cost = chains.cost().filter(|_| most <= MOST_PIECES)?;
-    let sum = if chains.axes[0].lengths.len() == 1 { "their number and total length" } else { "partitions" };
+    let cost = parts.iter().map(|(.., chains)| chains.cost()).sum::<Option<f64>>()?;
+    let is_simple = parts.iter().all(|(.., chains)| chains.axes[0].lengths.len() == 1);
+    let sum = if is_simple { "their number and total length" } else { "partitions" };
     let reason = format!("inclusion and exclusion over the chains of attacks by the leap, summed by {sum}");
+    let length = (most.min(geometry.rows()).min(geometry.columns()) + 1).saturating_sub(given.len());
     Some(Offer::new("chains of leaps", reason, cost, move || {
-        with_free_rooks(&task, chains.signed_chains(task.budget)?).map(Some)
+        let mut placed = vec![BigInt::ZERO; length];
+        for (pieces, sign, chains) in parts {
+            placed[pieces..]
+                .iter_mut()
+                .zip(chains.signed_chains(task.budget)?)
+                .for_each(|(sum, ways)| *sum += ways * sign);
+        }
+        with_free_rooks(&task, placed).map(Some)
     }))
 }
 
@@ -138,7 +163,7 @@ impl Axis {
         let most = places.len() - 1;
         let (mut all, mut lease) = (vec![(0, 0, 1)], budget.lease(0)?);
         for &length in &self.lengths {
-            let mut own = Tilings::from_iter((may_close && length <= most).then_some((places[1], length, 1)));
+            let mut own = Tilings::from_iter((may_close && length <= most).then(|| (places[1], length, 1)));
             // A partition with its number of tiles, its least tile, and the product of its multiplicities' factorials.
             let mut pending = vec![(0, 0, 0, most.min(length), BigInt::one())];
             while let Some((key, covered, tiles, longest, symmetries)) = pending.pop() {
@@ -167,6 +192,50 @@ impl Axis {
 }
 
 impl Chains {
+    /// The first axis is a single path or cycle, if either is.
+    fn new(mut axes: [Axis; 2], slopes: u32, most: usize) -> Self {
+        if axes[1].lengths.len() == 1 {
+            axes.swap(0, 1);
+        }
+        Self { most: most.min(axes[0].side()).min(axes[1].side()), axes, slopes }
+    }
+
+    /// Each chain through one cell of a flat board: its number of pieces, and the board that it leaves. The cell has
+    /// a path and an index on each axis, and a slope says whether a chain rises. Returns `None` if they are too many.
+    fn around(
+        axes: &[Axis; 2],
+        cell: [(usize, usize); 2],
+        slopes: &[bool],
+        most: usize,
+    ) -> Option<Vec<(usize, Self)>> {
+        let room = [0, 1].map(|axis| [cell[axis].1, axes[axis].lengths[cell[axis].0] - 1 - cell[axis].1]);
+        let mut rests = Vec::new();
+        for (index, &rises) in slopes.iter().enumerate() {
+            let [below, above] = if rises { [0, 1] } else { [1, 0] };
+            for left in 0..=room[0][0].min(room[1][below]).min(most - 1) {
+                // A lone piece has no slope, and is taken only once.
+                for right in
+                    usize::from(left == 0 && index > 0)..=room[0][1].min(room[1][above]).min(most - 1 - left)
+                {
+                    let (mut axes, taken) =
+                        (axes.clone(), [[left, right], [[left, right][below], [left, right][above]]]);
+                    for (axis, Axis { lengths, .. }) in axes.iter_mut().enumerate() {
+                        lengths.splice(
+                            cell[axis].0..=cell[axis].0,
+                            [0, 1].map(|end| room[axis][end] - taken[axis][end]),
+                        );
+                        lengths.retain(|&length| length > 0);
+                        lengths.resize(lengths.len().max(1), 0);
+                    }
+                    let pieces = left + right + 1;
+                    rests.push((pieces, Self::new(axes, slopes.len() as u32, most - pieces)));
+                    (rests.len() <= MOST_CHAINS_AROUND).then_some(())?;
+                }
+            }
+        }
+        Some(rests)
+    }
+
     /// The length of a chain that closes on itself, if there can be one.
     fn closed_length(&self) -> Option<usize> {
         let [rows, columns] = &self.axes;

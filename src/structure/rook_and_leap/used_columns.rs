@@ -13,6 +13,7 @@ use super::peaceful_rook;
 use crate::algebra::Polynomial;
 use crate::error::Result;
 use crate::model::ones;
+use crate::plan::Planner;
 use crate::problem::{Man, Offset, Vector};
 use crate::run::Budget;
 use crate::structure::{Offer, Task};
@@ -78,7 +79,7 @@ pub(in crate::structure) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
         let count = if is_narrow { rows.count::<u64>(budget) } else { rows.count::<u128>(budget) }?;
         Ok(Some(Polynomial::monomial(vec![height as u32], count)))
     };
-    (depth > 0 && budget.has_room(bytes))
+    (depth > 0 && Planner::trial_budget(budget).has_room(bytes))
         .then(|| Offer::new("used columns", reason, STEPS_PER_STATE * states.iter().sum::<f64>(), count))
 }
 

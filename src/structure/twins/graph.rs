@@ -15,7 +15,7 @@ pub(super) struct Bundle {
     /// The size of each orbit that may hold pieces whatever else its lines hold. There is none under peace.
     pub shared: Vec<u32>,
     /// The size of each orbit that is counted when it has its lines to itself: under peace as a placement, and
-    /// under `guard` as a fault.
+    /// under `guard` as a fault. Given pieces have the size 0.
     pub alone: Vec<u32>,
     /// Whether one of the two lines must be occupied.
     pub is_target: bool,
@@ -49,6 +49,8 @@ pub(super) struct Graph {
     /// For each vertex, its neighbours with the labels of their bundles.
     pub edges: Vec<Vec<(u32, Label)>>,
     pub loops: Vec<Label>,
+    /// For each vertex, the colours of the given riders on it, as bits.
+    pub given: Vec<u32>,
 }
 
 /// One orbit of cells.
@@ -57,6 +59,7 @@ struct Edge {
     ends: [u32; 2],
     size: u32,
     is_open: bool,
+    is_given: bool,
     is_target: bool,
     /// Whether no line has two of the cells.
     is_peaceful: bool,
@@ -77,10 +80,10 @@ impl Graph {
             image.inspect(|&image| lines.join(line, image));
         }
         let (mut vertices, mut number) = (vec![u32::MAX; line_of.len()], 0);
-        let mut edges = Vec::new();
+        let (mut edges, mut given) = (Vec::new(), Vec::new());
         for (cell, orbit) in roles.orbits.iter().map(|orbit| (orbit[0], orbit)) {
-            let CellRole { is_open, is_target, .. } = cells[cell];
-            if !is_open && !is_target {
+            let CellRole { is_open, is_target, given: colour, .. } = cells[cell];
+            if !is_open && !is_target && colour.is_none() {
                 continue;
             }
             let mut ends = [0, 1].map(|direction| {
@@ -94,18 +97,42 @@ impl Graph {
             let is_apart =
                 |other: &usize| (0..2).all(|way| line_of[2 * cell + way] != line_of[2 * other + way]);
             let is_peaceful = orbit[1..].iter().all(is_apart);
-            edges.push(Edge { ends, size: orbit.len() as u32, is_open, is_target, is_peaceful });
+            given.extend(colour.map(|colour| (ends, colour)));
+            edges.push(Edge {
+                ends,
+                size: orbit.len() as u32,
+                is_open,
+                is_given: colour.is_some(),
+                is_target,
+                is_peaceful,
+            });
         }
         edges.sort_unstable();
-        let mut graph = Self { edges: vec![Vec::new(); number as usize], loops: vec![0; number as usize] };
+        let mut graph = Self {
+            edges: vec![Vec::new(); number as usize],
+            loops: vec![0; number as usize],
+            given: vec![0; number as usize],
+        };
+        for (ends, colour) in &given {
+            ends.iter().for_each(|&end| graph.given[end as usize] |= 1 << colour);
+        }
         let mut bundle = Bundle::default();
         for parallel in edges.chunk_by(|a, b| a.ends == b.ends) {
             bundle.shared.clear();
             bundle.alone.clear();
-            for edge in parallel.iter().filter(|edge| edge.is_open) {
+            let given_nearby = given
+                .iter()
+                .filter(|(ends, _)| ends.iter().any(|end| parallel[0].ends.contains(end)))
+                .count();
+            for edge in parallel.iter().filter(|edge| edge.is_open || edge.is_given) {
                 let counts_alone = roles.is_peace || roles.is_guard && edge.is_target;
-                bundle.shared.extend((!roles.is_peace).then_some(edge.size));
-                bundle.alone.extend((counts_alone && edge.is_peaceful).then_some(edge.size));
+                let may_be_alone = edge.is_peaceful && given_nearby == usize::from(edge.is_given);
+                bundle.shared.extend((!roles.is_peace && edge.is_open).then_some(edge.size));
+                bundle.alone.extend((counts_alone && may_be_alone).then_some(if edge.is_given {
+                    0
+                } else {
+                    edge.size
+                }));
             }
             bundle.is_target = parallel.iter().any(|edge| edge.is_target);
             match (parallel[0].ends, bundles.label(&bundle)) {

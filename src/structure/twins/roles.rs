@@ -16,6 +16,8 @@ pub(super) struct CellRole {
     pub is_target: bool,
     /// Whether lines end here.
     pub stops: bool,
+    /// The colour of a given rider, where more than the targets on its lines depends on it.
+    pub given: Option<usize>,
 }
 
 pub(super) struct Roles<'a> {
@@ -43,7 +45,7 @@ fn rides_two_lines(Kind { reach, .. }: &Kind) -> bool {
 
 impl<'a> Roles<'a> {
     pub fn of(task: &Task<'a>) -> Option<Self> {
-        let problem @ Problem { board, army, rules, given, .. } = task.problem;
+        let problem @ Problem { board, army, rules, .. } = task.problem;
         let geometry = &board.geometry;
         let reach =
             &army.iter().filter(|kind| rides_two_lines(kind)).max_by_key(|kind| kind.quota.most)?.reach;
@@ -65,7 +67,7 @@ impl<'a> Roles<'a> {
             && rules.list.iter().all(is_known)
             && !(is_guard && is_peace)
             && (others.is_empty() || takes_others)
-            && (others.is_empty() && given.is_empty() || !(is_guard || separates_kinds))
+            && (others.is_empty() || !(is_guard || separates_kinds))
             && board.tally(|mark| matches!(mark, Mark::Only(_))) == 0;
         suits.then_some(())?;
 
@@ -89,6 +91,7 @@ impl<'a> Roles<'a> {
                     is_open,
                     is_target: is_open && is_maximal,
                     stops: matches!(mark, Mark::Wall | Mark::Outside),
+                    given: None,
                 }
             })
             .collect();
@@ -114,10 +117,17 @@ impl<'a> Roles<'a> {
     /// The cells once these pieces stand, or `None` if the pieces break the peace.
     pub fn cells_with(&self, men: &[Man]) -> Option<Vec<CellRole>> {
         let (Problem { board, army, .. }, mut cells) = (self.problem, self.bare.clone());
+        if self.is_guard || self.separates_kinds {
+            for man in men {
+                let colour = if self.separates_kinds { man.kind } else { 0 };
+                cells[man.cell.0] = CellRole { is_open: false, given: Some(colour), ..cells[man.cell.0] };
+            }
+            return Some(cells);
+        }
         let is_victim = |man: &Man| self.is_peace && !army[man.kind].piece.is_blocker();
         for man in men {
             let stops = !is_victim(man) && self.others.contains(&man.kind);
-            cells[man.cell.0] = CellRole { is_open: false, is_target: false, stops };
+            cells[man.cell.0] = CellRole { is_open: false, is_target: false, stops, given: None };
         }
         let stops: Vec<bool> = cells.iter().map(|cell| cell.stops).collect();
         let ray = |from: Cell, step: Offset| board.ray(from, step).take_while(|cell| !stops[cell.0]);

@@ -26,6 +26,8 @@ pub(super) struct Class {
 pub(super) struct Step {
     pub classes: Vec<Class>,
     pub loops: Label,
+    /// The colours of the given riders on the line, as bits.
+    pub given: u32,
     /// The class that the vertex joins.
     pub own: Option<usize>,
     /// For each class after the step, the number of vertices to come with which a member could be alone.
@@ -108,7 +110,13 @@ fn steps(graph: &Graph, bundles: &Bundles, order: &[u32]) -> Option<Vec<Step>> {
         };
         let before = classes.iter().map(before).collect();
         let (loops, own) = (graph.loops[vertex as usize], class_of[vertex as usize]);
-        steps.push(Step { classes, loops, own, partners: std::mem::replace(&mut partners, before) });
+        steps.push(Step {
+            classes,
+            loops,
+            given: graph.given[vertex as usize],
+            own,
+            partners: std::mem::replace(&mut partners, before),
+        });
     }
     steps.reverse();
     Some(steps)

@@ -76,7 +76,8 @@ impl Weights {
     fn of_pair(&self, bundles: &Bundles, label: Label) -> Truncated {
         let mut sum = Truncated::new();
         for &size in &bundles.get(label).alone {
-            (0..self.is_counted.len()).for_each(|variable| self.add_orbit(&mut sum, variable, size));
+            (0..if size == 0 { 1 } else { self.is_counted.len() })
+                .for_each(|variable| self.add_orbit(&mut sum, variable, size));
         }
         sum
     }
@@ -190,13 +191,15 @@ impl Weights {
             || classes().any(|(class, numbers)| numbers[HAS_EMPTY] > 0 && bundles.get(class.label).is_target);
         let joins_empty =
             |own: usize| classes().any(|(class, numbers)| class.next == Some(own) && numbers[HAS_EMPTY] > 0);
-        if self.has_targets && step.own.is_some_and(|own| !joins_empty(own)) {
+        if step.given != 0 {
+            // The line is occupied, whatever else it holds.
+        } else if self.has_targets && step.own.is_some_and(|own| !joins_empty(own)) {
             go(Some(HAS_EMPTY), None, one, (!bares_a_target).into());
             go(None, None, one, void);
         } else {
             go(None, None, one, void + i32::from(!bares_a_target));
         }
-        for colour in 0..self.colours.len() {
+        for colour in (0..self.colours.len()).filter(|colour| step.given & !(1 << colour) == 0) {
             let power =
                 |label: Label, exponent: u32| &self.shared_powers[&(label, colour)][exponent as usize];
             let exponents = classes().map(|(class, numbers)| (class.label, numbers[SHARED + colour]));
