@@ -23,10 +23,13 @@ const UNIT_BYTES: usize = 200;
 /// The slots that are placed, and those that may still be added.
 pub(super) type Partial = (Vec<Slot>, Vec<Slot>);
 
+/// Things to choose from, each with its weight.
+type Choices<T> = Vec<(T, BigUint)>;
+
 pub(super) struct UnitCounts {
     units: Vec<Partial>,
     /// For each number of pieces, the units with their counts, in blocks with the sums of those.
-    blocks: FxHashMap<Powers, Vec<(Vec<(usize, BigUint)>, BigUint)>>,
+    blocks: FxHashMap<Powers, Choices<Choices<usize>>>,
     _lease: Lease,
 }
 

@@ -22,6 +22,9 @@ const LEAST_SHARE: f64 = 0.05;
 /// The pace of an unfinished unit is measured from this share of its time on, since its start is not typical. Hand-set.
 const WARM_UP: f64 = 0.6;
 
+/// The planner's step is about a nanosecond.
+const SECONDS_PER_STEP: f64 = 1e-9;
+
 /// What a run would take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
@@ -58,6 +61,13 @@ impl Estimate {
     /// The forecast so far, whose seconds are for the work that the samples did not do.
     fn left(&self) -> MutexGuard<'_, Forecast> {
         self.1.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds work that has no units to sample, by its estimated steps.
+    fn foresee(&self, steps: f64) {
+        let mut left = self.left();
+        left.seconds += steps * SECONDS_PER_STEP;
+        left.units += 1;
     }
 
     pub(super) fn sample(&self, work: Work, budget: &Budget, summand: &Summand) -> Result<()> {
@@ -103,6 +113,15 @@ impl Estimate {
         left.sampled += done;
         left.at_least |= done == 0 && work.units > 0;
         Ok(())
+    }
+}
+
+impl Budget {
+    /// If this is an estimate, and some work that has no units would outlast a sample, adds that work to the forecast
+    /// and returns true. The work is then to be left undone.
+    pub(crate) fn only_foresees(&self, steps: f64) -> bool {
+        let estimate = self.estimate.as_ref().filter(|_| steps * SECONDS_PER_STEP > SAMPLING.as_secs_f64());
+        estimate.inspect(|estimate| estimate.foresee(steps)).is_some()
     }
 }
 

@@ -82,7 +82,7 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
             let excess = BigInt::from(length - first);
             let times: BigInt =
                 binomial(excess.clone(), step.into()) * binomial(excess - step - 1, (pieces - step).into());
-            let times = if (pieces - step) % 2 == 0 { times } else { -times };
+            let times = if (pieces - step).is_multiple_of(2) { times } else { -times };
             counts.terms().for_each(|(powers, ways)| {
                 *sums.entry(powers.to_vec()).or_default() += &times * BigInt::from(ways.clone())
             });

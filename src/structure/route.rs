@@ -20,8 +20,15 @@ const MOST_STEPS: f64 = 1e13;
 
 /// These methods save no work and have no units to share. So under a checkpoint, one that takes more than about ten
 /// seconds must be this many times as cheap as the plan. Hand-set.
-const MOST_UNSAVED_STEPS: f64 = 1e10;
+const LONG_STEPS: f64 = 1e10;
 const LEAST_UNSAVED_GAIN: f64 = 1e3;
+
+/// A second offer verifies the first only if it takes fewer steps than this, which is a minute or two. Hand-set.
+const MOST_VERIFYING_STEPS: f64 = 1e11;
+
+/// A checkpoint knows its problem by the models of its plans. So where the engines take fewer steps than this, they
+/// keep the work. Hand-set.
+const QUICK_STEPS: f64 = 1e8;
 
 /// The offers for a task, the cheapest first. `members` are its places in families.
 pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Result<Vec<Offer<'a>>> {
@@ -85,27 +92,44 @@ pub(crate) fn route(task: &Task, planner: &Planner, plan: &dyn Fn(f64) -> Result
         if is_whole { Member::all_of(task.problem, task.counted == Counted::EveryKind) } else { Vec::new() };
     let charge = |steps: f64| members.iter().for_each(|member| task.formulas.charge(member, steps));
     let mut rival = None;
-    for offer in offers(task, &members)? {
-        if offer.cost > planning || is_resumed {
+    let mut offers = offers(task, &members)?.into_iter();
+    while let Some(offer) = offers.next() {
+        if offer.cost > planning || is_resumed || is_lasting && planning < QUICK_STEPS {
             let rival = rival.insert(if is_lasting { trial_plan(task) } else { plan(offer.cost) });
-            let gain = if is_lasting && offer.cost > MOST_UNSAVED_STEPS { LEAST_UNSAVED_GAIN } else { 1.0 };
+            let gain = if is_lasting && offer.cost > LONG_STEPS { LEAST_UNSAVED_GAIN } else { 1.0 };
             let is_saved = is_resumed && rival.as_ref().is_ok_and(|plan| planner.has_saved(plan));
-            if is_saved || offer.cost > planning && gain * offer.cost >= cost_of(rival)? {
+            let is_quick = is_lasting && cost_of(rival)? < QUICK_STEPS;
+            if is_saved || is_quick || offer.cost > planning && gain * offer.cost >= cost_of(rival)? {
                 break;
             }
         }
         let instead = if rival.take().is_some() && !is_lasting { "instead, " } else { "" };
         budget.remark(|| format!("{instead}{}: {}", offer.name, offer.reason));
+        if budget.only_foresees(offer.cost) {
+            return Ok(Plan::Constant(Polynomial::ZERO));
+        }
         if let Some(polynomial) = (offer.count)()? {
             charge(offer.cost);
-            let second = planner.keeps_runner_up.then(|| trial_plan(task).ok().map(Box::new)).flatten();
-            return Ok(Plan::Found(polynomial, offer.name, second));
+            let second = if planner.keeps_runner_up { second_opinion(task, offers.next())? } else { None };
+            return Ok(Plan::Found(polynomial, offer.name, second.map(Box::new)));
         }
         budget.remark(|| format!("not by {} after all", offer.name));
     }
     let plan = rival.filter(|_| !is_lasting).unwrap_or_else(|| plan(f64::INFINITY))?;
     charge(planning.min(plan.cost()) + plan.cost());
     Ok(plan)
+}
+
+/// A plan by which to verify: the engines', unless that takes long and another offer is cheaper.
+fn second_opinion(task: &Task, other: Option<Offer>) -> Result<Option<Plan>> {
+    let plan = trial_plan(task);
+    let steps = cost_of(&plan)?;
+    let Some(other) =
+        other.filter(|other| steps > LONG_STEPS && other.cost < steps.min(MOST_VERIFYING_STEPS))
+    else {
+        return Ok(plan.ok());
+    };
+    Ok((other.count)()?.map(|polynomial| Plan::Found(polynomial, other.name, None)).or(plan.ok()))
 }
 
 /// The estimated steps of [`count`].

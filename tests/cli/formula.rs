@@ -17,7 +17,8 @@ fn a_value_without_a_proof_is_counted() {
 fn a_value_that_cannot_be_counted_is_refused_before_any_output() {
     let folder = tempfile::tempdir().unwrap();
     for flags in ["", "--json", "-o plot.svg"] {
-        let mut command = bezzel(&format!("formula torus:nxn 2 rooks --n 3,1000000 {flags}"));
+        let mut command =
+            bezzel(&format!("formula torus:nxn 2 rooks --rule attacks=1 --n 3,1000000 {flags}"));
         let ending = finish(command.current_dir(&folder), b"");
         assert_eq!((ending.code, &*ending.stdout), (2, ""));
         assert!(ending.stderr.contains("--extrapolate"), "{ending:?}");

@@ -82,11 +82,10 @@ impl<'a> Bands<'a> {
         let least =
             |axis: usize| least_width(pieces, longest[axis], geometry.wraps(axis) || !generators.is_empty());
         let mut bands = Vec::new();
-        for axis in 0..geometry.axes() {
+        for (axis, &reach) in longest.iter().enumerate() {
             let is_mirrored = group.iter().any(|symmetry| symmetry.turn.of(unit(axis)) == -unit(axis));
-            let wide = runs(problem, axis, longest[axis], is_mirrored)
-                .into_iter()
-                .filter(|run| run.len() > least(axis) + 1);
+            let wide =
+                runs(problem, axis, reach, is_mirrored).into_iter().filter(|run| run.len() > least(axis) + 1);
             bands.extend(wide.map(|places| Band { axis, places, set: 0 }));
         }
         let mut images = DisjointSets::new(bands.len());

@@ -29,9 +29,12 @@ const MOST_CELLS: usize = 1 << 17;
 /// The weights of so many small boards are kept.
 const MOST_KEPT: usize = 256;
 
-/// The weights of small boards, each with its problem and the symmetries that fix its placements.
+/// A problem on a small board, with the symmetries that fix its placements.
+type SmallBoard = (Problem, Vec<Symmetry>);
+
+/// The weights of the small boards that have been counted.
 #[derive(Default)]
-pub(crate) struct SmallBoards(Vec<((Problem, Vec<Symmetry>), Option<Vec<BigInt>>)>);
+pub(crate) struct SmallBoards(Vec<(SmallBoard, Option<Vec<BigInt>>)>);
 
 pub(crate) struct Clusters<'a> {
     problem: &'a Problem,

@@ -170,10 +170,10 @@ impl Axis {
                 let ways = self.layings(length, tiles, covered) / &symmetries;
                 own.push((key, covered, ways.try_into().expect("the offer has bounded the tilings")));
                 budget.check().and_then(|()| lease.grow(PARTITION_BYTES))?;
-                for tile in 2..=longest {
+                for (tile, place) in places.iter().enumerate().take(longest + 1).skip(2) {
                     for copies in 1..=(most.min(length) - covered) / tile {
                         let (key, symmetries) =
-                            (key + places[tile] * copies as u128, &symmetries * falling(copies, copies));
+                            (key + place * copies as u128, &symmetries * falling(copies, copies));
                         pending.push((key, covered + tile * copies, tiles + copies, tile - 1, symmetries));
                     }
                 }

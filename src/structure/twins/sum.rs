@@ -156,7 +156,7 @@ impl Weights {
         bundles: &Bundles,
         pairs: &[Truncated],
         state: &[u32],
-        visit: &mut dyn FnMut(Vec<u32>, &[u64], i32),
+        visit: &mut impl FnMut(Vec<u32>, &[u64], i32),
     ) {
         let width = SHARED + self.colours.len();
         let classes = || step.classes.iter().zip(state.chunks_exact(width));
