@@ -305,8 +305,9 @@ impl<'a> Planner<'a> {
                 let quick = Engine::Frontier.offers(survey, budget).unwrap_or_default();
                 offers.extend(quick.into_iter().filter(|offer| offer.cost < survey.cost_to_beat));
             }
-            // An offer may already cost less than it would take to ask the next engine.
-            if !is_thorough && offers.iter().any(|offer| offer.cost < estimating) {
+            // An offer, or the caller's own way, may already cost less than it would take to ask the next engine.
+            let is_outbid = engine == Engine::Bound && self.cost_to_beat.get() < estimating;
+            if !is_thorough && (is_outbid || offers.iter().any(|offer| offer.cost < estimating)) {
                 break;
             }
             match engine.offers(survey, budget) {

@@ -23,10 +23,10 @@ const STEPS_PER_SAT_CONFLICT: usize = 2000;
 /// Backtracking with restarts gets the limit on steps divided by this. Hand-set.
 const RESTARTS_DIVISOR: usize = 8;
 
-/// The search by prices is set up once that takes at most so many times the limit on steps. Where it suits, it is
+/// The search by prices is set up after a first turn of branch and bound, once that takes at most so many times the limit on steps. Where it suits, it is
 /// mostly the best method, and gets the limit times the second number. Both are hand-set.
-const SETUP_ALLOWANCE: usize = 8;
-const FRACTIONAL_FAVOUR: usize = 8;
+const SETUP_ALLOWANCE: usize = 32;
+const FRACTIONAL_FAVOUR: usize = 16;
 
 /// One decision problem, with the state of each method that works on it.
 pub(super) struct Portfolio {
@@ -81,6 +81,19 @@ impl Portfolio {
     }
 
     fn try_all(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+        let model = &self.part.model;
+        if self.fractional.is_none()
+            && self.search.is_some()
+            && steps >= FractionalSearch::setup_steps(model) / SETUP_ALLOWANCE
+        {
+            self.fractional = Some(FractionalSearch::new(model));
+        }
+        if let Some(Some(search)) = &mut self.fractional
+            && let found @ (Found::Placement(_) | Found::Nothing) =
+                search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)?
+        {
+            return Ok(found);
+        }
         let searched = self.branch_and_bound(steps, budget)?;
         if let Ok(found @ (Found::Placement(_) | Found::Nothing)) = searched {
             return Ok(found);
@@ -94,16 +107,6 @@ impl Portfolio {
         }
         if !self.part.model.has_only_conflicts() {
             return searched;
-        }
-        let model = &self.part.model;
-        if self.fractional.is_none() && steps >= FractionalSearch::setup_steps(model) / SETUP_ALLOWANCE {
-            self.fractional = Some(FractionalSearch::new(model));
-        }
-        if let Some(Some(search)) = &mut self.fractional
-            && let found @ (Found::Placement(_) | Found::Nothing) =
-                search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)?
-        {
-            return Ok(found);
         }
         // The lister is taken out while it runs, so that its state is dropped after an error.
         let mut lister = self.lister.take().unwrap_or_else(|| Lister::new(self.part.model.clone(), &[]));

@@ -27,6 +27,9 @@ const FIRST_ROUND_STEPS: usize = 400_000;
 /// Each round has this many times the steps of the round before. Hand-set.
 const ROUND_GROWTH: usize = 3;
 
+/// Each target of a score lies this many times as far from the bound as the one before. Hand-set.
+const STRIDE_GROWTH: usize = 4;
+
 /// For each target, local search gets the round's steps divided by this. Hand-set.
 const LOCAL_SEARCH_DIVISOR: usize = 12;
 
@@ -192,6 +195,8 @@ struct Subproblem {
     ways: Option<BigUint>,
     /// The rank of the open target that the exact methods are deciding.
     target: usize,
+    /// How far the next target may lie from the bound.
+    stride: usize,
     /// The windows of that target that are not yet refuted.
     windows: Vec<Vec<Degrees>>,
     /// The exact methods at work on the last of those windows.
@@ -220,6 +225,7 @@ impl Subproblem {
             incumbent: None,
             local_search: None,
             target: 0,
+            stride: 1,
             windows: Vec::new(),
             portfolio: None,
             key: String::new(),
@@ -358,8 +364,14 @@ impl Subproblem {
     /// Runs the exact methods on one window of the best open target. The target is refuted once all of its
     /// windows are.
     fn tighten_bound(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
-        if self.windows.is_empty() {
-            self.target = self.targets.next(self.refuted..self.incumbent_rank());
+        // Local search may have reached the target meanwhile.
+        if self.windows.is_empty() || self.target >= self.incumbent_rank() {
+            self.portfolio = None;
+            self.target = self.targets.next(self.refuted..self.incumbent_rank(), self.stride);
+            // Shards share a proof only if they all refute the same targets.
+            if budget.checkpoint().is_none() {
+                self.stride = self.stride.saturating_mul(STRIDE_GROWTH);
+            }
             self.windows = self.targets.windows(self.target)?;
         }
         if self.portfolio.is_none() {

@@ -144,12 +144,14 @@ impl TargetValues {
     }
 
     /// The target to decide next, among some open ranks. Weights have too many values to refute one by one, so
-    /// they are bisected once there is an incumbent.
-    pub fn next(&self, open: std::ops::Range<usize>) -> usize {
+    /// they are bisected once there is an incumbent. To refute a score refutes all better ones, so `stride` - 1 of
+    /// those are passed over.
+    pub fn next(&self, open: std::ops::Range<usize>, stride: usize) -> usize {
         let has_incumbent = open.end < self.len;
         match self.objective {
             Objective::Weight(_) if has_incumbent => open.start.midpoint(open.end - 1),
             Objective::Weight(_) => open.end - 1,
+            Objective::Score if has_incumbent => open.start.saturating_add(stride).min(open.end) - 1,
             _ => open.start,
         }
     }
