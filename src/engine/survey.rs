@@ -25,6 +25,9 @@ const MIN_SLOTS_FOR_ONE_PROBE: usize = 2000;
 /// value.
 const GAIN_PER_SYMMETRY: f64 = 0.85;
 
+/// Further symmetries than so many gain next to nothing. Hand-set.
+const MOST_USEFUL_SYMMETRIES: usize = 15;
+
 /// Mean degrees are compared as fixed-point numbers with this denominator. It decides ties in the order of
 /// the kinds, on which the units of a search depend, so it must not change.
 const MEAN_DEGREE_SCALE: u64 = 16;
@@ -143,7 +146,7 @@ impl<'a> Survey<'a> {
 
     /// The estimated factor by which the model's symmetries speed up a search.
     pub(super) fn symmetry_gain(&self) -> f64 {
-        1.0 + GAIN_PER_SYMMETRY * self.model.symmetries.len() as f64
+        1.0 + GAIN_PER_SYMMETRY * self.model.symmetries.len().min(MOST_USEFUL_SYMMETRIES) as f64
     }
 }
 

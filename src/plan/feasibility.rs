@@ -23,7 +23,7 @@ const STEPS_PER_SAT_CONFLICT: usize = 2000;
 /// Backtracking with restarts gets the limit on steps divided by this. Hand-set.
 const RESTARTS_DIVISOR: usize = 8;
 
-/// The search by prices is set up after a first turn of branch and bound, once that takes at most so many times the limit on steps. Where it suits, it is
+/// The search by prices is set up once that takes at most so many times the limit on steps. Where it suits, it is
 /// mostly the best method, and gets the limit times the second number. Both are hand-set.
 const SETUP_ALLOWANCE: usize = 32;
 const FRACTIONAL_FAVOUR: usize = 16;
@@ -81,17 +81,12 @@ impl Portfolio {
     }
 
     fn try_all(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
-        let model = &self.part.model;
-        if self.fractional.is_none()
-            && self.search.is_some()
-            && steps >= FractionalSearch::setup_steps(model) / SETUP_ALLOWANCE
-        {
-            self.fractional = Some(FractionalSearch::new(model));
+        // The first turn of branch and bound is short, and mostly decides.
+        let first_turn = if self.search.is_none() { self.branch_and_bound(0, budget)?.ok() } else { None };
+        if let Some(found @ (Found::Placement(_) | Found::Nothing)) = first_turn {
+            return Ok(found);
         }
-        if let Some(Some(search)) = &mut self.fractional
-            && let found @ (Found::Placement(_) | Found::Nothing) =
-                search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)?
-        {
+        if let found @ (Found::Placement(_) | Found::Nothing) = self.by_prices(steps, budget)? {
             return Ok(found);
         }
         let searched = self.branch_and_bound(steps, budget)?;
@@ -119,6 +114,15 @@ impl Portfolio {
         }
         self.lister = Some(lister);
         Ok(Found::Undecided)
+    }
+
+    fn by_prices(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+        let model = &self.part.model;
+        if self.fractional.is_none() && steps >= FractionalSearch::setup_steps(model) / SETUP_ALLOWANCE {
+            self.fractional = Some(FractionalSearch::new(model));
+        }
+        let Some(Some(search)) = &mut self.fractional else { return Ok(Found::Undecided) };
+        search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)
     }
 
     /// The estimated cost of a count. With a larger `allowance`, the planner spends more on a good estimate.

@@ -55,7 +55,7 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
     let steps = if is_needed || length > first + pieces && task.formulas.recall(longest).is_some() {
         0.0
     } else if length > first + pieces {
-        (pieces + 1) as f64 / 2.0 * cost_of(&trial_plan(&Task { problem: longest, ..task })).ok()?
+        (pieces + 1) as f64 * cost_of(&trial_plan(&Task { problem: longest, ..task })).ok()?
     } else {
         return None;
     };

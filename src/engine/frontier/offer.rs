@@ -12,8 +12,10 @@ use crate::run::Budget;
 /// more than this engine's. Both are hand-set.
 const FEWEST_SWEPT_BITS: usize = 40;
 const LEAST_SHARING: usize = 2;
-/// An order from the graph must be narrower by this factor to make up for its slower states. Hand-set.
+/// An order from the graph must be narrower by this factor to make up for its slower states, or against a long
+/// sweep by the second. Hand-set.
 const MUCH_NARROWER: f64 = 0.5;
+const NARROWER: f64 = 0.8;
 /// A board that is no strip is tried only if it has covers, and its sweep takes more steps than this. Hand-set.
 const FEWEST_SWEPT_STEPS: f64 = 1e9;
 
@@ -35,7 +37,7 @@ pub(in crate::engine) fn offers(original: &Survey, budget: &Budget) -> Result<Ve
         let may_have_long_lines =
             is_strip || !model.cover_constraints.is_empty() && rival > FEWEST_SWEPT_STEPS;
         !is_swept
-            || width < MUCH_NARROWER * geometric_width
+            || width < if rival > FEWEST_SWEPT_STEPS { NARROWER } else { MUCH_NARROWER } * geometric_width
             || may_have_long_lines && swept_bits() > FEWEST_SWEPT_BITS
     };
     let plan = || {

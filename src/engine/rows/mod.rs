@@ -45,6 +45,9 @@ const MOST_ROWS_IN_ORBIT: usize = 6;
 
 /// The steps of the vector kernel for each way to fill some of the rows.
 const STEPS_PER_STATE: f64 = 0.4;
+/// Below this share of the rows, the fewer pieces there are, the more each state takes. Fitted to 5 to 9 queens on
+/// 12 to 19 rows.
+const FULL_SHARE: f64 = 0.67;
 /// The steps to start the kernel, besides its tables.
 const STEPS_PER_CALL: f64 = 100.0;
 /// The steps to build the kernel's table for one pair of rows.
@@ -93,8 +96,10 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     // About how many ways there are to fill one given set of k rows.
     let fillings = |k: usize| sizes.get(k).map_or(0.0, |placements| placements / choose(rows, k).max(1.0));
     // Each choice of rows is a search of its own, with a call of the kernel for each start.
-    let search =
-        |pieces: usize| choose(rows, pieces) * (0..pieces).map(fillings).sum::<f64>() * STEPS_PER_STATE;
+    let search = |pieces: usize| {
+        let slowdown = (FULL_SHARE * rows as f64 / pieces.max(1) as f64).max(1.0);
+        choose(rows, pieces) * (0..pieces).map(fillings).sum::<f64>() * STEPS_PER_STATE * slowdown
+    };
     let call = |pieces: usize| {
         let parts = (slots / rows as f64 / KERNEL_WIDTH).max(1.0).powi(pieces.min(MOST_CUT_ROWS) as i32);
         STEPS_PER_CALL + STEPS_PER_TABLE * (pieces * pieces) as f64 * parts

@@ -24,6 +24,8 @@ const MOST_GENERATORS: usize = (u128::BITS as usize - MOST_RELATIONS) / 2;
 /// Rough, hand-set values.
 const STEPS_PER_CONFLICT_AND_PAIR: f64 = 150.0;
 const STEPS_PER_SET_OF_SLABS: f64 = 8e3;
+/// On a cylinder the lines wind round, so there are more flats, and their polytopes must be sliced. Hand-set.
+const CYLINDER_FACTOR: f64 = 5.0;
 
 /// One sort of orbit of pieces: a kind, with the subgroup that fixes the orbit's first piece.
 struct Species {
@@ -102,7 +104,9 @@ impl<'a> Arrangement<'a> {
         let sets: f64 = (0..rank as u32).map(|i| (slabs - f64::from(i)) / f64::from(i + 1)).product();
         let determinant =
             if self.region.bands.is_empty() { 0.0 } else { longest_line(army).powf(1.5 * moving) };
+        let is_cylinder = self.region.bands.len() == 1;
         flats.max(1.0)
+            * if is_cylinder { CYLINDER_FACTOR } else { 1.0 }
             * (STEPS_PER_CONFLICT_AND_PAIR * conflicts * men * men / 2.0
                 + STEPS_PER_SET_OF_SLABS * sets * determinant)
     }
