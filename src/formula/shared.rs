@@ -34,8 +34,9 @@ const HIGHEST_TRANSFER: usize = 8;
 const TRANSFER_ASPECT: usize = 100;
 /// The numbers of pieces for such a matrix. With fewer the flats are quicker, and with more it is large.
 const TRANSFER_PIECES: RangeInclusive<usize> = 4..=8;
-/// The steps to prove that matrix's formula for a strip of no height, and the factor for each row.
-const TRANSFER_STEPS: f64 = 1e5;
+/// The steps to prove that matrix's formula for a strip of no height, and the factor for each row. Fitted to queens on
+/// 7 and 8 rows.
+const TRANSFER_STEPS: f64 = 3e3;
 const TRANSFER_GROWTH: f64 = 5.0;
 
 /// Any other strip's proof is tried once so many of its lengths have been counted, in at least so many steps. It
@@ -73,7 +74,7 @@ struct Account {
     /// The members that have been counted in other ways, and their steps.
     members: usize,
     spent: f64,
-    /// The most steps within which a proof has failed.
+    /// The most steps within which a proof has failed. It is infinite if the proof had no limit.
     failed_within: f64,
 }
 
@@ -158,7 +159,10 @@ impl Formulas {
             let most_steps = if member.steps().is_some() { f64::INFINITY } else { spent };
             formula = member.prove(most_steps, budget)?.map(Arc::new);
             self.with_account(member, |account| {
-                (account.formula, account.failed_within) = (formula.clone(), most_steps)
+                account.formula.clone_from(&formula);
+                if formula.is_none() {
+                    account.failed_within = most_steps;
+                }
             });
         }
         match formula.as_deref() {

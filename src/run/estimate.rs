@@ -63,13 +63,6 @@ impl Estimate {
         self.1.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds work that has no units to sample, by its estimated steps.
-    fn foresee(&self, steps: f64) {
-        let mut left = self.left();
-        left.seconds += steps * SECONDS_PER_STEP;
-        left.units += 1;
-    }
-
     pub(super) fn sample(&self, work: Work, budget: &Budget, summand: &Summand) -> Result<()> {
         let (start, time) = (Instant::now(), SAMPLING.mul_f64(work.weight.max(LEAST_SHARE)));
         let mut order: Vec<usize> = (0..work.units).collect();
@@ -117,11 +110,28 @@ impl Estimate {
 }
 
 impl Budget {
-    /// If this is an estimate, and some work that has no units would outlast a sample, adds that work to the forecast
-    /// and returns true. The work is then to be left undone.
-    pub(crate) fn only_foresees(&self, steps: f64) -> bool {
-        let estimate = self.estimate.as_ref().filter(|_| steps * SECONDS_PER_STEP > SAMPLING.as_secs_f64());
-        estimate.inspect(|estimate| estimate.foresee(steps)).is_some()
+    /// The budget for the work of [`Self::do_or_foresee`].
+    pub(crate) fn for_work_without_units(&self) -> Self {
+        if self.is_estimating() { self.within(OVERRUN * SAMPLING) } else { self.clone() }
+    }
+
+    /// Does some work that has no units to sample. If this is an estimate and the work outlasts a sample, its
+    /// estimated steps go into the forecast instead, and there is no result.
+    pub(crate) fn do_or_foresee<T>(&self, steps: f64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let Some(estimate) = &self.estimate else { return work().map(Some) };
+        let seconds = steps * SECONDS_PER_STEP;
+        let result = match (seconds <= SAMPLING.as_secs_f64()).then(work) {
+            None | Some(Err(Error::OutOfTime(_))) => self.check().map(|()| None)?,
+            Some(result) => Some(result?),
+        };
+        let mut left = estimate.left();
+        (left.units, left.bytes) = (left.units + 1, left.bytes.max(self.peak()));
+        if result.is_some() {
+            left.sampled += 1;
+        } else {
+            (left.seconds, left.at_least) = (left.seconds + seconds, true);
+        }
+        Ok(result)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::route::{cost, count};
+use super::route::{cost, count, planning_steps};
 use super::{Offer, Task};
 use crate::algebra::Polynomial;
 use crate::error::Result;
@@ -14,8 +14,6 @@ use crate::problem::{Cell, Man, Offset, Problem};
 const MOST_PIECES: u64 = 2;
 /// A larger board has too many cases, unless its edges are joined.
 const MOST_CELLS: usize = 1 << 16;
-/// The steps for each cell to compile and plan one case. A rough, hand-set value.
-const STEPS_PER_CELL: f64 = 5e3;
 
 pub(super) fn offer<'a>(task: &Task<'a>) -> Result<Option<Offer<'a>>> {
     let (task, problem @ Problem { board, army, given, .. }) = (*task, task.problem);
@@ -39,8 +37,7 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Result<Option<Offer<'a>>> {
         case
     };
     let Some(&middle) = cases.keys().nth(cases.len() / 2) else { return Ok(None) };
-    let one =
-        cost(&Task { problem: &with_piece(middle), ..task })? + STEPS_PER_CELL * board.geometry.size() as f64;
+    let one = cost(&Task { problem: &with_piece(middle), ..task })? + planning_steps(&task);
     let reason =
         format!("{} places for one of the {}, up to symmetry", cases.len(), army[kind].piece.plural());
     let (steps, pieces) = (one * cases.len() as f64, left(kind) as usize);

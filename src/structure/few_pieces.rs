@@ -1,15 +1,17 @@
 //! The offers of the methods in `formula`: for a few pieces on a large board, and for a long strip.
 
+use super::route::{cost_of, planning_steps, trial_plan};
 use super::{Offer, Task};
 use crate::formula::{Arrangement, Clusters, Member, Way, count_long_strip, is_long_strip};
 use crate::model::Counted;
 
-/// The engines take longer on the real board than on a smaller one. So the clusters cost only so many steps for each
-/// cell of their boards, which is less than planning does. The same goes for each cell of a long strip.
-const NOMINAL_STEPS_PER_CELL: f64 = 100.0;
+/// A long strip's matrix is tried before the engines are asked, and gives up by itself if it is too large. So it is
+/// offered at these steps, and so many for each cell, which is less than planning takes.
+const STEPS_FOR_STRIP: f64 = 1e6;
+const STEPS_PER_STRIP_CELL: f64 = 100.0;
 
-/// The nominal cost of the clusters is at most this, and that of a long strip is more, so the clusters come first.
-const STEPS_BEFORE_CLUSTERS: f64 = 1e6;
+/// The small boards of the clusters take about this share of the usual steps to plan. Hand-set.
+const SHARE_OF_PLANNING: f64 = 0.2;
 
 pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Vec<Offer<'a>> {
     let Task { problem, generators, counted, formulas, budget } = *task;
@@ -24,18 +26,9 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Vec<Offer<'a
         };
         offers.extend(formulas.price(member).map(offer));
     }
-    if let Some(clusters) = Clusters::of(problem, generators) {
-        let (largest, boards) = (clusters.largest_board(), clusters.boards());
-        // The cost of a count grows at least as the cells to the power of half the pieces.
-        let saves = (cells / largest as f64).powf(clusters.pieces().max(2) as f64 / 2.0) >= boards as f64
-            || clusters.is_known(&formulas.small_boards());
-        let reason = format!(
-            "the pieces act only nearby, so {boards} boards of at most {largest} cells give their clusters"
-        );
-        let cost = STEPS_BEFORE_CLUSTERS.min(NOMINAL_STEPS_PER_CELL * (boards * largest) as f64);
-        let count = move || clusters.polynomial(&mut formulas.small_boards(), budget);
-        offers.extend((boards > 1 && saves).then(|| Offer::new("a cluster expansion", reason, cost, count)));
-    }
+    let clusters = by_clusters(task);
+    let has_clusters = clusters.is_some();
+    offers.extend(clusters);
     if let Some(arrangement) =
         problem.rules.are_peace_alone().then(|| Arrangement::of(problem, generators)).flatten()
     {
@@ -49,11 +42,34 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Vec<Offer<'a
     if generators.is_empty()
         && counted == Counted::WhereNeeded
         && budget.shards().is_none()
+        && !has_clusters
         && is_long_strip(problem)
     {
         let (reason, cost) =
-            ("the board is a long strip".into(), STEPS_BEFORE_CLUSTERS + NOMINAL_STEPS_PER_CELL * cells);
+            ("the board is a long strip".into(), STEPS_FOR_STRIP + STEPS_PER_STRIP_CELL * cells);
         offers.push(Offer::new("a transfer matrix", reason, cost, move || count_long_strip(problem, budget)));
     }
     offers
+}
+
+fn by_clusters<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
+    let Task { problem, generators, formulas, budget, .. } = *task;
+    let clusters = Clusters::of(problem, generators).filter(|clusters| clusters.boards() > 1)?;
+    let (boards, (largest, fixing)) = (clusters.boards(), &clusters.largest_board());
+    let [cells, fewer] = [problem, largest].map(|own| own.board.geometry.size());
+    let mut cost = 0.0;
+    if !clusters.is_known(&formulas.small_boards()) {
+        // A count's cost grows about as the cells to the power of half the pieces, which spares most hopeless plans.
+        ((cells as f64 / fewer as f64).powf(clusters.pieces().max(2) as f64 / 2.0) >= boards as f64)
+            .then_some(())?;
+        let small = &Task { problem: largest, generators: fixing, counted: Counted::EveryKind, ..*task };
+        cost =
+            boards as f64 * (cost_of(&trial_plan(small)).ok()? + SHARE_OF_PLANNING * planning_steps(small));
+    }
+    let reason = format!(
+        "the pieces act only nearby, so {boards} boards of at most {fewer} cells give their clusters"
+    );
+    Some(Offer::new("a cluster expansion", reason, cost, move || {
+        clusters.polynomial(&mut formulas.small_boards(), budget)
+    }))
 }

@@ -19,7 +19,7 @@ use crate::run::Budget;
 /// A higher strip has too many pieces for a search on the lengths that are needed.
 const MOST_ROWS: usize = 12;
 /// On a lower strip the counts are so quick that a range may well do them twice.
-const FEWEST_ROWS_TO_KEEP: usize = if cfg!(test) { 1 } else { 6 };
+const FEWEST_ROWS_TO_KEEP: usize = 4;
 
 pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
     let (task, problem @ Problem { board, army, rules, given, restrictions, .. }) = (*task, task.problem);
@@ -102,7 +102,7 @@ fn widest_cluster(reach: &Reach, along: usize, height: usize, pieces: usize) -> 
     let crossed: usize = doubled[..pieces].iter().sum();
     let rides = || reach.rides.iter().map(lengths).filter(crosses);
     let leaps = reach.leaps.iter().map(lengths).filter(crosses);
-    // A leap counts only for what it spans beyond the steepest ride over the same rows.
+    // A leap counts only for what it spans beyond the shallowest ride over the same rows.
     let by_rides = |rows: usize| rides().map(|[columns, step]| columns * rows / step).max().unwrap_or(0);
     let beyond = leaps.map(|[columns, rows]| columns.saturating_sub(by_rides(rows))).max().unwrap_or(0);
     by_rides(crossed) + pieces.saturating_sub(1) * beyond

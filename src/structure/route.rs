@@ -52,7 +52,7 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Result<Vec<O
     Ok(offers)
 }
 
-fn planning_steps(Task { problem, .. }: &Task) -> f64 {
+pub(super) fn planning_steps(Task { problem, .. }: &Task) -> f64 {
     let slots = problem.board.geometry.size() as f64 * problem.army.len() as f64;
     let is_slow = problem.rules.want_covers()
         || !problem.rules.want_peace()
@@ -77,59 +77,82 @@ pub(super) fn cost_of(plan: &Result<Plan>) -> Result<f64> {
     }
 }
 
-/// Counts by structure if that is the quicker way, and otherwise returns the engines' `plan`, which is told the
-/// cost that it has to beat. A checkpoint that has
-/// saved work of that plan goes on with it.
-pub(crate) fn route(task: &Task, planner: &Planner, plan: &dyn Fn(f64) -> Result<Plan>) -> Result<Plan> {
-    let (budget, planning) = (task.budget, planning_steps(task));
-    let is_lasting = budget.shards().is_some();
-    let is_resumed = budget.checkpoint().is_some_and(|saved| saved.has_unclaimed_work());
+/// Counts by structure if that is the quicker way. Otherwise it returns the plan of `by_engines`, which is told the
+/// cost that it has to beat.
+pub(crate) fn route(
+    task: &Task,
+    planner: &Planner,
+    by_engines: &dyn Fn(f64) -> Result<Plan>,
+) -> Result<Plan> {
+    let (budget, has_units) = (task.budget, task.budget.shards().is_some());
     // Every shard and every resumed run must choose alike, so their choice may not depend on earlier counts.
-    let none_yet = Formulas::default();
-    let task = &Task { formulas: if is_lasting { &none_yet } else { task.formulas }, ..*task };
+    let (none_yet, sampling) = (Formulas::default(), budget.for_work_without_units());
+    let task =
+        &Task { formulas: if has_units { &none_yet } else { task.formulas }, budget: &sampling, ..*task };
     let is_whole = task.generators.is_empty() && task.is_plain();
     let members =
         if is_whole { Member::all_of(task.problem, task.counted == Counted::EveryKind) } else { Vec::new() };
     let charge = |steps: f64| members.iter().for_each(|member| task.formulas.charge(member, steps));
-    let mut rival = None;
+    let charged = |plan: Plan| {
+        charge(plan.cost() + plan.cost().min(planning_steps(task)));
+        plan
+    };
     let mut offers = offers(task, &members)?.into_iter();
     while let Some(offer) = offers.next() {
-        if offer.cost > planning || is_resumed || is_lasting && planning < QUICK_STEPS {
-            let rival = rival.insert(if is_lasting { trial_plan(task) } else { plan(offer.cost) });
-            let gain = if is_lasting && offer.cost > LONG_STEPS { LEAST_UNSAVED_GAIN } else { 1.0 };
-            let is_saved = is_resumed && rival.as_ref().is_ok_and(|plan| planner.has_saved(plan));
-            let is_quick = is_lasting && cost_of(rival)? < QUICK_STEPS;
-            if is_saved || is_quick || offer.cost > planning && gain * offer.cost >= cost_of(rival)? {
-                break;
+        let mut instead = "";
+        if has_units && engines_keep_the_work(task, planner, &offer)? {
+            break;
+        } else if !has_units && offer.cost > planning_steps(task) {
+            budget.remark(|| {
+                format!("about {:.0e} steps by {}, unless an engine is quicker", offer.cost, offer.name)
+            });
+            let plan = by_engines(offer.cost);
+            if cost_of(&plan)? <= offer.cost {
+                return plan.map(charged);
             }
+            instead = "instead, ";
         }
-        let instead = if rival.take().is_some() && !is_lasting { "instead, " } else { "" };
         budget.remark(|| format!("{instead}{}: {}", offer.name, offer.reason));
-        if budget.only_foresees(offer.cost) {
+        let Some(counted) = budget.do_or_foresee(offer.cost, offer.count)? else {
             return Ok(Plan::Constant(Polynomial::ZERO));
-        }
-        if let Some(polynomial) = (offer.count)()? {
+        };
+        if let Some(polynomial) = counted {
             charge(offer.cost);
             let second = if planner.keeps_runner_up { second_opinion(task, offers.next())? } else { None };
             return Ok(Plan::Found(polynomial, offer.name, second.map(Box::new)));
         }
         budget.remark(|| format!("not by {} after all", offer.name));
     }
-    let plan = rival.filter(|_| !is_lasting).unwrap_or_else(|| plan(f64::INFINITY))?;
-    charge(planning.min(plan.cost()) + plan.cost());
-    Ok(plan)
+    by_engines(f64::INFINITY).map(charged)
 }
 
-/// A plan by which to verify: the engines', unless that takes long and another offer is cheaper.
-fn second_opinion(task: &Task, other: Option<Offer>) -> Result<Option<Plan>> {
+/// Under a checkpoint or an estimate: whether the engines have saved work on the task, or should do it for their units.
+fn engines_keep_the_work(task: &Task, planner: &Planner, offer: &Offer) -> Result<bool> {
+    let is_resumed = task.budget.checkpoint().is_some_and(|saved| saved.has_unclaimed_work());
+    let planning = planning_steps(task);
+    if !is_resumed && planning > offer.cost.max(QUICK_STEPS) {
+        return Ok(false);
+    }
     let plan = trial_plan(task);
-    let steps = cost_of(&plan)?;
+    let is_saved = plan.as_ref().is_ok_and(|plan| planner.has_saved(plan));
+    let gain = if offer.cost > LONG_STEPS { LEAST_UNSAVED_GAIN } else { 1.0 };
+    Ok(is_saved
+        || planning <= offer.cost.max(QUICK_STEPS) && cost_of(&plan)? <= QUICK_STEPS.max(gain * offer.cost))
+}
+
+/// A plan by which to verify. It is the engines', unless that takes long and another offer is cheaper.
+fn second_opinion(task: &Task, other: Option<Offer>) -> Result<Option<Plan>> {
+    let (mut plan, mut steps) = (None, planning_steps(task));
+    if other.as_ref().is_none_or(|other| steps < other.cost.max(QUICK_STEPS)) {
+        let trial = trial_plan(task);
+        (steps, plan) = (cost_of(&trial)?, trial.ok());
+    }
     let Some(other) =
-        other.filter(|other| steps > LONG_STEPS && other.cost < steps.min(MOST_VERIFYING_STEPS))
+        other.filter(|other| other.cost.max(QUICK_STEPS) <= steps && other.cost < MOST_VERIFYING_STEPS)
     else {
-        return Ok(plan.ok());
+        return Ok(plan);
     };
-    Ok((other.count)()?.map(|polynomial| Plan::Found(polynomial, other.name, None)).or(plan.ok()))
+    Ok((other.count)()?.map(|polynomial| Plan::Found(polynomial, other.name, None)).or(plan))
 }
 
 /// The estimated steps of [`count`].

@@ -9,5 +9,6 @@ mod formulas;
 mod frontier;
 mod optima;
 mod reading;
+mod structure;
 mod symmetry;
 mod types;

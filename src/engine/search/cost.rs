@@ -18,6 +18,8 @@ const STACK_A_FRAME: usize = 512;
 /// A node of the tree takes this many steps, and one more for every [`WORDS_A_STEP`] words of a bitset.
 const STEPS_A_NODE: f64 = 4.0;
 const WORDS_A_STEP: f64 = 2.0;
+/// A bitset of up to so many words is always gone through whole.
+const MOST_WHOLE_WORDS: usize = 8;
 /// The steps of one look-up in the tail's memo.
 const STEPS_A_LOOK_UP: f64 = 25.0;
 /// The look-ups that a set of the tail's slots needs double with this many more slots.
@@ -55,7 +57,7 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
     }
 
     let (last, cover) = &kinds[kinds.len() - 1];
-    let node = STEPS_A_NODE + words as f64 / WORDS_A_STEP;
+    let node = STEPS_A_NODE + words.max(frame.min(MOST_WHOLE_WORDS)) as f64 / WORDS_A_STEP;
     let (work, how) = if tail::serves(
         kinds.len(),
         capacities[model.kind(last[0])],

@@ -61,12 +61,18 @@ impl<'a> Clusters<'a> {
         let armies = SubArmies::of(problem, MOST_PIECES).filter(|_| is_local(problem))?;
         let bands = Bands::of(problem, generators, armies.pieces())?;
         let clusters = Self { problem, armies, bands, given: problem.numbers_of(&problem.given) };
-        (clusters.largest_board() <= MOST_CELLS).then_some(clusters)
+        clusters
+            .bands
+            .widenings()
+            .iter()
+            .all(|widening| clusters.bands.cells(widening) <= MOST_CELLS)
+            .then_some(clusters)
     }
 
-    /// The number of cells of the largest board that is counted.
-    pub fn largest_board(&self) -> usize {
-        self.bands.widenings().iter().map(|widening| self.bands.cells(widening)).max().unwrap_or(0)
+    /// The largest board that is counted.
+    pub fn largest_board(&self) -> SmallBoard {
+        let widest = self.bands.widenings().into_iter().max_by_key(|widening| self.bands.cells(widening));
+        self.bands.narrowed(&widest.unwrap_or_default())
     }
 
     /// The most pieces that are not given.

@@ -31,6 +31,9 @@ const MOST_PATHS: usize = 1 << 10;
 /// So are more chains through a given piece.
 const MOST_CHAINS_AROUND: usize = 1 << 13;
 
+/// No tile has the length 1, so that index among the lengths is free to stand for a chain that closes on itself.
+const CLOSED: usize = 1;
+
 /// The rows or the columns, as the leap joins them.
 #[derive(Clone, PartialEq, Eq)]
 struct Axis {
@@ -66,10 +69,8 @@ pub(in crate::structure) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
     // One cell may be closed or have a given piece. The placements that avoid it are all, less those that use it.
     let (closed, is_flat) = (board.tally(|mark| mark != Mark::Open), geometry.glue == Glue::Flat);
     (closed + given.len() <= usize::from(is_flat)).then_some(())?;
-    let pinned = given.first().map(|man| man.cell);
-    let pinned = pinned.or_else(|| {
-        geometry.cells().take(closed * usize::MAX).find(|&cell| !problem.admits(Man { cell, kind: 0 }))
-    });
+    let find_closed = || geometry.cells().find(|&cell| !problem.admits(Man { cell, kind: 0 }));
+    let pinned = if closed > 0 { find_closed() } else { given.first().map(|man| man.cell) };
     let mut parts = Vec::from_iter(given.is_empty().then_some((0, 1, whole)));
     for cell in pinned.into_iter().filter(|_| most > 0) {
         let (place, most) = (geometry.position(cell).0.map(|place| place as usize), most.min(MOST_PIECES));
@@ -158,12 +159,13 @@ impl Axis {
     }
 
     /// The tilings by the multiset of their tiles. A key is the sum of the `places` of the tiles' lengths, where
-    /// the place 1 stands for a closed cycle.
+    /// that of [`CLOSED`] stands for a closed chain.
     fn tilings_by_partition(&self, places: &[u128], may_close: bool, budget: &Budget) -> Result<Tilings> {
         let most = places.len() - 1;
         let (mut all, mut lease) = (vec![(0, 0, 1)], budget.lease(0)?);
         for &length in &self.lengths {
-            let mut own = Tilings::from_iter((may_close && length <= most).then(|| (places[1], length, 1)));
+            let mut own =
+                Tilings::from_iter((may_close && length <= most).then(|| (places[CLOSED], length, 1)));
             // A partition with its number of tiles, its least tile, and the product of its multiplicities' factorials.
             let mut pending = vec![(0, 0, 0, most.min(length), BigInt::one())];
             while let Some((key, covered, tiles, longest, symmetries)) = pending.pop() {
@@ -245,7 +247,7 @@ impl Chains {
 
     /// The length of the tile that has this place in a key.
     fn tile(&self, index: usize) -> usize {
-        if index == 1 { self.closed_length().unwrap_or(usize::MAX) } else { index.max(1) }
+        if index == CLOSED { self.closed_length().unwrap_or(usize::MAX) } else { index.max(1) }
     }
 
     /// For each length of a tile, its place in a key of mixed radix. Returns `None` if keys outgrow their word.
@@ -325,13 +327,13 @@ impl Chains {
             while key > 0 {
                 let index = places.partition_point(|&place| place <= key) - 1;
                 // Each tile takes a slope and one of the equal tiles on the other axis, and a closed one a rotation.
-                let choices = self.slopes as usize * if index == 1 { self.tile(index) } else { 1 };
+                let choices = self.slopes as usize * if index == CLOSED { self.tile(index) } else { 1 };
                 let mut copies = 0;
                 while key >= places[index] {
                     (key, copies) = (key - places[index], copies + 1);
                     term *= choices * copies;
                 }
-                attacks -= if index == 1 { 0 } else { copies };
+                attacks -= if index == CLOSED { 0 } else { copies };
             }
             sums[covered] += term * sign(attacks);
         }

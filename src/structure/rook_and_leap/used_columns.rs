@@ -21,7 +21,7 @@ use crate::structure::{Offer, Task};
 /// A set of columns is a word, and a count of their permutations fits in 128 bits.
 const MOST_COLUMNS: usize = 32;
 /// The steps for each state. Fitted to a rook with a knight's and a camel's leap on 16 to 20 rows.
-const STEPS_PER_STATE: f64 = 4.0;
+const STEPS_PER_STATE: f64 = 6.0;
 
 struct Rows {
     columns: usize,
@@ -56,7 +56,11 @@ pub(in crate::structure) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
         let given = bits(&is_given);
         let admitted =
             bits(&|column| cell(row, column).is_some_and(|cell| problem.admits(Man { cell, kind: 0 })));
-        [admitted, given].get(given.count_ones() as usize).copied().unwrap_or(0)
+        match given.count_ones() {
+            0 => admitted,
+            1 => given,
+            _ => 0,
+        }
     };
     let barred = |rows: i64, column: i64| {
         bits(&|other| {

@@ -13,7 +13,7 @@ mod sum;
 use rustc_hash::FxHashMap;
 
 use graph::{Bundles, Graph};
-use roles::Roles;
+use roles::{CellRole, Roles};
 use schedule::{Step, schedules};
 use sum::Weights;
 
@@ -24,6 +24,8 @@ use crate::problem::{Cell, Man, Problem, Symmetry};
 
 /// The most words that the polynomial of a state may have.
 const MOST_WORDS: usize = 1 << 20;
+/// What one step of a schedule takes, as a case and as the key of its sum. A rough allowance.
+const BYTES_PER_STEP: usize = 600;
 /// The steps for each cell to make the graph of one case and its schedules. A rough, hand-set value.
 const STEPS_PER_CELL: f64 = 250.0;
 /// The steps to test whether a case is the least of its images, for each symmetry. A rough, hand-set value.
@@ -70,8 +72,8 @@ pub(super) fn offer<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
         bundles: Bundles::new(),
         sums: FxHashMap::default(),
     };
-    let (lines, one_sum) = match counter.schedule(given) {
-        Some(schedule) => schedule.map(|steps| (steps.len(), counter.weights.cost(&steps)))?,
+    let (lines, one_sum) = match counter.roles.cells_with(given) {
+        Some(cells) => counter.schedule(&cells).map(|steps| (steps.len(), counter.weights.cost(&steps)))?,
         None => (0, 0.0),
     };
     let images = counter.symmetries.len().max(1) as f64;
@@ -97,13 +99,12 @@ struct Counter<'a> {
 type Cases = FxHashMap<(Vec<Step>, Powers), usize>;
 
 impl Counter<'_> {
-    /// The cheapest schedule for the riders beside these pieces. The outer `None` says that the pieces break the
-    /// rules, and the inner that the lines have too few twins.
-    fn schedule(&mut self, men: &[Man]) -> Option<Option<Vec<Step>>> {
-        let graph = Graph::of(&self.roles, &self.roles.cells_with(men)?, &mut self.bundles);
+    /// The cheapest schedule for the riders on these cells, unless the lines have too few twins.
+    fn schedule(&mut self, cells: &[CellRole]) -> Option<Vec<Step>> {
+        let graph = Graph::of(&self.roles, cells, &mut self.bundles);
         let priced =
             schedules(&graph, &self.bundles).into_iter().map(|steps| (self.weights.cost(&steps), steps));
-        Some(priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, steps)| steps))
+        priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, steps)| steps)
     }
 
     /// Adds the cases that extend `men` by other pieces from the orbit `first` on. Returns whether all have schedules.
@@ -113,10 +114,12 @@ impl Counter<'_> {
         self.task.budget.check()?;
         if self.roles.others.iter().all(|&kind| quota(kind).contains(numbers[kind].into()))
             && let Some(copies) = self.copies(men)
-            && let Some(schedule) = self.schedule(men)
+            && let Some(cells) = self.roles.cells_with(men)
         {
-            let Some(steps) = schedule else { return Ok(false) };
+            let Some(steps) = self.schedule(&cells) else { return Ok(false) };
+            let (bytes, known) = (BYTES_PER_STEP * steps.len(), cases.len());
             *cases.entry((steps, numbers.clone())).or_default() += copies;
+            self.roles.lease.grow(bytes * (cases.len() - known))?;
         }
         let length = men.len();
         for kind in

@@ -2,10 +2,14 @@
 
 use crate::algebra::DisjointSets;
 use crate::problem::{Cell, Kind, Man, Mark, Offset, Problem, Rule, Symmetry};
+use crate::run::Lease;
 use crate::structure::Task;
 
 /// A larger board has too many lines for a sum that is quadratic in their number.
 const MOST_CELLS: usize = 1 << 20;
+
+/// The memory for each cell. A rough allowance.
+const BYTES_PER_CELL: usize = 220;
 
 /// What one cell is to the riders.
 #[derive(Clone, Copy)]
@@ -37,8 +41,11 @@ pub(super) struct Roles<'a> {
     pub orbits: Vec<Vec<usize>>,
     /// The cells before any piece is placed.
     bare: Vec<CellRole>,
+    /// It covers these tables, and one graph that is made from them.
+    pub lease: Lease,
 }
 
+/// Each line is two opposite rides.
 fn rides_two_lines(Kind { reach, .. }: &Kind) -> bool {
     reach.rides.len() == 4 && reach.leaps.is_empty() && reach.hops.is_empty() && reach.paths.is_empty()
 }
@@ -69,7 +76,7 @@ impl<'a> Roles<'a> {
             && (others.is_empty() || takes_others)
             && (others.is_empty() || !(is_guard || separates_kinds))
             && board.tally(|mark| matches!(mark, Mark::Only(_))) == 0;
-        suits.then_some(())?;
+        let lease = suits.then(|| task.budget.lease(BYTES_PER_CELL * geometry.size()).ok())??;
 
         let steps: Vec<Offset> = reach.lines().collect();
         let lines = || geometry.cells().flat_map(|cell| steps.iter().map(move |&step| (cell, step)));
@@ -111,6 +118,7 @@ impl<'a> Roles<'a> {
             images,
             orbits,
             bare,
+            lease,
         })
     }
 

@@ -208,7 +208,7 @@ impl Weights {
             let factor = powers.reduce(|a, b| self.truncation.product(&a, &b).into()).unwrap_or(one.into());
             go(Some(SHARED + colour), None, &factor, 1);
         }
-        go(Some(WAITING), None, one, 1);
+        go(Some(WAITING), None, one, (self.pair_sign != 0).into());
         for (index, pair) in pairs.iter().enumerate().filter(|(_, pair)| !pair.is_empty()) {
             match state.get(index * width + WAITING) {
                 Some(0) => {}
