@@ -26,6 +26,10 @@ const MIN_STEPS_TO_SPLIT_SWEEP: f64 = UNIT_STEPS.end / 10.0;
 /// covers or is packed full. It is hand-set, and dates from the first audit on `bench/planner.txt`.
 const MOST_SWEEP_OVERESTIMATE: f64 = 300.0;
 
+/// Among riders, a sweep's estimate is mostly at least this many times too high. That decides a close race in which
+/// the dry run has been given up. Hand-set on rooks on triangles.
+const USUAL_OVERESTIMATE_WITH_LINES: f64 = 2.0;
+
 /// A method that can count a model, with its estimated cost.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Offer {
@@ -80,7 +84,7 @@ impl Offer {
         self
     }
 
-    /// The same offer with a measured cost, if a dry run shows that cost to be below `cost_to_beat`. Only a
+    /// The same offer with a better estimate, such as a cost below `cost_to_beat` that a dry run has measured. Only a
     /// sweep has a dry run, which generates its states without their sums.
     pub fn after_dry_run(&self, survey: &Survey, cost_to_beat: f64, budget: &Budget) -> Option<Self> {
         let Method::Sweep { order } = self.method else { return None };
@@ -93,7 +97,12 @@ impl Offer {
         let may_win = !survey.model.cover_constraints.is_empty()
             || is_full
             || self.cost < MOST_SWEEP_OVERESTIMATE * cost_to_beat;
-        may_win.then(|| sweep::dry_run(survey, order, self.cost, cost_to_beat, budget))?
+        let measured =
+            may_win.then(|| sweep::dry_run(survey, order, self.cost, cost_to_beat, budget)).flatten();
+        let has_lines = !survey.model.lines.is_empty() && survey.model.cover_constraints.is_empty();
+        measured.or_else(|| {
+            has_lines.then(|| Self { cost: self.cost / USUAL_OVERESTIMATE_WITH_LINES, ..self.clone() })
+        })
     }
 }
 

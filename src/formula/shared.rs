@@ -8,6 +8,7 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::clusters::SmallBoards;
@@ -16,7 +17,7 @@ use super::strip::Strip;
 use super::{BoxFamily, Length, Proof, is_uniform, term};
 use crate::algebra::{Polynomial, Powers};
 use crate::error::Result;
-use crate::problem::{Kind, Problem, Tiling};
+use crate::problem::{Board, Geometry, Glue, Kind, Problem, Symmetry, Tiling, Vector};
 use crate::run::Budget;
 
 /// So many accounts of families are kept, and so many counts.
@@ -39,8 +40,10 @@ const TRANSFER_PIECES: RangeInclusive<usize> = 4..=8;
 const TRANSFER_STEPS: f64 = 3e3;
 const TRANSFER_GROWTH: f64 = 5.0;
 
-/// Any other strip's proof is tried once so many of its lengths have been counted, in at least so many steps. It
-/// may take as many steps as they did, and is tried again when those have grown by this factor.
+/// Any other strip's proof is tried on a board so many times as long as high, once so many lengths have been counted,
+/// in at least so many steps. It may take as many steps as they did, and is tried again when those have grown by this
+/// factor.
+const LEAST_ASPECT: u64 = 6;
 const FEWEST_LENGTHS: usize = 4;
 const FEWEST_STEPS: f64 = 3e7;
 const RETRY_GROWTH: f64 = 4.0;
@@ -51,6 +54,8 @@ pub(crate) struct Formulas {
     accounts: Arc<Mutex<Vec<Account>>>,
     small_boards: Arc<Mutex<SmallBoards>>,
     counts: Arc<Mutex<Vec<(Problem, Polynomial)>>>,
+    /// The totals on oblongs, each under the same problem with rows and columns swapped.
+    transposed: Arc<Mutex<Vec<(Problem, BigUint)>>>,
 }
 
 /// A method of proof.
@@ -107,6 +112,18 @@ impl Formulas {
         counts.insert(0, (problem.clone(), polynomial));
     }
 
+    /// A problem's total by `count`, unless it has been counted with rows and columns swapped, as in an array.
+    pub fn total(&self, problem: &Problem, count: &dyn Fn() -> Result<BigUint>) -> Result<BigUint> {
+        let Some(swapped) = transposed(problem) else { return count() };
+        let kept = || self.transposed.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept().iter().find(|(own, _)| own == problem).map(|(_, total)| total.clone());
+        let total = known.map_or_else(count, Ok)?;
+        let mut kept = kept();
+        kept.truncate(MOST_KEPT);
+        kept.insert(0, (swapped, total.clone()));
+        Ok(total)
+    }
+
     fn with_account<T>(
         &self,
         Member { family, way, .. }: &Member,
@@ -145,7 +162,8 @@ impl Formulas {
             }
             (None, None) => {
                 let is_due = account.spent >= FEWEST_STEPS.max(RETRY_GROWTH * account.failed_within);
-                (is_due && account.members >= FEWEST_LENGTHS).then_some(0.0)
+                (is_due && account.members >= FEWEST_LENGTHS && member.n >= LEAST_ASPECT * member.height())
+                    .then_some(0.0)
             }
         })
     }
@@ -174,6 +192,18 @@ impl Formulas {
             }
         }
     }
+}
+
+/// The same problem with rows and columns swapped, if it is on a bare, flat oblong and has the same count there.
+fn transposed(problem: &Problem) -> Option<Problem> {
+    let geometry = &problem.board.geometry;
+    let is_oblong =
+        geometry.is_rectangle() && geometry.glue == Glue::Flat && geometry.rows() != geometry.columns();
+    (is_oblong && is_uniform(problem) && problem.is_about_attacks_alone()).then_some(())?;
+    let square = Problem { board: Board::open(Geometry::flat(2, 2)), ..problem.clone() };
+    let swaps_axes = |symmetry: &Symmetry| symmetry.turn.of(Vector { x: 1, y: 0 }.into()).x() == 0;
+    let board = Board::open(Geometry::flat(geometry.columns(), geometry.rows()));
+    square.symmetries().iter().any(swaps_axes).then_some(Problem { board, ..square })
 }
 
 fn exact_numbers(army: &[Kind]) -> Option<Powers> {
@@ -213,13 +243,18 @@ impl Member {
         members
     }
 
+    /// The longest of the sides that do not grow.
+    fn height(&self) -> u64 {
+        self.family.sides.iter().map(|side| side.start.unsigned_abs()).max().unwrap_or(0)
+    }
+
     /// The estimated steps of the proof, if they can be foreseen.
     fn steps(&self) -> Option<f64> {
-        let BoxFamily { problem, sides } = &self.family;
+        let problem = &self.family.problem;
         if self.way == Way::Flats {
             return Some(Flats::cost(&self.family));
         }
-        let height = sides.iter().map(|side| side.start as usize).max()?;
+        let height = self.height() as usize;
         let pieces = exact_numbers(&problem.army)?
             .into_iter()
             .map(|number| number as usize)

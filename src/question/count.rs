@@ -50,6 +50,12 @@ pub struct ChessPolynomial {
 /// Fails if the problem is past a limit, if the budget is spent, if a forced engine cannot take the problem,
 /// or if verifying gives another answer.
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
+    let is_free = options.engine.is_none() && !options.uses_only_engines;
+    if is_free && !options.verify && options.budget.shards().is_none() {
+        let total = || Ok(count_classes(problem, Counted::WhereNeeded, options)?.0.total());
+        let count = options.formulas.total(problem, &total)?;
+        return Ok(Count { count, out_of: None, verification: Verification::NotAsked });
+    }
     let (polynomial, verification) = count_classes(problem, Counted::WhereNeeded, options)?;
     Ok(Count { count: polynomial.total(), out_of: None, verification })
 }

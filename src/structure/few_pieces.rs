@@ -10,6 +10,8 @@ use crate::model::Counted;
 const STEPS_FOR_STRIP: f64 = 1e6;
 const STEPS_PER_STRIP_CELL: f64 = 100.0;
 
+/// The small boards need the counts of all sub-armies, which the planner underestimates by about this. Hand-set.
+const CAUTION: f64 = 2.0;
 /// The small boards of the clusters take about this share of the usual steps to plan. Hand-set.
 const SHARE_OF_PLANNING: f64 = 0.2;
 
@@ -63,8 +65,9 @@ fn by_clusters<'a>(task: &Task<'a>) -> Option<Offer<'a>> {
         ((cells as f64 / fewer as f64).powf(clusters.pieces().max(2) as f64 / 2.0) >= boards as f64)
             .then_some(())?;
         let small = &Task { problem: largest, generators: fixing, counted: Counted::EveryKind, ..*task };
-        cost =
-            boards as f64 * (cost_of(&trial_plan(small)).ok()? + SHARE_OF_PLANNING * planning_steps(small));
+        cost = CAUTION
+            * boards as f64
+            * (cost_of(&trial_plan(small)).ok()? + SHARE_OF_PLANNING * planning_steps(small));
     }
     let reason = format!(
         "the pieces act only nearby, so {boards} boards of at most {fewer} cells give their clusters"

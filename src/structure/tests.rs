@@ -342,7 +342,7 @@ fn kings_that_fill_a_cylinder() {
 
 #[test]
 fn a_range_of_boards_comes_to_share_one_formula() {
-    for (board, army, last) in [("nxn", "4 queens", 30), ("3xn", "kings", 12)] {
+    for (board, army, last) in [("nxn", "4 queens", 30), ("3xn", "kings", 22)] {
         let (family, formulas, budget) =
             (crate::Family::parse(board, army).unwrap(), &Formulas::default(), &Budget::default());
         let prices = (5..last).map(|n| {

@@ -67,3 +67,14 @@ fn twin_lines_keep_within_the_memory() {
     let answer = count(&rooks, &with(Budget::default().with_memory(1 << 20)));
     assert!(matches!(answer, Err(Error::OutOfMemory(_))), "{answer:?}");
 }
+
+#[test]
+fn an_oblong_shares_its_count_with_its_transpose_only_if_the_moves_allow() {
+    let shared = Options::default();
+    for (army, board) in
+        ["kings", "pawns", "line:1,2"].into_iter().flat_map(|army| [(army, "3x5"), (army, "5x3")])
+    {
+        let problem = Problem::parse(board, army).unwrap();
+        assert_eq!(count(&problem, &shared), count(&problem, &Options::default()), "{board} {army}");
+    }
+}

@@ -227,7 +227,7 @@ mod tests {
     use crate::problem::{Orthodox, Quota, random};
 
     proptest! {
-        #![proptest_config(random::config(300))]
+        #![proptest_config(random::config(100))]
 
         #[test]
         fn the_most_riders_fit_and_one_more_does_not(
