@@ -42,6 +42,10 @@ const MOST_LISTED_SLOTS: usize = 256;
 const MOST_INDEPENDENT_SETS: f64 = 1e5;
 const MOST_LISTED: usize = if cfg!(test) { 10 } else { 1000 };
 
+/// Units and lists are used only once a search of more steps than this has been met. So a seed gives a small problem
+/// the same samples in every release, which the page's links rely on. Hand-set.
+const MIN_STEPS_FOR_UNITS: f64 = if cfg!(test) { 1e3 } else { 2e6 };
+
 /// The units of so many searches are kept from one batch to the next.
 const MOST_SEARCHES: usize = 2;
 
@@ -240,7 +244,9 @@ impl Batch<'_> {
             }
             let Some(draws) = self.draw_from_list(&part, draws)? else { return Ok(()) };
             let (offer, _) = self.planner.choose(&part.model, 1)?;
-            if let Some(units) = UnitCounts::of(&part.model, &offer, self.planner.budget)?.map(Arc::new) {
+            if (offer.cost > MIN_STEPS_FOR_UNITS || !self.searches.is_empty())
+                && let Some(units) = UnitCounts::of(&part.model, &offer, self.planner.budget)?.map(Arc::new)
+            {
                 // The first searches are the longest.
                 if self.searches.len() < MOST_SEARCHES {
                     self.searches.push((part.model.clone(), Arc::clone(&units)));
@@ -266,7 +272,8 @@ impl Batch<'_> {
         Part { model, origins, .. }: &Part,
         draws: Vec<Draw>,
     ) -> Result<Option<Vec<Draw>>> {
-        if !model.has_only_conflicts()
+        if self.searches.is_empty()
+            || !model.has_only_conflicts()
             || model.len() > MOST_LISTED_SLOTS
             || Survey::of(model).placements() > MOST_INDEPENDENT_SETS
         {
