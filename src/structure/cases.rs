@@ -12,7 +12,7 @@ use crate::problem::{Cell, Man, Offset, Problem};
 
 /// A kind with more pieces to place has too many cases.
 const MOST_PIECES: u64 = 2;
-/// A larger board has too many cases, unless its edges are joined.
+/// A larger board has too many cases.
 const MOST_CELLS: usize = 1 << 16;
 
 pub(super) fn offer<'a>(task: &Task<'a>) -> Result<Option<Offer<'a>>> {

@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::problem::{Glue, Mark, Orthodox, Piece, Problem, Reach};
 use crate::run::Budget;
 
-/// The steps for each level, prime and cube of the number of columns. Fitted to 100×100.
+/// The steps for each level, prime and cube of the number of columns. A rough, hand-set value.
 const STEPS_PER_TERM: f64 = 3.0;
 /// Each prime has more than so many bits.
 const PRIME_BITS: f64 = 61.0;

@@ -79,7 +79,7 @@ fn longest_line(army: &[Kind]) -> f64 {
 }
 
 /// Roughly how many flats there are up to relabelling, for so many pieces of each colour. Each piece conflicts with
-/// so many `images` of each other. The growth was fitted to up to six queens, semiqueens, kings and grasshoppers.
+/// so many `images` of each other. The growth was fitted to five and six queens, and six semiqueens.
 pub(super) fn classes_of_flats(army: &[Kind], numbers: &[u64], images: f64) -> f64 {
     let lines =
         |Kind { reach, .. }: &Kind| (reach.rides.len() + reach.leaps.len() + reach.hops.len()) as f64 / 2.0;

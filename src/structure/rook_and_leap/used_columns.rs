@@ -20,7 +20,7 @@ use crate::structure::{Offer, Task};
 
 /// A set of columns is a word, and a count of their permutations fits in 128 bits.
 const MOST_COLUMNS: usize = 32;
-/// The steps for each state. Fitted to a rook with a knight's and a camel's leap on 16 to 20 rows.
+/// The steps for each state. A rough, hand-set value.
 const STEPS_PER_STATE: f64 = 6.0;
 
 struct Rows {

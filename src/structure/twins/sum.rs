@@ -20,8 +20,8 @@ use crate::algebra::{Truncated, Truncation};
 use crate::error::Result;
 use crate::run::Budget;
 
-/// The steps of one move from a state, and of one product of two coefficients beside a step for each word. They
-/// were fitted to rooks under `cover` and `guard` on 20 to 50 rows.
+/// The steps of one move from a state, and of one product of two coefficients beside a step for each word. Rough,
+/// hand-set values.
 const STEPS_PER_MOVE: f64 = 150.0;
 const STEPS_PER_PRODUCT: f64 = 2.0;
 /// What a state takes in a map, beside its coefficients.
