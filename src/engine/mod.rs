@@ -6,6 +6,7 @@
 //! of rows.
 
 mod bound;
+mod cases;
 mod enumerator;
 mod frontier;
 mod job;
@@ -26,6 +27,7 @@ pub(crate) use bound::{
     FeasibilitySearch, FractionalSearch, LocalSearch, best_assignment, count_by_sum, most_by_matching,
     orbit_representatives,
 };
+pub(crate) use cases::{CaseSearch, Cases};
 pub(crate) use enumerator::{Enumerator, Listed};
 pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};
