@@ -109,7 +109,8 @@ impl CaseSearch {
         });
         let taken = taken.into_inner();
         let places = (taken..self.open.len()).chain(0..taken);
-        self.open = places.filter(|&place| !is_refuted[place].load(Relaxed)).map(|at| self.open[at]).collect();
+        self.open =
+            places.filter(|&place| !is_refuted[place].load(Relaxed)).map(|at| self.open[at]).collect();
         match found.into_inner() {
             Some(slots) => Ok(Found::Placement(slots)),
             None => outcome.map(|_| if self.open.is_empty() { Found::Nothing } else { Found::Undecided }),

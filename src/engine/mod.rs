@@ -12,6 +12,8 @@ mod frontier;
 mod job;
 mod lines;
 mod lister;
+mod local;
+mod occupied_lines;
 mod orbits;
 pub(crate) mod reference;
 mod rows;
@@ -24,7 +26,7 @@ mod transfer;
 mod vector;
 
 pub(crate) use bound::{
-    FeasibilitySearch, FractionalSearch, LocalSearch, best_assignment, count_by_sum, most_by_matching,
+    FeasibilitySearch, FractionalSearch, best_assignment, count_by_sum, most_by_matching,
     orbit_representatives,
 };
 pub(crate) use cases::{CaseSearch, Cases};
@@ -32,6 +34,11 @@ pub(crate) use enumerator::{Enumerator, Listed};
 pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
+pub(crate) use local::{Goal, LocalSearch, find_locally, greedy};
+pub(crate) use occupied_lines::{
+    Annealing, Armies, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS, Place,
+    RiderCover,
+};
 pub(crate) use sat::Found;
 pub(crate) use survey::Survey;
 pub(crate) use transfer::PieceCount;

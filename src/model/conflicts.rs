@@ -7,14 +7,14 @@ use crate::error::Result;
 use crate::run::{Budget, Lease};
 
 /// One list for each slot, in compressed sparse row form.
-struct Lists {
+pub(crate) struct Lists {
     starts: Vec<u32>,
     items: Vec<u32>,
 }
 
 impl Lists {
     /// Builds the lists by a counting sort, which goes through the entries twice.
-    fn gather<I: Iterator<Item = (Slot, u32)>>(slots: usize, entries: impl Fn() -> I) -> Self {
+    pub fn gather<I: Iterator<Item = (Slot, u32)>>(slots: usize, entries: impl Fn() -> I) -> Self {
         let mut starts = vec![0; slots + 2];
         entries().for_each(|(slot, _)| starts[slot as usize + 2] += 1);
         (1..starts.len()).for_each(|slot| starts[slot] += starts[slot - 1]);
@@ -27,7 +27,8 @@ impl Lists {
         Self { starts, items }
     }
 
-    fn of(&self, slot: Slot) -> &[u32] {
+    #[inline]
+    pub fn of(&self, slot: Slot) -> &[u32] {
         &self.items[self.starts[slot as usize] as usize..self.starts[slot as usize + 1] as usize]
     }
 }

@@ -41,7 +41,7 @@ pub(crate) use cliques::Cliques;
 pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
 pub(crate) use condition::Condition;
-pub(crate) use conflicts::{Adjacency, Conflicts};
+pub(crate) use conflicts::{Adjacency, Conflicts, Lists};
 pub(crate) use constraint::{
     Cardinality, Cover, Further, Line, Partial, Ray, RaySlot, Sort, Status, Substitution,
 };

@@ -30,7 +30,7 @@ impl Model {
     ///
     /// The subgroup may permute some kinds, which must then have the same quota. Each of their orbits has equally
     /// many pieces of all. It weighs those of the first kind, and the quotas of the others become 0.
-    fn quotient(
+    pub fn quotient(
         &self,
         generators: &[Vec<Slot>],
         keeps_constraints: bool,

@@ -8,6 +8,7 @@
 //! a whole: it compares the planner's choice with every forced engine on the problems of `bench/planner.txt`.
 //! A constant that is called *hand-set* here has no recorded fit of its own.
 
+mod by_lines;
 mod cases;
 mod choose;
 mod components;
@@ -15,15 +16,18 @@ mod execute;
 mod feasibility;
 mod fixed;
 mod frontier_pass;
+mod heuristics;
 mod line_cover;
 mod optimise;
 mod product;
 mod sample;
+mod subproblem;
 mod targets;
 #[cfg(test)]
 pub(crate) mod tests;
 mod unit_counts;
 
+pub(crate) use by_lines::RiderLines;
 use cases::Cases;
 pub(crate) use choose::Planner;
 pub(crate) use line_cover::LineCoverBound;

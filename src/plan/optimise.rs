@@ -9,44 +9,26 @@
 
 use num_bigint::BigUint;
 
-use super::feasibility::Portfolio;
-use super::frontier_pass::{Attempt, FrontierPass};
+use super::by_lines::RiderLines;
 use super::line_cover::LineCoverBound;
-use super::targets::{Objective, TargetValues};
+use super::subproblem::Subproblem;
+use super::targets::Objective;
 use crate::algebra::Degrees;
-use crate::engine::{Engine, Found, LocalSearch, Outcome, best_assignment, most_by_matching};
-use crate::error::{Error, Result};
+use crate::engine::Engine;
+use crate::error::Error;
 use crate::model::{Model, Part, Slot};
 use crate::problem::Extreme;
 use crate::run::Budget;
-use crate::run::checkpoint::{SavedBounds, Sort};
+use crate::run::checkpoint::Sort;
+
+/// An estimate samples the proof after a round of this many steps, which should have found the optimum. Hand-set.
+const ESTIMATE_ROUND_STEPS: usize = 500_000_000;
 
 /// The limit on steps in the first round, which is under a millisecond. Hand-set.
 const FIRST_ROUND_STEPS: usize = 400_000;
 
 /// Each round has this many times the steps of the round before. Hand-set.
 const ROUND_GROWTH: usize = 3;
-
-/// Each target of a score lies this many times as far from the bound as the one before. Hand-set.
-const STRIDE_GROWTH: usize = 4;
-
-/// For each target, local search gets the round's steps divided by this. Hand-set.
-const LOCAL_SEARCH_DIVISOR: usize = 12;
-
-/// Local search also gets steps for this many passes over the model, so that even a short round gets past
-/// the setup of a large model. Hand-set.
-const LOCAL_SEARCH_PASSES: usize = 10;
-
-/// Where no exact method takes the model, local search gives up after a round of this many steps. Hand-set,
-/// so that it stops after some seconds.
-const LAST_HEURISTIC_ROUND_STEPS: usize = 2usize.saturating_pow(35);
-
-/// The fixed part of the cost of setting up one decision problem. A rough, hand-set value.
-const SETUP_STEPS: usize = 2000;
-
-/// Setting up a decision problem also builds bitsets, with bits for every pair of slots. It is taken to cost
-/// one step for this many pairs. A rough, hand-set value.
-const SLOT_PAIRS_PER_SETUP_STEP: usize = 16;
 
 /// What is known of an optimum when the search ends.
 pub(crate) struct Bounds {
@@ -64,6 +46,10 @@ pub(crate) struct Bounds {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Methods<'a> {
     pub line_cover: Option<&'a LineCoverBound>,
+    /// The problem as points on lines, if it is one of riders that can be put so.
+    pub lines: Option<&'a RiderLines>,
+    /// Sets of slots on which local search should also try alone.
+    pub parts: &'a [Vec<Slot>],
     /// The engine that must rule out the better values, if one is forced.
     pub engine: Option<Engine>,
     /// Whether a pass of the frontier engine should count the optima too. There must be no checkpoint.
@@ -102,21 +88,27 @@ pub(crate) fn optimise(
             (Objective::Listed(values.into_iter().filter_map(lowered).collect()), 0)
         }
     };
-    let mut subproblems: Vec<Subproblem> = independent_parts(rest, &objective)
-        .into_iter()
-        .map(|part| Subproblem::new(part, objective.clone(), extreme, methods))
-        .collect();
-    let is_whole = subproblems.len() == 1;
+    let parts = independent_parts(rest, &objective);
+    let is_whole = parts.len() == 1;
+    // The lines and the parts name slots as the model does.
+    let keeps_slots = is_whole && parts[0].origins.iter().copied().eq(model.slots());
+    let methods = if keeps_slots { methods } else { Methods { lines: None, parts: &[], ..methods } };
+    let mut subproblems: Vec<Subproblem> =
+        parts.into_iter().map(|part| Subproblem::new(part, objective.clone(), extreme, methods)).collect();
+    // The rounds of an estimate are run in full.
+    let (estimating, whole) = (budget.is_estimating().then_some(budget), budget.without_checkpoint());
+    let budget = if estimating.is_some() { &whole } else { budget };
     for subproblem in &mut subproblems {
         if let Some(line_cover) = methods.line_cover {
             let (fewest, targets) =
                 (line_cover.fewest_pieces(&subproblem.origins) as u64, &subproblem.targets);
-            subproblem.refuted = (0..targets.len).take_while(|&rank| targets.value(rank) < fewest).count();
+            subproblem.raise_bound((0..targets.len).take_while(|&rank| targets.value(rank) < fewest).count());
         }
         if let Some(optimum) = methods.optimum.filter(|_| is_whole) {
             let targets = &subproblem.targets;
-            subproblem.refuted =
-                (0..targets.len).take_while(|&rank| targets.value(rank) + offset as u64 != optimum).count();
+            subproblem.raise_bound(
+                (0..targets.len).take_while(|&rank| targets.value(rank) + offset as u64 != optimum).count(),
+            );
         }
         subproblem.restore(budget);
     }
@@ -124,7 +116,7 @@ pub(crate) fn optimise(
         subproblems.iter().map(value).sum::<Option<u64>>().map(|sum| sum + offset as u64)
     };
     let mut run_rounds = || {
-        subproblems.iter_mut().try_for_each(|subproblem| subproblem.start(budget))?;
+        subproblems.iter_mut().try_for_each(|subproblem| subproblem.start(methods.parts, budget))?;
         let mut steps = FIRST_ROUND_STEPS;
         loop {
             let best = total(&subproblems, Subproblem::incumbent_value);
@@ -144,6 +136,10 @@ pub(crate) fn optimise(
             budget.announce(format!("best {best}, bound {bound}"));
             for subproblem in subproblems.iter_mut().filter(|subproblem| !subproblem.is_solved()) {
                 subproblem.round(steps, budget)?;
+            }
+            if let Some(budget) = estimating.filter(|_| steps >= ESTIMATE_ROUND_STEPS) {
+                subproblems.iter_mut().try_for_each(|subproblem| subproblem.sample_proof(budget))?;
+                return Err(Error::Partial);
             }
             steps = steps.saturating_mul(ROUND_GROWTH);
         }
@@ -171,281 +167,4 @@ fn independent_parts(rest: Part, objective: &Objective) -> Vec<Part> {
         return vec![rest];
     }
     rest.split(model.components())
-}
-
-/// The search for the optimum of one independent part.
-///
-/// The targets with ranks in `refuted..incumbent_rank()` are still open. The part is solved when none is left.
-struct Subproblem {
-    targets: TargetValues,
-    /// For each slot of the part, its number in the whole model.
-    origins: Vec<Slot>,
-    /// The engine that must do the refuting, if one is forced.
-    engine: Option<Engine>,
-    /// The number of targets, from rank 0 on, that are known to have no placement.
-    refuted: usize,
-    /// The rank and the slots of the best placement found.
-    incumbent: Option<(usize, Vec<Slot>)>,
-    local_search: Option<LocalSearch>,
-    /// The frontier engine's pass, for as long as there may yet be one.
-    pass: Option<FrontierPass>,
-    /// Whether the objective suits a pass. The portfolio then has no use for the frontier engine.
-    suits_pass: bool,
-    /// The number of optimal placements, if the pass has counted them.
-    ways: Option<BigUint>,
-    /// The rank of the open target that the exact methods are deciding.
-    target: usize,
-    /// How far the next target may lie from the bound.
-    stride: usize,
-    /// The windows of that target that are not yet refuted.
-    windows: Vec<Vec<Degrees>>,
-    /// The exact methods at work on the last of those windows.
-    portfolio: Option<Portfolio>,
-    /// The key under which a checkpoint saves the incumbent and the bound.
-    key: String,
-}
-
-impl Subproblem {
-    fn new(
-        Part { model, origins, .. }: Part,
-        objective: Objective,
-        extreme: Extreme,
-        Methods { engine, counts_ways, .. }: Methods,
-    ) -> Self {
-        let targets = TargetValues::new(model, objective, extreme);
-        let pass = FrontierPass::new(&targets, engine, counts_ways);
-        Self {
-            targets,
-            suits_pass: pass.is_some(),
-            pass,
-            ways: None,
-            origins,
-            engine,
-            refuted: 0,
-            incumbent: None,
-            local_search: None,
-            target: 0,
-            stride: 1,
-            windows: Vec::new(),
-            portfolio: None,
-            key: String::new(),
-        }
-    }
-
-    /// Takes the incumbent and the bound from the checkpoint, if there is one.
-    fn restore(&mut self, budget: &Budget) {
-        let Some(checkpoint) = budget.checkpoint() else { return };
-        self.key = self.targets.key(checkpoint.shares_proofs());
-        let SavedBounds { refuted, best } = checkpoint.saved_bounds(&self.key);
-        best.into_iter().for_each(|(_, slots)| _ = self.update_incumbent(slots));
-        self.refuted = self.refuted.max(refuted).min(self.incumbent_rank());
-    }
-
-    fn save(&self, budget: &Budget) {
-        if let Some(checkpoint) = budget.checkpoint() {
-            let bounds = SavedBounds { refuted: self.refuted, best: self.incumbent.clone() };
-            checkpoint.save_bounds(&self.key, bounds);
-        }
-    }
-
-    fn incumbent_value(&self) -> Option<u64> {
-        self.incumbent.as_ref().map(|(rank, _)| self.targets.value(*rank))
-    }
-
-    /// The incumbent's slots, numbered as in the whole model.
-    fn incumbent_slots(&self) -> impl Iterator<Item = Slot> {
-        self.incumbent.iter().flat_map(|(_, slots)| slots).map(|&slot| self.origins[slot as usize])
-    }
-
-    /// The incumbent's rank. With no incumbent, this is one past the weakest target.
-    fn incumbent_rank(&self) -> usize {
-        self.incumbent.as_ref().map_or(self.targets.len, |(rank, _)| *rank)
-    }
-
-    /// The best value that is not refuted, or `None` if every value is.
-    fn bound(&self) -> Option<u64> {
-        (self.refuted < self.targets.len).then(|| self.targets.value(self.refuted))
-    }
-
-    fn is_solved(&self) -> bool {
-        self.refuted >= self.incumbent_rank()
-    }
-
-    /// Makes these slots the incumbent if they are a better placement, and says whether they were.
-    fn update_incumbent(&mut self, slots: Vec<Slot>) -> bool {
-        let rank = self.targets.rank_of(&slots).filter(|&rank| rank < self.incumbent_rank());
-        // A shard refutes a target only within its own units, so a placement may beat its bound.
-        self.refuted = self.refuted.min(rank.unwrap_or(usize::MAX));
-        rank.map(|rank| self.incumbent = Some((rank, slots))).is_some()
-    }
-
-    /// Starts from a greedy placement. Where the optimum follows from a bipartite matching or from an
-    /// assignment, this solves the part outright.
-    fn start(&mut self, budget: &Budget) -> Result<()> {
-        if self.is_solved() {
-            return Ok(());
-        }
-        let TargetValues { model, objective, extreme, .. } = &self.targets;
-        let is_packing = matches!((objective, extreme), (Objective::Pieces, Extreme::Max));
-        let mut local_search = LocalSearch::new(model.clone());
-        let greedy = local_search.build(is_packing || matches!(objective, Objective::Score));
-        self.update_incumbent(greedy);
-        if is_packing
-            && !self.is_solved()
-            && self.engine.is_none_or(|engine| engine == Engine::Bound)
-            && let Some(most) = most_by_matching(&self.targets.model, budget)?
-            && let Some(rank) = self.targets.rank_of(&most)
-        {
-            (self.incumbent, self.refuted) = (Some((rank, most)), rank);
-        }
-        // Local search repairs conflicts and covers, and knows nothing of weights.
-        if let TargetValues { model, objective: Objective::Weight(weights), extreme, .. } = &self.targets {
-            if self.engine.is_none()
-                && let Some(best) = best_assignment(model, weights, *extreme)
-                && let Some(rank) = self.targets.rank_of(&best)
-            {
-                (self.incumbent, self.refuted) = (Some((rank, best)), rank);
-            }
-        } else if !self.is_solved() {
-            self.local_search = Some(local_search);
-        }
-        Ok(())
-    }
-
-    /// Gives local search a turn, and then the exact methods. Those go on to the next window or target for as
-    /// long as each is decided within `steps`, and the costs of setting them up stay within `steps` too.
-    fn round(&mut self, steps: usize, budget: &Budget) -> Result<()> {
-        let model = &self.targets.model;
-        let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
-        let local_steps = steps / LOCAL_SEARCH_DIVISOR + LOCAL_SEARCH_PASSES * model.constraint_size();
-        self.improve_incumbent(local_steps, budget)?;
-        self.try_pass(steps, budget)?;
-        // Bisection of a weight makes few decisions in all, so their setup is not rationed.
-        let is_bisected = matches!(self.targets.objective, Objective::Weight(_));
-        for _ in 0..=if is_bisected { usize::MAX } else { steps / setup_steps } {
-            self.save(budget);
-            if self.is_solved() {
-                break;
-            }
-            match self.tighten_bound(steps, budget) {
-                Ok(Found::Placement(slots)) => {
-                    assert!(self.update_incumbent(slots), "a placement of an open target beats the incumbent")
-                }
-                Ok(Found::Nothing) => {}
-                Ok(Found::Undecided) => break,
-                // No exact method takes the model, but local search may still improve the incumbent.
-                Err(Error::Limit(_) | Error::OutOfMemory(_))
-                    if self.engine.is_none() && steps < LAST_HEURISTIC_ROUND_STEPS =>
-                {
-                    break;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
-    }
-
-    /// Solves the part by the frontier engine, if its turn has come.
-    fn try_pass(&mut self, steps: usize, budget: &Budget) -> Result<()> {
-        self.save(budget);
-        let is_open = !self.is_solved();
-        let Some(pass) = self.pass.as_mut().filter(|_| is_open) else { return Ok(()) };
-        match pass.try_within(&self.targets, self.incumbent.as_ref().map(|(rank, _)| *rank), steps, budget)? {
-            Attempt::Declined => self.pass = None,
-            Attempt::NotYet => {}
-            Attempt::Solved(Outcome { better, ways }) => {
-                better.into_iter().for_each(|slots| _ = self.update_incumbent(slots));
-                (self.refuted, self.ways) = (self.incumbent_rank(), ways);
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs the exact methods on one window of the best open target. The target is refuted once all of its
-    /// windows are.
-    fn tighten_bound(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
-        // Local search may have reached the target meanwhile.
-        if self.windows.is_empty() || self.target >= self.incumbent_rank() {
-            self.portfolio = None;
-            self.target = self.targets.next(self.refuted..self.incumbent_rank(), self.stride);
-            // Shards share a proof only if they all refute the same targets.
-            if budget.checkpoint().is_none() {
-                self.stride = self.stride.saturating_mul(STRIDE_GROWTH);
-            }
-            self.windows = self.targets.windows(self.target)?;
-        }
-        if self.portfolio.is_none() {
-            let window = self.windows.last();
-            let part =
-                window.and_then(|window| self.targets.decision_model(self.target, window).placing(&[]));
-            // A sweep for one number of pieces prunes much under a maximum, and little under a minimum. There it
-            // would cost more than the pass, which settles all the targets.
-            let excluded: &[Engine] = match (self.suits_pass, self.targets.extreme) {
-                (true, Extreme::Min) if self.pass.is_some() => {
-                    &[Engine::Bound, Engine::Frontier, Engine::Sweep]
-                }
-                (true, _) => &[Engine::Bound, Engine::Frontier],
-                (false, _) => &[Engine::Bound],
-            };
-            self.portfolio = part.map(|part| Portfolio::new(part, self.engine, excluded));
-        }
-        let found =
-            self.portfolio.as_mut().map_or(Ok(Found::Nothing), |portfolio| portfolio.run(steps, budget))?;
-        if found == Found::Nothing {
-            (self.portfolio, _) = (None, self.windows.pop());
-            if self.windows.is_empty() {
-                self.refuted = self.target + 1;
-            }
-        } else if found != Found::Undecided {
-            (self.portfolio, self.windows) = (None, Vec::new());
-        }
-        Ok(found)
-    }
-
-    /// Runs local search on targets that beat the incumbent, by galloping: the stride doubles after a success,
-    /// and returns to 1 after a failure. A failure at stride 1 ends the turn.
-    ///
-    /// With no incumbent, it tries the weakest target. When minimising pieces, though, the weakest target
-    /// crowds the board and may well have no placement. There it gallops from the bound towards weaker targets
-    /// instead, until it has an incumbent.
-    fn improve_incumbent(&mut self, steps: usize, budget: &Budget) -> Result<()> {
-        let mut stride = 1;
-        while !self.is_solved() {
-            let from_the_bound = self.incumbent.is_none()
-                && self.targets.extreme == Extreme::Min
-                && !matches!(self.targets.objective, Objective::Score);
-            let rank = if from_the_bound {
-                self.refuted + stride - 1
-            } else {
-                self.incumbent_rank().saturating_sub(stride).max(self.refuted)
-            };
-            if rank >= self.incumbent_rank() {
-                break;
-            }
-            // Only one window is tried. `steps` differs from round to round, and so varies the choice.
-            let windows = self.targets.windows(rank).unwrap_or_default();
-            let (Some(window), Some(local_search)) =
-                (windows.get(steps % windows.len().max(1)), &mut self.local_search)
-            else {
-                break;
-            };
-            let goal = self.targets.decision_model(rank, window);
-            // Local search needs an exact number of each kind. More pieces help to attack squares, and fewer
-            // help to avoid conflicts.
-            let wants_more = !goal.cover_constraints.is_empty()
-                || goal.score.as_ref().is_some_and(|score| score.degrees.least > 0);
-            let number = |degrees: &Degrees| {
-                if wants_more && (degrees.most as usize) < goal.len() { degrees.most } else { degrees.least }
-            };
-            let found =
-                local_search.search(&goal, &window.iter().map(number).collect::<Vec<_>>(), steps, budget)?;
-            stride = match (found.is_some_and(|slots| self.update_incumbent(slots)), from_the_bound) {
-                (true, true) => 1,
-                (true, false) | (false, true) => 2 * stride,
-                (false, false) if stride > 1 => 1,
-                (false, false) => break,
-            };
-        }
-        Ok(())
-    }
 }

@@ -11,6 +11,7 @@ mod low_strip;
 mod optimum;
 mod packed_cylinder;
 mod reductions;
+mod rider_lines;
 mod rook_and_leap;
 mod rooks;
 mod route;
@@ -19,6 +20,7 @@ mod tests;
 mod twins;
 
 pub(crate) use optimum::best_numbers;
+pub(crate) use rider_lines::{rider_lines, sublattices};
 pub(crate) use route::route;
 
 use crate::algebra::{Degrees, Polynomial};

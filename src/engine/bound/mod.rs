@@ -8,8 +8,7 @@
 //! cannot reach its range (`weights`). Where pieces block each other, the bounds use the attacks that nothing
 //! blocks yet, and each leaf is checked exactly. Counting visits every placement, up to symmetry.
 //!
-//! Two other tools for optima live here: `local_search` finds good placements, and `matching` solves the
-//! bipartite cases outright.
+//! `matching` solves the bipartite optima outright.
 
 mod bits;
 mod branch;
@@ -19,7 +18,6 @@ mod depth_first;
 mod feasibility;
 mod fractional;
 mod gains;
-mod local_search;
 mod lookahead;
 mod matching;
 mod node;
@@ -38,7 +36,6 @@ use rand::SeedableRng;
 pub(super) use depth_first::DepthFirst;
 pub(crate) use feasibility::FeasibilitySearch;
 pub(crate) use fractional::FractionalSearch;
-pub(crate) use local_search::LocalSearch;
 pub(crate) use matching::most_by_matching;
 use split::{DEFAULT_UNITS, starts};
 use tables::Tables;

@@ -35,6 +35,11 @@ impl Ray {
         (!hurdles.is_empty()).then_some(Self { hurdles, ..self })
     }
 
+    /// Every slot that the ray depends on.
+    pub fn scope(&self) -> impl Iterator<Item = Slot> {
+        self.slots.iter().map(|ray_slot| ray_slot.slot).chain(self.hurdles.iter().copied())
+    }
+
     /// Whether the nearest piece on the ray attacks, and has a hurdle if it needs one.
     pub fn attacks(&self, is_occupied: impl Fn(Slot) -> bool) -> bool {
         self.has_hurdle(&is_occupied) && self.first_piece_attacks(is_occupied)

@@ -42,6 +42,11 @@ pub(crate) trait Constraint {
     /// Whether a placement obeys the constraint.
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool;
 
+    /// How far some slots are from obeying the constraint, which is 0 exactly if they do. It guides local search.
+    fn shortfall(&self, is_occupied: &dyn Fn(Slot) -> bool) -> u32 {
+        (!self.holds(is_occupied)).into()
+    }
+
     /// Whether further pieces might make a placement that obeys the constraint. A no must be certain. Branch and
     /// bound asks this of the constraints that it does not read itself.
     fn may_hold(&self, _partial: Partial) -> bool {

@@ -108,6 +108,11 @@ impl Constraint for Sum {
         self.range.contains(self.terms.sum(is_occupied))
     }
 
+    fn shortfall(&self, is_occupied: &dyn Fn(Slot) -> bool) -> u32 {
+        let sum = self.terms.sum(is_occupied);
+        self.range.least.saturating_sub(sum).max(sum.saturating_sub(self.range.most))
+    }
+
     fn may_hold(&self, partial: Partial) -> bool {
         let is_placed = |slot| partial.placed.contains(slot);
         let is_sure = |least| self.terms.reach(least, is_placed, |term| !term.may_be(false, partial));

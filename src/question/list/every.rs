@@ -6,10 +6,11 @@ use std::cmp::Ordering;
 use super::domain::{Domain, Pieces};
 use super::{Class, Classes, Source};
 use crate::algebra::Subgroup;
-use crate::engine::{Enumerator, Found, Listed, lister, sat};
+use crate::engine::{Enumerator, Found, Listed, find_locally, lister, sat};
 use crate::error::Result;
 use crate::model::{Counted, Slot};
 use crate::plan::Planner;
+use crate::problem::Man;
 use crate::question::{Chequering, Placement};
 use crate::run::{Budget, Lease};
 
@@ -23,11 +24,16 @@ const MOST_COUNTING_STEPS: f64 = 1e10;
 /// The SAT solver's limit on conflicts stops growing after this many pauses, so that it cannot overflow.
 const PAUSES_FOR_MOST_CONFLICTS: u32 = 1 << 12;
 
+/// Local search gets so many steps for each of the SAT solver's conflicts, which is about as long. Hand-set.
+const LOCAL_STEPS_PER_CONFLICT: usize = 10_000;
+
 pub(super) struct EveryPlacement {
     classes: Classes,
     lister: Box<dyn Enumerator>,
     /// How often the search has paused without a placement. It is `None` once a placement is known to exist.
     pauses: Option<u32>,
+    /// The canonical form of a class that was listed ahead of its turn, until the search comes to it.
+    early: Option<(Vec<Man>, Chequering)>,
     pieces: Pieces,
     given: Vec<Slot>,
     /// The permutation of the slots under each symmetry but the identity.
@@ -47,6 +53,7 @@ impl EveryPlacement {
             classes,
             lister,
             pauses: Some(0),
+            early: None,
             pieces,
             given,
             permutations,
@@ -78,16 +85,15 @@ impl EveryPlacement {
         Some(stabiliser)
     }
 
-    /// Records a pause of the search, and says whether another method has proved that there is no placement.
-    /// Backtracking is slow to prove that, where a count or the SAT solver may be quick. The solver runs
-    /// whenever the number of pauses has doubled. If it finds a placement, the search is steered towards that
-    /// one.
-    fn is_proved_empty(&mut self) -> bool {
+    /// Records a pause of the search, and lets other methods look for a first placement whenever the number of pauses
+    /// has doubled. Backtracking is slow to find a rare placement, or to prove that there is none. Local search may be quick at
+    /// the one, a count at the other, and the SAT solver at both.
+    fn race(&mut self) -> Found {
         self.pauses = self.pauses.map(|pauses| pauses + 1);
         let Some(pauses) =
             self.pauses.filter(|&pauses| pauses >= PAUSES_BEFORE_OTHER_METHODS && pauses.is_power_of_two())
         else {
-            return false;
+            return Found::Undecided;
         };
         let (model, budget) = (self.lister.model(), &self.budget.without_remarks());
         let count = || {
@@ -98,19 +104,33 @@ impl EveryPlacement {
                 .execute(budget)
                 .ok()
         };
-        if pauses == PAUSES_BEFORE_OTHER_METHODS && count().is_some_and(|count| count.terms().len() == 0) {
-            return true;
-        }
         // The limit starts at 16,384 conflicts, and grows sixteenfold whenever the pauses double. Hand-set.
         let conflicts = u64::from(pauses.min(PAUSES_FOR_MOST_CONFLICTS)).pow(4) / 4;
-        match sat::find(model, &self.given, Some(conflicts), budget) {
-            Ok(Found::Placement(placement)) => {
-                self.lister.prefer(&placement);
-                self.pauses = None;
-                false
-            }
-            found => found == Ok(Found::Nothing),
+        let steps = usize::try_from(conflicts).unwrap_or(usize::MAX).saturating_mul(LOCAL_STEPS_PER_CONFLICT);
+        if let Ok(Some(placement)) = find_locally(model, &self.given, steps, budget) {
+            return Found::Placement(placement);
         }
+        if pauses == PAUSES_BEFORE_OTHER_METHODS && count().is_some_and(|count| count.terms().len() == 0) {
+            return Found::Nothing;
+        }
+        sat::find(model, &self.given, Some(conflicts), budget).unwrap_or(Found::Undecided)
+    }
+
+    /// Lists a placement that another method has found, ahead of its turn, and steers the search towards it.
+    fn listed_early(&mut self, slots: &[Slot]) -> Option<Placement> {
+        self.lister.prefer(slots);
+        self.pauses = None;
+        let Class { least, stabiliser, .. } = self.class_of(slots, self.classes.chequerings()[0]);
+        self.classes.wants(&stabiliser).then(|| {
+            self.early = Some(least.clone());
+            self.classes.placement(least.0, least.1, &stabiliser)
+        })
+    }
+
+    fn class_of(&self, slots: &[Slot], chequering: Chequering) -> Class {
+        let mut men = self.pieces.of(slots);
+        men.sort_unstable();
+        self.classes.class_of(&men, chequering)
     }
 }
 
@@ -121,6 +141,12 @@ impl Source for EveryPlacement {
                 if let Some(stabiliser) =
                     self.stabiliser_if_first(chequering).filter(|own| self.classes.wants(own))
                 {
+                    if self.early.as_ref().is_some_and(|early| {
+                        *early == self.class_of(self.lister.placement(), chequering).least
+                    }) {
+                        self.early = None;
+                        continue;
+                    }
                     let men = self.pieces.of(self.lister.placement());
                     return Ok(Some(self.classes.placement(men, chequering, &stabiliser)));
                 }
@@ -128,8 +154,16 @@ impl Source for EveryPlacement {
             self.budget.check()?;
             match self.lister.advance(&self.budget)? {
                 Listed::Placement => (self.pending, self.pauses) = (self.classes.chequerings(), None),
-                Listed::NotYet if !self.is_proved_empty() => {}
-                Listed::NotYet | Listed::NoMore => return Ok(None),
+                Listed::NotYet => match self.race() {
+                    Found::Placement(slots) => {
+                        if let Some(placement) = self.listed_early(&slots) {
+                            return Ok(Some(placement));
+                        }
+                    }
+                    Found::Nothing => return Ok(None),
+                    Found::Undecided => {}
+                },
+                Listed::NoMore => return Ok(None),
             }
         }
     }

@@ -16,9 +16,10 @@ use super::{Options, Placement, Verification};
 use crate::engine::{Engine, Found, reference, sat};
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 use crate::model::{Counted, compile};
-use crate::plan::{LineCoverBound, Methods, optimise};
+use crate::plan::{LineCoverBound, Methods, RiderLines, optimise};
 use crate::problem::{Extreme, Man, Problem, Quota, Rule};
 use crate::run::{Budget, Checkpoint};
+use crate::structure::{rider_lines, sublattices};
 
 /// The reference engine verifies an optimum of up to this many slots, whose subsets it may all visit.
 /// Hand-set.
@@ -186,6 +187,10 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
         let line_cover = optimisation
             .peace_for_line_cover()
             .and_then(|peace| LineCoverBound::of(&compile(&peace, Counted::EveryKind, budget).ok()?.model));
+        let lines = rider_lines(&optimisation.relaxed, &compiled.slots.men);
+        let is_cover = matches!(lines, Some(RiderLines::Cover(_)));
+        let parts =
+            if is_cover { sublattices(&optimisation.relaxed, &compiled.slots.men) } else { Vec::new() };
         let bounds = optimise(
             &compiled.model,
             &compiled.given,
@@ -195,6 +200,8 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
                 line_cover: line_cover
                     .as_ref()
                     .filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
+                lines: lines.as_ref(),
+                parts: &parts,
                 engine: options.engine,
                 counts_ways: options.will_count && budget.shards().is_none() && !options.verify,
                 optimum,

@@ -21,11 +21,7 @@ pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>>
         return super::formula::prepare_optimum(session, goal);
     }
     request.excludes("proof", &["n", "m"])?;
-    if request.estimate {
-        let complaint = Complaint::new("the search for an optimum has no fixed units to sample");
-        let mend = phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
-        return Err(complaint.about("estimate").mend(mend).into());
-    }
+    request.requires("estimate", &["no_count"])?;
     let shown = request.show.as_deref().map(how_many).transpose()?;
     let mut problems = session.problems(Reading::ArmyOnNamedSquares)?;
     if let Some(rule) = goal.default_rule() {

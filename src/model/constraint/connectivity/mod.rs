@@ -176,6 +176,11 @@ impl Constraint for Connectivity {
     }
 
     fn holds(&self, is_occupied: &dyn Fn(Slot) -> bool) -> bool {
+        self.shortfall(is_occupied) == 0
+    }
+
+    /// How far the number of components is from 1.
+    fn shortfall(&self, is_occupied: &dyn Fn(Slot) -> bool) -> u32 {
         let present: Vec<bool> = self.vertices.iter().map(|slot| slot.is_none_or(is_occupied)).collect();
         let (is_present, mut sets) =
             (|vertex: &u32| present[*vertex as usize], DisjointSets::new(present.len()));
@@ -192,8 +197,9 @@ impl Constraint for Connectivity {
                 .filter(is_present)
                 .for_each(|vertex| sets.join(*first.get_or_insert(vertex), vertex));
         }
-        (0..present.len() as u32).filter(is_present).filter(|&vertex| sets.root(vertex) == vertex).count()
-            == 1
+        let roots =
+            (0..present.len() as u32).filter(is_present).filter(|&vertex| sets.root(vertex) == vertex);
+        (roots.count() as u32).abs_diff(1)
     }
 
     fn condition(&self) -> Condition {

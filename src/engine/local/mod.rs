@@ -1,0 +1,163 @@
+//! Local search, which finds good placements early under any constraints, and proves nothing.
+//!
+//! `counters` puts the constraints in one form, `state` prices the changes to a placement, and `walk` makes them. The
+//! search takes turns among *spaces*: the placements that some symmetries fix, those on a part of the board, and all of them. A
+//! smaller space is searched far sooner, and often has an optimum.
+
+mod counters;
+mod greedy;
+mod sparse_set;
+mod state;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use greedy::greedy;
+use walk::Walk;
+
+use crate::algebra::Degrees;
+use crate::error::Result;
+use crate::model::{Model, Part, Slot};
+use crate::run::{Budget, Lease};
+
+// These are rough hand-set values.
+
+/// The steps to set up a space, and its bytes, for each entry of the model.
+const SETUP_STEPS_PER_ENTRY: usize = 40;
+const BYTES_PER_ENTRY: usize = 48;
+/// The smaller spaces are set up once a search is granted this many times the steps that it takes for one.
+const SETUP_ALLOWANCE: usize = 8;
+/// At most so many symmetric spaces are tried.
+const MOST_SYMMETRIC_SPACES: usize = 12;
+/// A space's turn has at most so many steps.
+const LONGEST_TURN: usize = 2_000_000;
+
+/// What a search looks for.
+pub(crate) struct Goal {
+    /// The range of the number of each kind.
+    pub window: Vec<Degrees>,
+    /// How many of the score's covers may be other than they are wanted.
+    pub most_misses: usize,
+}
+
+/// Some of the placements of a model, as those of a smaller model.
+struct Space {
+    walk: Walk,
+    /// For each slot of the whole model, the slot that stands for it here.
+    slots: Vec<Option<Slot>>,
+    _lease: Lease,
+}
+
+pub(crate) struct LocalSearch {
+    whole: Walk,
+    wants_high_score: bool,
+    /// The parts of the board to try, until the spaces are set up.
+    parts: Option<Vec<Vec<Slot>>>,
+    spaces: Vec<Space>,
+    /// The space whose turn is next. The turns past the last space are the whole model's.
+    turn: usize,
+    _lease: Lease,
+}
+
+impl LocalSearch {
+    /// The search begins from the slots of `start`. Each of the `parts` is a set of slots that is worth trying alone.
+    pub fn new(
+        model: &Model,
+        wants_high_score: bool,
+        start: &[Slot],
+        parts: Vec<Vec<Slot>>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let lease = budget.lease(BYTES_PER_ENTRY.saturating_mul(model.constraint_size()))?;
+        let mut whole = Walk::new(model.clone(), wants_high_score);
+        for &slot in start {
+            budget.check()?;
+            whole.state.flip(slot);
+        }
+        Ok(Self { whole, wants_high_score, parts: Some(parts), spaces: Vec::new(), turn: 0, _lease: lease })
+    }
+
+    /// Looks for a placement that meets the goal, for about so many steps. A space that succeeds has the next turn too.
+    pub fn search(&mut self, goal: &Goal, steps: usize, budget: &Budget) -> Result<Option<Vec<Slot>>> {
+        let setup_steps = SETUP_STEPS_PER_ENTRY.saturating_mul(self.whole.state.model.constraint_size());
+        if let Some(parts) = self.parts.take_if(|_| steps / SETUP_ALLOWANCE >= setup_steps) {
+            self.set_up_spaces(parts, budget)?;
+        }
+        // The whole model has a third of the turns.
+        let turns = self.spaces.len() + self.spaces.len() / 2 + 1;
+        let turn_steps = (steps / turns).clamp(1, LONGEST_TURN);
+        for _ in 0..steps.div_ceil(turn_steps) {
+            if let Some(Space { walk, slots, .. }) = self.spaces.get_mut(self.turn) {
+                if walk.search(goal, turn_steps, budget)? {
+                    let is_placed = |slot: &Slot| {
+                        slots[*slot as usize].is_some_and(|own| walk.state.placed.contains(own))
+                    };
+                    return Ok(Some(self.whole.state.model.slots().filter(is_placed).collect()));
+                }
+            } else if self.whole.search(goal, turn_steps, budget)? {
+                return Ok(Some(self.whole.state.placed.items.clone()));
+            }
+            self.turn = (self.turn + 1) % turns;
+        }
+        Ok(None)
+    }
+
+    /// Spaces are left out once the memory has no room for them.
+    fn set_up_spaces(&mut self, parts: Vec<Vec<Slot>>, budget: &Budget) -> Result<()> {
+        let model = &self.whole.state.model;
+        let symmetric = subgroups(&model.symmetries)
+            .into_iter()
+            .filter_map(|generators| model.quotient(&generators, true, &[]));
+        let confined = parts.into_iter().map(|part| {
+            let mut slots = vec![None; model.len()];
+            (0..).zip(&part).for_each(|(number, &slot)| slots[slot as usize] = Some(number));
+            (model.keeping(part).model, slots)
+        });
+        for (own, slots) in symmetric.map(|quotient| (quotient.model, quotient.orbits)).chain(confined) {
+            budget.check()?;
+            let Ok(lease) = budget.lease(BYTES_PER_ENTRY.saturating_mul(own.constraint_size())) else {
+                break;
+            };
+            if own.len() > 0 && !own.is_infeasible() {
+                self.spaces.push(Space { walk: Walk::new(own, self.wants_high_score), slots, _lease: lease });
+            }
+        }
+        self.turn = 0;
+        Ok(())
+    }
+}
+
+/// Looks for a placement that holds the given slots, for about so many steps. Every kind must be counted.
+pub(crate) fn find_locally(
+    model: &Model,
+    given: &[Slot],
+    steps: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Slot>>> {
+    let Some(Part { mut model, origins, .. }) = model.placing(given) else { return Ok(None) };
+    // A score that is to lie in a range is a constraint like any other.
+    model.cardinalities.extend(model.score.take());
+    let goal = Goal { window: model.window(), most_misses: 0 };
+    let found = LocalSearch::new(&model, true, &[], Vec::new(), budget)?.search(&goal, steps, budget)?;
+    Ok(found
+        .map(|slots| slots.iter().map(|&slot| origins[slot as usize]).chain(given.iter().copied()).collect()))
+}
+
+/// Generators for one cyclic subgroup from each class of conjugates. The identity is not among the symmetries.
+fn subgroups(symmetries: &[Vec<Slot>]) -> Vec<Vec<Vec<Slot>>> {
+    let (mut generators, mut is_seen) = (Vec::new(), vec![false; symmetries.len()]);
+    for (index, own) in symmetries.iter().enumerate() {
+        if is_seen[index] || generators.len() == MOST_SYMMETRIC_SPACES {
+            continue;
+        }
+        // `other` is a conjugate if some symmetry s has s∘own = other∘s.
+        let intertwines = |s: &Vec<Slot>, other: &Vec<Slot>| {
+            (0..s.len()).all(|slot| s[own[slot] as usize] == other[s[slot] as usize])
+        };
+        for (other, is_seen) in symmetries.iter().zip(&mut is_seen) {
+            *is_seen |= symmetries.iter().any(|s| intertwines(s, other));
+        }
+        generators.push(vec![own.clone()]);
+    }
+    generators
+}

@@ -1,0 +1,82 @@
+//! Puts the targets of an optimum to local search, and says how much of a round it gets.
+
+use super::targets::{Objective, TargetValues};
+use crate::algebra::Degrees;
+use crate::engine::{Goal, LocalSearch};
+use crate::error::{Error, Result};
+use crate::model::{Model, Slot};
+use crate::problem::Extreme;
+use crate::run::Budget;
+
+// These are hand-set.
+
+/// Local search gets a round's steps divided by this, unless the proof is far off.
+const DIVISOR: usize = 8;
+/// A proof is far off if it has lasted until a round of the first number of steps, and has not nearly ended. Local search then
+/// gets all the round's steps, up to the second number.
+const LONG_ROUND_STEPS: usize = 90_000_000;
+const MOST_GENEROUS_STEPS: usize = 2_500_000_000;
+/// It also gets steps for so many passes over the model, so that even a short round gets past the setup of a large model.
+const PASSES: usize = 10;
+
+/// The steps of local search for each target, in a round of so many.
+pub(super) fn local_steps(steps: usize, model: &Model, is_nearly_solved: bool) -> usize {
+    let is_generous = steps >= LONG_ROUND_STEPS && !is_nearly_solved;
+    (steps / DIVISOR).max(if is_generous { steps.min(MOST_GENEROUS_STEPS) } else { 0 })
+        + PASSES * model.constraint_size()
+}
+
+/// Local search, which is set up when it is first needed. By default there is none.
+#[derive(Default)]
+pub(super) struct Heuristics {
+    /// The slots to begin from, and the parts of the board to try alone.
+    setup: Option<(Vec<Slot>, Vec<Vec<Slot>>)>,
+    search: Option<LocalSearch>,
+    attempts: usize,
+}
+
+impl Heuristics {
+    pub fn new(start: Vec<Slot>, parts: Vec<Vec<Slot>>) -> Self {
+        Self { setup: Some((start, parts)), ..Self::default() }
+    }
+
+    /// Looks for a placement of this rank or a better one. Each attempt takes another of the rank's windows.
+    pub fn search(
+        &mut self,
+        targets: &TargetValues,
+        rank: usize,
+        steps: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Slot>>> {
+        let TargetValues { model, objective, extreme, .. } = targets;
+        if let Some((start, parts)) = self.setup.take() {
+            self.search = match LocalSearch::new(model, *extreme == Extreme::Max, &start, parts, budget) {
+                Err(Error::OutOfMemory(_)) => None,
+                search => Some(search?),
+            };
+        }
+        let windows = targets.windows(rank).unwrap_or_default();
+        self.attempts += 1;
+        let (Some(window), Some(search)) =
+            (windows.get(self.attempts % windows.len().max(1)), &mut self.search)
+        else {
+            return Ok(None);
+        };
+        // A better number of pieces is welcome too, and the orbits of a symmetry may not add up to this one.
+        let widened = |(own, quota): (&Degrees, Degrees)| match (objective, extreme) {
+            (Objective::Pieces, Extreme::Min) => Degrees { least: quota.least, ..*own },
+            (Objective::Pieces, Extreme::Max) => Degrees { most: quota.most, ..*own },
+            _ => *own,
+        };
+        let value = targets.value(rank) as usize;
+        let misses = model
+            .score
+            .as_ref()
+            .map(|score| if *extreme == Extreme::Max { score.covers.len() - value } else { value });
+        let goal = Goal {
+            window: window.iter().zip(model.window()).map(widened).collect(),
+            most_misses: misses.unwrap_or(0),
+        };
+        search.search(&goal, steps, budget)
+    }
+}

@@ -1,0 +1,387 @@
+//! The search for the optimum of one independent part of a problem, a round at a time.
+
+use num_bigint::BigUint;
+
+use super::Methods;
+use super::by_lines::LineSearch;
+use super::feasibility::Portfolio;
+use super::frontier_pass::{Attempt, FrontierPass};
+use super::heuristics::{Heuristics, local_steps};
+use super::targets::{Objective, TargetValues};
+use crate::algebra::Degrees;
+use crate::engine::{Engine, Found, Outcome, best_assignment, greedy, most_by_matching};
+use crate::error::{Complaint, Error, Result, field, phrase};
+use crate::model::{Part, Slot};
+use crate::problem::Extreme;
+use crate::run::Budget;
+use crate::run::checkpoint::{SavedBounds, key};
+
+/// Each target of a score lies this many times as far from the bound as the one before. Hand-set.
+const STRIDE_GROWTH: usize = 4;
+
+/// Where no exact method takes the model, local search gives up after a round of this many steps. Hand-set,
+/// so that it stops after some seconds.
+const LAST_HEURISTIC_ROUND_STEPS: usize = 2usize.saturating_pow(35);
+
+/// The fixed part of the cost of setting up one decision problem. A rough, hand-set value.
+const SETUP_STEPS: usize = 2000;
+
+/// Setting up a decision problem also builds bitsets, with bits for every pair of slots. It is taken to cost
+/// one step for this many pairs. A rough, hand-set value.
+const SLOT_PAIRS_PER_SETUP_STEP: usize = 16;
+
+/// A target that passes over others gets local search's steps divided by this. Hand-set.
+const GALLOPING_DIVISOR: usize = 8;
+
+/// A search by lines is *promising* once it has refuted this share of its cases. The other methods then get the round's
+/// steps divided by the second number, and until then divided by the third. All are hand-set.
+const PROMISING_PROGRESS: f64 = 0.002;
+const DIVISOR_BESIDE_PROMISING_LINES: usize = 32;
+const DIVISOR_BESIDE_LINES: usize = 3;
+
+/// The targets with ranks in `refuted..incumbent_rank()` are still open. The part is solved when none is left.
+pub(super) struct Subproblem {
+    pub targets: TargetValues,
+    /// For each slot of the part, its number in the whole model.
+    pub origins: Vec<Slot>,
+    /// The engine that must do the refuting, if one is forced.
+    engine: Option<Engine>,
+    /// The number of targets, from rank 0 on, that are known to have no placement.
+    refuted: usize,
+    /// The rank and the slots of the best placement found.
+    incumbent: Option<(usize, Vec<Slot>)>,
+    heuristics: Heuristics,
+    lines: Option<LineSearch>,
+    /// Whether the search by lines refutes targets, and does not only look for placements.
+    refutes_by_lines: bool,
+    /// The frontier engine's pass, for as long as there may yet be one.
+    pass: Option<FrontierPass>,
+    /// Whether the objective suits a pass. The portfolio then has no use for the frontier engine.
+    suits_pass: bool,
+    /// The number of optimal placements, if the pass has counted them.
+    pub ways: Option<BigUint>,
+    /// The rank of the open target that the exact methods are deciding.
+    target: usize,
+    /// How far the next target may lie from the bound.
+    stride: usize,
+    /// The windows of that target that are not yet refuted.
+    windows: Vec<Vec<Degrees>>,
+    /// The exact methods at work on the last of those windows.
+    portfolio: Option<Portfolio>,
+    /// The key under which a checkpoint saves the incumbent and the bound.
+    pub key: String,
+}
+
+impl Subproblem {
+    pub fn new(
+        Part { model, origins, .. }: Part,
+        objective: Objective,
+        extreme: Extreme,
+        Methods { engine, counts_ways, lines, .. }: Methods,
+    ) -> Self {
+        let targets = TargetValues::new(model, objective, extreme);
+        let pass = FrontierPass::new(&targets, engine, counts_ways);
+        let lines = lines.and_then(|lines| LineSearch::new(lines, &targets));
+        let refuting = lines.as_ref().filter(|_| engine.is_none());
+        Self {
+            refutes_by_lines: refuting.is_some_and(LineSearch::has_cases),
+            refuted: refuting.map_or(0, LineSearch::refuted_at_once),
+            lines,
+            targets,
+            suits_pass: pass.is_some(),
+            pass,
+            ways: None,
+            origins,
+            engine,
+            incumbent: None,
+            heuristics: Heuristics::default(),
+            target: 0,
+            stride: 1,
+            windows: Vec::new(),
+            portfolio: None,
+            key: String::new(),
+        }
+    }
+
+    /// Takes the incumbent and the bound from the checkpoint, if there is one.
+    pub fn restore(&mut self, budget: &Budget) {
+        let Some(checkpoint) = budget.checkpoint() else { return };
+        self.key = self.targets.key(checkpoint.shares_proofs());
+        // A shard's bound holds only within its own units, so all the shards must divide the same method. The key
+        // says which that is, and work that was begun by branch and bound goes on so.
+        if self.refutes_by_lines && checkpoint.shares_proofs() {
+            if checkpoint.has(&self.key) {
+                self.refutes_by_lines = checkpoint.shard().of() == 1;
+            } else {
+                self.key = key(&[&self.key.as_str(), &"lines"]);
+            }
+        }
+        let SavedBounds { refuted, best } = checkpoint.saved_bounds(&self.key);
+        best.into_iter().for_each(|(_, slots)| _ = self.update_incumbent(slots));
+        self.refuted = self.refuted.max(refuted).min(self.incumbent_rank());
+    }
+
+    /// Records that so many targets, from rank 0 on, are known to have no placement.
+    pub fn raise_bound(&mut self, refuted: usize) {
+        self.refuted = self.refuted.max(refuted);
+    }
+
+    pub fn save(&self, budget: &Budget) {
+        if let Some(checkpoint) = budget.checkpoint() {
+            let bounds = SavedBounds { refuted: self.refuted, best: self.incumbent.clone() };
+            checkpoint.save_bounds(&self.key, bounds);
+        }
+    }
+
+    pub fn incumbent_value(&self) -> Option<u64> {
+        self.incumbent.as_ref().map(|(rank, _)| self.targets.value(*rank))
+    }
+
+    /// The incumbent's slots, numbered as in the whole model.
+    pub fn incumbent_slots(&self) -> impl Iterator<Item = Slot> {
+        self.incumbent.iter().flat_map(|(_, slots)| slots).map(|&slot| self.origins[slot as usize])
+    }
+
+    /// The incumbent's rank. With no incumbent, this is one past the weakest target.
+    fn incumbent_rank(&self) -> usize {
+        self.incumbent.as_ref().map_or(self.targets.len, |(rank, _)| *rank)
+    }
+
+    /// The best value that is not refuted, or `None` if every value is.
+    pub fn bound(&self) -> Option<u64> {
+        (self.refuted < self.targets.len).then(|| self.targets.value(self.refuted))
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.refuted >= self.incumbent_rank()
+    }
+
+    /// Makes these slots the incumbent if they are a better placement, and says whether they were.
+    fn update_incumbent(&mut self, slots: Vec<Slot>) -> bool {
+        let rank = self.targets.rank_of(&slots).filter(|&rank| rank < self.incumbent_rank());
+        // A shard refutes a target only within its own units, so a placement may beat its bound.
+        self.refuted = self.refuted.min(rank.unwrap_or(usize::MAX));
+        rank.map(|rank| self.incumbent = Some((rank, slots))).is_some()
+    }
+
+    /// Starts from a greedy placement. Where the optimum follows from a bipartite matching or from an
+    /// assignment, this solves the part outright.
+    pub fn start(&mut self, parts: &[Vec<Slot>], budget: &Budget) -> Result<()> {
+        if self.is_solved() {
+            return Ok(());
+        }
+        let TargetValues { model, objective, extreme, .. } = &self.targets;
+        let is_packing = matches!((objective, extreme), (Objective::Pieces, Extreme::Max));
+        let greedy = greedy(model, is_packing || matches!(objective, Objective::Score));
+        self.update_incumbent(greedy.clone());
+        if is_packing
+            && !self.is_solved()
+            && self.engine.is_none_or(|engine| engine == Engine::Bound)
+            && let Some(most) = most_by_matching(&self.targets.model, budget)?
+            && let Some(rank) = self.targets.rank_of(&most)
+        {
+            (self.incumbent, self.refuted) = (Some((rank, most)), rank);
+        }
+        // Local search knows nothing of weights.
+        if let TargetValues { model, objective: Objective::Weight(weights), extreme, .. } = &self.targets {
+            if self.engine.is_none()
+                && let Some(best) = best_assignment(model, weights, *extreme)
+                && let Some(rank) = self.targets.rank_of(&best)
+            {
+                (self.incumbent, self.refuted) = (Some((rank, best)), rank);
+            }
+        } else if !self.is_solved() {
+            self.lines
+                .iter()
+                .filter(|_| self.refutes_by_lines)
+                .for_each(|lines| budget.remark(|| lines.description().into()));
+            self.heuristics = Heuristics::new(greedy, parts.to_vec());
+        }
+        Ok(())
+    }
+
+    /// Gives local search a turn, and then the exact methods.
+    pub fn round(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+        let model = &self.targets.model;
+        let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
+        let is_nearly_solved = self.incumbent_rank() <= self.refuted + 1 || self.are_lines_promising();
+        self.improve_incumbent(local_steps(steps, model, is_nearly_solved), budget)?;
+        self.try_pass(steps, budget)?;
+        if !self.refutes_by_lines {
+            return self.run_portfolio(steps, setup_steps, budget);
+        }
+        self.search_by_lines(steps, budget)?;
+        let divisor =
+            if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { DIVISOR_BESIDE_LINES };
+        // Only the search by lines is divided among shards.
+        let whole = budget.without_checkpoint();
+        self.run_portfolio(
+            steps / divisor,
+            setup_steps,
+            if budget.shards() > Some(1) { &whole } else { budget },
+        )?;
+        self.save(budget);
+        Ok(())
+    }
+
+    fn are_lines_promising(&self) -> bool {
+        let lines = self.lines.as_ref().filter(|_| !self.is_solved());
+        lines.is_some_and(|lines| {
+            lines.progress(lines.next(self.refuted..self.incumbent_rank())) >= PROMISING_PROGRESS
+        })
+    }
+
+    /// Decides one target after another by lines, until one takes more than `steps`.
+    fn search_by_lines(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+        while !self.is_solved() {
+            let open = self.refuted..self.incumbent_rank();
+            let Some(lines) = &mut self.lines else { break };
+            let rank = lines.next(open);
+            match lines.search(rank, &self.targets, budget)?.run(steps, budget)? {
+                Found::Placement(slots) => self.take_placement(slots),
+                Found::Nothing => self.refuted = rank + 1,
+                Found::Undecided => break,
+            }
+            self.save(budget);
+        }
+        Ok(())
+    }
+
+    /// Times a sample of the cases that show that the incumbent is optimal.
+    pub fn sample_proof(&mut self, budget: &Budget) -> Result<()> {
+        let (is_solved, rank) = (self.is_solved(), self.incumbent_rank().saturating_sub(1));
+        match self.lines.as_mut().filter(|_| self.refutes_by_lines) {
+            _ if is_solved => Ok(()),
+            Some(lines) => lines.search(rank, &self.targets, budget)?.sample(budget),
+            None => {
+                let complaint = Complaint::new("the search for this optimum has no fixed units to sample");
+                let mend =
+                    phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
+                Err(complaint.about("estimate").mend(mend).into())
+            }
+        }
+    }
+
+    fn take_placement(&mut self, slots: Vec<Slot>) {
+        assert!(self.update_incumbent(slots), "a placement of an open target beats the incumbent");
+    }
+
+    /// The methods go on to the next window or target for as long as each is decided within `steps`, and the costs
+    /// of setting them up stay within `steps` too.
+    fn run_portfolio(&mut self, steps: usize, setup_steps: usize, budget: &Budget) -> Result<()> {
+        // Bisection of a weight makes few decisions in all, so their setup is not rationed.
+        let is_bisected = matches!(self.targets.objective, Objective::Weight(_));
+        for _ in 0..=if is_bisected { usize::MAX } else { steps / setup_steps } {
+            self.save(budget);
+            if self.is_solved() {
+                break;
+            }
+            match self.tighten_bound(steps, budget) {
+                Ok(Found::Placement(slots)) => self.take_placement(slots),
+                Ok(Found::Nothing) => {}
+                Ok(Found::Undecided) => break,
+                // No exact method takes the model, but local search may still improve the incumbent.
+                Err(Error::Limit(_) | Error::OutOfMemory(_))
+                    if self.engine.is_none()
+                        && (self.refutes_by_lines || steps < LAST_HEURISTIC_ROUND_STEPS) =>
+                {
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Solves the part by the frontier engine, if its turn has come.
+    fn try_pass(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+        self.save(budget);
+        let is_open = !self.is_solved();
+        let Some(pass) = self.pass.as_mut().filter(|_| is_open) else { return Ok(()) };
+        match pass.try_within(&self.targets, self.incumbent.as_ref().map(|(rank, _)| *rank), steps, budget)? {
+            Attempt::Declined => self.pass = None,
+            Attempt::NotYet => {}
+            Attempt::Solved(Outcome { better, ways }) => {
+                better.into_iter().for_each(|slots| _ = self.update_incumbent(slots));
+                (self.refuted, self.ways) = (self.incumbent_rank(), ways);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the exact methods on one window of the best open target. The target is refuted once all of its
+    /// windows are.
+    fn tighten_bound(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+        // Other methods may have reached or refuted the target meanwhile.
+        if self.windows.is_empty() || !(self.refuted..self.incumbent_rank()).contains(&self.target) {
+            self.portfolio = None;
+            self.target = self.targets.next(self.refuted..self.incumbent_rank(), self.stride);
+            // Shards share a proof only if they all refute the same targets.
+            if budget.checkpoint().is_none() {
+                self.stride = self.stride.saturating_mul(STRIDE_GROWTH);
+            }
+            self.windows = self.targets.windows(self.target)?;
+        }
+        if self.portfolio.is_none() {
+            let window = self.windows.last();
+            let part =
+                window.and_then(|window| self.targets.decision_model(self.target, window).placing(&[]));
+            // A sweep for one number of pieces prunes much under a maximum, and little under a minimum. There it
+            // would cost more than the pass, which settles all the targets.
+            let excluded: &[Engine] = match (self.suits_pass, self.targets.extreme) {
+                (true, Extreme::Min) if self.pass.is_some() => {
+                    &[Engine::Bound, Engine::Frontier, Engine::Sweep]
+                }
+                (true, _) => &[Engine::Bound, Engine::Frontier],
+                (false, _) => &[Engine::Bound],
+            };
+            self.portfolio = part.map(|part| Portfolio::new(part, self.engine, excluded));
+        }
+        let found =
+            self.portfolio.as_mut().map_or(Ok(Found::Nothing), |portfolio| portfolio.run(steps, budget))?;
+        if found == Found::Nothing {
+            (self.portfolio, _) = (None, self.windows.pop());
+            if self.windows.is_empty() {
+                self.refuted = self.target + 1;
+            }
+        } else if found != Found::Undecided {
+            (self.portfolio, self.windows) = (None, Vec::new());
+        }
+        Ok(found)
+    }
+
+    /// Runs local search on targets that beat the incumbent, by galloping: the stride doubles after a success,
+    /// and returns to 1 after a failure. A failure at stride 1 ends the turn.
+    ///
+    /// With no incumbent, it tries the weakest target. When minimising pieces, though, the weakest target
+    /// crowds the board and may well have no placement. There it gallops from the bound towards weaker targets
+    /// instead, until it has an incumbent.
+    fn improve_incumbent(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+        let mut stride = 1;
+        while !self.is_solved() {
+            let from_the_bound = self.incumbent.is_none()
+                && self.targets.extreme == Extreme::Min
+                && !matches!(self.targets.objective, Objective::Score);
+            let rank = if from_the_bound {
+                self.refuted + stride - 1
+            } else {
+                self.incumbent_rank().saturating_sub(stride).max(self.refuted)
+            };
+            if rank >= self.incumbent_rank() {
+                break;
+            }
+            let steps = if stride > 1 && !from_the_bound { steps / GALLOPING_DIVISOR } else { steps };
+            let found = match &mut self.lines {
+                Some(lines) if lines.anneals() => lines.anneal(rank, steps, budget)?,
+                _ => self.heuristics.search(&self.targets, rank, steps, budget)?,
+            };
+            stride = match (found.is_some_and(|slots| self.update_incumbent(slots)), from_the_bound) {
+                (true, true) => 1,
+                (true, false) | (false, true) => 2 * stride,
+                (false, false) if stride > 1 => 1,
+                (false, false) => break,
+            };
+        }
+        Ok(())
+    }
+}
