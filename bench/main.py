@@ -11,6 +11,7 @@ import cliffs
 import first_build
 import lasting
 import machine
+import optima
 import package
 import planner
 import reach
@@ -32,13 +33,16 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--reach", action="store_true", help="find each family's largest n instead")
     parser.add_argument("--planner", action="store_true", help="audit the planner instead")
     parser.add_argument("--cliffs", action="store_true", help="look for slow neighbours instead")
+    parser.add_argument("--optima", action="store_true", help="time proofs of optima instead")
     parser.add_argument("--package", action="store_true", help="time the Python package instead")
     parser.add_argument(
         "--lasting", action="store_true", help="time checkpoints and shards instead"
     )
     parser.add_argument("--build", action="store_true", help="time a first build instead")
     options = parser.parse_intermixed_args()
-    options.surveys = options.reach or options.planner or options.lasting or options.cliffs
+    options.surveys = any(
+        [options.reach, options.planner, options.lasting, options.cliffs, options.optima]
+    )
     for word in [] if options.surveys or options.build else options.words:
         if not select([word], options.full):
             hint = "add --full" if select([word], full=True) else "see --list"
@@ -101,6 +105,8 @@ def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
             cliffs.survey(meter, options.words, say)
         if options.lasting:
             lasting.survey(meter, options.words, say)
+        if options.optima and not optima.survey(meter, options.words, options.full, say):
+            return False
         return not options.planner or planner.audit(meter, options.words, say)
 
 

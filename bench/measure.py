@@ -70,6 +70,12 @@ class Meter:
         fields = json.loads(output or "{}")
         return replace(cost, answer=[fields.get(key) for key in ("count", "terms", "optimum")])
 
+    def best_found(self, words: str, seconds: float) -> object:
+        """The best value that the search for an optimum has on one thread, proved or not."""
+        command = [str(self._bezzel), *shlex.split(words), "--json", "--threads", "1"]
+        output, _ = self._launch([*command, "--timeout", f"{seconds:g}"], {}, may_be_spent=True)
+        return json.loads(output)["optimum"]
+
     def _runner(self, program: Program) -> Callable[[], Measurement]:
         if isinstance(program, Bezzel):
             return lambda: self._run_bezzel(program)
@@ -96,7 +102,9 @@ class Meter:
         output, cost = self._launch([str(binary), *shlex.split(peer.words)], {})
         return replace(cost, answer=json.loads(output or "null"))
 
-    def _launch(self, command: list[str], variables: dict[str, str]) -> tuple[str, Measurement]:
+    def _launch(
+        self, command: list[str], variables: dict[str, str], may_be_spent: bool = False
+    ) -> tuple[str, Measurement]:
         """The standard output of a command, and what its whole process cost."""
         report = self._scratch / f"report-{threading.get_ident()}"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("BEZZEL_")}
@@ -109,7 +117,7 @@ class Meter:
             text=True,
             check=False,
         )
-        if done.returncode:
+        if done.returncode and not (may_be_spent and done.returncode == SPENT):
             kind = SpentError if done.returncode == SPENT else RunError
             raise kind(f"exit status {done.returncode}\n{done.stderr}".rstrip())
         cpu, wall, peak = report.read_text().split()

@@ -13,7 +13,7 @@ mod job;
 mod lines;
 mod lister;
 mod local;
-mod occupied_lines;
+pub(crate) mod occupied_lines;
 mod orbits;
 pub(crate) mod reference;
 mod rows;
@@ -36,8 +36,8 @@ pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
 pub(crate) use local::{Goal, LocalSearch, find_locally, greedy};
 pub(crate) use occupied_lines::{
-    Annealing, Armies, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS, Place,
-    RiderCover,
+    Annealing, Armies, CaseClauses, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS,
+    Place, RiderCover,
 };
 pub(crate) use sat::Found;
 pub(crate) use survey::Survey;

@@ -54,7 +54,8 @@ impl Unary {
         [self.at_least(least), -self.at_least(past)]
     }
 
-    fn at_least(&self, bound: usize) -> Literal {
+    /// The digit that says that the number is at least this. The sum must have been made for that bound.
+    pub fn at_least(&self, bound: usize) -> Literal {
         match bound {
             0 => TRUE,
             _ if bound > self.capacity => FALSE,

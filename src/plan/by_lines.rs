@@ -1,21 +1,35 @@
 //! Decides the targets of an optimum by the methods whose variables are lines.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::targets::{Objective, TargetValues};
-use crate::engine::{Annealing, Armies, CaseSearch, Cases, RiderCover};
-use crate::error::Result;
+use crate::engine::{Annealing, Armies, CaseSearch, Cases, Found, RiderCover};
+use crate::error::{Error, Result};
 use crate::model::{Bitset, Slot};
 use crate::problem::Extreme;
 use crate::run::Budget;
 use crate::run::checkpoint::key;
 
+/// Cases are set up once that takes at most so many times a round's steps. The sublattices wait until each would get the
+/// second number of steps. Both are hand-set.
+const SETUP_ALLOWANCE: usize = 4;
+const LEAST_SUBLATTICE_STEPS: usize = 1_000_000;
+
 /// A problem of riders, as points on lines. Its slots are those of the problem's model.
 #[derive(Clone)]
 pub(crate) enum RiderLines {
-    Cover(Arc<RiderCover>),
+    /// With the slots of some sublattices, on which small covers are likely.
+    Cover(Arc<RiderCover>, Vec<Vec<Slot>>),
     /// The sides are the army's kinds, and then the safe squares if there is a score.
     Armies(Arc<Armies>),
+}
+
+/// The search for a cover on one sublattice, which has none of a rank before this.
+struct Sublattice {
+    cover: RiderCover,
+    rank: usize,
+    search: Option<CaseSearch>,
 }
 
 /// The methods by lines at work on one optimum.
@@ -27,6 +41,7 @@ pub(super) struct LineSearch {
     is_symmetric: bool,
     constant_size: Option<usize>,
     annealing: Option<Annealing>,
+    sublattices: Vec<Sublattice>,
     /// The rank that is being decided, with its search.
     current: Option<(usize, CaseSearch)>,
 }
@@ -39,7 +54,7 @@ impl LineSearch {
             window.iter().all(|degrees| degrees.least <= degrees.most).then_some(window)
         };
         let (sizes, annealing) = match problem {
-            RiderLines::Cover(_) => {
+            RiderLines::Cover(..) => {
                 let is_exact = |rank| window(rank).is_some_and(|window| window[0].span() == 1);
                 (targets.extreme == Extreme::Min && (0..targets.len).all(is_exact)).then_some(())?;
                 (Vec::new(), None)
@@ -63,6 +78,13 @@ impl LineSearch {
                 (sizes, Some(Annealing::new(armies)))
             }
         };
+        let sublattices = match problem {
+            RiderLines::Cover(cover, parts) => parts
+                .iter()
+                .map(|slots| Sublattice { cover: cover.confined_to(slots), rank: 0, search: None })
+                .collect(),
+            RiderLines::Armies(_) => Vec::new(),
+        };
         Some(Self {
             is_symmetric: sizes.iter().all(|sizes| sizes[0] == sizes[1]),
             constant_size: sizes
@@ -72,6 +94,7 @@ impl LineSearch {
             problem: problem.clone(),
             sizes,
             annealing,
+            sublattices,
             current: None,
         })
     }
@@ -87,7 +110,7 @@ impl LineSearch {
 
     pub fn description(&self) -> &'static str {
         match self.problem {
-            RiderLines::Cover(_) => "occupied lines for the proof, in cases by the box of the empty lines",
+            RiderLines::Cover(..) => "occupied lines for the proof, in cases by the box of the empty lines",
             RiderLines::Armies(_) if self.has_cases() => {
                 "colourings of the lines, by annealing and bounded by a flow"
             }
@@ -112,7 +135,7 @@ impl LineSearch {
     }
 
     /// The rank to decide among the open ones. To refute armies refutes all larger ones, so only the last is needed.
-    pub fn next(&self, open: std::ops::Range<usize>) -> usize {
+    pub fn next(&self, open: Range<usize>) -> usize {
         if self.anneals() { open.end - 1 } else { open.start }
     }
 
@@ -121,35 +144,101 @@ impl LineSearch {
         self.current.as_ref().filter(|(own, _)| *own == rank).map_or(0.0, |(_, search)| search.progress())
     }
 
-    /// The search that decides a rank. It is kept until another rank is asked for.
-    pub fn search(
+    /// The method's name, as `--verify` reports it.
+    pub fn name(&self) -> &'static str {
+        if self.anneals() { "colourings of the lines" } else { "occupied lines" }
+    }
+
+    /// Works on a rank for about so many steps. Its search is kept until another rank is asked for.
+    pub fn decide(
         &mut self,
         rank: usize,
         targets: &TargetValues,
+        steps: usize,
         budget: &Budget,
-    ) -> Result<&mut CaseSearch> {
+    ) -> Result<Found> {
         if self.current.as_ref().is_none_or(|(own, _)| *own != rank) {
+            self.current = None;
+            let Some(cases) = self.cases(rank, targets, steps, budget)? else { return Ok(Found::Undecided) };
             let problem = || key(&[&targets.key(false).as_str(), &rank]);
-            self.current = Some((rank, CaseSearch::new(self.cases(rank, targets)?, problem, budget)?));
+            self.current = Some((rank, CaseSearch::new(cases, problem, budget)?));
         }
-        Ok(&mut self.current.as_mut().expect("it was just made").1)
+        self.current.as_mut().map_or(Ok(Found::Undecided), |(_, search)| search.run(steps, budget))
     }
 
-    fn cases(&self, rank: usize, targets: &TargetValues) -> Result<Box<dyn Cases>> {
-        match &self.problem {
-            RiderLines::Cover(cover) => {
-                let (model, pieces) = (targets.model.clone(), targets.windows(rank)?[0][0].least as usize);
-                let accepts = move |slots: &[Slot]| {
-                    let placed = Bitset::of(model.len(), slots.iter().copied());
-                    model.others_hold(|slot| placed.contains(slot))
-                };
-                cover.cases(pieces, Box::new(accepts))
+    /// Times a sample of the cases of a rank, for an estimate. Returns whether they could be set up.
+    pub fn sample(&self, rank: usize, targets: &TargetValues, budget: &Budget) -> Result<bool> {
+        let Some(cases) = self.cases(rank, targets, usize::MAX, budget)? else { return Ok(false) };
+        CaseSearch::new(cases, String::new, budget)?.sample(budget).map(|()| true)
+    }
+
+    /// Looks for a cover of an open rank on each sublattice, for about so many steps in all. Each begins at the best rank,
+    /// where the search is quickest, and goes on to the next when it has refuted one.
+    pub fn try_sublattices(
+        &mut self,
+        open: Range<usize>,
+        targets: &TargetValues,
+        steps: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Slot>>> {
+        let (budget, steps) = (&budget.without_checkpoint(), steps / self.sublattices.len().max(1));
+        for Sublattice { cover, rank, search } in
+            self.sublattices.iter_mut().filter(|_| steps >= LEAST_SUBLATTICE_STEPS)
+        {
+            if *rank < open.start {
+                (*rank, *search) = (open.start, None);
             }
-            RiderLines::Armies(armies) => armies.cases(
-                [self.sizes[rank][0], self.sizes[rank][1]],
-                self.is_symmetric,
-                self.constant_size,
-            ),
+            while *rank < open.end {
+                if search.is_none()
+                    && let Some(cases) = cover_cases(cover, *rank, targets, steps, budget)?
+                {
+                    *search = Some(CaseSearch::new(cases, String::new, budget)?);
+                }
+                match search.as_mut().map_or(Ok(Found::Undecided), |search| search.run(steps, budget))? {
+                    Found::Placement(slots) => return Ok(Some(slots)),
+                    Found::Nothing => (*rank, *search) = (*rank + 1, None),
+                    Found::Undecided => break,
+                }
+            }
         }
+        Ok(None)
+    }
+
+    /// Returns `None` if a round of so many steps does not repay the setup, or if the memory has no room.
+    fn cases(
+        &self,
+        rank: usize,
+        targets: &TargetValues,
+        steps: usize,
+        budget: &Budget,
+    ) -> Result<Option<Box<dyn Cases>>> {
+        match &self.problem {
+            RiderLines::Cover(cover, _) => cover_cases(cover, rank, targets, steps, budget),
+            RiderLines::Armies(armies) => armies
+                .cases([self.sizes[rank][0], self.sizes[rank][1]], self.is_symmetric, self.constant_size)
+                .map(Some),
+        }
+    }
+}
+
+fn cover_cases(
+    cover: &RiderCover,
+    rank: usize,
+    targets: &TargetValues,
+    steps: usize,
+    budget: &Budget,
+) -> Result<Option<Box<dyn Cases>>> {
+    let pieces = targets.windows(rank)?[0][0].least as usize;
+    if cover.setup_steps(pieces) / SETUP_ALLOWANCE > steps {
+        return Ok(None);
+    }
+    let model = targets.model.clone();
+    let accepts = move |slots: &[Slot]| {
+        let placed = Bitset::of(model.len(), slots.iter().copied());
+        model.others_hold(|slot| placed.contains(slot))
+    };
+    match cover.cases(pieces, Box::new(accepts), budget) {
+        Err(Error::OutOfMemory(_)) => Ok(None),
+        cases => cases.map(Some),
     }
 }

@@ -29,15 +29,15 @@ pub(super) fn local_steps(steps: usize, model: &Model, is_nearly_solved: bool) -
 /// Local search, which is set up when it is first needed. By default there is none.
 #[derive(Default)]
 pub(super) struct Heuristics {
-    /// The slots to begin from, and the parts of the board to try alone.
-    setup: Option<(Vec<Slot>, Vec<Vec<Slot>>)>,
+    /// The slots to begin from.
+    setup: Option<Vec<Slot>>,
     search: Option<LocalSearch>,
     attempts: usize,
 }
 
 impl Heuristics {
-    pub fn new(start: Vec<Slot>, parts: Vec<Vec<Slot>>) -> Self {
-        Self { setup: Some((start, parts)), ..Self::default() }
+    pub fn new(start: Vec<Slot>) -> Self {
+        Self { setup: Some(start), ..Self::default() }
     }
 
     /// Looks for a placement of this rank or a better one. Each attempt takes another of the rank's windows.
@@ -49,8 +49,8 @@ impl Heuristics {
         budget: &Budget,
     ) -> Result<Option<Vec<Slot>>> {
         let TargetValues { model, objective, extreme, .. } = targets;
-        if let Some((start, parts)) = self.setup.take() {
-            self.search = match LocalSearch::new(model, *extreme == Extreme::Max, &start, parts, budget) {
+        if let Some(start) = self.setup.take() {
+            self.search = match LocalSearch::new(model, *extreme == Extreme::Max, &start, budget) {
                 Err(Error::OutOfMemory(_)) => None,
                 search => Some(search?),
             };

@@ -31,7 +31,7 @@ pub(crate) use by_lines::RiderLines;
 use cases::Cases;
 pub(crate) use choose::Planner;
 pub(crate) use line_cover::LineCoverBound;
-pub(crate) use optimise::{Methods, optimise};
+pub(crate) use optimise::{Bounds, Methods, optimise};
 pub(crate) use sample::Sampler;
 pub(crate) use targets::Objective;
 

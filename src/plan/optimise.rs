@@ -15,7 +15,7 @@ use super::subproblem::Subproblem;
 use super::targets::Objective;
 use crate::algebra::Degrees;
 use crate::engine::Engine;
-use crate::error::Error;
+use crate::error::{Complaint, Error};
 use crate::model::{Model, Part, Slot};
 use crate::problem::Extreme;
 use crate::run::Budget;
@@ -31,15 +31,17 @@ const FIRST_ROUND_STEPS: usize = 400_000;
 const ROUND_GROWTH: usize = 3;
 
 /// What is known of an optimum when the search ends.
-pub(crate) struct Bounds {
-    /// The incumbent: the value and the slots of the best placement found.
-    pub best: Option<(u64, Vec<Slot>)>,
+pub(crate) struct Bounds<Piece = Slot> {
+    /// The incumbent: the value and the pieces of the best placement found.
+    pub best: Option<(u64, Vec<Piece>)>,
     /// No placement has a better value than this. It is `None` if there is proved to be no placement at all.
     pub bound: Option<u64>,
     /// What stopped the search, if the incumbent has not met the bound.
     pub stopped: Option<Error>,
     /// The number of optimal placements, if the search has come to know it.
     pub ways: Option<BigUint>,
+    /// The method that refuted the last target of some part, if that was not one of the engines.
+    pub method: Option<&'static str>,
 }
 
 /// How to search for an optimum.
@@ -48,12 +50,14 @@ pub(crate) struct Methods<'a> {
     pub line_cover: Option<&'a LineCoverBound>,
     /// The problem as points on lines, if it is one of riders that can be put so.
     pub lines: Option<&'a RiderLines>,
-    /// Sets of slots on which local search should also try alone.
-    pub parts: &'a [Vec<Slot>],
+    /// A proved limit on the number of pieces.
+    pub most_pieces: Option<u64>,
     /// The engine that must rule out the better values, if one is forced.
     pub engine: Option<Engine>,
     /// Whether a pass of the frontier engine should count the optima too. There must be no checkpoint.
     pub counts_ways: bool,
+    /// The search gives up after a round of so many steps.
+    pub last_round_steps: Option<usize>,
     /// The optimal value, if it is known already and only a placement is wanted.
     pub optimum: Option<u64>,
 }
@@ -68,7 +72,7 @@ pub(crate) fn optimise(
     budget: &Budget,
 ) -> Bounds {
     let Some(rest) = model.placing(given) else {
-        return Bounds { best: None, bound: None, stopped: None, ways: None };
+        return Bounds { best: None, bound: None, stopped: None, ways: None, method: None };
     };
     // The objective on the remaining slots, and what the given pieces add to its value.
     let scored = |model: &Model| model.score.as_ref().map_or(0, |score| score.covers.len());
@@ -90,9 +94,9 @@ pub(crate) fn optimise(
     };
     let parts = independent_parts(rest, &objective);
     let is_whole = parts.len() == 1;
-    // The lines and the parts name slots as the model does.
+    // The lines name slots as the model does.
     let keeps_slots = is_whole && parts[0].origins.iter().copied().eq(model.slots());
-    let methods = if keeps_slots { methods } else { Methods { lines: None, parts: &[], ..methods } };
+    let methods = if keeps_slots { methods } else { Methods { lines: None, ..methods } };
     let mut subproblems: Vec<Subproblem> =
         parts.into_iter().map(|part| Subproblem::new(part, objective.clone(), extreme, methods)).collect();
     // The rounds of an estimate are run in full.
@@ -103,6 +107,11 @@ pub(crate) fn optimise(
             let (fewest, targets) =
                 (line_cover.fewest_pieces(&subproblem.origins) as u64, &subproblem.targets);
             subproblem.raise_bound((0..targets.len).take_while(|&rank| targets.value(rank) < fewest).count());
+        }
+        if let Some(most) = methods.most_pieces.filter(|_| is_whole) {
+            subproblem.raise_bound(
+                subproblem.targets.ranks_with_more_than(most.saturating_sub(given.len() as u64)),
+            );
         }
         if let Some(optimum) = methods.optimum.filter(|_| is_whole) {
             let targets = &subproblem.targets;
@@ -116,7 +125,7 @@ pub(crate) fn optimise(
         subproblems.iter().map(value).sum::<Option<u64>>().map(|sum| sum + offset as u64)
     };
     let mut run_rounds = || {
-        subproblems.iter_mut().try_for_each(|subproblem| subproblem.start(methods.parts, budget))?;
+        subproblems.iter_mut().try_for_each(|subproblem| subproblem.start(budget))?;
         let mut steps = FIRST_ROUND_STEPS;
         loop {
             let best = total(&subproblems, Subproblem::incumbent_value);
@@ -138,8 +147,11 @@ pub(crate) fn optimise(
                 subproblem.round(steps, budget)?;
             }
             if let Some(budget) = estimating.filter(|_| steps >= ESTIMATE_ROUND_STEPS) {
-                subproblems.iter_mut().try_for_each(|subproblem| subproblem.sample_proof(budget))?;
+                subproblems.iter().try_for_each(|subproblem| subproblem.sample_proof(budget))?;
                 return Err(Error::Partial);
+            }
+            if methods.last_round_steps.is_some_and(|last| steps >= last) {
+                return Err(Complaint::new("the search has used up its steps").past_limit());
             }
             steps = steps.saturating_mul(ROUND_GROWTH);
         }
@@ -150,8 +162,15 @@ pub(crate) fn optimise(
     let slots = subproblems.iter().flat_map(Subproblem::incumbent_slots).chain(given.iter().copied());
     let best = total(&subproblems, Subproblem::incumbent_value).map(|value| (value, slots.collect()));
     let bound = methods.optimum.or(total(&subproblems, Subproblem::bound));
+    let method = subproblems.iter().find_map(|subproblem| subproblem.method);
     let ways = subproblems.into_iter().map(|subproblem| subproblem.ways).product();
-    Bounds { stopped: stopped.filter(|_| best.as_ref().map(|best| best.0) != bound), best, bound, ways }
+    Bounds {
+        stopped: stopped.filter(|_| best.as_ref().map(|best| best.0) != bound),
+        best,
+        bound,
+        ways,
+        method,
+    }
 }
 
 /// Splits a model into parts whose optima add up. The connected components are such parts if the objective is

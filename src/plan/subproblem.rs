@@ -60,6 +60,8 @@ pub(super) struct Subproblem {
     suits_pass: bool,
     /// The number of optimal placements, if the pass has counted them.
     pub ways: Option<BigUint>,
+    /// The method that refuted the last target, if that was not one of the engines.
+    pub method: Option<&'static str>,
     /// The rank of the open target that the exact methods are deciding.
     target: usize,
     /// How far the next target may lie from the bound.
@@ -91,6 +93,7 @@ impl Subproblem {
             suits_pass: pass.is_some(),
             pass,
             ways: None,
+            method: None,
             origins,
             engine,
             incumbent: None,
@@ -166,7 +169,7 @@ impl Subproblem {
 
     /// Starts from a greedy placement. Where the optimum follows from a bipartite matching or from an
     /// assignment, this solves the part outright.
-    pub fn start(&mut self, parts: &[Vec<Slot>], budget: &Budget) -> Result<()> {
+    pub fn start(&mut self, budget: &Budget) -> Result<()> {
         if self.is_solved() {
             return Ok(());
         }
@@ -195,7 +198,7 @@ impl Subproblem {
                 .iter()
                 .filter(|_| self.refutes_by_lines)
                 .for_each(|lines| budget.remark(|| lines.description().into()));
-            self.heuristics = Heuristics::new(greedy, parts.to_vec());
+            self.heuristics = Heuristics::new(greedy);
         }
         Ok(())
     }
@@ -205,7 +208,9 @@ impl Subproblem {
         let model = &self.targets.model;
         let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
         let is_nearly_solved = self.incumbent_rank() <= self.refuted + 1 || self.are_lines_promising();
-        self.improve_incumbent(local_steps(steps, model, is_nearly_solved), budget)?;
+        let local_steps = local_steps(steps, model, is_nearly_solved);
+        self.improve_incumbent(local_steps, budget)?;
+        self.try_sublattices(local_steps, budget)?;
         self.try_pass(steps, budget)?;
         if !self.refutes_by_lines {
             return self.run_portfolio(steps, setup_steps, budget);
@@ -224,6 +229,16 @@ impl Subproblem {
         Ok(())
     }
 
+    fn try_sublattices(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+        let open = self.refuted..self.incumbent_rank();
+        let Some(lines) = &mut self.lines else { return Ok(()) };
+        lines
+            .try_sublattices(open, &self.targets, steps, budget)?
+            .into_iter()
+            .for_each(|slots| self.take_placement(slots));
+        Ok(())
+    }
+
     fn are_lines_promising(&self) -> bool {
         let lines = self.lines.as_ref().filter(|_| !self.is_solved());
         lines.is_some_and(|lines| {
@@ -237,9 +252,9 @@ impl Subproblem {
             let open = self.refuted..self.incumbent_rank();
             let Some(lines) = &mut self.lines else { break };
             let rank = lines.next(open);
-            match lines.search(rank, &self.targets, budget)?.run(steps, budget)? {
+            match lines.decide(rank, &self.targets, steps, budget)? {
                 Found::Placement(slots) => self.take_placement(slots),
-                Found::Nothing => self.refuted = rank + 1,
+                Found::Nothing => (self.refuted, self.method) = (rank + 1, Some(lines.name())),
                 Found::Undecided => break,
             }
             self.save(budget);
@@ -248,18 +263,15 @@ impl Subproblem {
     }
 
     /// Times a sample of the cases that show that the incumbent is optimal.
-    pub fn sample_proof(&mut self, budget: &Budget) -> Result<()> {
+    pub fn sample_proof(&self, budget: &Budget) -> Result<()> {
         let (is_solved, rank) = (self.is_solved(), self.incumbent_rank().saturating_sub(1));
-        match self.lines.as_mut().filter(|_| self.refutes_by_lines) {
-            _ if is_solved => Ok(()),
-            Some(lines) => lines.search(rank, &self.targets, budget)?.sample(budget),
-            None => {
-                let complaint = Complaint::new("the search for this optimum has no fixed units to sample");
-                let mend =
-                    phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
-                Err(complaint.about("estimate").mend(mend).into())
-            }
+        let lines = self.lines.as_ref().filter(|_| self.refutes_by_lines);
+        if is_solved || lines.map_or(Ok(false), |lines| lines.sample(rank, &self.targets, budget))? {
+            return Ok(());
         }
+        let complaint = Complaint::new("the search for this optimum has no fixed units to sample");
+        let mend = phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
+        Err(complaint.about("estimate").mend(mend).into())
     }
 
     fn take_placement(&mut self, slots: Vec<Slot>) {
@@ -342,7 +354,7 @@ impl Subproblem {
         if found == Found::Nothing {
             (self.portfolio, _) = (None, self.windows.pop());
             if self.windows.is_empty() {
-                self.refuted = self.target + 1;
+                (self.refuted, self.method) = (self.target + 1, None);
             }
         } else if found != Found::Undecided {
             (self.portfolio, self.windows) = (None, Vec::new());

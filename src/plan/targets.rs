@@ -129,6 +129,16 @@ impl TargetValues {
         }
     }
 
+    /// The number of ranks, from 0 on, whose placements all have more than so many pieces.
+    pub fn ranks_with_more_than(&self, pieces: u64) -> usize {
+        let has_more = |window: &Vec<Degrees>| {
+            window.iter().map(|degrees| u64::from(degrees.least)).sum::<u64>() > pieces
+        };
+        (0..self.len)
+            .take_while(|&rank| self.windows(rank).is_ok_and(|windows| windows.iter().all(has_more)))
+            .count()
+    }
+
     /// The decision problem for one window of a target. For a score or a weight, it also admits better ones.
     pub fn decision_model(&self, rank: usize, window: &[Degrees]) -> Model {
         let mut decision_model = self.model.clone();

@@ -32,7 +32,7 @@ pub use hits::hits;
 pub use list::{Placements, list, sample};
 pub use optimum::{Goal, Optima, Optimum, optimum};
 pub use placement::{Chequering, Placement};
-pub(crate) use proof::Claim;
+pub(crate) use proof::{Claim, Split};
 pub use symmetry::{Burnside, Orbits, symmetry};
 
 use crate::engine::Engine;

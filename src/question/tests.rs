@@ -109,6 +109,21 @@ fn shards_share_the_types_and_a_proof() {
     };
     // OEIS A075458.
     assert_eq!(by_shards(3, &ask), Ok(Some(6)));
+    // OEIS A075458, A250000 and A001366.
+    let armies =
+        Problem::parse("9x9", "k white queens k black queens").unwrap().with_rules(&[Rule::ColourPeace]);
+    let optima = [
+        (Problem::parse("14x14", "queens").unwrap(), Goal::Min, 8),
+        (armies, Goal::Max, 12),
+        (Problem::parse("9x9", "9 queens").unwrap(), Goal::Safe { least: false }, 18),
+    ];
+    for (problem, goal, value) in optima {
+        let ask = |checkpoint: &Checkpoint, budget| {
+            let found = optimum(&problem, goal, &options(checkpoint, budget))?;
+            found.stopped.map_or(Ok(found.value), Err)
+        };
+        assert_eq!(by_shards(4, &ask), Ok(Some(value)), "{problem}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! planning would be, and otherwise compares the offers with the engines' plan.
 
 mod cases;
+mod counted_attacks;
 mod few_pieces;
 mod full_board;
 mod low_strip;
@@ -19,8 +20,9 @@ mod route;
 mod tests;
 mod twins;
 
+pub(crate) use counted_attacks::most_pieces_by_line_ends;
 pub(crate) use optimum::best_numbers;
-pub(crate) use rider_lines::{rider_lines, sublattices};
+pub(crate) use rider_lines::rider_lines;
 pub(crate) use route::route;
 
 use crate::algebra::{Degrees, Polynomial};

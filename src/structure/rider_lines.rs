@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::algebra::CompactSort;
 use crate::engine::{
     Armies, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS, Place, RiderCover,
@@ -19,19 +17,11 @@ const MOST_SHIFTS: usize = 1024;
 /// rider at peace, or the squares that are safe from one kind.
 pub(crate) fn rider_lines(problem: &Problem, men: &[Man]) -> Option<RiderLines> {
     let Problem { board, army, rules, .. } = problem;
-    let reach @ Reach { leaps, rides: _, hops, paths } = &army.first()?.reach;
     let unscored = Problem { rules: Rules { score: None, ..rules.clone() }, ..problem.clone() };
-    let suits = board.geometry.axes() == 2
-        && board.geometry.size() <= 2 * MOST_POINTS
-        && leaps.is_empty()
-        && hops.is_empty()
-        && paths.is_empty()
-        && army.iter().all(|kind| kind.reach == *reach)
-        && (2..=MOST_FAMILIES).contains(&reach.lines().count())
-        && unscored.is_about_attacks_alone()
+    let is_plain = unscored.is_about_attacks_alone()
         && problem.given.is_empty()
         && problem.fixing().is_ok_and(|generators| generators.is_empty());
-    suits.then_some(())?;
+    (has_one_rider(problem) && is_plain).then_some(())?;
     let has_only =
         |allowed: &[Rule]| rules.list.iter().all(|rule| *rule == Rule::Any || allowed.contains(rule));
     let mut slots = vec![vec![Place::Closed; board.geometry.size()]; army.len()];
@@ -58,10 +48,26 @@ pub(crate) fn rider_lines(problem: &Problem, men: &[Man]) -> Option<RiderLines> 
         let has_targets = rules.has(Rule::Cover) || rules.has(Rule::Guard);
         (has_targets || rules.has(Rule::Maximal)).then_some(())?;
         let targets = if has_targets { targets } else { slots[0].clone() };
-        return cover(problem, slots.pop()?, targets).map(|cover| RiderLines::Cover(Arc::new(cover)));
+        return cover(problem, slots.pop()?, targets)
+            .map(|cover| RiderLines::Cover(Arc::new(cover), sublattices(problem, men)));
     }
     let incidence = incidence(problem, &mut slots)?;
     Some(RiderLines::Armies(Arc::new(Armies { incidence, places: slots })))
+}
+
+/// Whether all the kinds ride the same few families of lines and have no other move, on a board of moderate size.
+pub(super) fn has_one_rider(problem: &Problem) -> bool {
+    let (geometry, army) = (&problem.board.geometry, &problem.army);
+    let rides_only = |reach @ Reach { leaps, rides: _, hops, paths }: &Reach| {
+        leaps.is_empty()
+            && hops.is_empty()
+            && paths.is_empty()
+            && (2..=MOST_FAMILIES).contains(&reach.lines().count())
+    };
+    (geometry.axes() == 2 && geometry.size() <= 2 * MOST_POINTS)
+        && army.first().is_some_and(|first| {
+            rides_only(&first.reach) && army.iter().all(|kind| kind.reach == first.reach)
+        })
 }
 
 fn cover(problem: &Problem, slots: Vec<Place>, targets: Vec<Place>) -> Option<RiderCover> {
@@ -117,7 +123,7 @@ fn incidence(problem: &Problem, places: &mut [Vec<Place>]) -> Option<Incidence> 
 }
 
 /// The lines of one ride, as lists of points, in their order across the board. A wall cuts a line in two.
-fn lines_along(problem: &Problem, cells: &[Cell], step: Offset) -> Vec<Vec<usize>> {
+pub(super) fn lines_along(problem: &Problem, cells: &[Cell], step: Offset) -> Vec<Vec<usize>> {
     let (board, mut is_met, mut lines) = (&problem.board, vec![false; cells.len()], Vec::new());
     for (point, &cell) in cells.iter().enumerate() {
         if !is_met[point] {
@@ -163,16 +169,12 @@ fn on_lines(
     images.into_iter().collect()
 }
 
-/// For a cover by riders, the slots on each coset of the lattice 2Z × 2Z, and on each colour. Pieces on one coset waste
-/// few of their attacks, and most of the smallest known covers by queens are such.
-pub(crate) fn sublattices(problem: &Problem, men: &[Man]) -> Vec<Vec<Slot>> {
-    let mut cosets = FxHashMap::<[i64; 2], Vec<Slot>>::default();
-    for (slot, man) in (0..).zip(men) {
-        let position = problem.board.geometry.position(man.cell);
-        cosets.entry([position.x() % 2, position.y() % 2]).or_default().push(slot);
-        cosets.entry([2, (position.x() + position.y()) % 2]).or_default().push(slot);
-    }
-    let mut cosets = Vec::from_iter(cosets);
-    cosets.compact_sort_by_key(|(coset, _)| *coset);
-    cosets.into_iter().map(|(_, slots)| slots).collect()
+/// The slots on each of the two colours. Pieces on one colour must cover the other by their rows and columns, which leaves
+/// few choices of lines. Most of the smallest known covers by queens are such.
+fn sublattices(problem: &Problem, men: &[Man]) -> Vec<Vec<Slot>> {
+    let geometry = &problem.board.geometry;
+    let on_shade = |shade| {
+        (0..).zip(men).filter(|(_, man)| geometry.shade(man.cell) == shade).map(|(slot, _)| slot).collect()
+    };
+    (0..geometry.shades()).map(on_shade).collect()
 }

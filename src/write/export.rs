@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use crate::model::Slot;
 use crate::model::{Cnf, Literal, variable};
 use crate::problem::{Man, Problem, Quota, Score};
-use crate::question::{Body, Claim, Export};
+use crate::question::{Body, Claim, Export, Split};
 
 const INDEPENDENT: &str = "Placements are independent sets. The army's numbers are not in the graph.";
 
@@ -81,8 +81,23 @@ impl Display for Claim<'_> {
                 }
             }
         }
+        let Some(Split { selectors, variables, length }) = &self.split else {
+            legend(f, self.shape, &self.men)?;
+            return formula(f, &self.cnf);
+        };
+        comment(
+            f,
+            "c",
+            "It is split into cases, by the first and last empty row and column, up to symmetry.",
+        )?;
+        comment(
+            f,
+            "c",
+            format_args!("The last clause has the {} variables that select a case.", selectors.len()),
+        )?;
         legend(f, self.shape, &self.men)?;
-        formula(f, &self.cnf)
+        writeln!(f, "p cnf {variables} {length}")?;
+        clauses(f, &self.cnf)
     }
 }
 
@@ -136,6 +151,10 @@ fn formula(f: &mut Formatter<'_>, cnf: &Cnf) -> fmt::Result {
     write!(f, "p cnf {} {}\nc p show ", cnf.variables, cnf.length)?;
     (0..cnf.slots).try_for_each(|slot| write!(f, "{} ", variable(slot)))?;
     writeln!(f, "0")?;
+    clauses(f, cnf)
+}
+
+fn clauses(f: &mut Formatter<'_>, cnf: &Cnf) -> fmt::Result {
     cnf.clauses().try_for_each(|clause| {
         clause.iter().try_for_each(|literal| write!(f, "{literal} ")).and_then(|()| writeln!(f, "0"))
     })

@@ -53,6 +53,29 @@ fn optima_of_the_oeis() {
     }
 }
 
+#[test]
+fn optima_of_riders_by_their_lines() {
+    let (armies, safe) = ("k white queens k black queens", Goal::Safe { least: false });
+    let terms = [
+        ("A075458", "16x16", "queens", &[Rule::Cover][..], Goal::Min, 9),
+        ("A075458", "23x23", "queens", &[Rule::Cover], Goal::Min, 12),
+        ("A075324", "12x12", "queens", &[Rule::Cover, Rule::Peace], Goal::Min, 7),
+        ("A274138", "8x11", "queens", &[Rule::Cover], Goal::Min, 6),
+        ("A051754", "12x12", "queens", &[Rule::Attacks(1)], Goal::Max, 16),
+        ("A063724", "8x8", "queens", &[Rule::Attacks(4)], Goal::Max, 21),
+        ("A250000", "9x9", armies, &[Rule::ColourPeace], Goal::Max, 12),
+        ("A279405", "torus:9x9", armies, &[Rule::ColourPeace], Goal::Max, 7),
+        ("A279405", "torus:10x10", armies, &[Rule::ColourPeace], Goal::Max, 12),
+        ("A001366", "9x9", "9 queens", &[Rule::Any], safe, 18),
+        ("A342151", "8x8", "20 queens", &[Rule::Any], safe, 4),
+    ];
+    for (sequence, board, army, rules, goal, value) in terms {
+        let problem = Problem::parse(board, army).unwrap().with_rules(rules);
+        let found = bezzel::optimum(&problem, goal, &Options::default()).unwrap();
+        assert_eq!((found.value, found.proved), (Some(value), true), "{sequence} on {board}");
+    }
+}
+
 /// That 64 squares need bishops of one colour, and that the king never stands on the unguarded
 /// square, is classical. The numbers are those of the manual.
 #[test]

@@ -31,15 +31,29 @@ pub(super) struct Counter {
     pub children: Range<u32>,
 }
 
+/// Where a slot is on a ray.
+#[derive(Clone, Copy)]
+pub(super) struct RayPlace {
+    pub ray: u32,
+    /// How many of the ray's slots are nearer. It is 0 on a hopper's ray, where any change may matter.
+    pub distance: u32,
+    /// Whether the slot attacks along the ray, unless that is a hopper's.
+    pub attacks: Option<bool>,
+    /// Whether the ray's counter also counts the slot itself.
+    pub is_counted: bool,
+}
+
 pub(super) struct Counters {
     pub list: Vec<Counter>,
     slots: Vec<Slot>,
     /// Each ray, with its counter.
     pub rays: Vec<(Ray, u32)>,
+    pub places: Vec<RayPlace>,
     /// For each slot, the counters that count it, those that apply while it is occupied, the rays that it is on, and
     /// the counters of the further constraints that depend on it.
     pub counting: Lists,
     pub conditional: Lists,
+    /// An entry for a ray is an index into [`Self::places`].
     pub on_rays: Lists,
     pub further: Lists,
 }
@@ -116,6 +130,25 @@ impl Counters {
             Role::Required(_, when) => Some((when?, number)),
             _ => None,
         };
+        let mut places = Vec::new();
+        for (number, (ray, counter)) in (0..).zip(&rays) {
+            let counted = &slots[indices(&list[*counter as usize].slots)];
+            for (index, slot) in ray.scope().enumerate() {
+                let attacks = ray.hurdles.is_empty().then(|| ray.slots[index].attacks);
+                let distance = if attacks.is_some() { index as u32 } else { 0 };
+                places.push((
+                    slot,
+                    RayPlace {
+                        ray: number,
+                        distance,
+                        attacks,
+                        is_counted: counted.binary_search(&slot).is_ok(),
+                    },
+                ));
+            }
+        }
+        // The places of one slot are read together.
+        places.sort_by_key(|(slot, _)| *slot);
         Self {
             counting: Lists::gather(model.len(), || {
                 counted().flat_map(|(number, counter)| {
@@ -123,9 +156,8 @@ impl Counters {
                 })
             }),
             conditional: Lists::gather(model.len(), || numbered().filter_map(when)),
-            on_rays: Lists::gather(model.len(), || {
-                (0..).zip(&rays).flat_map(|(number, (ray, _))| ray.scope().map(move |slot| (slot, number)))
-            }),
+            on_rays: Lists::gather(model.len(), || places.iter().map(|(slot, _)| *slot).zip(0..)),
+            places: places.into_iter().map(|(_, place)| place).collect(),
             further: Lists::gather(model.len(), || scopes.iter().copied()),
             list,
             slots,

@@ -1,7 +1,7 @@
 //! Local search, which finds good placements early under any constraints, and proves nothing.
 //!
 //! `counters` puts the constraints in one form, `state` prices the changes to a placement, and `walk` makes them. The
-//! search takes turns among *spaces*: the placements that some symmetries fix, those on a part of the board, and all of them. A
+//! search takes turns among *spaces*: the placements that some symmetries fix, and all of them. A
 //! smaller space is searched far sooner, and often has an optimum.
 
 mod counters;
@@ -15,9 +15,11 @@ mod walk;
 pub(crate) use greedy::greedy;
 use walk::Walk;
 
+use num_integer::Integer;
+
 use crate::algebra::Degrees;
 use crate::error::Result;
-use crate::model::{Model, Part, Slot};
+use crate::model::{Model, Part, Quotient, Slot};
 use crate::run::{Budget, Lease};
 
 // These are rough hand-set values.
@@ -40,10 +42,10 @@ pub(crate) struct Goal {
     pub most_misses: usize,
 }
 
-/// Some of the placements of a model, as those of a smaller model.
+/// The placements that a subgroup fixes.
 struct Space {
     walk: Walk,
-    /// For each slot of the whole model, the slot that stands for it here.
+    /// For each slot of the whole model, its orbit.
     slots: Vec<Option<Slot>>,
     _lease: Lease,
 }
@@ -51,43 +53,38 @@ struct Space {
 pub(crate) struct LocalSearch {
     whole: Walk,
     wants_high_score: bool,
-    /// The parts of the board to try, until the spaces are set up.
-    parts: Option<Vec<Vec<Slot>>>,
+    has_spaces: bool,
     spaces: Vec<Space>,
-    /// The space whose turn is next. The turns past the last space are the whole model's.
+    /// The number of turns that have failed, which says whose is next.
     turn: usize,
     _lease: Lease,
 }
 
 impl LocalSearch {
-    /// The search begins from the slots of `start`. Each of the `parts` is a set of slots that is worth trying alone.
-    pub fn new(
-        model: &Model,
-        wants_high_score: bool,
-        start: &[Slot],
-        parts: Vec<Vec<Slot>>,
-        budget: &Budget,
-    ) -> Result<Self> {
+    /// The search begins from the slots of `start`.
+    pub fn new(model: &Model, wants_high_score: bool, start: &[Slot], budget: &Budget) -> Result<Self> {
         let lease = budget.lease(BYTES_PER_ENTRY.saturating_mul(model.constraint_size()))?;
         let mut whole = Walk::new(model.clone(), wants_high_score);
         for &slot in start {
             budget.check()?;
             whole.state.flip(slot);
         }
-        Ok(Self { whole, wants_high_score, parts: Some(parts), spaces: Vec::new(), turn: 0, _lease: lease })
+        Ok(Self { whole, wants_high_score, has_spaces: false, spaces: Vec::new(), turn: 0, _lease: lease })
     }
 
     /// Looks for a placement that meets the goal, for about so many steps. A space that succeeds has the next turn too.
     pub fn search(&mut self, goal: &Goal, steps: usize, budget: &Budget) -> Result<Option<Vec<Slot>>> {
         let setup_steps = SETUP_STEPS_PER_ENTRY.saturating_mul(self.whole.state.model.constraint_size());
-        if let Some(parts) = self.parts.take_if(|_| steps / SETUP_ALLOWANCE >= setup_steps) {
-            self.set_up_spaces(parts, budget)?;
+        if !self.has_spaces && steps / SETUP_ALLOWANCE >= setup_steps {
+            self.set_up_spaces(budget)?;
         }
-        // The whole model has a third of the turns.
-        let turns = self.spaces.len() + self.spaces.len() / 2 + 1;
-        let turn_steps = (steps / turns).clamp(1, LONGEST_TURN);
+        // The whole model has a third of the turns, or more.
+        let suits = |space: &usize| orbits_may_add_up(&self.spaces[*space].walk.state.model, &goal.window);
+        let mut turns = Vec::from_iter((0..self.spaces.len()).filter(suits));
+        turns.extend(vec![self.spaces.len(); turns.len() / 2 + 1]);
+        let turn_steps = (steps / turns.len()).clamp(1, LONGEST_TURN);
         for _ in 0..steps.div_ceil(turn_steps) {
-            if let Some(Space { walk, slots, .. }) = self.spaces.get_mut(self.turn) {
+            if let Some(Space { walk, slots, .. }) = self.spaces.get_mut(turns[self.turn % turns.len()]) {
                 if walk.search(goal, turn_steps, budget)? {
                     let is_placed = |slot: &Slot| {
                         slots[*slot as usize].is_some_and(|own| walk.state.placed.contains(own))
@@ -97,23 +94,19 @@ impl LocalSearch {
             } else if self.whole.search(goal, turn_steps, budget)? {
                 return Ok(Some(self.whole.state.placed.items.clone()));
             }
-            self.turn = (self.turn + 1) % turns;
+            self.turn = self.turn.wrapping_add(1);
         }
         Ok(None)
     }
 
     /// Spaces are left out once the memory has no room for them.
-    fn set_up_spaces(&mut self, parts: Vec<Vec<Slot>>, budget: &Budget) -> Result<()> {
+    fn set_up_spaces(&mut self, budget: &Budget) -> Result<()> {
         let model = &self.whole.state.model;
-        let symmetric = subgroups(&model.symmetries)
-            .into_iter()
-            .filter_map(|generators| model.quotient(&generators, true, &[]));
-        let confined = parts.into_iter().map(|part| {
-            let mut slots = vec![None; model.len()];
-            (0..).zip(&part).for_each(|(number, &slot)| slots[slot as usize] = Some(number));
-            (model.keeping(part).model, slots)
-        });
-        for (own, slots) in symmetric.map(|quotient| (quotient.model, quotient.orbits)).chain(confined) {
+        for generators in subgroups(&model.symmetries) {
+            let Some(Quotient { model: own, orbits: slots, .. }) = model.quotient(&generators, true, &[])
+            else {
+                continue;
+            };
             budget.check()?;
             let Ok(lease) = budget.lease(BYTES_PER_ENTRY.saturating_mul(own.constraint_size())) else {
                 break;
@@ -122,7 +115,7 @@ impl LocalSearch {
                 self.spaces.push(Space { walk: Walk::new(own, self.wants_high_score), slots, _lease: lease });
             }
         }
-        self.turn = 0;
+        (self.has_spaces, self.turn) = (true, 0);
         Ok(())
     }
 }
@@ -138,9 +131,20 @@ pub(crate) fn find_locally(
     // A score that is to lie in a range is a constraint like any other.
     model.cardinalities.extend(model.score.take());
     let goal = Goal { window: model.window(), most_misses: 0 };
-    let found = LocalSearch::new(&model, true, &[], Vec::new(), budget)?.search(&goal, steps, budget)?;
+    let found = LocalSearch::new(&model, true, &[], budget)?.search(&goal, steps, budget)?;
     Ok(found
         .map(|slots| slots.iter().map(|&slot| origins[slot as usize]).chain(given.iter().copied()).collect()))
+}
+
+/// Whether each kind's range has a number that the greatest common divisor of its orbits' sizes divides.
+fn orbits_may_add_up(model: &Model, window: &[Degrees]) -> bool {
+    let mut divisors = vec![0u32; window.len()];
+    model
+        .slots()
+        .for_each(|slot| divisors[model.kind(slot)] = divisors[model.kind(slot)].gcd(&model.power(slot)));
+    divisors.iter().zip(window).all(|(&divisor, range)| {
+        range.most - range.most.checked_rem(divisor).unwrap_or(range.most) >= range.least
+    })
 }
 
 /// Generators for one cyclic subgroup from each class of conjugates. The identity is not among the symmetries.

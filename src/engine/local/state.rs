@@ -4,13 +4,15 @@
 //! if it were placed or removed, so most prices are read in constant time. What rays and further constraints add is
 //! worked out when it is asked for. A price only guides the search, and is approximate where a slot counts twice in a constraint.
 
-use super::counters::{Counters, Role, indices};
+use super::counters::{Counters, RayPlace, Role, indices};
 use super::sparse_set::SparseSet;
 use crate::model::{Model, Slot};
 
-/// The steps to bring a counter up to date, and to follow a ray. Rough, hand-set values.
+/// The steps to bring a counter up to date, to follow a ray, and to look at a slot's place on one.
+/// Rough, hand-set values.
 const STEPS_PER_COUNTER: usize = 10;
-const STEPS_PER_RAY: usize = 20;
+const STEPS_PER_RAY: usize = 30;
+const STEPS_PER_PLACE: usize = 4;
 
 /// What a change would add to the cost: one more, or one fewer.
 type Prices = [i64; 2];
@@ -30,8 +32,8 @@ pub(super) struct State {
     pub model: Model,
     pub counters: Counters,
     counts: Vec<Count>,
-    /// Whether each ray attacks.
-    attacks: Vec<bool>,
+    /// Whether each ray attacks, and how many of its slots are nearer than its first piece.
+    attacks: Vec<(bool, u32)>,
     prices: Vec<Prices>,
     pub placed: SparseSet,
     /// The number of pieces of each kind.
@@ -52,7 +54,7 @@ impl State {
         let length = counters.list.len();
         let mut state = Self {
             counts: vec![Count { weight: 1, ..Count::default() }; length],
-            attacks: vec![false; counters.rays.len()],
+            attacks: vec![(false, 0); counters.rays.len()],
             prices: vec![[0; 2]; model.len()],
             placed: SparseSet::new(model.len()),
             numbers: vec![0; model.tallies.len()],
@@ -86,13 +88,24 @@ impl State {
     /// What the rays and the further constraints add to the cost if the slot changes.
     pub fn slow_price(&mut self, slot: Slot) -> i64 {
         let is_occupied = |other: Slot| self.placed.contains(other) != (other == slot);
-        let mut price = 0;
-        for &ray in self.counters.on_rays.of(slot) {
-            let ((own, counter), attacks) = (&self.counters.rays[ray as usize], self.attacks[ray as usize]);
-            if own.attacks(is_occupied) != attacks {
-                price += i64::from(self.counts[*counter as usize].prices[usize::from(attacks)]);
+        let (mut price, is_added) = (0, !self.placed.contains(slot));
+        for &place in self.counters.on_rays.of(slot) {
+            let RayPlace { ray, distance, attacks, is_counted } = self.counters.places[place as usize];
+            let ((own, counter), (did_attack, empty)) =
+                (&self.counters.rays[ray as usize], self.attacks[ray as usize]);
+            self.steps += STEPS_PER_PLACE;
+            if distance <= empty
+                && attacks.filter(|_| is_added).unwrap_or_else(|| own.attacks(is_occupied)) != did_attack
+            {
+                // A piece that both blocks a ray and attacks its square leaves the count as it is.
+                let prices = self.counts[*counter as usize].prices;
+                let cancels = is_counted && is_added == did_attack;
+                price += i64::from(if cancels {
+                    -prices[usize::from(!is_added)]
+                } else {
+                    prices[usize::from(did_attack)]
+                });
             }
-            self.steps += STEPS_PER_RAY;
         }
         for &counter in self.counters.further.of(slot) {
             let Role::Further(number) = self.counters.list[counter as usize].role else { continue };
@@ -100,7 +113,7 @@ impl State {
                 (&self.model.further[number as usize], self.counts[counter as usize]);
             price += i64::from(weight)
                 * (i64::from(further.constraint().shortfall(&is_occupied)) - i64::from(count));
-            self.steps += STEPS_PER_RAY * self.counters.slots(counter).len();
+            self.steps += STEPS_PER_COUNTER * self.counters.slots(counter).len();
         }
         price
     }
@@ -118,7 +131,11 @@ impl State {
             self.update(self.counters.conditional.of(slot)[index]);
         }
         for index in 0..self.counters.on_rays.of(slot).len() {
-            self.follow(self.counters.on_rays.of(slot)[index] as usize);
+            let RayPlace { ray, distance, .. } =
+                self.counters.places[self.counters.on_rays.of(slot)[index] as usize];
+            if distance <= self.attacks[ray as usize].1 {
+                self.follow(ray as usize);
+            }
         }
         for index in 0..self.counters.further.of(slot).len() {
             self.update(self.counters.further.of(slot)[index]);
@@ -129,7 +146,8 @@ impl State {
         let (own, counter) = &self.counters.rays[ray];
         let attacks = own.attacks(|slot| self.placed.contains(slot));
         self.steps += STEPS_PER_RAY;
-        if std::mem::replace(&mut self.attacks[ray], attacks) != attacks {
+        let empty = own.slots.iter().take_while(|own| !self.placed.contains(own.slot)).count() as u32;
+        if std::mem::replace(&mut self.attacks[ray], (attacks, empty)).0 != attacks {
             self.change(*counter, attacks);
         }
     }
@@ -186,7 +204,7 @@ impl State {
                 let shortfall = self.model.further[further as usize]
                     .constraint()
                     .shortfall(&|slot| self.placed.contains(slot));
-                self.steps += STEPS_PER_RAY * counter.slots.len();
+                self.steps += STEPS_PER_COUNTER * counter.slots.len();
                 self.counts[number as usize].count = shortfall;
                 return self.broken.set(number, shortfall > 0);
             }

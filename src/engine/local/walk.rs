@@ -33,9 +33,11 @@ const MOST_MEAN_WEIGHT: usize = 300;
 const MOST_WEIGHT: i32 = 1 << 24;
 /// A score is treated as constraints if it may miss at most so many covers.
 const FEW_MISSES: usize = 4;
-/// A run of annealing has at least so many moves for each piece, and its temperature falls from the second number.
+/// A run of annealing has at least so many moves for each piece, and its temperature falls by the second number, down to
+/// a share of that.
 const MOVES_PER_PIECE: usize = 60;
-const HOTTEST: f32 = 1.2;
+const HOTTEST: f32 = 0.8;
+const COLDEST_SHARE: f32 = 0.2;
 
 pub(super) struct Walk {
     pub state: State,
@@ -225,7 +227,8 @@ impl Walk {
             self.moves_left = length(self.run);
         }
         self.moves_left -= 1;
-        self.temperature = HOTTEST * (0.1 + (self.moves_left as f32 / length(self.run) as f32).min(1.0));
+        self.temperature =
+            HOTTEST * (COLDEST_SHARE + (self.moves_left as f32 / length(self.run) as f32).min(1.0));
         let kind = self.random.random_range(0..goal.window.len() as u32) as usize;
         if self.state.numbers[kind] < goal.window[kind].most && self.random.random() {
             return self.best_addition(kind, true);

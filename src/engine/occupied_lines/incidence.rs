@@ -18,7 +18,7 @@ pub(crate) struct Incidence {
     pub families: Vec<Range<usize>>,
     /// For each point, its line in each family.
     pub lines_through: Vec<Vec<LineNumber>>,
-    /// A group of permutations of the lines that preserve the problem, with the identity.
+    /// Permutations of the lines that preserve the problem. They need not be all.
     pub symmetries: Vec<Vec<LineNumber>>,
 }
 

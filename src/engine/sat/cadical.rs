@@ -8,8 +8,8 @@ use std::thread;
 
 use cadical_sys::{CaDiCal, Learner, Status, Terminator};
 
-use super::Found;
 use super::lrat::Lrat;
+use super::{Case, Found};
 use crate::error::{Complaint, Error, Result};
 use crate::model::{Cnf, variable};
 use crate::run::{Budget, Lease};
@@ -32,21 +32,29 @@ pub(super) fn require() -> Result<()> {
 }
 
 pub(super) fn solve(cnf: &Cnf, conflicts: Option<u64>, budget: &Budget) -> Result<Found> {
-    run(CaDiCal::new(), cnf, conflicts, budget)
+    run(CaDiCal::new(), &[cnf], conflicts, budget)
 }
 
 /// Decides the formula, and writes the solver's steps as LRAT. If no placement is found, they are a
-/// refutation.
-pub(crate) fn prove(cnf: &Cnf, proof: &mut dyn Write, budget: &Budget) -> Result<Found> {
+/// refutation. With a case, the formula is the part that all cases share.
+pub(crate) fn prove(
+    cnf: &Cnf,
+    case: Option<&mut Case>,
+    proof: &mut dyn Write,
+    budget: &Budget,
+) -> Result<Found> {
     // A tracer must own what it writes to, so the solver gets a thread and a channel.
     let (sender, chunks) = mpsc::sync_channel::<Vec<u8>>(2);
     let budget = &budget.for_team();
-    let _ids = budget.lease(size_of::<i64>() * cnf.length)?;
+    let parts = &Vec::from_iter([cnf].into_iter().chain(case.as_ref().map(|case| case.cnf)));
+    let _ids = budget.lease(size_of::<i64>() * parts.iter().map(|part| part.length).sum::<usize>())?;
     let work = move || {
-        let lrat = Rc::new(RefCell::new(Lrat::new(cnf.length, sender)));
+        let lrat = Rc::new(RefCell::new(Lrat::new(cnf.length, case.as_deref(), sender)));
         let mut solver = CaDiCal::new();
         solver.connect_proof_tracer1(Rc::clone(&lrat), true, false);
-        run(solver, cnf, None, budget)
+        let found = run(solver, parts, None, budget);
+        case.into_iter().for_each(|case| case.latest = lrat.borrow().latest());
+        found
     };
     let unwritable = |error| Error::from(Complaint::new(format!("cannot write the proof: {error}")));
     thread::scope(|scope| {
@@ -61,10 +69,13 @@ pub(crate) fn prove(cnf: &Cnf, proof: &mut dyn Write, budget: &Budget) -> Result
     })
 }
 
-fn run(mut solver: CaDiCal, cnf: &Cnf, conflicts: Option<u64>, budget: &Budget) -> Result<Found> {
+/// Decides the conjunction of some formulas. The first has the slots, and the last has all the variables.
+fn run(mut solver: CaDiCal, parts: &[&Cnf], conflicts: Option<u64>, budget: &Budget) -> Result<Found> {
     budget.check()?;
-    let tables = BYTES_A_VARIABLE * cnf.variables as usize + BYTES_A_CLAUSE * cnf.length;
-    let _tables = budget.lease(tables + BYTES_A_LITERAL * cnf.literals.len())?;
+    let (cnf, variables) = (parts[0], parts[parts.len() - 1].variables);
+    let clauses =
+        parts.iter().map(|part| BYTES_A_CLAUSE * part.length + BYTES_A_LITERAL * part.literals.len());
+    let _tables = budget.lease(BYTES_A_VARIABLE * variables as usize + clauses.sum::<usize>())?;
     let monitor = BudgetMonitor {
         budget: budget.clone(),
         lease: budget.lease(0)?,
@@ -77,8 +88,8 @@ fn run(mut solver: CaDiCal, cnf: &Cnf, conflicts: Option<u64>, budget: &Budget) 
     solver.set("phase", 0);
     // Bounded variable addition is off, since new variables would need proof steps that are not resolutions.
     solver.set("factor", 0);
-    solver.resize(cnf.variables);
-    for (index, clause) in cnf.clauses().enumerate() {
+    solver.resize(variables);
+    for (index, clause) in parts.iter().flat_map(|part| part.clauses()).enumerate() {
         if index % CLAUSES_A_POLL == 0 {
             budget.check()?;
         }

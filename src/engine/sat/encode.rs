@@ -28,6 +28,16 @@ impl Demand {
 /// placement has exactly one solution. With several, the variables that follow the slots select among the
 /// demands, in order.
 pub(crate) fn encode(model: &Model, given: &[Slot], demands: &[Demand], budget: &Budget) -> Result<Cnf> {
+    encode_open(model, given, demands, budget).map(Clauses::finish)
+}
+
+/// The same formula, to which more can be added.
+pub(crate) fn encode_open<'a>(
+    model: &Model,
+    given: &[Slot],
+    demands: &[Demand],
+    budget: &'a Budget,
+) -> Result<Clauses<'a>> {
     let mut formula = Clauses::new(model.len(), model.constraint_size() + demands.len(), budget)?;
     let clauses = &mut formula;
     let selectors: Vec<Literal> =
@@ -48,7 +58,7 @@ pub(crate) fn encode(model: &Model, given: &[Slot], demands: &[Demand], budget: 
         let ranges: Vec<Degrees> = demands.iter().map(|demand| demand.quotas[kind]).collect();
         quota(clauses, &conflicts, kind, &ranges, &selectors)?;
     }
-    Ok(formula.finish())
+    Ok(formula)
 }
 
 fn variables(slots: &[Slot]) -> Vec<Literal> {

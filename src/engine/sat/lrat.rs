@@ -9,12 +9,19 @@ use std::sync::mpsc::SyncSender;
 
 use cadical_sys::ProofTracer;
 
+use super::Case;
+
 const CHUNK_BYTES: usize = 1 << 16;
 
 /// A tracer that sends the proof in chunks. It sends the last chunk when it is dropped.
 pub(super) struct Lrat {
-    /// The number of clauses in the formula.
-    length: i64,
+    /// The number of the clauses that belong to no case. In the whole formula, the case's follow the second number, and
+    /// the steps follow the third.
+    shared: i64,
+    case_start: i64,
+    before_steps: i64,
+    /// The literal that is added to each step of a case.
+    guard: Option<i32>,
     /// The solver's numbers for the formula's clauses that it has read, in ascending order.
     originals: Vec<i64>,
     /// The number of the last step.
@@ -27,9 +34,26 @@ pub(super) struct Lrat {
 }
 
 impl Lrat {
-    pub fn new(length: usize, chunks: SyncSender<Vec<u8>>) -> Self {
-        let (originals, length) = (Vec::with_capacity(length), length as i64);
-        Self { length, originals, latest: length, deleted: vec![], is_complete: false, text: vec![], chunks }
+    /// The solver will read so many clauses, and then those of the case.
+    pub fn new(shared: usize, case: Option<&Case>, chunks: SyncSender<Vec<u8>>) -> Self {
+        let shared = shared as i64;
+        let (case_start, before_steps) = case.map_or((shared, shared), |case| (case.start, case.latest));
+        Self {
+            shared,
+            case_start,
+            before_steps,
+            guard: case.map(|case| -case.selector),
+            originals: Vec::new(),
+            latest: before_steps,
+            deleted: Vec::new(),
+            is_complete: false,
+            text: Vec::new(),
+            chunks,
+        }
+    }
+
+    pub fn latest(&self) -> i64 {
+        self.latest
     }
 
     fn renumbered(&self, id: i64) -> i64 {
@@ -37,7 +61,11 @@ impl Lrat {
             Some(&last) if id > last => Err(self.originals.len()),
             _ => self.originals.binary_search(&id),
         };
-        search.map_or_else(|earlier| self.length + id - earlier as i64, |index| index as i64 + 1)
+        match search.map(|index| index as i64 + 1) {
+            Ok(number) if number <= self.shared => number,
+            Ok(number) => self.case_start + number - self.shared,
+            Err(earlier) => self.before_steps + id - earlier as i64,
+        }
     }
 
     fn send(&mut self) {
@@ -76,7 +104,7 @@ impl ProofTracer for Lrat {
         }
         self.latest = self.renumbered(id);
         let _ = write!(text, "{}", self.latest);
-        list(&mut text, clause.iter().map(|&literal| literal.into()));
+        list(&mut text, clause.iter().chain(&self.guard).map(|&literal| literal.into()));
         list(&mut text, antecedents.iter().map(|&id| self.renumbered(id)));
         text.push(b'\n');
         (self.text, self.is_complete) = (text, clause.is_empty());
@@ -86,7 +114,9 @@ impl ProofTracer for Lrat {
     }
 
     fn delete_clause(&mut self, id: i64, _: bool, _: &[i32]) {
-        self.deleted.push(self.renumbered(id));
+        // The later cases need the shared clauses.
+        let number = self.renumbered(id);
+        self.deleted.extend((self.guard.is_none() || number > self.shared).then_some(number));
     }
 
     // LRAT has no place for the rest.

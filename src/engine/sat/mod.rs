@@ -16,12 +16,12 @@ mod tests;
 use absent as solver;
 #[cfg(sat_solver)]
 use cadical as solver;
-pub(crate) use encode::{Demand, encode};
+pub(crate) use encode::{Demand, encode, encode_open};
 pub(crate) use solver::prove;
 
 use super::Engine;
 use crate::error::Result;
-use crate::model::{Model, Slot};
+use crate::model::{Cnf, Literal, Model, Slot};
 use crate::run::Budget;
 
 impl Engine {
@@ -43,6 +43,18 @@ pub(crate) enum Found {
     Nothing,
     /// The search used up the work that it was allowed.
     Undecided,
+}
+
+/// One case of a formula that is refuted case by case. In the whole formula, each of the case's clauses also has the
+/// negation of its selector. So has each step of its proof, which therefore ends in that negation alone.
+#[cfg_attr(not(sat_solver), expect(dead_code, reason = "only the solver reads it"))]
+pub(crate) struct Case<'a> {
+    pub cnf: &'a Cnf,
+    pub selector: Literal,
+    /// The number of the clause before its first, in the whole formula.
+    pub start: i64,
+    /// The number of the last clause or step so far. A proof moves it on.
+    pub latest: i64,
 }
 
 /// Looks for a placement that holds the given slots. The same question always gets the same answer.
@@ -76,7 +88,12 @@ mod absent {
         refusal()
     }
 
-    pub fn prove(_: &Cnf, _: &mut dyn std::io::Write, _: &Budget) -> Result<Found> {
+    pub fn prove(
+        _: &Cnf,
+        _: Option<&mut super::Case>,
+        _: &mut dyn std::io::Write,
+        _: &Budget,
+    ) -> Result<Found> {
         refusal()
     }
 }

@@ -168,3 +168,27 @@ impl Source for EveryPlacement {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::problem::Problem;
+
+    #[test]
+    fn a_placement_that_is_listed_early_is_listed_once() {
+        let (queens, budget) = (Problem::parse("7x7", "7 queens").unwrap(), Budget::default());
+        // OEIS A000170 and A002562.
+        for (problem, number) in [(queens.clone(), 40), (queens.distinct(), 6)] {
+            let mut every = EveryPlacement::new(Classes::of(&problem, &budget).unwrap(), &budget).unwrap();
+            let found = find_locally(every.lister.model(), &[], usize::MAX, &budget).unwrap().unwrap();
+            let early = every.listed_early(&found).unwrap();
+            let later = std::iter::from_fn(|| every.next().unwrap());
+            let all = Vec::from_iter([early].into_iter().chain(later).map(|placement| placement.men));
+            let group = problem.identifying_group().unwrap();
+            let least = |men: &Vec<Man>| group.symmetries.iter().map(|own| problem.image(own, men)).min();
+            assert_eq!((all.len(), BTreeSet::from_iter(all.iter().map(least)).len()), (number, number));
+        }
+    }
+}

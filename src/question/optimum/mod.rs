@@ -6,27 +6,22 @@ mod optimisation;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod verify;
 
 use std::borrow::Cow;
 
 pub use answer::{Optima, Optimum};
 use optimisation::Optimisation;
+use verify::verify;
 
 use super::{Options, Placement, Verification};
-use crate::engine::{Engine, Found, reference, sat};
+use crate::engine::Engine;
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 use crate::model::{Counted, compile};
-use crate::plan::{LineCoverBound, Methods, RiderLines, optimise};
+use crate::plan::{Bounds, LineCoverBound, Methods, optimise};
 use crate::problem::{Extreme, Man, Problem, Quota, Rule};
 use crate::run::{Budget, Checkpoint};
-use crate::structure::{rider_lines, sublattices};
-
-/// The reference engine verifies an optimum of up to this many slots, whose subsets it may all visit.
-/// Hand-set.
-const MOST_REFERENCE_SLOTS: usize = 16;
-
-/// When verifying, the SAT solver gives up after this many conflicts. Hand-set.
-const MOST_SAT_CONFLICTS: u64 = 1_000_000;
+use crate::structure::{most_pieces_by_line_ends, rider_lines};
 
 /// What [`optimum`] looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,46 +168,7 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
     if optimisation.is_one_position(options) {
         return of_position(optimisation, options);
     }
-    let (best, bound, stopped, ways) = if options.engine == Some(Engine::Reference) {
-        let best = optimisation.by_reference(budget)?;
-        (best.clone(), best.map(|(value, _)| value), None, None)
-    } else {
-        let optimum = optimisation.by_structure(options)?;
-        budget.remark(|| match (optimum, options.engine) {
-            (Some(_), _) => "local search for a placement".into(),
-            (None, Some(engine)) => format!("local search, and the {engine} engine for the proof"),
-            (None, None) => "local search, and branch and bound or a count for the proof".into(),
-        });
-        let compiled = compile(&optimisation.relaxed, Counted::EveryKind, budget)?;
-        let line_cover = optimisation
-            .peace_for_line_cover()
-            .and_then(|peace| LineCoverBound::of(&compile(&peace, Counted::EveryKind, budget).ok()?.model));
-        let lines = rider_lines(&optimisation.relaxed, &compiled.slots.men);
-        let is_cover = matches!(lines, Some(RiderLines::Cover(_)));
-        let parts =
-            if is_cover { sublattices(&optimisation.relaxed, &compiled.slots.men) } else { Vec::new() };
-        let bounds = optimise(
-            &compiled.model,
-            &compiled.given,
-            optimisation.objective(&compiled),
-            optimisation.extreme,
-            Methods {
-                line_cover: line_cover
-                    .as_ref()
-                    .filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
-                lines: lines.as_ref(),
-                parts: &parts,
-                engine: options.engine,
-                counts_ways: options.will_count && budget.shards().is_none() && !options.verify,
-                optimum,
-            },
-            budget,
-        );
-        let men = |slots: Vec<u32>| {
-            slots.iter().map(|&slot| compiled.slots.men[slot as usize]).collect::<Vec<Man>>()
-        };
-        (bounds.best.map(|(value, slots)| (value, men(slots))), bounds.bound, bounds.stopped, bounds.ways)
-    };
+    let Bounds { best, bound, stopped, ways, method } = search(&optimisation, options, None)?;
     if let Some(refusal @ (Error::Input(_) | Error::Disagreement(_))) = stopped {
         return Err(refusal);
     }
@@ -224,7 +180,7 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
         .transpose()?
         .unzip();
     let verification = if options.verify && stopped.is_none() {
-        verify(&optimisation, value, options)?
+        verify(&optimisation, value, method, options)?
     } else {
         Verification::NotAsked
     };
@@ -238,6 +194,53 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
         optimisation,
         ways,
     })
+}
+
+/// Searches until the optimum is proved, the budget is spent, or a round has had the last number of steps.
+fn search(
+    optimisation: &Optimisation,
+    options: &Options,
+    last_round_steps: Option<usize>,
+) -> Result<Bounds<Man>> {
+    let budget = &options.budget;
+    if options.engine == Some(Engine::Reference) {
+        let best = optimisation.by_reference(budget)?;
+        return Ok(Bounds {
+            bound: best.as_ref().map(|(value, _)| *value),
+            best,
+            stopped: None,
+            ways: None,
+            method: None,
+        });
+    }
+    let optimum = optimisation.by_structure(options)?;
+    budget.remark(|| match (optimum, options.engine) {
+        (Some(_), _) => "local search for a placement".into(),
+        (None, Some(engine)) => format!("local search, and the {engine} engine for the proof"),
+        (None, None) => "local search, and branch and bound or a count for the proof".into(),
+    });
+    let compiled = compile(&optimisation.relaxed, Counted::EveryKind, budget)?;
+    let line_cover = optimisation
+        .peace_for_line_cover()
+        .and_then(|peace| LineCoverBound::of(&compile(&peace, Counted::EveryKind, budget).ok()?.model));
+    let lines = rider_lines(&optimisation.relaxed, &compiled.slots.men);
+    let methods = Methods {
+        line_cover: line_cover
+            .as_ref()
+            .filter(|_| options.engine.is_none_or(|engine| engine == Engine::Bound)),
+        lines: lines.as_ref(),
+        most_pieces: most_pieces_by_line_ends(&optimisation.relaxed, &compiled.slots.men)
+            .filter(|_| options.engine.is_none()),
+        engine: options.engine,
+        counts_ways: options.will_count && budget.shards().is_none() && !options.verify,
+        last_round_steps,
+        optimum,
+    };
+    let objective = optimisation.objective(&compiled);
+    let Bounds { best, bound, stopped, ways, method } =
+        optimise(&compiled.model, &compiled.given, objective, optimisation.extreme, methods, budget);
+    let men = |slots: Vec<u32>| slots.iter().map(|&slot| compiled.slots.men[slot as usize]).collect();
+    Ok(Bounds { best: best.map(|(value, slots)| (value, men(slots))), bound, stopped, ways, method })
 }
 
 /// The number of squares that the given pieces attack, which `check` finds in linear time and with no model.
@@ -262,49 +265,4 @@ fn checked(optimisation: &Optimisation, value: u64, mut men: Vec<Man>) -> Result
         }
     }
     Err(Error::Disagreement(format!("a placement with the value {value} does not pass the check")))
-}
-
-/// Confirms that nothing is better: by the reference engine on a tiny board, and otherwise by the SAT solver.
-/// If one of those two found the optimum, the default methods confirm it.
-fn verify(optimisation: &Optimisation, value: Option<u64>, options: &Options) -> Result<Verification> {
-    let (budget, problem) = (&options.budget, &optimisation.relaxed);
-    let first = options.engine.map_or("branch and bound", Engine::name).to_owned();
-    let is_small = problem.board.geometry.size().saturating_mul(problem.army.len()) <= MOST_REFERENCE_SLOTS
-        && reference::takes(problem);
-    let (second, agrees) = match options.engine {
-        Some(Engine::Reference | Engine::Sat) => {
-            let again = find_optimum(
-                optimisation.clone(),
-                &Options {
-                    engine: None,
-                    verify: false,
-                    budget: budget.without_checkpoint(),
-                    ..Options::default()
-                },
-            )?;
-            ("branch and bound", again.stopped.map_or(Ok(again.value == value), Err)?)
-        }
-        _ if is_small => ("reference", optimisation.by_reference(budget)?.map(|(value, _)| value) == value),
-        _ => {
-            if let Err(lack) = Engine::Sat.check() {
-                return Ok(Verification::Unavailable(lack.to_string()));
-            }
-            let mut agrees = true;
-            for better in optimisation.better_than(value)? {
-                let compiled = compile(&better, Counted::WhereNeeded, budget)?;
-                match sat::find(&compiled.model, &compiled.given, Some(MOST_SAT_CONFLICTS), budget) {
-                    Ok(Found::Undecided) | Err(Error::Limit(_)) => {
-                        return Ok(Verification::Unavailable("the SAT solver does not settle it".into()));
-                    }
-                    found => agrees &= found? == Found::Nothing,
-                }
-            }
-            ("sat", agrees)
-        }
-    };
-    if agrees {
-        Ok(Verification::Agreed { first, second: second.into() })
-    } else {
-        Err(Error::Disagreement(format!("{first} and {second} find different optima")))
-    }
 }

@@ -7,7 +7,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::problem::{Lines, Orthodox, random};
+use crate::engine::occupied_lines::tests::riders;
+use crate::engine::reference;
+use crate::problem::{Kind, Lines, Orthodox, random};
 
 const GOALS: &[Goal] = &[
     Goal::Max,
@@ -126,6 +128,27 @@ proptest! {
     }
 
     #[test]
+    fn covers_and_safe_squares_by_riders(problem in riders(4), rule in select(&[Rule::Cover, Rule::Guard, Rule::Maximal, Rule::Any][..])) {
+        let mut problem = random::thinned(problem, 4).with_rules(&[rule]);
+        problem.army[0].quota.least = if rule == Rule::Any { 2 } else { 0 };
+        agrees_with_every_placement(&problem, if rule == Rule::Any { Goal::Safe { least: false } } else { Goal::Min });
+    }
+
+    #[test]
+    fn riders_with_counted_attacks(mut problem in riders(3), range in random::range(), sees_through: bool) {
+        problem.rules.ignores_blocking = sees_through;
+        agrees_with_every_placement(&problem.with_rules(&[Rule::AttacksBetween(0, u32::MAX).with_range(range)]), Goal::Max);
+    }
+
+    #[test]
+    fn armies_of_riders(mut problem in riders(3), others in prop::collection::vec(0..=2u64, 1..=2)) {
+        let kind = problem.army[0].clone();
+        problem.army.extend(others.into_iter().map(|number| Kind { quota: Quota::exactly(number), ..kind.clone() }));
+        random::vary_army(&mut problem, None, 3);
+        agrees_with_every_placement(&problem.with_rules(&[Rule::ColourPeace]), Goal::Max);
+    }
+
+    #[test]
     fn packings(problem in random::problem(5, 1, random::orthodox(&[Orthodox::Rook, Orthodox::Queen, Orthodox::King]))) {
         agrees_with_every_placement(&problem.with_rules(&[Rule::Peace]), Goal::Max);
     }
@@ -147,5 +170,26 @@ fn k_is_found_where_the_numbers_do_not_all_grow() {
             |engine| optimum(&problem, goal, &Options { engine, ..Options::default() }).unwrap().value;
         let expected = value(Some(Engine::Reference));
         assert!(expected.is_some() && [None, Some(Engine::Frontier)].map(value) == [expected; 2], "{army}");
+    }
+}
+
+#[test]
+fn a_proof_by_lines_is_verified_without_them() {
+    let armies = |board, army| Problem::parse(board, army).unwrap().with_rules(&[Rule::ColourPeace]);
+    for (problem, goal, method) in [
+        (Problem::parse("10x10", "queens").unwrap(), Goal::Min, "occupied lines"),
+        (armies("6x7", "k white queens k black queens"), Goal::Max, "colourings of the lines"),
+        (armies("torus:7x7", "k white queens k black queens"), Goal::Max, "colourings of the lines"),
+        (
+            armies("#...../..#.../....../.#..../......", "k white queens 2k black queens"),
+            Goal::Max,
+            "colourings of the lines",
+        ),
+    ] {
+        let found = optimum(&problem, goal, &Options { verify: true, ..Options::default() }).unwrap();
+        assert_eq!(
+            found.verification,
+            Verification::Agreed { first: method.into(), second: "branch and bound".into() }
+        );
     }
 }

@@ -34,6 +34,17 @@ fn one_better_problem_with_a_placement_is_a_disagreement() {
 }
 
 #[test]
+fn the_cases_of_a_cover_by_riders_leave_out_no_placement() {
+    // OEIS A075458: five queens cover these boards, and 11×11 in only one way up to symmetry.
+    for board in ["9x9", "10x10", "11x11", "5x14"] {
+        let five = [problem(board, "0..5 queens", Rule::Cover)];
+        assert!(matches!(refutation(&five[0], &five), Err(Error::Disagreement(_))), "{board}");
+    }
+    let five = [problem("12x12", "0..5 queens", Rule::Cover)];
+    assert!(refutation(&five[0], &five).unwrap()[0].contains("c It is split into cases"));
+}
+
+#[test]
 fn a_writer_that_fails_stops_the_solver() {
     let hard = problem("14x14", "7 queens", Rule::Cover);
     let mut full: &mut [u8] = &mut [0; 100];
@@ -60,6 +71,8 @@ fn an_outside_checker_accepts_proofs_and_rejects_damaged_ones() {
         vec![attacking(16)],
         vec![problem("8x8", "9 queens", Rule::Peace)],
         vec![problem("5x5", "14 knights", Rule::Peace)],
+        vec![problem("9x13", "0..5 queens", Rule::Cover)],
+        vec![problem("10x10", "0..5 queens", Rule::Guard)],
         ["1Q 1N", "0Q 4N", "2Q 0N"].map(|army| problem("5x5", army, Rule::Cover)).into(),
     ];
     for better in cases {

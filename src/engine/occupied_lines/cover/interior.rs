@@ -5,10 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lines::{Families, Line, Lines, Renumbering};
+use super::lines::{Families, Line, Lines, Renumbering, members};
 use super::{Frame, RiderCover};
 use crate::algebra::CompactSort;
 use crate::engine::occupied_lines::{MOST_FAMILIES, MOST_LINES};
+use crate::error::Result;
+use crate::run::{Budget, Lease};
 
 /// A box, with each family's lines numbered as its targets meet them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -18,6 +20,8 @@ pub(super) struct Shape {
     pub targets: Vec<[u8; MOST_FAMILIES]>,
     /// The empty lines that bound the box, among the columns and among the rows.
     pub ends: [Lines; 2],
+    /// The lines on which no piece may stand.
+    pub unusable: Families,
     /// How many lines each family may occupy, beside the margins.
     pub room: [i32; MOST_FAMILIES],
 }
@@ -36,11 +40,12 @@ impl Shape {
                 });
             }
         }
-        let ends = [0, 1].map(|family| {
-            let ends = super::lines::members(self.ends[order[family]]);
-            ends.filter_map(|line| numbers[family][line]).map(|line| 1 << line).sum()
-        });
-        (Self { targets, ends, room: order.map(|family| self.room[family]), ..*self }, old)
+        let renumbered = |family: usize, lines: Lines| {
+            members(lines).filter_map(|line| numbers[family][line]).map(|line| 1 << line).sum()
+        };
+        let ends = [0, 1].map(|family| renumbered(family, self.ends[order[family]]));
+        let unusable = std::array::from_fn(|family| renumbered(family, self.unusable[order[family]]));
+        (Self { targets, ends, unusable, room: order.map(|family| self.room[family]), ..*self }, old)
     }
 }
 
@@ -61,18 +66,27 @@ pub(super) struct Interior {
 
 impl Interior {
     /// The boxes of all the frames of so many pieces.
-    pub fn all(problem: &RiderCover, pieces: usize) -> Vec<Self> {
+    pub fn all(problem: &RiderCover, pieces: usize, lease: &mut Lease, budget: &Budget) -> Result<Vec<Self>> {
         let families = &problem.incidence.families;
         let targets = (0..problem.slots.len()).filter(|&point| problem.is_target[point]);
         let targets: Vec<_> = targets.map(|point| problem.incidence.numbers_within_families(point)).collect();
+        let mut unusable = [Lines::MAX; MOST_FAMILIES];
+        for point in (0..problem.slots.len()).filter(|&point| problem.slots[point].is_some()) {
+            let lines = problem.incidence.numbers_within_families(point);
+            (0..MOST_FAMILIES).for_each(|family| unusable[family] &= !(1 << lines[family]));
+        }
         let (mut interiors, mut numbers) = (Vec::<Self>::new(), FxHashMap::default());
         for frame in Frame::all(&problem.incidence, pieces) {
+            budget.check()?;
             let [mut occupied, mut empty] = [Families::default(); 2];
             for (family, lines) in families[..2].iter().enumerate() {
                 frame
                     .margins(family, lines.clone())
                     .for_each(|line| occupied[family] |= 1 << (line - lines.start));
                 frame.0[family].iter().flatten().for_each(|line| empty[family] |= 1 << (line - lines.start));
+            }
+            if (0..2).any(|family| occupied[family] & unusable[family] != 0) {
+                continue;
             }
             let is_inside =
                 |lines: &[u8; MOST_FAMILIES]| (0..2).all(|family| occupied[family] >> lines[family] & 1 == 0);
@@ -83,9 +97,13 @@ impl Interior {
                 families: families.len(),
                 targets: targets.iter().copied().filter(is_inside).collect(),
                 ends: [empty[0], empty[1]],
+                unusable,
                 room: std::array::from_fn(room),
             };
             let (shape, lines) = on_the_board.renumbered(std::array::from_fn(|family| family));
+            let shapes = if numbers.contains_key(&shape) { 0 } else { 2 * size_of_val(&shape.targets[..]) };
+            lease
+                .grow(shapes + size_of::<Embedding>() + 2 * size_of::<Line>() * problem.incidence.lines())?;
             let number = *numbers.entry(shape).or_insert_with_key(|shape| {
                 interiors.push(Self {
                     shape: shape.clone(),
@@ -96,7 +114,7 @@ impl Interior {
             });
             interiors[number].embeddings.push(Embedding { lines, occupied, empty });
         }
-        interiors
+        Ok(interiors)
     }
 
     /// Tries the reflections of the columns and of the rows, and their exchange, each with the other two families

@@ -9,6 +9,7 @@
 //! The split into boxes is that of *Hint and Conquer*, as Davies gives it in "The queen domination number
 //! γ(Q₃₅) = 19". His cases also fix each family's deficit of occupied lines. Here a deficit counts as waste.
 
+mod clauses;
 mod frames;
 mod interior;
 mod lines;
@@ -17,6 +18,7 @@ mod placement;
 
 use std::collections::VecDeque;
 
+pub(crate) use clauses::CaseClauses;
 use frames::Frame;
 use interior::Interior;
 use node::{Next, Node, Tables};
@@ -27,6 +29,7 @@ use crate::engine::cases::{Cases, Halt, Meter};
 use crate::engine::simd::{Isa, Simd, with_isa};
 use crate::error::Result;
 use crate::model::Slot;
+use crate::run::{Budget, Lease};
 
 /// For each piece beyond this many, the search has four times as many cases, up to 2 to the second number. Saved
 /// searches depend on both.
@@ -36,6 +39,9 @@ const MOST_CASES_LOG: usize = 14;
 /// The steps of a node for each word of its sets of points, and beside those. Rough, hand-set values.
 const STEPS_PER_WORD: usize = 90;
 const STEPS_PER_NODE: usize = 400;
+
+/// The steps to find the box of a frame, for each point of the board. A rough, hand-set value.
+const STEPS_PER_FRAME_AND_POINT: usize = 10;
 
 /// Tells whether some pieces that cover the board obey the other rules too.
 pub(crate) type Acceptance = dyn Fn(&[Slot]) -> bool + Send + Sync;
@@ -73,18 +79,45 @@ impl RiderCover {
         }
     }
 
-    /// The cases of a search for exactly so many pieces.
-    pub fn cases(&self, pieces: usize, accepts: Box<Acceptance>) -> Result<Box<dyn Cases>> {
-        Ok(self.cases_for(pieces, accepts, Simd::chosen()?))
+    /// The same problem with pieces only on these slots, which are ascending.
+    pub fn confined_to(&self, slots: &[Slot]) -> Self {
+        Self {
+            incidence: Incidence { symmetries: Vec::new(), ..self.incidence.clone() },
+            is_target: self.is_target.clone(),
+            slots: self
+                .slots
+                .iter()
+                .map(|slot| slot.filter(|slot| slots.binary_search(slot).is_ok()))
+                .collect(),
+            company: self.company,
+        }
     }
 
-    pub(super) fn cases_for(&self, pieces: usize, accepts: Box<Acceptance>, simd: Simd) -> Box<dyn Cases> {
-        match self.slots.len().div_ceil(64) {
-            ..=4 => Box::new(Search::<4>::new(self, pieces, accepts, simd)),
-            5..=8 => Box::new(Search::<8>::new(self, pieces, accepts, simd)),
-            9..=16 => Box::new(Search::<16>::new(self, pieces, accepts, simd)),
-            _ => Box::new(Search::<{ super::MOST_POINTS / 64 }>::new(self, pieces, accepts, simd)),
-        }
+    /// Roughly the steps that [`Self::cases`] takes.
+    pub fn setup_steps(&self, pieces: usize) -> usize {
+        let choices = |family: usize| self.incidence.families[family].len().min(pieces + 1).pow(2) / 2;
+        let frames = choices(0) * choices(1) / self.incidence.symmetries.len().max(1);
+        frames.saturating_mul(STEPS_PER_FRAME_AND_POINT * self.slots.len())
+    }
+
+    /// The cases of a search for exactly so many pieces.
+    pub fn cases(&self, pieces: usize, accepts: Box<Acceptance>, budget: &Budget) -> Result<Box<dyn Cases>> {
+        self.cases_for(pieces, accepts, Simd::chosen()?, budget)
+    }
+
+    pub(super) fn cases_for(
+        &self,
+        pieces: usize,
+        accepts: Box<Acceptance>,
+        simd: Simd,
+        budget: &Budget,
+    ) -> Result<Box<dyn Cases>> {
+        let placer = Placer::new(self, pieces, accepts);
+        Ok(match self.slots.len().div_ceil(64) {
+            ..=4 => Box::new(Search::<4>::new(self, pieces, placer, simd, budget)?),
+            5..=12 => Box::new(Search::<12>::new(self, pieces, placer, simd, budget)?),
+            _ => Box::new(Search::<{ super::MOST_POINTS / 64 }>::new(self, pieces, placer, simd, budget)?),
+        })
     }
 }
 
@@ -95,6 +128,7 @@ struct Search<const WORDS: usize> {
     cases: Vec<Case>,
     placer: Placer,
     simd: Simd,
+    _lease: Lease,
 }
 
 /// A box, and the outcomes of its first branchings.
@@ -107,11 +141,15 @@ struct Case {
 }
 
 impl<const WORDS: usize> Search<WORDS> {
-    fn new(problem: &RiderCover, pieces: usize, accepts: Box<Acceptance>, simd: Simd) -> Self {
+    fn new(problem: &RiderCover, pieces: usize, placer: Placer, simd: Simd, budget: &Budget) -> Result<Self> {
         let (mut boxes, mut open) = (Vec::new(), VecDeque::new());
-        for mut interior in Interior::all(problem, pieces) {
+        let mut lease = budget.lease(0)?;
+        for mut interior in Interior::all(problem, pieces, &mut lease, budget)? {
+            budget.check()?;
             let mut tables = Tables::of(&interior, problem.least_deficit(pieces));
             if Node::root(&tables).propagate(&tables) {
+                lease
+                    .grow(size_of::<Node<WORDS>>() + size_of::<[u64; WORDS]>() * problem.incidence.lines())?;
                 interior.find_automorphisms();
                 tables.automorphisms.clone_from(&interior.automorphisms);
                 open.push_back((Case { interior: boxes.len(), path: 0, depth: 0 }, Node::root(&tables)));
@@ -121,6 +159,7 @@ impl<const WORDS: usize> Search<WORDS> {
         // The trees are opened breadth first, so the largest get the most cases.
         let (mut cases, wanted) =
             (Vec::new(), 1 << (pieces.saturating_sub(PIECES_OF_WHOLE_BOXES) * 2).min(MOST_CASES_LOG));
+        let _nodes = budget.lease(wanted * size_of::<Node<WORDS>>())?;
         while let Some((case, mut node)) = open.pop_front() {
             let tables = &boxes[case.interior].1;
             let is_split = cases.len() + open.len() < wanted && case.depth < u64::BITS;
@@ -135,7 +174,7 @@ impl<const WORDS: usize> Search<WORDS> {
                 })),
             }
         }
-        Self { boxes, cases, placer: Placer::new(problem, pieces, accepts), simd }
+        Ok(Self { boxes, cases, placer, simd, _lease: lease })
     }
 
     /// Searches a case depth first.

@@ -23,6 +23,7 @@ pub(super) struct Tables<const WORDS: usize> {
     lines_through: Vec<[u8; MOST_FAMILIES]>,
     /// The empty lines that bound the box, among the columns and among the rows.
     ends: [Lines; 2],
+    unusable: Families,
     room: [i32; MOST_FAMILIES],
     least_deficit: i32,
     pub automorphisms: Vec<Renumbering>,
@@ -43,6 +44,7 @@ impl<const WORDS: usize> Tables<WORDS> {
             targets_on,
             lines_through,
             ends: shape.ends,
+            unusable: shape.unusable,
             room: shape.room,
             least_deficit,
             automorphisms: Vec::new(),
@@ -103,6 +105,8 @@ impl<const WORDS: usize> Node<WORDS> {
             orbit: None,
         };
         (0..2).for_each(|family| node.decide(tables, family, tables.ends[family], false));
+        (0..tables.targets_on.len())
+            .for_each(|family| node.decide(tables, family, tables.unusable[family], false));
         for (target, lines) in tables.lines_through.iter().enumerate() {
             let is_on = [0, 1].map(|family| tables.ends[family] >> lines[family] & 1 == 1);
             if is_on != [false; 2] {
