@@ -34,10 +34,9 @@ const SLOT_PAIRS_PER_SETUP_STEP: usize = 16;
 const GALLOPING_DIVISOR: usize = 8;
 
 /// A search by lines is *promising* once it has refuted this share of its cases. The other methods then get the round's
-/// steps divided by the second number, and until then divided by the third. All are hand-set.
-const PROMISING_PROGRESS: f64 = 0.002;
-const DIVISOR_BESIDE_PROMISING_LINES: usize = 32;
-const DIVISOR_BESIDE_LINES: usize = 3;
+/// steps divided by the second number. Both are hand-set.
+const PROMISING_PROGRESS: f64 = 0.05;
+const DIVISOR_BESIDE_PROMISING_LINES: usize = 12;
 
 /// The targets with ranks in `refuted..incumbent_rank()` are still open. The part is solved when none is left.
 pub(super) struct Subproblem {
@@ -216,8 +215,7 @@ impl Subproblem {
             return self.run_portfolio(steps, setup_steps, budget);
         }
         self.search_by_lines(steps, budget)?;
-        let divisor =
-            if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { DIVISOR_BESIDE_LINES };
+        let divisor = if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { 1 };
         // Only the search by lines is divided among shards.
         let whole = budget.without_checkpoint();
         self.run_portfolio(

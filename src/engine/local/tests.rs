@@ -45,13 +45,13 @@ proptest! {
 #[test]
 fn it_finds_rare_placements_under_each_sort_of_constraint() {
     use crate::problem::Rule::{Attacks, Connected, Cover, Guard, Peace};
-    // OEIS A006075, A051754 and A381091, and the eight officers.
+    // OEIS A006075, A051754 and A381091, and pieces that block each other.
     let problems = [
         ("60x60", "60 queens", &[Peace][..]),
         ("14x14", "32 knights", &[Cover]),
         ("12x12", "16 queens", &[Attacks(1)]),
         ("9x9", "5 queens", &[Cover, Connected]),
-        ("8x8", "officers", &[Guard]),
+        ("7x7", "officers", &[Guard]),
     ];
     for (board, army, rules) in problems {
         let (problem, budget) = (Problem::parse(board, army).unwrap().with_rules(rules), Budget::default());

@@ -11,9 +11,11 @@ use super::interior::Interior;
 use super::lines::{Families, Line, Lines, Renumbering, members};
 use crate::engine::occupied_lines::MOST_FAMILIES;
 
-/// Weights in the choice of a line to branch on. They were tuned on ten queens on 20×20, and saved searches depend on them.
-const URGENT_WEIGHT: u32 = 3;
-const WASTE_WEIGHT: u32 = 6;
+/// In the choice of a line to branch on, what an uncovered target weighs for having two undecided lines, for having at most
+/// three, and in any case. Each wasted meeting then adds the first number to a factor of the second, and takes the third away. These were
+/// tuned on 8 queens on 15×15 and 10 on 20×20, and saved searches depend on them.
+const TARGET_WEIGHTS: [u32; 3] = [6, 2, 1];
+const WASTE_WEIGHTS: [i32; 3] = [2, 3, 10];
 
 /// What all the nodes of one box share.
 pub(super) struct Tables<const WORDS: usize> {
@@ -318,27 +320,25 @@ impl<const WORDS: usize> Node<WORDS> {
             3 => [with_empty(0), self.uncovered],
             _ => [with_empty(1), with_empty(0)],
         };
-        let (mut best, mut choice) = (0, None);
+        let (mut best, mut choice) = (i32::MIN, None);
         for (family, targets_on) in tables.targets_on.iter().enumerate() {
             for line in members(self.undecided[family]) {
                 let mut weight = 0;
                 for word in 0..WORDS {
-                    let on = targets_on[line][word];
-                    weight +=
-                        URGENT_WEIGHT * (on & urgent[word]).count_ones() + (on & near[word]).count_ones();
+                    let on = |set: &[u64; WORDS]| (targets_on[line][word] & set[word]).count_ones();
+                    weight += TARGET_WEIGHTS[0] * on(&urgent)
+                        + TARGET_WEIGHTS[1] * on(&near)
+                        + TARGET_WEIGHTS[2] * on(&self.uncovered);
                 }
-                let waste = (!self.gains[2].one[family] >> line & 1) as u32
-                    + (!self.gains[2].two[family] >> line & 1) as u32;
-                let score = weight * (2 + waste) + WASTE_WEIGHT * waste;
+                let Gains { one, two, .. } = &self.gains[2];
+                let waste = (!one[family] >> line & 1) as i32 + (!two[family] >> line & 1) as i32;
+                let score =
+                    weight as i32 * (WASTE_WEIGHTS[0] * waste + WASTE_WEIGHTS[1]) - WASTE_WEIGHTS[2] * waste;
                 if weight > 0 && score > best {
                     (best, choice) = (score, Some(Line::new(family, line)));
                 }
             }
         }
-        choice.or_else(|| {
-            let word = self.uncovered.iter().position(|&targets| targets != 0)?;
-            let target = 64 * word + self.uncovered[word].trailing_zeros() as usize;
-            self.undecided_line(tables, target).map(|(family, line)| Line::new(family, line))
-        })
+        choice
     }
 }
