@@ -34,7 +34,7 @@ pub(crate) use enumerator::{Enumerator, Listed};
 pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
-pub(crate) use local::{Goal, LocalSearch, find_locally, greedy};
+pub(crate) use local::{LocalGoal, LocalSearch, find_locally, greedy};
 pub(crate) use occupied_lines::{
     Annealing, Armies, CaseClauses, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS,
     Place, RiderCover,

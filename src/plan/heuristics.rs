@@ -2,7 +2,7 @@
 
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{Goal, LocalSearch};
+use crate::engine::{LocalGoal, LocalSearch};
 use crate::error::{Error, Result};
 use crate::model::{Model, Slot};
 use crate::problem::Extreme;
@@ -73,7 +73,7 @@ impl Heuristics {
             .score
             .as_ref()
             .map(|score| if *extreme == Extreme::Max { score.covers.len() - value } else { value });
-        let goal = Goal {
+        let goal = LocalGoal {
             window: window.iter().zip(model.window()).map(widened).collect(),
             most_misses: misses.unwrap_or(0),
         };

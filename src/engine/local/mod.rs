@@ -24,9 +24,11 @@ use crate::run::{Budget, Lease};
 
 // These are rough hand-set values.
 
-/// The steps to set up a space, and its bytes, for each entry of the model.
+/// The steps to set up a space, for each entry of the model.
 const SETUP_STEPS_PER_ENTRY: usize = 40;
-const BYTES_PER_ENTRY: usize = 48;
+/// A space takes as much memory as so many copies of its model, and so many bytes more for each slot and each pair.
+const COPIES_OF_THE_MODEL: usize = 3;
+const BYTES_PER_SLOT_OR_PAIR: usize = 64;
 /// The smaller spaces are set up once a search is granted this many times the steps that it takes for one.
 const SETUP_ALLOWANCE: usize = 8;
 /// At most so many symmetric spaces are tried.
@@ -35,7 +37,7 @@ const MOST_SYMMETRIC_SPACES: usize = 12;
 const LONGEST_TURN: usize = 2_000_000;
 
 /// What a search looks for.
-pub(crate) struct Goal {
+pub(crate) struct LocalGoal {
     /// The range of the number of each kind.
     pub window: Vec<Degrees>,
     /// How many of the score's covers may be other than they are wanted.
@@ -63,7 +65,7 @@ pub(crate) struct LocalSearch {
 impl LocalSearch {
     /// The search begins from the slots of `start`.
     pub fn new(model: &Model, wants_high_score: bool, start: &[Slot], budget: &Budget) -> Result<Self> {
-        let lease = budget.lease(BYTES_PER_ENTRY.saturating_mul(model.constraint_size()))?;
+        let lease = budget.lease(bytes(model))?;
         let mut whole = Walk::new(model.clone(), wants_high_score);
         for &slot in start {
             budget.check()?;
@@ -73,7 +75,7 @@ impl LocalSearch {
     }
 
     /// Looks for a placement that meets the goal, for about so many steps. A space that succeeds has the next turn too.
-    pub fn search(&mut self, goal: &Goal, steps: usize, budget: &Budget) -> Result<Option<Vec<Slot>>> {
+    pub fn search(&mut self, goal: &LocalGoal, steps: usize, budget: &Budget) -> Result<Option<Vec<Slot>>> {
         let setup_steps = SETUP_STEPS_PER_ENTRY.saturating_mul(self.whole.state.model.constraint_size());
         if !self.has_spaces && steps / SETUP_ALLOWANCE >= setup_steps {
             self.set_up_spaces(budget)?;
@@ -108,7 +110,7 @@ impl LocalSearch {
                 continue;
             };
             budget.check()?;
-            let Ok(lease) = budget.lease(BYTES_PER_ENTRY.saturating_mul(own.constraint_size())) else {
+            let Ok(lease) = budget.lease(bytes(&own)) else {
                 break;
             };
             if own.len() > 0 && !own.is_infeasible() {
@@ -130,10 +132,14 @@ pub(crate) fn find_locally(
     let Some(Part { mut model, origins, .. }) = model.placing(given) else { return Ok(None) };
     // A score that is to lie in a range is a constraint like any other.
     model.cardinalities.extend(model.score.take());
-    let goal = Goal { window: model.window(), most_misses: 0 };
+    let goal = LocalGoal { window: model.window(), most_misses: 0 };
     let found = LocalSearch::new(&model, true, &[], budget)?.search(&goal, steps, budget)?;
     Ok(found
         .map(|slots| slots.iter().map(|&slot| origins[slot as usize]).chain(given.iter().copied()).collect()))
+}
+
+fn bytes(model: &Model) -> usize {
+    COPIES_OF_THE_MODEL * model.bytes() + BYTES_PER_SLOT_OR_PAIR * (model.len() + model.pairs.len())
 }
 
 /// Whether each kind's range has a number that the greatest common divisor of its orbits' sizes divides.

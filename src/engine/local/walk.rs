@@ -8,7 +8,7 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use super::Goal;
+use super::LocalGoal;
 use super::counters::{Role, indices};
 use super::state::State;
 use crate::algebra::Random;
@@ -75,7 +75,7 @@ impl Walk {
     }
 
     /// Looks for a placement that meets the goal, for about so many steps. The placement is then the state's.
-    pub fn search(&mut self, goal: &Goal, steps: usize, budget: &Budget) -> Result<bool> {
+    pub fn search(&mut self, goal: &LocalGoal, steps: usize, budget: &Budget) -> Result<bool> {
         let (mut poller, end) = (Poller::new(budget), self.state.steps.saturating_add(steps));
         let anneals = self.state.model.score.is_some() && goal.most_misses > FEW_MISSES;
         while self.state.steps < end {
@@ -217,7 +217,7 @@ impl Walk {
     }
 
     /// Begins a move for a better score. It takes a random piece away, or now and then adds one where the numbers allow.
-    fn anneal(&mut self, goal: &Goal) -> Option<Slot> {
+    fn anneal(&mut self, goal: &LocalGoal) -> Option<Slot> {
         // The lengths of the runs follow the ruler sequence, so short runs and long ones get like shares of the time.
         let length = |run: usize| {
             (MOVES_PER_PIECE * self.state.placed.items.len().max(1)) << run.trailing_zeros().min(12)
