@@ -11,9 +11,7 @@ use crate::problem::Extreme;
 use crate::run::Budget;
 use crate::run::checkpoint::key;
 
-/// Cases are set up once that takes at most so many times a round's steps. The sublattices wait until each would get the
-/// second number of steps. Both are hand-set.
-const SETUP_ALLOWANCE: usize = 4;
+/// The sublattices wait until each would get so many steps. Hand-set.
 const LEAST_SUBLATTICE_STEPS: usize = 1_000_000;
 
 /// A problem of riders, as points on lines. Its slots are those of the problem's model.
@@ -229,7 +227,7 @@ fn cover_cases(
     budget: &Budget,
 ) -> Result<Option<Box<dyn Cases>>> {
     let pieces = targets.windows(rank)?[0][0].least as usize;
-    if cover.setup_steps(pieces) / SETUP_ALLOWANCE > steps {
+    if cover.setup_steps(pieces) > steps {
         return Ok(None);
     }
     let model = targets.model.clone();

@@ -14,7 +14,7 @@ use crate::run::Budget;
 const DIVISOR: usize = 8;
 /// A proof is far off if it has lasted until a round of the first number of steps, and has not nearly ended. Local search then
 /// gets all the round's steps, up to the second number.
-const LONG_ROUND_STEPS: usize = 90_000_000;
+const LONG_ROUND_STEPS: usize = 250_000_000;
 const MOST_GENEROUS_STEPS: usize = 2_500_000_000;
 /// It also gets steps for so many passes over the model, so that even a short round gets past the setup of a large model.
 const PASSES: usize = 10;

@@ -12,7 +12,7 @@ use crate::model::{Model, Slot};
 /// Rough, hand-set values.
 const STEPS_PER_COUNTER: usize = 10;
 const STEPS_PER_RAY: usize = 30;
-const STEPS_PER_PLACE: usize = 4;
+const STEPS_PER_PLACE: usize = 7;
 
 /// What a change would add to the cost: one more, or one fewer.
 type Prices = [i64; 2];

@@ -40,8 +40,11 @@ const MOST_CASES_LOG: usize = 14;
 const STEPS_PER_WORD: usize = 90;
 const STEPS_PER_NODE: usize = 400;
 
-/// The steps to find the box of a frame, for each point of the board. A rough, hand-set value.
-const STEPS_PER_FRAME_AND_POINT: usize = 10;
+/// The steps to set up a frame, for each point of the board: where the points fill a grid, so that many frames share a box, and
+/// where they do not. Then the steps to set up a case. Rough, hand-set values.
+const STEPS_PER_POINT_OF_A_GRID: usize = 10;
+const STEPS_PER_POINT: usize = 200;
+const STEPS_PER_CASE: usize = 500;
 
 /// Tells whether some pieces that cover the board obey the other rules too.
 pub(crate) type Acceptance = dyn Fn(&[Slot]) -> bool + Send + Sync;
@@ -97,7 +100,9 @@ impl RiderCover {
     pub fn setup_steps(&self, pieces: usize) -> usize {
         let choices = |family: usize| self.incidence.families[family].len().min(pieces + 1).pow(2) / 2;
         let frames = choices(0) * choices(1) / self.incidence.symmetries.len().max(1);
-        frames.saturating_mul(STEPS_PER_FRAME_AND_POINT * self.slots.len())
+        let is_grid = self.slots.len() == self.incidence.families[0].len() * self.incidence.families[1].len();
+        let steps = self.slots.len() * if is_grid { STEPS_PER_POINT_OF_A_GRID } else { STEPS_PER_POINT };
+        frames.saturating_mul(steps).saturating_add(STEPS_PER_CASE * cases_wanted(pieces))
     }
 
     /// The cases of a search for exactly so many pieces.
@@ -119,6 +124,10 @@ impl RiderCover {
             _ => Box::new(Search::<{ super::MOST_POINTS / 64 }>::new(self, pieces, placer, simd, budget)?),
         })
     }
+}
+
+fn cases_wanted(pieces: usize) -> usize {
+    1 << (2 * pieces.saturating_sub(PIECES_OF_WHOLE_BOXES)).min(MOST_CASES_LOG)
 }
 
 /// The search, with sets of targets in `WORDS` words.
@@ -157,8 +166,7 @@ impl<const WORDS: usize> Search<WORDS> {
             }
         }
         // The trees are opened breadth first, so the largest get the most cases.
-        let (mut cases, wanted) =
-            (Vec::new(), 1 << (pieces.saturating_sub(PIECES_OF_WHOLE_BOXES) * 2).min(MOST_CASES_LOG));
+        let (mut cases, wanted) = (Vec::new(), cases_wanted(pieces));
         let _nodes = budget.lease(wanted * size_of::<Node<WORDS>>())?;
         while let Some((case, mut node)) = open.pop_front() {
             let tables = &boxes[case.interior].1;
