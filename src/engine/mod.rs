@@ -20,6 +20,7 @@ mod rows;
 pub(crate) mod sat;
 mod search;
 mod simd;
+mod sparse;
 mod survey;
 mod sweep;
 mod transfer;
@@ -40,6 +41,7 @@ pub(crate) use occupied_lines::{
     Place, RiderCover,
 };
 pub(crate) use sat::Found;
+pub(crate) use sparse::SparseSearch;
 pub(crate) use survey::Survey;
 pub(crate) use transfer::PieceCount;
 

@@ -1,7 +1,8 @@
 //! Decides whether a model has a placement, by an algorithm portfolio.
 //!
-//! No one method is best on all models, so four take turns, each with a limit on its steps: branch and
-//! bound, an exact count, backtracking with restarts, and for riders a search by prices. The caller raises the limit
+//! No one method is best on all models, so five take turns, each with a limit on its steps: branch and
+//! bound, an exact count, backtracking with restarts, for riders a search by prices, and for leapers a search
+//! by strips and by the linear program. The caller raises the limit
 //! until one of them decides. The searches resume where they stopped. The count cannot pause, so it begins only once its
 //! estimated cost is within reach.
 
@@ -9,7 +10,9 @@ use rand::SeedableRng;
 
 use super::{Planner, Sampler};
 use crate::algebra::Random;
-use crate::engine::{Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, sat};
+use crate::engine::{
+    Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, SparseSearch, sat,
+};
 use crate::error::{Error, Result};
 use crate::model::{Model, Part};
 use crate::run::Budget;
@@ -28,6 +31,9 @@ const RESTARTS_DIVISOR: usize = 8;
 const SETUP_ALLOWANCE: usize = 32;
 const FRACTIONAL_FAVOUR: usize = 16;
 
+/// The search for sparse models gets the limit times this, and is set up once that pays for its setup. Hand-set.
+const SPARSE_FAVOUR: usize = 6;
+
 /// One decision problem, with the state of each method that works on it.
 pub(super) struct Portfolio {
     part: Part,
@@ -43,6 +49,8 @@ pub(super) struct Portfolio {
     lister: Option<Lister>,
     /// The search by prices, once the limit has repaid its setup. The inner `None` says that it does not suit.
     fractional: Option<Option<FractionalSearch>>,
+    /// The search for sparse models, likewise.
+    sparse: Option<Option<SparseSearch>>,
 }
 
 /// Separates two sorts of error. The outer one ends the whole question. The inner one says only that this
@@ -56,7 +64,16 @@ fn defer_refusal<T>(result: Result<T>) -> Result<Result<T>> {
 
 impl Portfolio {
     pub fn new(part: Part, engine: Option<Engine>, excluded: &'static [Engine]) -> Self {
-        Self { part, engine, excluded, search: None, count_refusal: None, lister: None, fractional: None }
+        Self {
+            part,
+            engine,
+            excluded,
+            search: None,
+            count_refusal: None,
+            lister: None,
+            fractional: None,
+            sparse: None,
+        }
     }
 
     /// Works on the problem for about `steps` more steps. The slots of a placement are numbered as in the
@@ -87,6 +104,9 @@ impl Portfolio {
             return Ok(found);
         }
         if let found @ (Found::Placement(_) | Found::Nothing) = self.by_prices(steps, budget)? {
+            return Ok(found);
+        }
+        if let found @ (Found::Placement(_) | Found::Nothing) = self.as_sparse(steps, budget)? {
             return Ok(found);
         }
         let searched = self.branch_and_bound(steps, budget)?;
@@ -123,6 +143,18 @@ impl Portfolio {
         }
         let Some(Some(search)) = &mut self.fractional else { return Ok(Found::Undecided) };
         search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)
+    }
+
+    fn as_sparse(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+        let (model, steps) = (&self.part.model, SPARSE_FAVOUR.saturating_mul(steps));
+        if matches!(self.fractional, Some(Some(_))) {
+            return Ok(Found::Undecided);
+        }
+        if self.sparse.is_none() && steps >= SparseSearch::setup_steps(model) {
+            self.sparse = Some(SparseSearch::new(model, budget)?);
+        }
+        let Some(Some(search)) = &mut self.sparse else { return Ok(Found::Undecided) };
+        search.run(steps, budget)
     }
 
     /// The estimated cost of a count. With a larger `allowance`, the planner spends more on a good estimate.
