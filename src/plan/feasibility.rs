@@ -33,6 +33,8 @@ const FRACTIONAL_FAVOUR: usize = 16;
 
 /// The search for sparse models gets the limit times this, and is set up once that pays for its setup. Hand-set.
 const SPARSE_FAVOUR: usize = 6;
+/// The steps that branch and bound may take to split its search, for each symmetry. A rough, hand-set value.
+const SPLIT_STEPS_PER_SYMMETRY: u64 = 20_000_000;
 
 /// One decision problem, with the state of each method that works on it.
 pub(super) struct Portfolio {
@@ -98,8 +100,12 @@ impl Portfolio {
     }
 
     fn try_all(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
-        // The first turn of branch and bound is short, and mostly decides.
-        let first_turn = if self.search.is_none() { self.branch_and_bound(0, budget)?.ok() } else { None };
+        // The first turn of branch and bound is short, and mostly decides. A checkpoint's saved units are claimed at once.
+        let first_turn = match (&self.search, budget.checkpoint()) {
+            (Some(_), _) => None,
+            (None, Some(_)) => self.branch_and_bound(0, budget)?.ok(),
+            (None, None) => self.with_search(budget, |search| search.first_turn(budget))?.ok(),
+        };
         if let Some(found @ (Found::Placement(_) | Found::Nothing)) = first_turn {
             return Ok(found);
         }
@@ -109,7 +115,11 @@ impl Portfolio {
         if let found @ (Found::Placement(_) | Found::Nothing) = self.as_sparse(steps, budget)? {
             return Ok(found);
         }
-        let searched = self.branch_and_bound(steps, budget)?;
+        let searched = if self.waits_for_sparse() {
+            Ok(Found::Undecided)
+        } else {
+            self.branch_and_bound(steps, budget)?
+        };
         if let Ok(found @ (Found::Placement(_) | Found::Nothing)) = searched {
             return Ok(found);
         }
@@ -147,14 +157,22 @@ impl Portfolio {
 
     fn as_sparse(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
         let (model, steps) = (&self.part.model, SPARSE_FAVOUR.saturating_mul(steps));
-        if matches!(self.fractional, Some(Some(_))) {
-            return Ok(Found::Undecided);
-        }
-        if self.sparse.is_none() && steps >= SparseSearch::setup_steps(model) {
+        if self.sparse.is_none() && (matches!(self.fractional, Some(Some(_))) || !SparseSearch::suits(model))
+        {
+            self.sparse = Some(None);
+        } else if self.sparse.is_none() && steps >= SparseSearch::setup_steps(model) {
             self.sparse = Some(SparseSearch::new(model, budget)?);
         }
         let Some(Some(search)) = &mut self.sparse else { return Ok(Found::Undecided) };
         search.run(steps, budget)
+    }
+
+    /// Whether the search for sparse models has yet to take about the steps that a split into units would.
+    fn waits_for_sparse(&self) -> bool {
+        let split_steps = SPLIT_STEPS_PER_SYMMETRY * (1 + self.part.model.symmetries.len() as u64);
+        self.sparse.as_ref().is_none_or(|search| {
+            search.as_ref().and_then(SparseSearch::steps).is_some_and(|steps| steps < split_steps)
+        })
     }
 
     /// The estimated cost of a count. With a larger `allowance`, the planner spends more on a good estimate.
@@ -169,14 +187,19 @@ impl Portfolio {
 
     /// The inner error says why branch and bound cannot take the model.
     fn branch_and_bound(&mut self, steps: usize, budget: &Budget) -> Result<Result<Found>> {
+        self.with_search(budget, |search| search.run(steps, budget))
+    }
+
+    fn with_search(
+        &mut self,
+        budget: &Budget,
+        work: impl FnOnce(&mut FeasibilitySearch) -> Result<Found>,
+    ) -> Result<Result<Found>> {
         let search = match &mut self.search {
             Some(search) => search,
             none => none.insert(defer_refusal(FeasibilitySearch::new(self.part.model.clone(), budget))?),
         };
-        search.as_mut().map_or_else(
-            |refusal| Ok(Err(refusal.clone())),
-            |search| defer_refusal(search.run(steps, budget)),
-        )
+        search.as_mut().map_or_else(|refusal| Ok(Err(refusal.clone())), |search| defer_refusal(work(search)))
     }
 
     /// Decides by an exact count. If there are placements, the sampler draws one of them.

@@ -24,7 +24,8 @@ const MOST_SHARDS: usize = 300;
 
 pub(crate) struct FeasibilitySearch {
     tables: Arc<Tables>,
-    /// Absent until a first turn has failed to decide.
+    /// Whether a first turn has failed to decide. Until then there are no units.
+    has_had_first_turn: bool,
     units: Option<Units>,
     /// The index in [`Units::left`] of the first unit that no thread has taken.
     next: AtomicUsize,
@@ -65,25 +66,39 @@ impl FeasibilitySearch {
     pub fn new(model: Model, budget: &Budget) -> Result<Self> {
         Ok(Self {
             tables: Arc::new(Tables::of(model, budget)?),
+            has_had_first_turn: false,
             units: None,
             next: AtomicUsize::new(0),
             paused: Mutex::default(),
         })
     }
 
+    /// A short search from the root, which needs no split into units.
+    pub fn first_turn(&mut self, budget: &Budget) -> Result<Found> {
+        let mut search = DepthFirst::new(Arc::clone(&self.tables), &[], budget)?.for_feasibility();
+        Ok(match search.advance(STEPS_PER_TURN, budget)? {
+            Listed::Placement => Found::Placement(search.placement().to_vec()),
+            Listed::NoMore => Found::Nothing,
+            Listed::NotYet => {
+                self.has_had_first_turn = true;
+                Found::Undecided
+            }
+        })
+    }
+
     /// Searches on for about `step_limit` steps on each thread.
     pub fn run(&mut self, step_limit: usize, budget: &Budget) -> Result<Found> {
+        if !self.has_had_first_turn
+            && let decided @ (Found::Placement(_) | Found::Nothing) = self.first_turn(budget)?
+        {
+            return Ok(decided);
+        }
         let fresh =
             || DepthFirst::new(Arc::clone(&self.tables), &[], budget).map(DepthFirst::for_feasibility);
         let Units { starts, left, is_empty, task } = match &mut self.units {
             Some(units) => units,
             unsplit => {
-                let mut search = fresh()?;
-                match search.advance(STEPS_PER_TURN, budget)? {
-                    Listed::Placement => return Ok(Found::Placement(search.placement().to_vec())),
-                    Listed::NoMore => return Ok(Found::Nothing),
-                    Listed::NotYet => budget.restart_progress(),
-                }
+                budget.restart_progress();
                 unsplit.insert(Units::of(&self.tables, budget)?)
             }
         };
@@ -144,6 +159,7 @@ mod tests {
             FeasibilitySearch::new(compile(&problem, Counted::EveryKind, &budget).unwrap().model, &budget)
                 .unwrap();
         feasibility.units = Some(Units::of(&feasibility.tables, &budget).unwrap());
+        feasibility.has_had_first_turn = true;
         cancelled.cancel();
         let _ = feasibility.run(usize::MAX, &cancelled);
         // As if every unit had been taken by a search that failed.

@@ -65,13 +65,18 @@ fn if_room<T>(result: Result<T>) -> Result<Option<T>> {
 }
 
 impl SparseSearch {
-    /// Returns `None` unless the model is a program whose rows are all shorter than the side of a square with its slots.
+    /// Whether the model is a program whose rows are all shorter than the side of a square with its slots.
+    pub fn suits(model: &Model) -> bool {
+        let is_short = |length: usize| length.saturating_pow(2) < model.len();
+        model.cover_constraints.iter().all(|cover| is_short(cover.guards.len()))
+            && model.lines.iter().all(|line| is_short(line.riders.len()))
+            && model.cardinalities.iter().all(|cardinality| is_short(cardinality.covers.len()))
+            && linearise(model).is_some()
+    }
+
+    /// Returns `None` if the model is no program, or memory is short.
     pub fn new(model: &Model, budget: &Budget) -> Result<Option<Self>> {
-        let is_sparse =
-            |program: &Program| program.rows.iter().all(|row| row.slots.len().pow(2) < program.slots);
-        let Some((program, quota)) = linearise(model).filter(|(program, _)| is_sparse(program)) else {
-            return Ok(None);
-        };
+        let Some((program, quota)) = linearise(model) else { return Ok(None) };
         budget.remark(|| {
             format!(
                 "strips and the linear program for {} pieces: {} rows over {} slots",
@@ -86,6 +91,11 @@ impl SparseSearch {
     /// The approximate steps of [`Self::new`].
     pub fn setup_steps(model: &Model) -> usize {
         SETUP_STEPS_PER_ENTRY.saturating_mul(model.constraint_size())
+    }
+
+    /// The steps so far, unless both methods are given up.
+    pub fn steps(&self) -> Option<u64> {
+        (self.tree.is_some() || self.strips.is_some()).then_some(self.steps)
     }
 
     /// Keeps only one end of the quota. If there are rows of both sorts, it is the end that the relaxation finds harder.
@@ -111,7 +121,7 @@ impl SparseSearch {
     /// Works for about so many more steps. After an error, the method that met it is given up.
     pub fn run(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
         self.granted = self.granted.saturating_add(steps as u64);
-        while self.steps < self.granted && (self.tree.is_some() || self.strips.is_some()) {
+        while self.steps().is_some_and(|steps| steps < self.granted) {
             match self.turn(budget)? {
                 Found::Undecided => {}
                 Found::Nothing => return Ok(Found::Nothing),
