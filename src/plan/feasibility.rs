@@ -100,7 +100,7 @@ impl Portfolio {
     }
 
     fn try_all(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
-        // The first turn of branch and bound is short, and mostly decides. A checkpoint's saved units are claimed at once.
+        // The first turn of branch and bound is short, and mostly decides. Saved units must be claimed at once.
         let first_turn = match (&self.search, budget.checkpoint()) {
             (Some(_), _) => None,
             (None, Some(_)) => self.branch_and_bound(0, budget)?.ok(),

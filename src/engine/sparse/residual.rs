@@ -90,7 +90,7 @@ impl Residual {
         true
     }
 
-    /// Lists the open rows with their free slots. Returns `None` if a row fails, and otherwise whether none forced a slot.
+    /// Lists the open rows with their free slots. Returns `None` if a row fails, or else whether none forced a slot.
     fn gather(&mut self, program: &Program, node: &mut Node) -> Option<bool> {
         self.rows.clear();
         self.entries.clear();

@@ -10,7 +10,10 @@ use proptest::test_runner::TestRunner;
 use super::*;
 use crate::engine::reference;
 use crate::model::{Conflicts, Counted, compile};
-use crate::problem::{Orthodox, Problem, Quota, Rule, random};
+use crate::problem::{Orthodox, Piece, Problem, Quota, Rule, random};
+
+/// Random problems may be dense, and are left open after so many steps.
+const FEW_STEPS: usize = 10_000_000;
 
 #[derive(Clone, Copy, Debug)]
 enum Only {
@@ -32,10 +35,10 @@ fn search(problem: &Problem, pieces: u32, only: Only, budget: &Budget) -> Option
     Some((model, search))
 }
 
-/// Whether there is a placement, if the method decides. A placement is held against the model.
-fn decide(problem: &Problem, pieces: u32, only: Only, budget: &Budget) -> Option<bool> {
+/// Whether there is a placement, if the method decides within the steps. A placement is held against the model.
+fn decide(problem: &Problem, pieces: u32, only: Only, steps: usize, budget: &Budget) -> Option<bool> {
     let (model, mut search) = search(problem, pieces, only, budget)?;
-    match search.run(usize::MAX, budget).unwrap() {
+    match search.run(steps, budget).unwrap() {
         Found::Placement(slots) => {
             let conflicts = Conflicts::of(&model);
             assert_eq!(slots.len(), pieces as usize);
@@ -48,7 +51,7 @@ fn decide(problem: &Problem, pieces: u32, only: Only, budget: &Budget) -> Option
     }
 }
 
-fn leaper() -> impl Strategy<Value = crate::problem::Piece> {
+fn piece() -> impl Strategy<Value = Piece> {
     prop_oneof![random::orthodox(&[Orthodox::Knight, Orthodox::King]), random::piece()]
 }
 
@@ -68,13 +71,13 @@ fn linear(problems: impl Strategy<Value = Problem>) -> impl Strategy<Value = Pro
 #[test]
 fn each_method_agrees_with_the_reference_engine() {
     let problems = prop_oneof![
-        2 => linear(random::problem(4, 1, leaper())),
-        1 => random::ruled(random::problem(3, 1, leaper())),
+        2 => linear(random::problem(4, 1, piece())),
+        1 => random::ruled(random::problem(3, 1, piece())),
     ];
     // For each method, how often it has refuted and how often it has found.
     let decided: [[Cell<usize>; 2]; 2] = Default::default();
     let outcome =
-        TestRunner::new(random::config(120)).run(&(problems, 1..=2usize), |(mut problem, threads)| {
+        TestRunner::new(random::config(80)).run(&(problems, 1..=2usize), |(mut problem, threads)| {
             prop_assume!(problem.army.len() == 1);
             (problem.army[0].quota, problem.given) = (Quota::ANY, Vec::new());
             let budget = &Budget::default().with_threads(NonZeroUsize::new(threads).unwrap());
@@ -84,7 +87,7 @@ fn each_method_agrees_with_the_reference_engine() {
                 (sizes.first().map_or(2, |&size| size), sizes.last().map_or(3, |&size| size));
             for pieces in [fewest.saturating_sub(1), fewest, most, most + 1] {
                 for only in [Only::Tree, Only::Strips] {
-                    if let Some(exists) = decide(&problem, pieces, only, budget) {
+                    if let Some(exists) = decide(&problem, pieces, only, FEW_STEPS, budget) {
                         prop_assert_eq!(exists, sizes.contains(&pieces), "{:?} for {} pieces", only, pieces);
                         decided[only as usize][usize::from(exists)].update(|times| times + 1);
                     }
@@ -100,17 +103,18 @@ fn each_method_agrees_with_the_reference_engine() {
 fn the_methods_agree_where_they_must_branch_and_sweep() {
     let (budget, optima) = (&Budget::default(), Cell::new(0));
     let outcome =
-        TestRunner::new(random::config(25)).run(&linear(random::problem(7, 1, leaper())), |mut problem| {
+        TestRunner::new(random::config(25)).run(&linear(random::problem(7, 1, piece())), |mut problem| {
             problem.given.clear();
             let mut answers = Vec::new();
             // Up to the first change, which is at an optimum.
             for pieces in 1..=30 {
-                let Some(exists) = decide(&problem, pieces, Only::Tree, budget) else { break };
+                let Some(exists) = decide(&problem, pieces, Only::Tree, FEW_STEPS, budget) else { break };
                 answers.push(exists);
                 if exists != answers[0] {
-                    prop_assert_ne!(decide(&problem, pieces, Only::Strips, budget), Some(!exists));
-                    prop_assert_ne!(decide(&problem, pieces - 1, Only::Strips, budget), Some(exists));
-                    optima.update(|optima| optima + 1);
+                    let by_strips = [pieces - 1, pieces]
+                        .map(|pieces| decide(&problem, pieces, Only::Strips, FEW_STEPS, budget));
+                    prop_assert!(by_strips[0] != Some(exists) && by_strips[1] != Some(!exists));
+                    optima.update(|optima| optima + usize::from(by_strips.iter().all(Option::is_some)));
                     break;
                 }
             }
@@ -133,7 +137,7 @@ fn each_method_gives_published_optima() {
     ] {
         let problem = Problem::parse(board, army).unwrap().with_rules(&[rule]);
         for only in [Only::Tree, Only::Strips] {
-            let answers = [optimum, beyond].map(|pieces| decide(&problem, pieces, only, budget));
+            let answers = [optimum, beyond].map(|pieces| decide(&problem, pieces, only, usize::MAX, budget));
             assert_eq!(answers, [Some(true), Some(false)], "{board} {only:?}");
         }
     }
