@@ -11,7 +11,8 @@ use rand::SeedableRng;
 use super::{Planner, Sampler};
 use crate::algebra::Random;
 use crate::engine::{
-    Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, SparseSearch, sat,
+    Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, OptimumPass,
+    SparseSearch, sat,
 };
 use crate::error::{Error, Result};
 use crate::model::{Model, Part};
@@ -33,6 +34,10 @@ const FRACTIONAL_FAVOUR: usize = 16;
 
 /// The search for sparse models gets the limit times this, and is set up once that pays for its setup. Hand-set.
 const SPARSE_FAVOUR: usize = 6;
+/// On a narrow board with at least so many slots, one pass of the frontier engine is likely to settle all the targets.
+/// There the search for sparse models waits until it gets the second number of steps. Both are hand-set.
+const LONG_STRIP_SLOTS: usize = 300;
+const NARROW_STEPS: usize = 100_000_000;
 /// The steps that branch and bound may take to split its search, for each symmetry. A rough, hand-set value.
 const SPLIT_STEPS_PER_SYMMETRY: u64 = 20_000_000;
 
@@ -157,10 +162,12 @@ impl Portfolio {
 
     fn as_sparse(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
         let (model, steps) = (&self.part.model, SPARSE_FAVOUR.saturating_mul(steps));
+        let is_left_to_pass =
+            || steps < NARROW_STEPS && model.len() >= LONG_STRIP_SLOTS && OptimumPass::is_narrow(model);
         if self.sparse.is_none() && (matches!(self.fractional, Some(Some(_))) || !SparseSearch::suits(model))
         {
             self.sparse = Some(None);
-        } else if self.sparse.is_none() && steps >= SparseSearch::setup_steps(model) {
+        } else if self.sparse.is_none() && steps >= SparseSearch::setup_steps(model) && !is_left_to_pass() {
             self.sparse = Some(SparseSearch::new(model, budget)?);
         }
         let Some(Some(search)) = &mut self.sparse else { return Ok(Found::Undecided) };

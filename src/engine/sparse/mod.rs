@@ -34,6 +34,8 @@ use crate::run::{Budget, Lease};
 
 // These are hand-set on knights, grids, triangles and tori. They never affect an answer.
 
+/// A cover with at most so many slots is short on any board.
+const FEW_GUARDS: usize = 13;
 /// The steps of the setup, for each entry of the model.
 const SETUP_STEPS_PER_ENTRY: usize = 1500;
 /// The tree is promising if its estimate is at most this many times the steps of both methods so far.
@@ -65,12 +67,13 @@ fn if_room<T>(result: Result<T>) -> Result<Option<T>> {
 }
 
 impl SparseSearch {
-    /// Whether the model is a program whose rows are all shorter than the side of a square with its slots.
+    /// Whether the model is a program whose rows are short beside the side of a square with its slots.
     pub fn suits(model: &Model) -> bool {
         let is_short = |length: usize| length.saturating_pow(2) < model.len();
-        model.cover_constraints.iter().all(|cover| is_short(cover.guards.len()))
+        let is_local = |length: usize| length <= FEW_GUARDS || is_short(length);
+        model.cover_constraints.iter().all(|cover| is_local(cover.guards.len()))
             && model.lines.iter().all(|line| is_short(line.riders.len()))
-            && model.cardinalities.iter().all(|cardinality| is_short(cardinality.covers.len()))
+            && model.cardinalities.iter().all(|cardinality| is_local(cardinality.covers.len()))
             && linearise(model).is_some()
     }
 
