@@ -11,8 +11,7 @@ use rand::SeedableRng;
 use super::{Planner, Sampler};
 use crate::algebra::Random;
 use crate::engine::{
-    Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, OptimumPass,
-    SparseSearch, sat,
+    Engine, Enumerator, FeasibilitySearch, Found, FractionalSearch, Listed, Lister, SparseSearch, sat,
 };
 use crate::error::{Error, Result};
 use crate::model::{Model, Part};
@@ -34,10 +33,9 @@ const FRACTIONAL_FAVOUR: usize = 16;
 
 /// The search for sparse models gets the limit times this, and is set up once that pays for its setup. Hand-set.
 const SPARSE_FAVOUR: usize = 6;
-/// On a narrow board with at least so many slots, one pass of the frontier engine is likely to settle all the targets.
-/// There the search for sparse models waits until it gets the second number of steps. Both are hand-set.
-const LONG_STRIP_SLOTS: usize = 300;
-const NARROW_STEPS: usize = 100_000_000;
+/// On a long board, one pass of the frontier engine may well settle all the targets. There the search for sparse
+/// models waits until it gets so many steps. Hand-set.
+const LONG_BOARD_STEPS: usize = 1_000_000_000;
 /// The steps that branch and bound may take to split its search, for each symmetry. A rough, hand-set value.
 const SPLIT_STEPS_PER_SYMMETRY: u64 = 20_000_000;
 
@@ -162,8 +160,7 @@ impl Portfolio {
 
     fn as_sparse(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
         let (model, steps) = (&self.part.model, SPARSE_FAVOUR.saturating_mul(steps));
-        let is_left_to_pass =
-            || steps < NARROW_STEPS && model.len() >= LONG_STRIP_SLOTS && OptimumPass::is_narrow(model);
+        let is_left_to_pass = || steps < LONG_BOARD_STEPS && SparseSearch::is_long(model);
         if self.sparse.is_none() && (matches!(self.fractional, Some(Some(_))) || !SparseSearch::suits(model))
         {
             self.sparse = Some(None);

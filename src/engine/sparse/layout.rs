@@ -16,6 +16,19 @@ fn places(order: &[Slot]) -> Vec<usize> {
     places
 }
 
+/// The turns after which a row has begun and not ended.
+fn span(row: &Row, turn_of: &[usize]) -> std::ops::Range<usize> {
+    let turns = || row.slots.iter().map(|&slot| turn_of[slot as usize]);
+    turns().min().unwrap_or(0)..turns().max().unwrap_or(0)
+}
+
+/// The most rows that are under way at once in a sweep of the whole program.
+pub(super) fn width(program: &Program, order: &[Slot]) -> usize {
+    let (turn_of, mut rows) = (places(order), vec![0; program.slots]);
+    program.rows.iter().for_each(|row| rows[span(row, &turn_of)].iter_mut().for_each(|rows| *rows += 1));
+    rows.into_iter().max().unwrap_or(0)
+}
+
 impl Layout {
     /// The pair of the program's orders that has the narrowest strips when there are so many.
     pub fn best(program: &Program, strips: usize) -> Option<Self> {
@@ -41,8 +54,7 @@ impl Layout {
     pub fn strips<'a>(&self, program: &'a Program, width: u32) -> Vec<Vec<&'a Row>> {
         let (mut strips, mut bits) = (vec![Vec::new()], vec![0; program.slots]);
         for row in self.across.iter().map(|&row| &program.rows[row]) {
-            let turns = || row.slots.iter().map(|&slot| self.turn_of[slot as usize]);
-            let span = turns().min().unwrap_or(0)..turns().max().unwrap_or(0);
+            let span = span(row, &self.turn_of);
             if bits[span.clone()].iter().any(|&bits| bits > 0 && bits + row.bound > width) {
                 strips.push(Vec::new());
                 bits.fill(0);

@@ -77,6 +77,13 @@ impl SparseSearch {
             && linearise(model).is_some()
     }
 
+    /// Whether in some order the number of rows under way never passes the side of a square with the model's slots.
+    pub fn is_long(model: &Model) -> bool {
+        linearise(model).is_some_and(|(program, _)| {
+            program.orders.iter().any(|order| layout::width(&program, order).pow(2) <= program.slots)
+        })
+    }
+
     /// Returns `None` if the model is no program, or memory is short.
     pub fn new(model: &Model, budget: &Budget) -> Result<Option<Self>> {
         let Some((program, quota)) = linearise(model) else { return Ok(None) };
