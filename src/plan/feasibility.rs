@@ -1,10 +1,9 @@
 //! Decides whether a model has a placement, by an algorithm portfolio.
 //!
-//! No one method is best on all models, so five take turns, each with a limit on its steps: branch and
-//! bound, an exact count, backtracking with restarts, for riders a search by prices, and for leapers a search
-//! by strips and by the linear program. The caller raises the limit
-//! until one of them decides. The searches resume where they stopped. The count cannot pause, so it begins only once its
-//! estimated cost is within reach.
+//! No one method is best on all models, so several take turns, each with a limit on its steps: branch and bound, an exact
+//! count, backtracking with restarts, for riders a search by prices, for leapers a search by strips and by the linear
+//! program, and for mixed armies the SAT solver. The caller raises the limit until one of them decides. The searches resume
+//! where they stopped. The count cannot pause, so it begins only once its estimated cost is within reach.
 
 use rand::SeedableRng;
 
@@ -39,6 +38,12 @@ const LONG_BOARD_STEPS: usize = 1_000_000_000;
 /// The steps that branch and bound may take to split its search, for each symmetry. A rough, hand-set value.
 const SPLIT_STEPS_PER_SYMMETRY: u64 = 20_000_000;
 
+/// The SAT solver joins in for an army of so many kinds, with a conflict for each so many steps, once that gives it the
+/// third number of conflicts. It begins afresh in each round. All are hand-set.
+const FEWEST_KINDS_FOR_SAT: usize = 3;
+const STEPS_FOR_A_CONFLICT: usize = 10_000;
+const FEWEST_CONFLICTS: usize = 2000;
+
 /// One decision problem, with the state of each method that works on it.
 pub(super) struct Portfolio {
     part: Part,
@@ -56,6 +61,8 @@ pub(super) struct Portfolio {
     fractional: Option<Option<FractionalSearch>>,
     /// The search for sparse models, likewise.
     sparse: Option<Option<SparseSearch>>,
+    /// The method that has decided, if `--verify` must avoid it.
+    pub method: Option<&'static str>,
 }
 
 /// Separates two sorts of error. The outer one ends the whole question. The inner one says only that this
@@ -78,6 +85,7 @@ impl Portfolio {
             lister: None,
             fractional: None,
             sparse: None,
+            method: None,
         }
     }
 
@@ -116,6 +124,7 @@ impl Portfolio {
             return Ok(found);
         }
         if let found @ (Found::Placement(_) | Found::Nothing) = self.as_sparse(steps, budget)? {
+            self.method = Some("strips and the linear program");
             return Ok(found);
         }
         let searched = if self.waits_for_sparse() {
@@ -136,6 +145,10 @@ impl Portfolio {
         if !self.part.model.has_only_conflicts() {
             return searched;
         }
+        if let found @ (Found::Placement(_) | Found::Nothing) = self.by_solver(steps, budget)? {
+            self.method = Some(Engine::Sat.name());
+            return Ok(found);
+        }
         // The lister is taken out while it runs, so that its state is dropped after an error.
         let mut lister = self.lister.take().unwrap_or_else(|| Lister::new(self.part.model.clone(), &[]));
         while lister.steps() < steps / RESTARTS_DIVISOR {
@@ -147,6 +160,17 @@ impl Portfolio {
         }
         self.lister = Some(lister);
         Ok(Found::Undecided)
+    }
+
+    fn by_solver(&self, steps: usize, budget: &Budget) -> Result<Found> {
+        let (model, conflicts) = (&self.part.model, steps / STEPS_FOR_A_CONFLICT);
+        if conflicts < FEWEST_CONFLICTS
+            || model.kinds().len() < FEWEST_KINDS_FOR_SAT
+            || Engine::Sat.check().is_err()
+        {
+            return Ok(Found::Undecided);
+        }
+        Ok(defer_refusal(sat::find(model, &[], Some(conflicts as u64), budget))?.unwrap_or(Found::Undecided))
     }
 
     fn by_prices(&mut self, steps: usize, budget: &Budget) -> Result<Found> {

@@ -40,7 +40,7 @@ pub(crate) struct Bounds<Piece = Slot> {
     pub stopped: Option<Error>,
     /// The number of optimal placements, if the search has come to know it.
     pub ways: Option<BigUint>,
-    /// The method that refuted the last target of some part, if that was not one of the engines.
+    /// The method that refuted the last target of some part, if that was not branch and bound or a count.
     pub method: Option<&'static str>,
 }
 

@@ -59,7 +59,7 @@ pub(super) struct Subproblem {
     suits_pass: bool,
     /// The number of optimal placements, if the pass has counted them.
     pub ways: Option<BigUint>,
-    /// The method that refuted the last target, if that was not one of the engines.
+    /// The method that refuted the last target, if that was not branch and bound or a count.
     pub method: Option<&'static str>,
     /// The rank of the open target that the exact methods are deciding.
     target: usize,
@@ -350,9 +350,10 @@ impl Subproblem {
         let found =
             self.portfolio.as_mut().map_or(Ok(Found::Nothing), |portfolio| portfolio.run(steps, budget))?;
         if found == Found::Nothing {
-            (self.portfolio, _) = (None, self.windows.pop());
+            let (method, _) =
+                (self.portfolio.take().and_then(|portfolio| portfolio.method), self.windows.pop());
             if self.windows.is_empty() {
-                (self.refuted, self.method) = (self.target + 1, None);
+                (self.refuted, self.method) = (self.target + 1, method);
             }
         } else if found != Found::Undecided {
             (self.portfolio, self.windows) = (None, Vec::new());

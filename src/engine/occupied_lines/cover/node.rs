@@ -5,6 +5,8 @@
 //! The best gains of the lines that each family may still occupy must add up to the whole set. What they have over
 //! is the *slack*, and a line that would cost more than the slack is decided.
 
+#![expect(clippy::needless_range_loop, reason = "one index runs over several arrays of fixed length")]
+
 use std::cmp::Ordering;
 
 use super::interior::Interior;
