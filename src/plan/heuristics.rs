@@ -2,7 +2,7 @@
 
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{LocalGoal, LocalSearch};
+use crate::engine::{LocalGoal, LocalSearch, SparseSearch};
 use crate::error::{Error, Result};
 use crate::model::{Model, Slot};
 use crate::problem::Extreme;
@@ -18,13 +18,8 @@ const LONG_ROUND_STEPS: usize = 250_000_000;
 const MOST_GENEROUS_STEPS: usize = 2_500_000_000;
 /// It also gets steps for so many passes over the model, so that even a short round gets past the setup of a large model.
 const PASSES: usize = 10;
-
-/// The steps of local search for each target, in a round of so many.
-pub(super) fn local_steps(steps: usize, model: &Model, is_nearly_solved: bool) -> usize {
-    let is_generous = steps >= LONG_ROUND_STEPS && !is_nearly_solved;
-    (steps / DIVISOR).max(if is_generous { steps.min(MOST_GENEROUS_STEPS) } else { 0 })
-        + PASSES * model.constraint_size()
-}
+/// The search for sparse models takes several times a round's steps, so beside it a round counts as this many times as long.
+const SPARSE_FACTOR: usize = 4;
 
 /// Local search, which is set up when it is first needed. By default there is none.
 #[derive(Default)]
@@ -33,11 +28,23 @@ pub(super) struct Heuristics {
     setup: Option<Vec<Slot>>,
     search: Option<LocalSearch>,
     attempts: usize,
+    is_sparse: Option<bool>,
 }
 
 impl Heuristics {
     pub fn new(start: Vec<Slot>) -> Self {
         Self { setup: Some(start), ..Self::default() }
+    }
+
+    /// The steps of local search for each target, in a round of so many.
+    pub fn steps(&mut self, steps: usize, model: &Model, is_nearly_solved: bool) -> usize {
+        let longer = steps.saturating_mul(SPARSE_FACTOR);
+        let is_sparse =
+            longer >= LONG_ROUND_STEPS && *self.is_sparse.get_or_insert_with(|| SparseSearch::suits(model));
+        let steps = if is_sparse { longer } else { steps };
+        let generous =
+            if steps >= LONG_ROUND_STEPS && !is_nearly_solved { steps.min(MOST_GENEROUS_STEPS) } else { 0 };
+        generous.max(steps / DIVISOR).saturating_add(PASSES * model.constraint_size())
     }
 
     /// Looks for a placement of this rank or a better one. Each attempt takes another of the rank's windows.

@@ -6,7 +6,7 @@ use super::Methods;
 use super::by_lines::LineSearch;
 use super::feasibility::Portfolio;
 use super::frontier_pass::{Attempt, FrontierPass};
-use super::heuristics::{Heuristics, local_steps};
+use super::heuristics::Heuristics;
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
 use crate::engine::{Engine, Found, Outcome, best_assignment, greedy, most_by_matching};
@@ -34,9 +34,10 @@ const SLOT_PAIRS_PER_SETUP_STEP: usize = 16;
 const GALLOPING_DIVISOR: usize = 8;
 
 /// A search by lines is *promising* once it has refuted this share of its cases. The other methods then get the round's
-/// steps divided by the second number. Both are hand-set.
+/// steps divided by the second number, and until then by the third. All are hand-set.
 const PROMISING_PROGRESS: f64 = 0.05;
 const DIVISOR_BESIDE_PROMISING_LINES: usize = 12;
+const DIVISOR_BESIDE_LINES: usize = 2;
 
 /// The targets with ranks in `refuted..incumbent_rank()` are still open. The part is solved when none is left.
 pub(super) struct Subproblem {
@@ -207,7 +208,7 @@ impl Subproblem {
         let model = &self.targets.model;
         let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
         let is_nearly_solved = self.incumbent_rank() <= self.refuted + 1 || self.are_lines_promising();
-        let local_steps = local_steps(steps, model, is_nearly_solved);
+        let local_steps = self.heuristics.steps(steps, model, is_nearly_solved);
         self.improve_incumbent(local_steps, budget)?;
         self.try_sublattices(local_steps, budget)?;
         self.try_pass(steps, budget)?;
@@ -215,7 +216,8 @@ impl Subproblem {
             return self.run_portfolio(steps, setup_steps, budget);
         }
         self.search_by_lines(steps, budget)?;
-        let divisor = if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { 1 };
+        let divisor =
+            if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { DIVISOR_BESIDE_LINES };
         // Only the search by lines is divided among shards.
         let whole = budget.without_checkpoint();
         self.run_portfolio(
