@@ -102,6 +102,11 @@ impl LineSearch {
         !matches!(&self.problem, RiderLines::Armies(armies) if !armies.has_cases())
     }
 
+    /// Whether the search is likely to beat branch and bound. Boxes seldom do where the first two families make no full grid.
+    pub fn is_likely_best(&self) -> bool {
+        !matches!(&self.problem, RiderLines::Cover(cover, _) if !cover.is_grid())
+    }
+
     pub fn anneals(&self) -> bool {
         self.annealing.is_some()
     }

@@ -54,6 +54,8 @@ pub(super) struct Subproblem {
     lines: Option<LineSearch>,
     /// Whether the search by lines refutes targets, and does not only look for placements.
     refutes_by_lines: bool,
+    /// Whether shards divide the search by lines among them, in place of branch and bound.
+    divides_lines: bool,
     /// The frontier engine's pass, for as long as there may yet be one.
     pass: Option<FrontierPass>,
     /// Whether the objective suits a pass. The portfolio then has no use for the frontier engine.
@@ -88,6 +90,7 @@ impl Subproblem {
         Self {
             refutes_by_lines: refuting.is_some_and(LineSearch::has_cases),
             refuted: refuting.map_or(0, LineSearch::refuted_at_once),
+            divides_lines: false,
             lines,
             targets,
             suits_pass: pass.is_some(),
@@ -110,14 +113,14 @@ impl Subproblem {
     pub fn restore(&mut self, budget: &Budget) {
         let Some(checkpoint) = budget.checkpoint() else { return };
         self.key = self.targets.key(checkpoint.shares_proofs());
-        // A shard's bound holds only within its own units, so all the shards must divide the same method. The key
-        // says which that is, and work that was begun by branch and bound goes on so.
-        if self.refutes_by_lines && checkpoint.shares_proofs() {
-            if checkpoint.has(&self.key) {
-                self.refutes_by_lines = checkpoint.shard().of() == 1;
-            } else {
-                self.key = key(&[&self.key.as_str(), &"lines"]);
-            }
+        // A shard's bound holds only within its own units, so all the shards must divide the same method. The key says
+        // which that is. Work that was begun by dividing branch and bound goes on so.
+        self.divides_lines = self.refutes_by_lines
+            && self.lines.as_ref().is_some_and(LineSearch::is_likely_best)
+            && checkpoint.shares_proofs()
+            && !checkpoint.has(&self.key);
+        if self.divides_lines {
+            self.key = key(&[&self.key.as_str(), &"lines"]);
         }
         let SavedBounds { refuted, best } = checkpoint.saved_bounds(&self.key);
         best.into_iter().for_each(|(_, slots)| _ = self.update_incumbent(slots));
@@ -215,16 +218,14 @@ impl Subproblem {
         if !self.refutes_by_lines {
             return self.run_portfolio(steps, setup_steps, budget);
         }
-        self.search_by_lines(steps, budget)?;
+        let whole = budget.without_checkpoint();
+        let undivided = if budget.shards() > Some(1) { &whole } else { budget };
+        let (of_lines, of_portfolio) =
+            if self.divides_lines { (budget, undivided) } else { (undivided, budget) };
+        self.search_by_lines(steps, of_lines)?;
         let divisor =
             if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { DIVISOR_BESIDE_LINES };
-        // Only the search by lines is divided among shards.
-        let whole = budget.without_checkpoint();
-        self.run_portfolio(
-            steps / divisor,
-            setup_steps,
-            if budget.shards() > Some(1) { &whole } else { budget },
-        )?;
+        self.run_portfolio(steps / divisor, setup_steps, of_portfolio)?;
         self.save(budget);
         Ok(())
     }

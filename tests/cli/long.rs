@@ -273,7 +273,10 @@ fn an_estimate_gives_no_answer() {
     let forecast: serde_json::Value =
         folder.run("count 12x12 12 queens --estimate --json").stdout.parse().unwrap();
     assert!(forecast["sampled"].as_u64() > Some(0) && forecast.get("count").is_none(), "{forecast}");
-    folder.refuses("min 8x8 queens --estimate", "no fixed units");
+    folder.refuses("min 8x8 queens --estimate", "add `--no-count`");
+    let forecast: serde_json::Value =
+        folder.run("min 8x8 queens --no-count --estimate --json").stdout.parse().unwrap();
+    assert!(forecast.get("seconds").is_some() && forecast.get("optimum").is_none(), "{forecast}");
 }
 
 #[test]

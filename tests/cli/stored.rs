@@ -165,8 +165,11 @@ fn a_stored_search_for_an_optimum_goes_on() {
     // OEIS A075458.
     let proved = |saved: &Saved| saved.resume().0.lines().next().unwrap().to_owned();
     let mut saved = Saved::released("min");
-    let (answer, after) = saved.resume();
-    assert!(answer.starts_with("6 pieces, proved"), "{answer}");
+    assert_eq!(proved(&saved), "6 pieces, proved");
+    // The search by lines is done before branch and bound has gone on, unless that is forced.
+    let mut forced = saved.clone();
+    forced.record["subject"]["words"].as_array_mut().unwrap().insert(1, "--engine=bound".into());
+    let after = forced.resume().1;
     let hunt = saved.keys("tasks")[0];
     assert_eq!(after.record["tasks"][hunt]["done"], json!([[0, 332]]), "the stored hunt was left");
     // Told that 7 queens are too few, it must be content with the 8 that it has.
@@ -177,7 +180,7 @@ fn a_stored_search_for_an_optimum_goes_on() {
     assert_eq!(proved(&shard), "6 pieces, proved");
     // The units of the other shard must be those of the same hunt.
     let folder = Folder::new();
-    folder.run(&format!("{} --shard 2/2 --checkpoint other", shard.lay_out(&folder)));
+    folder.run(&format!("{} --engine bound --shard 2/2 --checkpoint other", shard.lay_out(&folder)));
     let (hunt, other) = (shard.keys("tasks")[0], Saved::read(&folder.path("other")));
     assert_eq!(other.record["tasks"][hunt]["fingerprint"], shard.record["tasks"][hunt]["fingerprint"]);
 }

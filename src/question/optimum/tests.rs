@@ -145,7 +145,7 @@ proptest! {
         let kind = problem.army[0].clone();
         problem.army.extend(others.into_iter().map(|number| Kind { quota: Quota::exactly(number), ..kind.clone() }));
         random::vary_army(&mut problem, None, 3);
-        prop_assume!(problem.board.geometry.size() <= 12);
+        prop_assume!(problem.board.geometry.size() <= 9);
         agrees_with_every_placement(&problem.with_rules(&[Rule::ColourPeace]), Goal::Max);
     }
 

@@ -21,7 +21,11 @@ pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>>
         return super::formula::prepare_optimum(session, goal);
     }
     request.excludes("proof", &["n", "m"])?;
-    request.requires("estimate", &["no_count"])?;
+    if request.estimate && !request.no_count {
+        let complaint = Complaint::new("the placements of an optimum cannot be sampled before it is known");
+        let mend = phrase!["add ", field("no-count"), ", for an estimate of the proof alone"];
+        return Err(complaint.about("estimate").mend(mend).into());
+    }
     let shown = request.show.as_deref().map(how_many).transpose()?;
     let mut problems = session.problems(Reading::ArmyOnNamedSquares)?;
     if let Some(rule) = goal.default_rule() {

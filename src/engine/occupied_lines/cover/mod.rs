@@ -96,12 +96,17 @@ impl RiderCover {
         }
     }
 
+    /// Whether there are as many points as crossings of a column and a row.
+    pub fn is_grid(&self) -> bool {
+        self.slots.len() == self.incidence.families[0].len() * self.incidence.families[1].len()
+    }
+
     /// Roughly the steps that [`Self::cases`] takes.
     pub fn setup_steps(&self, pieces: usize) -> usize {
         let choices = |family: usize| self.incidence.families[family].len().min(pieces + 1).pow(2) / 2;
         let frames = choices(0) * choices(1) / self.incidence.symmetries.len().max(1);
-        let is_grid = self.slots.len() == self.incidence.families[0].len() * self.incidence.families[1].len();
-        let steps = self.slots.len() * if is_grid { STEPS_PER_POINT_OF_A_GRID } else { STEPS_PER_POINT };
+        let steps =
+            self.slots.len() * if self.is_grid() { STEPS_PER_POINT_OF_A_GRID } else { STEPS_PER_POINT };
         frames.saturating_mul(steps).saturating_add(STEPS_PER_CASE * cases_wanted(pieces))
     }
 
