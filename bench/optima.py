@@ -39,7 +39,7 @@ PROOFS = [
     Proof(armies(13), 24, "13 s", (4, 1)),
     Proof(armies(15), 32, "303 s", (20,)),
     Proof(armies(16), 37, "0.4 hours"),
-    Proof(armies(18), 47, "9.7 hours", slow=True),
+    Proof(armies(17), 42, "1.8 hours", slow=True),
 ]
 
 # The best known values from n = 10 on, by their entries in the OEIS (CC BY-SA 4.0).

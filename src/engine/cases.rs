@@ -56,6 +56,8 @@ pub(crate) struct CaseSearch {
     /// The number of cases, or of the shard's own.
     all: usize,
     task: Option<Task>,
+    /// The share of the cases that the last call of [`Self::run`] refuted.
+    pub last_progress: f64,
 }
 
 impl CaseSearch {
@@ -72,11 +74,12 @@ impl CaseSearch {
             all: task.as_ref().map_or(cases.len(), Task::len),
             cases,
             task,
+            last_progress: 0.0,
         })
     }
 
     /// The share of the cases that are refuted.
-    pub fn progress(&self) -> f64 {
+    fn progress(&self) -> f64 {
         1.0 - self.open.len() as f64 / self.all.max(1) as f64
     }
 
@@ -107,10 +110,11 @@ impl CaseSearch {
             }
             Ok(())
         });
-        let taken = taken.into_inner();
+        let (taken, before) = (taken.into_inner(), self.progress());
         let places = (taken..self.open.len()).chain(0..taken);
         self.open =
             places.filter(|&place| !is_refuted[place].load(Relaxed)).map(|at| self.open[at]).collect();
+        self.last_progress = self.progress() - before;
         match found.into_inner() {
             Some(slots) => Ok(Found::Placement(slots)),
             None => outcome.map(|_| if self.open.is_empty() { Found::Nothing } else { Found::Undecided }),

@@ -142,9 +142,9 @@ impl LineSearch {
         if self.anneals() { open.end - 1 } else { open.start }
     }
 
-    /// The share of the cases of a rank that are refuted.
-    pub fn progress(&self, rank: usize) -> f64 {
-        self.current.as_ref().filter(|(own, _)| *own == rank).map_or(0.0, |(_, search)| search.progress())
+    /// The share of the cases of a rank that its last turn refuted.
+    pub fn last_progress(&self, rank: usize) -> f64 {
+        self.current.as_ref().filter(|(own, _)| *own == rank).map_or(0.0, |(_, search)| search.last_progress)
     }
 
     /// The method's name, as `--verify` reports it.

@@ -124,7 +124,7 @@ impl Portfolio {
             return Ok(found);
         }
         if let found @ (Found::Placement(_) | Found::Nothing) = self.as_sparse(steps, budget)? {
-            self.method = Some("strips and the linear program");
+            self.method = Some(SparseSearch::NAME);
             return Ok(found);
         }
         let searched = if self.waits_for_sparse() {
@@ -195,7 +195,7 @@ impl Portfolio {
         search.run(steps, budget)
     }
 
-    /// Whether the search for sparse models has yet to take about the steps that a split into units would.
+    /// Whether the search for sparse models is yet to be set up, or to take about the steps that a split into units would.
     fn waits_for_sparse(&self) -> bool {
         let split_steps = SPLIT_STEPS_PER_SYMMETRY * (1 + self.part.model.symmetries.len() as u64);
         self.sparse.as_ref().is_none_or(|search| {

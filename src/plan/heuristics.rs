@@ -19,7 +19,7 @@ const MOST_GENEROUS_STEPS: usize = 2_500_000_000;
 /// It also gets steps for so many passes over the model, so that even a short round gets past the setup of a large model.
 const PASSES: usize = 10;
 /// The search for sparse models takes several times a round's steps, so beside it a round counts as this many times as long.
-const SPARSE_FACTOR: usize = 4;
+const SPARSE_FACTOR: usize = 9;
 
 /// Local search, which is set up when it is first needed. By default there is none.
 #[derive(Default)]

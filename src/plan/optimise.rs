@@ -109,9 +109,9 @@ pub(crate) fn optimise(
             subproblem.raise_bound((0..targets.len).take_while(|&rank| targets.value(rank) < fewest).count());
         }
         if let Some(most) = methods.most_pieces.filter(|_| is_whole) {
-            subproblem.raise_bound(
-                subproblem.targets.ranks_with_more_than(most.saturating_sub(given.len() as u64)),
-            );
+            let refuted = subproblem.targets.ranks_with_more_than(most.saturating_sub(given.len() as u64));
+            subproblem.raise_bound(refuted);
+            subproblem.method = (refuted > 0).then_some("the ends of lines");
         }
         if let Some(optimum) = methods.optimum.filter(|_| is_whole) {
             let targets = &subproblem.targets;

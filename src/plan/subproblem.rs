@@ -9,7 +9,7 @@ use super::frontier_pass::{Attempt, FrontierPass};
 use super::heuristics::Heuristics;
 use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
-use crate::engine::{Engine, Found, Outcome, best_assignment, greedy, most_by_matching};
+use crate::engine::{Engine, Found, Outcome, SparseSearch, best_assignment, greedy, most_by_matching};
 use crate::error::{Complaint, Error, Result, field, phrase};
 use crate::model::{Part, Slot};
 use crate::problem::Extreme;
@@ -30,14 +30,27 @@ const SETUP_STEPS: usize = 2000;
 /// one step for this many pairs. A rough, hand-set value.
 const SLOT_PAIRS_PER_SETUP_STEP: usize = 16;
 
+/// The searches on sublattices soon end or succeed, so they get all of a round's steps up to this many. Hand-set.
+const MOST_SUBLATTICE_STEPS: usize = 1_000_000_000;
+
+/// The search for sparse models is favoured, so only one part in so many of its setup counts. Hand-set.
+const SPARSE_SETUP_DIVISOR: usize = 4;
+
+/// A part is nearly solved once at most so many targets are open. Hand-set.
+const NARROW_GAP: usize = 2;
+
 /// A target that passes over others gets local search's steps divided by this. Hand-set.
 const GALLOPING_DIVISOR: usize = 8;
 
-/// A search by lines is *promising* once it has refuted this share of its cases. The other methods then get the round's
-/// steps divided by the second number, and until then by the third. All are hand-set.
-const PROMISING_PROGRESS: f64 = 0.05;
-const DIVISOR_BESIDE_PROMISING_LINES: usize = 12;
-const DIVISOR_BESIDE_LINES: usize = 2;
+/// A search by lines is *promising* if its last turn refuted this share of its cases. Hand-set.
+const PROMISING_PROGRESS: f64 = 0.04;
+
+/// The round's steps are divided by these, for the search by lines and for the portfolio: for armies, where the lines are promising,
+/// where they are likely to be best, and elsewhere. Hand-set.
+const DIVISORS_FOR_ARMIES: [usize; 2] = [1, 16];
+const DIVISORS_IF_PROMISING: [usize; 2] = [1, 6];
+const DIVISORS_IF_LIKELY_BEST: [usize; 2] = [1, 2];
+const DIVISORS_OTHERWISE: [usize; 2] = [4, 1];
 
 /// The targets with ranks in `refuted..incumbent_rank()` are still open. The part is solved when none is left.
 pub(super) struct Subproblem {
@@ -125,6 +138,9 @@ impl Subproblem {
         let SavedBounds { refuted, best } = checkpoint.saved_bounds(&self.key);
         best.into_iter().for_each(|(_, slots)| _ = self.update_incumbent(slots));
         self.refuted = self.refuted.max(refuted).min(self.incumbent_rank());
+        if checkpoint.has(&key(&[&self.key.as_str(), &"lines"])) && !self.is_solved() {
+            budget.remark(|| "the shards divided two different methods, so the proof is made again".into());
+        }
     }
 
     /// Records that so many targets, from rank 0 on, are known to have no placement.
@@ -210,10 +226,11 @@ impl Subproblem {
     pub fn round(&mut self, steps: usize, budget: &Budget) -> Result<()> {
         let model = &self.targets.model;
         let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
-        let is_nearly_solved = self.incumbent_rank() <= self.refuted + 1 || self.are_lines_promising();
+        let is_nearly_solved =
+            self.incumbent_rank() <= self.refuted + NARROW_GAP || self.are_lines_promising();
         let local_steps = self.heuristics.steps(steps, model, is_nearly_solved);
         self.improve_incumbent(local_steps, budget)?;
-        self.try_sublattices(local_steps, budget)?;
+        self.try_sublattices(local_steps.max(steps.min(MOST_SUBLATTICE_STEPS)), budget)?;
         self.try_pass(steps, budget)?;
         if !self.refutes_by_lines {
             return self.run_portfolio(steps, setup_steps, budget);
@@ -222,10 +239,8 @@ impl Subproblem {
         let undivided = if budget.shards() > Some(1) { &whole } else { budget };
         let (of_lines, of_portfolio) =
             if self.divides_lines { (budget, undivided) } else { (undivided, budget) };
-        self.search_by_lines(steps, of_lines)?;
-        let divisor =
-            if self.are_lines_promising() { DIVISOR_BESIDE_PROMISING_LINES } else { DIVISOR_BESIDE_LINES };
-        self.run_portfolio(steps / divisor, setup_steps, of_portfolio)?;
+        self.search_by_lines(steps / self.divisors()[0], of_lines)?;
+        self.run_portfolio(steps / self.divisors()[1], setup_steps, of_portfolio)?;
         self.save(budget);
         Ok(())
     }
@@ -240,10 +255,19 @@ impl Subproblem {
         Ok(())
     }
 
+    fn divisors(&self) -> [usize; 2] {
+        match &self.lines {
+            Some(lines) if lines.anneals() => DIVISORS_FOR_ARMIES,
+            _ if self.are_lines_promising() => DIVISORS_IF_PROMISING,
+            Some(lines) if lines.is_likely_best() => DIVISORS_IF_LIKELY_BEST,
+            _ => DIVISORS_OTHERWISE,
+        }
+    }
+
     fn are_lines_promising(&self) -> bool {
         let lines = self.lines.as_ref().filter(|_| !self.is_solved());
         lines.is_some_and(|lines| {
-            lines.progress(lines.next(self.refuted..self.incumbent_rank())) >= PROMISING_PROGRESS
+            lines.last_progress(lines.next(self.refuted..self.incumbent_rank())) >= PROMISING_PROGRESS
         })
     }
 
@@ -284,7 +308,8 @@ impl Subproblem {
     fn run_portfolio(&mut self, steps: usize, setup_steps: usize, budget: &Budget) -> Result<()> {
         // Bisection of a weight makes few decisions in all, so their setup is not rationed.
         let is_bisected = matches!(self.targets.objective, Objective::Weight(_));
-        for _ in 0..=if is_bisected { usize::MAX } else { steps / setup_steps } {
+        let mut allowance = Some(steps);
+        while let Some(left) = allowance {
             self.save(budget);
             if self.is_solved() {
                 break;
@@ -302,6 +327,13 @@ impl Subproblem {
                 }
                 Err(error) => return Err(error),
             }
+            // The search for sparse models has a setup of its own.
+            let own = if self.method == Some(SparseSearch::NAME) {
+                SparseSearch::setup_steps(&self.targets.model) / SPARSE_SETUP_DIVISOR
+            } else {
+                0
+            };
+            allowance = left.checked_sub(if is_bisected { 0 } else { setup_steps.saturating_add(own) });
         }
         Ok(())
     }

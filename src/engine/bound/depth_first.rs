@@ -155,6 +155,8 @@ impl DepthFirst {
                 {
                     return budget.check().map(|()| Listed::Placement);
                 }
+                // A leaf that gets here has failed its check, which reads the whole model.
+                self.brancher.steps += if is_leaf { self.tables.check_steps } else { 0 };
                 poller.record(self.steps() - before)?;
                 if self.steps() >= end {
                     return Ok(Listed::NotYet);

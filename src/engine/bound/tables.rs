@@ -89,6 +89,8 @@ pub(super) struct Tables {
     pub vectors: Option<VectorTables>,
     /// Whether the search enforces some constraint only loosely, so that each leaf must be put to it.
     pub checks_leaves: bool,
+    /// Roughly the steps of that check, where it fails.
+    pub check_steps: usize,
     /// The steps to ask the further constraints about a node.
     pub further_steps: usize,
     /// Whether the score has an upper bound that a placement could exceed.
@@ -126,6 +128,8 @@ impl Tables {
 
         let has_rays = model.has_rays();
         let checks_leaves = has_rays || model.sort_outside(ENFORCED).is_some();
+        // A score is counted in full. Any other check mostly fails at one of its first constraints.
+        let check_steps = model.score.as_ref().map_or(0, |score| score.slots().count());
         let further_steps = model.further.iter().map(|further| further.steps_to_ask()).sum();
         let has_shadows = has_rays && (slots + 1) * slots * cover_words <= MOST_SHADOW_WORDS;
         let mut reach = Matrix::new(slots + 1, cover_words, &mut lease)?;
@@ -199,6 +203,7 @@ impl Tables {
             attackers,
             shadows,
             checks_leaves,
+            check_steps,
             further_steps,
         })
     }

@@ -33,6 +33,10 @@ const BYTES_PER_SLOT_OR_PAIR: usize = 64;
 const SETUP_ALLOWANCE: usize = 8;
 /// At most so many symmetric spaces are tried.
 const MOST_SYMMETRIC_SPACES: usize = 12;
+/// A space is stale once it has failed for so many steps for each pair of its slots. It then has a turn only in one of so
+/// many cycles.
+const PATIENCE: usize = 1000;
+const CYCLES_OF_A_STALE_TURN: usize = 5;
 /// A space's turn has at most so many steps.
 const LONGEST_TURN: usize = 2_000_000;
 
@@ -49,6 +53,8 @@ struct Space {
     walk: Walk,
     /// For each slot of the whole model, its orbit.
     slots: Vec<Option<Slot>>,
+    /// The steps since its last success.
+    fruitless_steps: usize,
     _lease: Lease,
 }
 
@@ -80,14 +86,15 @@ impl LocalSearch {
         if !self.has_spaces && steps / SETUP_ALLOWANCE >= setup_steps {
             self.set_up_spaces(budget)?;
         }
-        // The whole model has a third of the turns, or more.
-        let suits = |space: &usize| orbits_may_add_up(&self.spaces[*space].walk.state.model, &goal.window);
-        let mut turns = Vec::from_iter((0..self.spaces.len()).filter(suits));
-        turns.extend(vec![self.spaces.len(); turns.len() / 2 + 1]);
-        let turn_steps = (steps / turns.len()).clamp(1, LONGEST_TURN);
+        let turns = self.turns(goal);
+        let turn_steps = (steps / (2 * self.spaces.len() + 1)).clamp(1, LONGEST_TURN);
         for _ in 0..steps.div_ceil(turn_steps) {
-            if let Some(Space { walk, slots, .. }) = self.spaces.get_mut(turns[self.turn % turns.len()]) {
+            if let Some(Space { walk, slots, fruitless_steps, .. }) =
+                self.spaces.get_mut(turns[self.turn % turns.len()])
+            {
+                *fruitless_steps = fruitless_steps.saturating_add(turn_steps);
                 if walk.search(goal, turn_steps, budget)? {
+                    *fruitless_steps = 0;
                     let is_placed = |slot: &Slot| {
                         slots[*slot as usize].is_some_and(|own| walk.state.placed.contains(own))
                     };
@@ -99,6 +106,24 @@ impl LocalSearch {
             self.turn = self.turn.wrapping_add(1);
         }
         Ok(None)
+    }
+
+    /// The order of the turns. A number past the last space is the whole model's, which has a third of them or more.
+    fn turns(&self, goal: &LocalGoal) -> Vec<usize> {
+        let spaces = self.spaces.iter().enumerate();
+        let suited = Vec::from_iter(
+            spaces.filter(|(_, space)| orbits_may_add_up(&space.walk.state.model, &goal.window)),
+        );
+        let is_fresh =
+            |space: &Space| space.fruitless_steps / PATIENCE < space.walk.state.model.len().saturating_pow(2);
+        let cycle = |cycle: usize| {
+            let own = suited
+                .iter()
+                .filter(move |(_, space)| cycle == 0 || is_fresh(space))
+                .map(|(number, _)| *number);
+            own.chain(vec![self.spaces.len(); suited.len() / 2 + 1])
+        };
+        (0..CYCLES_OF_A_STALE_TURN).flat_map(cycle).collect()
     }
 
     /// Spaces are left out once the memory has no room for them.
@@ -114,7 +139,12 @@ impl LocalSearch {
                 break;
             };
             if own.len() > 0 && !own.is_infeasible() {
-                self.spaces.push(Space { walk: Walk::new(own, self.wants_high_score), slots, _lease: lease });
+                self.spaces.push(Space {
+                    walk: Walk::new(own, self.wants_high_score),
+                    slots,
+                    fruitless_steps: 0,
+                    _lease: lease,
+                });
             }
         }
         (self.has_spaces, self.turn) = (true, 0);

@@ -24,11 +24,11 @@ const SAMPLE_SIZE: usize = 1500;
 const SLOW_SAMPLE_SIZE: usize = 128;
 const FURTHER_SAMPLE_SIZE: usize = 12;
 /// A slot that has changed is tabu for a random number of changes in this range.
-const TABU_TENURE: std::ops::Range<u32> = 2..8;
+const TABU_TENURE: std::ops::Range<u32> = 2..5;
 /// One removal in so many takes a random piece.
-const NOISE: u32 = 100;
+const NOISE: u32 = 400;
 /// The weights shrink to a third once they have grown by this much for each counter.
-const MOST_MEAN_WEIGHT: usize = 300;
+const MOST_MEAN_WEIGHT: usize = 3000;
 /// No weight grows past this, so that no price overflows.
 const MOST_WEIGHT: i32 = 1 << 24;
 /// A score is treated as constraints if it may miss at most so many covers.

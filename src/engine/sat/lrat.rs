@@ -15,10 +15,11 @@ const CHUNK_BYTES: usize = 1 << 16;
 
 /// A tracer that sends the proof in chunks. It sends the last chunk when it is dropped.
 pub(super) struct Lrat {
-    /// The number of the clauses that belong to no case. In the whole formula, the case's follow the second number, and
-    /// the steps follow the third.
+    /// The number of the clauses that belong to no case.
     shared: i64,
+    /// In the whole formula, the number before that of the case's first clause.
     case_start: i64,
+    /// In the whole proof, the number before that of the first step.
     before_steps: i64,
     /// The literal that is added to each step of a case.
     guard: Option<i32>,

@@ -1,6 +1,6 @@
 //! Solves many nearly equal linear programs at once, one in each lane of a vector, in fixed point.
 //!
-//! The method is that of multipliers, with the roles turned about: each pass makes one step of coordinate ascent on the
+//! It is a proximal method: each pass makes one step of coordinate ascent on the
 //! price of each row, against a quadratic pull of the columns towards their last values, and then moves those values.
 //! Nothing depends on how well it converges, or on an overflow. The bounds are computed afresh from the prices, exactly,
 //! and hold for any prices of the right signs.

@@ -67,7 +67,10 @@ fn if_room<T>(result: Result<T>) -> Result<Option<T>> {
 }
 
 impl SparseSearch {
-    /// Whether the model is a program whose rows are short beside the side of a square with its slots.
+    /// The method's name, as `--verify` reports it.
+    pub const NAME: &str = "strips and the linear program";
+
+    /// Whether the model is a program whose rows are shorter than the square root of its number of slots.
     pub fn suits(model: &Model) -> bool {
         let is_short = |length: usize| length.saturating_pow(2) < model.len();
         let is_local = |length: usize| length <= FEW_GUARDS || is_short(length);
@@ -77,7 +80,7 @@ impl SparseSearch {
             && linearise(model).is_some()
     }
 
-    /// Whether in some order the number of rows under way never passes the side of a square with the model's slots.
+    /// Whether in some order the number of rows under way never passes the square root of the number of slots.
     pub fn is_long(model: &Model) -> bool {
         linearise(model).is_some_and(|(program, _)| {
             program.orders.iter().any(|order| layout::width(&program, order).pow(2) <= program.slots)

@@ -2,6 +2,7 @@
 //! first. That is the lex-leader test, which needs no memory of the classes seen.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::domain::{Domain, Pieces};
 use super::{Class, Classes, Source};
@@ -26,6 +27,9 @@ const PAUSES_FOR_MOST_CONFLICTS: u32 = 1 << 12;
 
 /// Local search gets so many steps for each of the SAT solver's conflicts, which is about as long. Hand-set.
 const LOCAL_STEPS_PER_CONFLICT: usize = 10_000;
+
+/// The estimates of counts run about this many times too high. Hand-set.
+const COUNT_FAVOUR: f64 = 4.0;
 
 pub(super) struct EveryPlacement {
     classes: Classes,
@@ -96,21 +100,22 @@ impl EveryPlacement {
             return Found::Undecided;
         };
         let (model, budget) = (self.lister.model(), &self.budget.without_remarks());
-        let count = || {
-            Planner::new(budget, None, false)
-                .plan(model, &self.given)
-                .ok()
-                .filter(|plan| plan.cost() < MOST_COUNTING_STEPS)?
-                .execute(budget)
-                .ok()
-        };
         // The limit starts at 16,384 conflicts, and grows sixteenfold whenever the pauses double. Hand-set.
         let conflicts = u64::from(pauses.min(PAUSES_FOR_MOST_CONFLICTS)).pow(4) / 4;
         let steps = usize::try_from(conflicts).unwrap_or(usize::MAX).saturating_mul(LOCAL_STEPS_PER_CONFLICT);
-        if let Ok(Some(placement)) = find_locally(model, &self.given, steps, budget) {
+        let plan = (pauses == PAUSES_BEFORE_OTHER_METHODS)
+            .then(|| Planner::new(budget, None, false).plan(model, &self.given).ok());
+        let counts_none = |costs: Range<f64>| {
+            let plan = plan.iter().flatten().find(|plan| costs.contains(&plan.cost()));
+            plan.is_some_and(|plan| plan.execute(budget).is_ok_and(|count| count.terms().len() == 0))
+        };
+        // The cheaper of the count and local search goes first.
+        let dearest_first = MOST_COUNTING_STEPS.min(COUNT_FAVOUR * steps as f64);
+        if counts_none(0.0..dearest_first) {
+            return Found::Nothing;
+        } else if let Ok(Some(placement)) = find_locally(model, &self.given, steps, budget) {
             return Found::Placement(placement);
-        }
-        if pauses == PAUSES_BEFORE_OTHER_METHODS && count().is_some_and(|count| count.terms().len() == 0) {
+        } else if counts_none(dearest_first..MOST_COUNTING_STEPS) {
             return Found::Nothing;
         }
         sat::find(model, &self.given, Some(conflicts), budget).unwrap_or(Found::Undecided)

@@ -106,7 +106,7 @@ pub fn optimum(problem: &Problem, goal: Goal, options: &Options) -> Result<Optim
         !optimisation.is_about_weight() && options.budget.checkpoint().is_some_and(Checkpoint::shares_proofs);
     let found = stored::find_or_recall(
         optimisation,
-        &if shares_proofs { options.clone() } else { unsharded(options) },
+        &if shares_proofs || options.budget.is_estimating() { options.clone() } else { unsharded(options) },
     )?;
     let [value, bound] =
         [found.value, found.bound].map(|value| value.map(|value| found.optimisation.mirrored(value)));
@@ -213,7 +213,12 @@ fn search(
             method: None,
         });
     }
-    let optimum = optimisation.by_structure(options)?;
+    // A count that is only sampled would give no optimum.
+    let optimum = optimisation.by_structure(&if budget.is_estimating() {
+        unsharded(options)
+    } else {
+        options.clone()
+    })?;
     budget.remark(|| match (optimum, options.engine) {
         (Some(_), _) => "local search for a placement".into(),
         (None, Some(engine)) => format!("local search, and the {engine} engine for the proof"),

@@ -16,8 +16,8 @@ const MOST_REFERENCE_SLOTS: usize = 16;
 const MOST_SAT_CONFLICTS: u64 = 1_000_000;
 const LAST_ROUND_STEPS: usize = 2usize.saturating_pow(36);
 
-/// The second method is the reference engine on a tiny board. It is plain branch and bound if a special `method` made the proof,
-/// and otherwise the SAT solver. If the reference engine or the solver found the optimum, the default methods confirm it.
+/// The second method is the reference engine on a tiny board. It is plain branch and bound if the SAT solver or a special `method` made
+/// the proof, and otherwise the SAT solver. If the reference engine found the optimum, the default methods confirm it.
 pub(super) fn verify(
     optimisation: &Optimisation,
     value: Option<u64>,
@@ -34,14 +34,16 @@ pub(super) fn verify(
         bounds.stopped.map_or(Ok(bounds.best.map(|(value, _)| value) == value), Err)
     };
     let (second, agrees) = match options.engine {
-        Some(Engine::Reference | Engine::Sat) => ("branch and bound", again(None, None)?),
+        Some(Engine::Reference) => ("the default methods", again(None, None)?),
         _ if is_small => ("reference", optimisation.by_reference(budget)?.map(|(value, _)| value) == value),
-        _ if method.is_some() => match again(Some(Engine::Bound), Some(LAST_ROUND_STEPS)) {
-            Err(Error::Limit(_) | Error::OutOfMemory(_) | Error::OutOfTime(_)) => {
-                return Ok(Verification::Unavailable("plain branch and bound does not settle it".into()));
+        engine if method.is_some() || engine == Some(Engine::Sat) => {
+            match again(Some(Engine::Bound), Some(LAST_ROUND_STEPS)) {
+                Err(Error::Limit(_) | Error::OutOfMemory(_) | Error::OutOfTime(_)) => {
+                    return Ok(Verification::Unavailable("plain branch and bound does not settle it".into()));
+                }
+                agrees => ("branch and bound", agrees?),
             }
-            agrees => ("branch and bound", agrees?),
-        },
+        }
         _ => {
             if let Err(lack) = Engine::Sat.check() {
                 return Ok(Verification::Unavailable(lack.to_string()));

@@ -169,7 +169,8 @@ impl Grid {
     ) -> Result<(), Halt> {
         let ([white, black], end) = (batches.sizes(), ties.len());
         batches.spend(STEPS_PER_NODE + STEPS_PER_SYMMETRY * (end - node.ties))?;
-        // A flow can prune only once the armies lie beyond every mixture of the all-white and the all-black completion.
+        // The bound is never below a weighted mean of two completions: all the other lines white, or all black. So a flow
+        // can prune only if white / totals[WHITE] + black / totals[BLACK] > 1.
         let is_mixture_short = white * totals[BLACK] + black * totals[WHITE] > totals[WHITE] * totals[BLACK];
         if node.turn == self.turns || is_mixture_short {
             return batches.add(node.turn, node.colouring);

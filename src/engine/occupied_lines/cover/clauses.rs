@@ -1,9 +1,15 @@
 //! The cases of a cover by riders as clauses, so that a SAT solver can write a proof of each.
 //!
-//! A case is a frame. Its clauses fix the frame's lines, and limit the *waste* of three sets of targets: the border of the box,
-//! its columns, and its rows. Let c be the k-th greatest gain in a family. The family's k lines then gain k·c, less c for each line that it
-//! does without, less what each occupied line gains below c, plus what it gains above c. All that must add up to the set's targets, each
-//! counted once for every occupied line through it.
+//! A case is a frame. Its clauses fix the frame's lines, and limit the waste of three sets of targets: the border of the box,
+//! its columns, and its rows. A line's gain g is the number of the set's targets on it, and a target's excess is its number of
+//! occupied lines less 1. For any threshold c of each family, k pieces that cover the set X have
+//!
+//! ```text
+//! Σ excess + Σ c · deficit + Σ (c − g) over the occupied lines = Σ c · k − |X|.
+//! ```
+//!
+//! The threshold is the least gain among a best choice of lines. A line with g > c is counted as wasting g − c if it is empty, so that no
+//! term is negative.
 
 use super::{Frame, RiderCover};
 use crate::algebra::Degrees;

@@ -13,11 +13,14 @@ use super::interior::Interior;
 use super::lines::{Families, Line, Lines, Renumbering, members};
 use crate::engine::occupied_lines::MOST_FAMILIES;
 
-/// In the choice of a line to branch on, what an uncovered target weighs for having two undecided lines, for having at most
-/// three, and in any case. Each wasted meeting then adds the first number to a factor of the second, and takes the third away. These were
-/// tuned on 8 queens on 15×15 and 10 on 20×20, and saved searches depend on them.
+// The line to branch on has the highest score, which is weight · (BASE_FACTOR + WASTE_FACTOR · waste) − WASTE_PENALTY · waste.
+// These were tuned on 8 queens on 15×15 and 10 on 20×20, and saved searches depend on them.
+
+/// What an uncovered target adds to the weight: for having two undecided lines, for having at most three, and in any case.
 const TARGET_WEIGHTS: [u32; 3] = [6, 2, 1];
-const WASTE_WEIGHTS: [i32; 3] = [2, 3, 10];
+const BASE_FACTOR: i32 = 3;
+const WASTE_FACTOR: i32 = 2;
+const WASTE_PENALTY: i32 = 10;
 
 /// What all the nodes of one box share.
 pub(super) struct Tables<const WORDS: usize> {
@@ -293,7 +296,8 @@ impl<const WORDS: usize> Node<WORDS> {
             }
             for family in 0..MOST_FAMILIES {
                 let (room, undecided) = (self.room[family], self.undecided[family]);
-                // At each of the two levels, the lines whose choice costs 1, and those whose loss does.
+                // The best gains are a sum over the lines of `one`, and a sum over those of `two`. For either sum, this gives the
+                // lines that lower it by being occupied, and those that lower it by being empty.
                 let costly = |lines: Lines, number: i32, taken: i32| {
                     let is_full = number >= room || taken >= total_room;
                     let is_needed = number <= room && taken <= total_room;
@@ -334,8 +338,7 @@ impl<const WORDS: usize> Node<WORDS> {
                 }
                 let Gains { one, two, .. } = &self.gains[2];
                 let waste = (!one[family] >> line & 1) as i32 + (!two[family] >> line & 1) as i32;
-                let score =
-                    weight as i32 * (WASTE_WEIGHTS[0] * waste + WASTE_WEIGHTS[1]) - WASTE_WEIGHTS[2] * waste;
+                let score = weight as i32 * (BASE_FACTOR + WASTE_FACTOR * waste) - WASTE_PENALTY * waste;
                 if weight > 0 && score > best {
                     (best, choice) = (score, Some(Line::new(family, line)));
                 }
