@@ -126,6 +126,9 @@ pub(crate) fn optimise(
     };
     let mut run_rounds = || {
         subproblems.iter_mut().try_for_each(|subproblem| subproblem.start(budget))?;
+        if estimating.is_some() {
+            subproblems.iter().try_for_each(Subproblem::check_estimable)?;
+        }
         let mut steps = FIRST_ROUND_STEPS;
         loop {
             let best = total(&subproblems, Subproblem::incumbent_value);

@@ -287,16 +287,15 @@ impl Subproblem {
         Ok(())
     }
 
+    /// Refuses an estimate, unless the proof is in cases or is not needed.
+    pub fn check_estimable(&self) -> Result<()> {
+        if self.is_solved() || self.refutes_by_lines { Ok(()) } else { Err(no_units()) }
+    }
+
     /// Times a sample of the cases that show that the incumbent is optimal.
     pub fn sample_proof(&self, budget: &Budget) -> Result<()> {
-        let (is_solved, rank) = (self.is_solved(), self.incumbent_rank().saturating_sub(1));
-        let lines = self.lines.as_ref().filter(|_| self.refutes_by_lines);
-        if is_solved || lines.map_or(Ok(false), |lines| lines.sample(rank, &self.targets, budget))? {
-            return Ok(());
-        }
-        let complaint = Complaint::new("the search for this optimum has no fixed units to sample");
-        let mend = phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
-        Err(complaint.about("estimate").mend(mend).into())
+        let Some(lines) = self.lines.as_ref().filter(|_| !self.is_solved()) else { return Ok(()) };
+        lines.sample(self.incumbent_rank() - 1, &self.targets, budget)?.then_some(()).ok_or_else(no_units)
     }
 
     fn take_placement(&mut self, slots: Vec<Slot>) {
@@ -430,4 +429,10 @@ impl Subproblem {
         }
         Ok(())
     }
+}
+
+fn no_units() -> Error {
+    let complaint = Complaint::new("the search for this optimum has no fixed units to sample");
+    let mend = phrase!["run it with ", field("timeout"), ", which gives the best so far and a bound"];
+    complaint.about("estimate").mend(mend).into()
 }

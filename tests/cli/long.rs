@@ -277,6 +277,7 @@ fn an_estimate_gives_no_answer() {
     let forecast: serde_json::Value =
         folder.run("min 8x8 queens --no-count --estimate --json").stdout.parse().unwrap();
     assert!(forecast.get("seconds").is_some() && forecast.get("optimum").is_none(), "{forecast}");
+    folder.refuses("min 18x18 knights --no-count --estimate", "no fixed units");
     // This proof would take hours.
     let armies = "max 21x21 k white queens k black queens --rule colour-peace --no-count --estimate --json";
     let forecast: serde_json::Value = folder.run(armies).stdout.parse().unwrap();

@@ -36,6 +36,8 @@ use crate::run::{Budget, Lease};
 
 /// A cover with at most so many slots is short on any board.
 const FEW_GUARDS: usize = 13;
+/// Plain branch and bound is better at lines with more slots than this.
+const FEW_RIDERS: usize = 3;
 /// The steps of the setup, for each entry of the model.
 const SETUP_STEPS_PER_ENTRY: usize = 1500;
 /// The tree is promising if its estimate is at most this many times the steps of both methods so far.
@@ -75,7 +77,7 @@ impl SparseSearch {
         let is_short = |length: usize| length.saturating_pow(2) < model.len();
         let is_local = |length: usize| length <= FEW_GUARDS || is_short(length);
         model.cover_constraints.iter().all(|cover| is_local(cover.guards.len()))
-            && model.lines.iter().all(|line| is_short(line.riders.len()))
+            && model.lines.iter().all(|line| line.riders.len() <= FEW_RIDERS)
             && model.cardinalities.iter().all(|cardinality| is_local(cardinality.covers.len()))
             && linearise(model).is_some()
     }
