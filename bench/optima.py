@@ -1,4 +1,4 @@
-"""Times proofs of optima in units of the textbook search, beside the times that others published."""
+"""Times proofs of optima in units of the textbook search, beside published times."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,8 +26,7 @@ def armies(n: int) -> str:
     return f"max {n}x{n} k white queens k black queens --rule colour-peace"
 
 
-# The published times are those of Davies, "The queen domination number γ(Q₃₅) = 19" and
-# "Peaceable queens on boards of size 16 to 20", on the author's machines.
+# The published times are from the papers of Davies that docs/performance.md names.
 PROOFS = [
     Proof("min 16x16 queens", 9, targets=(1, 0.3)),
     Proof("min 20x20 queens", 11, targets=(10, 3)),
@@ -80,7 +79,8 @@ def survey(meter: Meter, words: list[str], full: bool, say: Callable[[str], None
             times = f"{run.cpu:.2f} | {run.cpu / unit:.2f}"
             say(f"| `{proof.words}` | {value} | {times} | {'; '.join(goals)} | {proof.published} |")
     if full:
-        say(f"\n| Sequence | n | Best known value not found in {SECONDS_FOR_BEST} s |\n|---|---|---|")
+        say(f"\n| Sequence | n | Best known value not found in {SECONDS_FOR_BEST} s |")
+        say("|---|---|---|")
         for name, (command, values) in BEST_KNOWN.items():
             if is_wanted(name):
                 found = {n: best(meter, command(n)) for n in range(10, 10 + len(values))}

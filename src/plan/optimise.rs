@@ -7,6 +7,8 @@
 //! early still has a placement and a proved bound. On a narrow board, one pass of the frontier engine ends the
 //! search.
 
+use std::time::Duration;
+
 use num_bigint::BigUint;
 
 use super::by_lines::RiderLines;
@@ -21,8 +23,8 @@ use crate::problem::Extreme;
 use crate::run::Budget;
 use crate::run::checkpoint::Sort;
 
-/// An estimate samples the proof after a round of this many steps, which should have found the optimum. Hand-set.
-const ESTIMATE_ROUND_STEPS: usize = 500_000_000;
+/// An estimate samples the proof after a search of this long, which should have found the optimum. Hand-set.
+const SEARCH_BEFORE_ESTIMATE: Duration = Duration::from_secs(3);
 
 /// The limit on steps in the first round, which is under a millisecond. Hand-set.
 const FIRST_ROUND_STEPS: usize = 400_000;
@@ -99,9 +101,10 @@ pub(crate) fn optimise(
     let methods = if keeps_slots { methods } else { Methods { lines: None, ..methods } };
     let mut subproblems: Vec<Subproblem> =
         parts.into_iter().map(|part| Subproblem::new(part, objective.clone(), extreme, methods)).collect();
-    // The rounds of an estimate are run in full.
-    let (estimating, whole) = (budget.is_estimating().then_some(budget), budget.without_checkpoint());
-    let budget = if estimating.is_some() { &whole } else { budget };
+    // The rounds before an estimate are not sampled.
+    let estimating = budget.is_estimating().then_some(budget);
+    let brief = estimating.map(|budget| budget.without_checkpoint().within(SEARCH_BEFORE_ESTIMATE));
+    let budget = brief.as_ref().unwrap_or(budget);
     for subproblem in &mut subproblems {
         if let Some(line_cover) = methods.line_cover {
             let (fewest, targets) =
@@ -149,17 +152,27 @@ pub(crate) fn optimise(
             for subproblem in subproblems.iter_mut().filter(|subproblem| !subproblem.is_solved()) {
                 subproblem.round(steps, budget)?;
             }
-            if let Some(budget) = estimating.filter(|_| steps >= ESTIMATE_ROUND_STEPS) {
-                subproblems.iter().try_for_each(|subproblem| subproblem.sample_proof(budget))?;
-                return Err(Error::Partial);
-            }
             if methods.last_round_steps.is_some_and(|last| steps >= last) {
                 return Err(Complaint::new("the search has used up its steps").past_limit());
             }
             steps = steps.saturating_mul(ROUND_GROWTH);
         }
     };
-    let stopped = run_rounds().err();
+    let stopped = match (run_rounds().err(), estimating) {
+        (Some(Error::OutOfTime(_)), Some(budget)) => {
+            let sample = |subproblem: &Subproblem| {
+                subproblem.check_estimable().and_then(|()| subproblem.sample_proof(budget))
+            };
+            Some(
+                budget
+                    .check()
+                    .and_then(|()| subproblems.iter().try_for_each(sample))
+                    .err()
+                    .unwrap_or(Error::Partial),
+            )
+        }
+        (stopped, _) => stopped,
+    };
     subproblems.iter().for_each(|subproblem| subproblem.save(budget));
     budget.announce(String::new());
     let slots = subproblems.iter().flat_map(Subproblem::incumbent_slots).chain(given.iter().copied());

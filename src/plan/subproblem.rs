@@ -20,7 +20,7 @@ use crate::run::checkpoint::{SavedBounds, key};
 const STRIDE_GROWTH: usize = 4;
 
 /// Where no exact method takes the model, local search gives up after a round of this many steps. Hand-set,
-/// so that it stops after some seconds.
+/// so that it stops after a minute or so.
 const LAST_HEURISTIC_ROUND_STEPS: usize = 2usize.saturating_pow(35);
 
 /// The fixed part of the cost of setting up one decision problem. A rough, hand-set value.
