@@ -5,7 +5,7 @@ from collections.abc import Callable
 from build import BENCH
 from measure import Meter, RunError
 
-ENGINES = ["sweep", "frontier", "lines", "rows", "search", "bound"]
+ENGINES = ["sweep", "ranked", "frontier", "lines", "rows", "search", "bound"]
 PATIENCE = 20.0
 # Below so many seconds, starting the process hides the choice.
 INSTANT = 0.02

@@ -99,7 +99,10 @@ class SymmetryKeywords(TypedDict, total=False):
 
 class EngineKeyword(TypedDict, total=False):
     engine: (
-        Literal["reference", "sweep", "frontier", "lines", "rows", "search", "bound", "sat"] | None
+        Literal[
+            "reference", "sweep", "ranked", "frontier", "lines", "rows", "search", "bound", "sat"
+        ]
+        | None
     )
 
 

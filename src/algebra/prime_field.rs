@@ -12,10 +12,15 @@ use super::dense::trimmed;
 pub(crate) struct Field(pub u64);
 
 impl Field {
-    /// The fields of the primes below 2^62, from the largest down. The Miller–Rabin test is deterministic
-    /// below 2^64 with the first twelve primes as bases.
+    /// The fields of the primes below 2^62, from the largest down.
     pub fn all() -> impl Iterator<Item = Self> {
-        (1..1u64 << 61).rev().map(|half| Self(2 * half + 1)).filter(|field| {
+        Self::below(1 << 62)
+    }
+
+    /// The fields of the primes between 37 and an even limit, from the largest down. The Miller–Rabin test is
+    /// deterministic below 2^64 with the first twelve primes as bases.
+    pub fn below(limit: u64) -> impl Iterator<Item = Self> {
+        (19..limit / 2).rev().map(|half| Self(2 * half + 1)).filter(|field| {
             let twos = (field.0 - 1).trailing_zeros();
             [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37].into_iter().all(|base| {
                 let first = field.power(base, (field.0 - 1) >> twos);
@@ -48,7 +53,7 @@ impl Field {
         self.mul_add(a, b, 0)
     }
 
-    fn power(self, base: u64, exponent: u64) -> u64 {
+    pub fn power(self, base: u64, exponent: u64) -> u64 {
         (0..64).rev().fold(1, |power, bit| {
             self.times(self.times(power, power), if exponent >> bit & 1 == 1 { base } else { 1 })
         })
@@ -68,6 +73,22 @@ impl Field {
         let mut product = vec![0; a.len() + b.len()];
         (0..).zip(a).for_each(|(power, &a)| self.add_times(&mut product[power..], a, b));
         trimmed(product)
+    }
+
+    /// The coefficients of the polynomial with these values at 0, 1, 2 and so on, by Newton's divided differences.
+    pub fn interpolate(self, mut terms: Vec<u64>) -> Vec<u64> {
+        for order in 1..terms.len() {
+            let inverse = self.inverse(order as u64);
+            for index in (order..terms.len()).rev() {
+                terms[index] = self.times(self.minus(terms[index], terms[index - 1]), inverse);
+            }
+        }
+        for point in (0..terms.len()).rev() {
+            for index in point + 1..terms.len() {
+                terms[index - 1] = self.mul_add(self.minus(0, point as u64), terms[index], terms[index - 1]);
+            }
+        }
+        terms
     }
 
     /// Long division of polynomials, giving the quotient and the remainder.

@@ -1,7 +1,7 @@
 //! The interface between the engines and the planner. An engine makes an [`Offer`] of a [`Method`], and the
 //! method that is chosen becomes a [`Job`], which the executor runs unit by unit.
 
-use super::{Engine, Survey, bound, frontier, lines, rows, search, sweep};
+use super::{Engine, Survey, bound, frontier, lines, ranked, rows, search, sweep};
 use crate::algebra::{Extreme, Polynomial, Powers, Random};
 use crate::error::Result;
 use crate::model::{Model, Slot};
@@ -88,6 +88,9 @@ impl Offer {
     /// sweep has a dry run, which generates its states without their sums.
     pub fn after_dry_run(&self, survey: &Survey, cost_to_beat: f64, budget: &Budget) -> Option<Self> {
         let Method::Sweep { order } = self.method else { return None };
+        if let Some(known) = sweep::from_known_states(survey, order) {
+            return Some(known);
+        }
         // The estimate can be too high by any factor if there are cover constraints, or if the quota leaves no clique
         // empty.
         let is_full = survey
@@ -136,6 +139,8 @@ pub(crate) enum Method {
     Frontier { order: frontier::Order, sum: frontier::Sum },
     /// Glynn's formula, for a matrix of this order that includes so many rows and columns of ones.
     Permanent { order: usize, borders: [usize; 2] },
+    /// Passes over ranked states.
+    Ranked(ranked::Variant),
 }
 
 impl Encode for Method {
@@ -148,6 +153,7 @@ impl Method {
     pub fn engine(&self) -> Engine {
         match self {
             Self::Sweep { .. } | Self::Seam { .. } | Self::Sieve => Engine::Sweep,
+            Self::Ranked(_) => Engine::Ranked,
             Self::Bound { .. } => Engine::Bound,
             Self::Frontier { .. } => Engine::Frontier,
             Self::Lines(_) | Self::Permanent { .. } => Engine::Lines,
@@ -161,6 +167,7 @@ impl Method {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Lines(way) => way.name(),
+            Self::Ranked(variant) => variant.name(),
             Self::Halves { .. } => "rows (meeting in the middle)",
             Self::Permanent { .. } => "lines (permanent)",
             Self::Sieve => "sweep (inclusion and exclusion)",
@@ -176,15 +183,17 @@ impl Method {
     }
 
     /// The model's polynomial, given the sum of all the units.
-    pub fn finish(&self, model: &Model, sum: Polynomial) -> Polynomial {
-        match *self {
+    pub fn finish(&self, model: &Model, sum: Polynomial, budget: &Budget) -> Result<Polynomial> {
+        Ok(match *self {
+            // The part that a shard or an estimate has would fail the check by the spare prime.
+            Self::Ranked(variant) if budget.check_whole().is_ok() => variant.finish(model, sum, budget)?,
             Self::Frontier { sum: frontier::Sum::Residues { bits }, .. } => frontier::from_digits(&sum, bits),
             Self::Permanent { order, borders } => {
                 let (kind, count) = (model.kind(0), lines::Permanent::finish(&sum, order, borders));
                 Polynomial::monomial(model.power_of(kind, model.tallies[kind].degrees.least), count)
             }
             _ => sum,
-        }
+        })
     }
 
     /// Whether the method will run on a GPU. A job of one unit does not, since it would be over before the
@@ -198,7 +207,17 @@ impl Method {
         matches!(
             self,
             Self::Sweep { .. } | Self::Seam { .. } | Self::Sieve | Self::Lines(_) | Self::Frontier { .. }
-        )
+        ) || matches!(self, Self::Ranked(variant) if variant.units() == 1)
+    }
+
+    /// How many times the mean the slowest of so many shards takes, roughly. Where a method is indivisible, each of them
+    /// may have nearly all of the work to do.
+    pub fn imbalance(&self, shards: usize) -> f64 {
+        match self {
+            Self::Ranked(variant) => variant.units().next_multiple_of(shards) as f64 / variant.units() as f64,
+            _ if self.is_indivisible() => shards as f64,
+            _ => 1.0,
+        }
     }
 
     /// For each of the `targets`, draws a uniformly random placement with those numbers of pieces. Each
@@ -245,6 +264,7 @@ impl Method {
                 Box::new(lines::Permanent::of(model).expect("it was offered for this model"))
             }
             Self::Pairs => Box::new(search::Pairs::new(model)),
+            Self::Ranked(variant) => Box::new(ranked::Count::new(model, variant, budget)?),
         })
     }
 }

@@ -15,6 +15,7 @@ mod lister;
 mod local;
 pub(crate) mod occupied_lines;
 mod orbits;
+mod ranked;
 pub(crate) mod reference;
 mod rows;
 pub(crate) mod sat;
@@ -43,6 +44,7 @@ pub(crate) use occupied_lines::{
 pub(crate) use sat::Found;
 pub(crate) use sparse::SparseSearch;
 pub(crate) use survey::Survey;
+pub(crate) use sweep::{least_memory, sweep_has_room};
 pub(crate) use transfer::PieceCount;
 
 use crate::model::{Model, Sort};
@@ -81,6 +83,9 @@ pub enum Engine {
     /// Dynamic programming over a frontier, for any rules and for optima. It suits narrow boards, however they
     /// wind.
     Frontier,
+    /// The transfer-matrix method with ranked states and vector instructions. It suits leapers on large squares and
+    /// tori, at peace or covering.
+    Ranked,
 }
 
 impl Engine {
@@ -88,6 +93,7 @@ impl Engine {
     pub const ALL: &[Self] = &[
         Self::Reference,
         Self::Sweep,
+        Self::Ranked,
         Self::Frontier,
         Self::Lines,
         Self::Rows,
@@ -101,6 +107,7 @@ impl Engine {
         match self {
             Self::Reference => "reference",
             Self::Sweep => "sweep",
+            Self::Ranked => "ranked",
             Self::Frontier => "frontier",
             Self::Lines => "lines",
             Self::Rows => "rows",
@@ -117,6 +124,7 @@ impl Engine {
             Self::Lines => Some(&[Sort::Line, Sort::Pair, Sort::Factors]),
             Self::Rows | Self::Search => Some(Sort::CONFLICTS),
             Self::Sweep => Some(sweep::SORTS),
+            Self::Ranked => Some(&[Sort::Line, Sort::Pair, Sort::Cover, Sort::Factors]),
             Self::Bound | Self::Frontier | Self::Sat | Self::Reference => None,
         }
     }
@@ -131,6 +139,7 @@ impl Engine {
             Self::Sat => Err("it only finds optima".into()),
             Self::Bound => bound::offer(survey, budget).map(|offer| vec![offer]),
             Self::Sweep => sweep::offers(survey),
+            Self::Ranked => ranked::offers(survey, budget),
             Self::Frontier => frontier::offers(survey, budget),
             Self::Lines => lines::offers(survey),
             Self::Rows => rows::offers(survey),

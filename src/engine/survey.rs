@@ -4,12 +4,13 @@
 //! That number comes from Knuth's estimator ("Estimating the efficiency of backtrack programs", 1975). Its
 //! probes are seeded, so the estimates are the same on every run.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
+use super::Engine;
 use crate::algebra::{CompactSort, Extreme, StableRandom};
-use crate::model::{Cliques, Conflicts, Model, Slot};
+use crate::model::{Cliques, Conflicts, Model, Slot, Tally};
 
 /// Estimates are capped at about this value, so that their sums and products stay finite.
 pub(super) const ASTRONOMICAL: f64 = 1e100;
@@ -45,6 +46,12 @@ pub(crate) struct Survey<'a> {
     /// A kind of which no placement has fewer pieces, or more, than its quota allows. The number after the last
     /// kind stands for the score.
     pub optimal: Option<(usize, Extreme)>,
+    /// The engine that the user has forced, which then offers even what another would do far better.
+    pub forced: Option<Engine>,
+    /// The number of shards that will share the units.
+    pub shards: usize,
+    /// For each order whose states have been counted: some numbers of turns, ascending, with the states after each.
+    pub(super) states: RefCell<FxHashMap<usize, Vec<(usize, f64)>>>,
     placements_by_size: OnceCell<Vec<f64>>,
 }
 
@@ -60,6 +67,9 @@ impl<'a> Survey<'a> {
             thorough: false,
             cost_to_beat: f64::INFINITY,
             optimal: None,
+            forced: None,
+            shards: 1,
+            states: RefCell::default(),
             placements_by_size: OnceCell::new(),
         }
     }
@@ -72,6 +82,14 @@ impl<'a> Survey<'a> {
             capacities[*kind] = (partitions[0].capacity * u32::from(tally.counted)).min(tally.degrees.most);
         }
         capacities
+    }
+
+    /// Whether a quota may exclude a placement.
+    pub fn has_quota(&self) -> bool {
+        self.clique_partitions.iter().any(|(kind, partitions)| {
+            let Tally { degrees, counted } = self.model.tallies[*kind];
+            counted && (degrees.least > 0 || degrees.most < partitions[0].capacity)
+        })
     }
 
     /// An upper bound on the number of slots in a placement.

@@ -26,7 +26,7 @@ pub enum Error {
     #[error("out of time: no answer within {} s", .0.as_secs_f64())]
     OutOfTime(Duration),
     /// The work needs more than this many bytes, which is all that the budget or the system gives.
-    #[error("out of memory: this needs more than the {} allowed", bytes_in_words(*.0))]
+    #[error("out of memory: this needs more than the {} allowed", bytes_in_words(*.0 as f64))]
     OutOfMemory(u64),
     /// A part of the answer has been given, and the budget or the methods do not reach the rest.
     #[error("{0}")]
@@ -98,13 +98,14 @@ pub(crate) fn leave_out(option: Mention) -> Phrase {
     phrase!["leave ", option, " out"]
 }
 
-fn bytes_in_words(bytes: u64) -> String {
-    let (shift, unit) = [(30, "GiB"), (20, "MiB"), (10, "KiB")]
-        .into_iter()
-        .find(|&(shift, _)| bytes >> shift > 0)
-        .unwrap_or((0, "bytes"));
-    let tenths = (bytes as f64 / (1u64 << shift) as f64 * 10.0).round();
-    format!("{} {unit}", tenths / 10.0)
+pub(crate) fn bytes_in_words(bytes: f64) -> String {
+    let units = [(50, "PiB"), (40, "TiB"), (30, "GiB"), (20, "MiB"), (10, "KiB")];
+    let (shift, unit) =
+        units.into_iter().find(|&(shift, _)| bytes >= (1u64 << shift) as f64).unwrap_or((0, "bytes"));
+    match (bytes / (1u64 << shift) as f64 * 10.0).round() / 10.0 {
+        1024.1.. => format!("{bytes:.0e} bytes"),
+        number => format!("{number} {unit}"),
+    }
 }
 
 /// A refusal: its cause, the place in the user's text, and the mend.

@@ -6,6 +6,7 @@
 
 use std::cell::Cell;
 
+use super::room::check_room;
 use super::{Cases, Leaf, Plan};
 use crate::algebra::{CompactSort, Extreme};
 use crate::engine::{Engine, Offer, Survey};
@@ -16,8 +17,8 @@ use crate::run::checkpoint::key;
 
 /// The engines, in the order of how long they take to estimate their cost, the quickest first. The frontier
 /// engine is asked after them all, since its effort depends on their best offer.
-const ENGINES: [Engine; 6] =
-    [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep, Engine::Bound, Engine::Sat];
+const ENGINES: [Engine; 7] =
+    [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep, Engine::Ranked, Engine::Bound, Engine::Sat];
 
 /// From this many slots on, branch and bound is slow to make its offer. The frontier engine then has a quick look
 /// first, which spares that on a strip. Hand-set.
@@ -55,6 +56,8 @@ pub(crate) struct Planner<'a> {
     forced: Option<Engine>,
     /// The engines that may not be chosen, because the caller runs them already.
     excluded: &'static [Engine],
+    /// Whether placements will be drawn, for which the ranked engine keeps no tables.
+    is_for_drawing: bool,
     /// The cost of the caller's own way to the answer. No dry run looks for a plan that is dearer.
     cost_to_beat: Cell<f64>,
     /// Whether each leaf also keeps its second cheapest method, for verifying.
@@ -75,6 +78,7 @@ impl<'a> Planner<'a> {
             budget,
             forced,
             excluded: &[],
+            is_for_drawing: false,
             cost_to_beat: Cell::new(f64::INFINITY),
             keeps_runner_up,
             shards: None,
@@ -93,6 +97,11 @@ impl<'a> Planner<'a> {
     /// allows, so a count needs only the best term for each state.
     pub fn for_optima(self, optimal: Option<(usize, Extreme)>) -> Self {
         Self { optimal, ..self }
+    }
+
+    /// Makes plans for a caller that will draw placements.
+    pub(super) fn for_drawing(self) -> Self {
+        Self { is_for_drawing: true, ..self }
     }
 
     /// Makes plans that compete with some engines, on which the caller is spending `cost_to_beat` steps.
@@ -222,10 +231,10 @@ impl<'a> Planner<'a> {
         let budget = &self.planning_budget();
         let mut survey = Survey::of(model);
         (survey.thorough, survey.optimal) = (self.keeps_runner_up, self.optimal);
+        (survey.forced, survey.shards) = (self.forced, shards);
         let (mut offers, mut refusals) = self.first_offers(&mut survey, budget)?;
         let effective_cost = |offer: &Offer| {
-            // Shards gain little on such a method: each of them may have nearly all of the work to do.
-            let cost = if offer.method.is_indivisible() { offer.cost * shards as f64 } else { offer.cost };
+            let cost = offer.cost * offer.method.imbalance(shards);
             let cost = if offer.method.takes_gpu(budget) { cost / GPU_SPEEDUP } else { cost };
             if budget.has_room(offer.memory) { cost } else { cost + OVER_MEMORY_PENALTY }
         };
@@ -260,6 +269,9 @@ impl<'a> Planner<'a> {
             return Err(self.refusal(&refusals));
         };
         let offer = offers.remove(best);
+        if self.is_for_a_count && self.shards <= Some(1) {
+            check_room(&offer, &offers, &survey, budget)?;
+        }
         if self.is_for_a_count
             && self.shards.is_none()
             && self.forced.is_none()
@@ -290,7 +302,10 @@ impl<'a> Planner<'a> {
     fn first_offers(&self, survey: &mut Survey, budget: &Budget) -> Result<(Vec<Offer>, Vec<Refusal>)> {
         let (mut offers, mut refusals, model) = (Vec::<Offer>::new(), Vec::new(), survey.model);
         let is_thorough = survey.thorough;
-        for engine in ENGINES.into_iter().filter(|&engine| is_thorough || self.allows(engine)) {
+        // Under a quota branch and bound may be far quicker than ranking the states, so it is asked first.
+        let mut engines = ENGINES;
+        engines.compact_sort_by_key(|&engine| engine == Engine::Ranked && survey.has_quota());
+        for engine in engines.into_iter().filter(|&engine| is_thorough || self.allows(engine)) {
             self.budget.check()?;
             let estimating = engine.estimation_cost(model);
             if engine == Engine::Bound
@@ -310,6 +325,18 @@ impl<'a> Planner<'a> {
             if !is_thorough && (is_outbid || offers.iter().any(|offer| offer.cost < estimating)) {
                 break;
             }
+            let is_ranked =
+                |offer: &Offer| offer.method.engine() == Engine::Ranked && budget.has_room(offer.memory);
+            if engine == Engine::Bound
+                && !is_thorough
+                && model.cover_constraints.is_empty()
+                && offers.iter().any(is_ranked)
+            {
+                continue;
+            }
+            if engine == Engine::Ranked {
+                survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, is_thorough, budget);
+            }
             match engine.offers(survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((engine, reason)),
@@ -318,9 +345,18 @@ impl<'a> Planner<'a> {
         Ok((offers, refusals))
     }
 
+    /// The least cost of the offers that may be chosen and fit the memory. To verify, it is enough to beat the second.
+    fn cost_for_ranked_to_beat(&self, offers: &[Offer], is_thorough: bool, budget: &Budget) -> f64 {
+        let rivals =
+            offers.iter().filter(|offer| self.allows(offer.method.engine()) && budget.has_room(offer.memory));
+        let mut costs: Vec<f64> = rivals.map(|offer| offer.cost).collect();
+        costs.compact_sort_by(f64::total_cmp);
+        costs.get(usize::from(is_thorough)).map_or(f64::INFINITY, |&cost| cost).min(self.cost_to_beat.get())
+    }
+
     fn allows(&self, engine: Engine) -> bool {
-        self.forced
-            .map_or(engine != Engine::Sat && !self.excluded.contains(&engine), |forced| forced == engine)
+        let is_useless = engine == Engine::Sat || engine == Engine::Ranked && self.is_for_drawing;
+        self.forced.map_or(!is_useless && !self.excluded.contains(&engine), |forced| forced == engine)
     }
 
     /// The error for a model that no allowed engine takes.

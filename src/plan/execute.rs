@@ -127,7 +127,7 @@ impl Leaf {
         let (method, weight) = (&self.offer.method, self.offer.cost / total);
         if let Some(sum) = budget.checkpoint().zip(key).and_then(|(saved, key)| saved.finished_sum(key)) {
             budget.advance(weight);
-            return Ok(method.finish(&self.model, sum));
+            return method.finish(&self.model, sum, budget);
         }
         if budget.wants_gpu() && !method.takes_gpu(budget) && self.offer.cost > MIN_STEPS_FOR_GPU_REMARK {
             budget.remark(|| format!("{} has no kernel for a GPU, and runs on the CPU", method.name()));
@@ -142,6 +142,6 @@ impl Leaf {
         };
         budget
             .sum(work, filing, &|units, budget, share| job.sum(units, budget, share))
-            .map(|sum| method.finish(&self.model, sum))
+            .and_then(|sum| method.finish(&self.model, sum, budget))
     }
 }

@@ -206,7 +206,7 @@ impl Portfolio {
     /// The estimated cost of a count. With a larger `allowance`, the planner spends more on a good estimate.
     fn count_cost(&mut self, allowance: f64, budget: &Budget) -> Result<f64> {
         let quiet = budget.without_remarks();
-        let planner = Planner::new(&quiet, None, false).against(self.excluded, allowance);
+        let planner = Planner::new(&quiet, None, false).for_drawing().against(self.excluded, allowance);
         let plan = defer_refusal(planner.plan(&self.part.model, &[]))?;
         Ok(plan
             .map_err(|refusal| self.count_refusal = Some(refusal))

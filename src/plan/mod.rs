@@ -20,6 +20,7 @@ mod heuristics;
 mod line_cover;
 mod optimise;
 mod product;
+mod room;
 mod sample;
 mod subproblem;
 mod targets;

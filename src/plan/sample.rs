@@ -84,7 +84,7 @@ type Searches = Vec<(Model, Arc<UnitCounts>)>;
 
 impl Sampler {
     pub fn new(whole: Part, engine: Option<Engine>, budget: &Budget) -> Self {
-        let plan = Planner::new(budget, engine, false).plan(&whole.model, &[]);
+        let plan = Planner::new(budget, engine, false).for_drawing().plan(&whole.model, &[]);
         Self {
             whole: Arc::new(whole),
             plan,
@@ -134,7 +134,7 @@ impl Sampler {
         placements.resize(number, Vec::new());
         let tasks = vec![Task::all_of(Arc::clone(&self.whole), draws)];
         let mut batch = Batch {
-            planner: Planner::new(&self.budget, self.engine, false),
+            planner: Planner::new(&self.budget, self.engine, false).for_drawing(),
             searches: &mut self.searches,
             random,
             tasks,

@@ -11,7 +11,7 @@ use crate::run::Budget;
 /// Every method that is offered for a model, with each search split both coarsely and finely.
 fn offers(model: &Model) -> Vec<Offer> {
     let mut survey = Survey::of(model);
-    survey.thorough = true;
+    (survey.thorough, survey.forced) = (true, Some(Engine::Ranked));
     let offers =
         Engine::ALL.iter().flat_map(|engine| engine.offers(&survey, &Budget::default()).unwrap_or_default());
     let variants = |offer: Offer| {
@@ -24,6 +24,7 @@ fn offers(model: &Model) -> Vec<Offer> {
             Method::Bound { .. } => [1, 2, 60].map(|units| Method::Bound { units }).to_vec(),
             Method::Lines(_)
             | Method::Permanent { .. }
+            | Method::Ranked(_)
             | Method::Sieve
             | Method::Seam { .. }
             | Method::Halves { .. }

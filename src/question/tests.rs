@@ -61,7 +61,7 @@ proptest! {
 
     #[test]
     fn shards_that_are_stopped_and_resumed_add_up(problem in random::ruled(random::problem(4, 2, random::piece())).prop_map(|problem| random::thinned(problem, 5)), shards in 1..5usize) {
-        for engine in [None, Some(Engine::Sweep), Some(Engine::Frontier), Some(Engine::Rows), Some(Engine::Search), Some(Engine::Bound)] {
+        for engine in [None, Some(Engine::Sweep), Some(Engine::Ranked), Some(Engine::Frontier), Some(Engine::Rows), Some(Engine::Search), Some(Engine::Bound)] {
             agrees(&problem, engine, shards);
         }
     }
@@ -81,6 +81,9 @@ fn every_method_resumes_from_the_middle() {
         (problem("6x200", "kings"), Engine::Sweep),
         (problem("torus:7x7", "5 knights").distinct(), Engine::Sweep),
         (problem("6x6", "queens").with_rules(&[Rule::Cover]), Engine::Sweep),
+        (problem("12x41", "kings"), Engine::Ranked),
+        (problem("torus:9x9", "kings"), Engine::Ranked),
+        (problem("7x7", "9 kings").with_rules(&[Rule::Cover]).distinct(), Engine::Ranked),
         (problem("5x60", "kings").with_rules(&[Rule::Attacks(2)]), Engine::Frontier),
         (problem("5x6", "wazirs").with_rules(&[Rule::Cover, Rule::Connected]).distinct(), Engine::Frontier),
         (problem("7x7", "4 queens").with_rules(&[Rule::Cover]), Engine::Bound),
@@ -159,7 +162,7 @@ fn passes_by_residues_resume_and_are_shared() {
             identify,
             &|units, budget, share| job.sum(units, budget, share),
         )?;
-        budget.check_whole().map(|()| method.finish(&model, sum))
+        budget.check_whole().and_then(|()| method.finish(&model, sum, budget))
     };
     let ask = |checkpoint: &Checkpoint, budget: Budget| {
         count(

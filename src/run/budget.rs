@@ -197,6 +197,11 @@ impl Budget {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
+    /// The most bytes that may be on lease.
+    pub(crate) fn memory(&self) -> u64 {
+        self.account.limit()
+    }
+
     /// Whether tables of this size could be leased now.
     pub(crate) fn has_room(&self, bytes: f64) -> bool {
         self.account.has_room(bytes as u64)

@@ -27,7 +27,7 @@ impl MemoryAccount {
     }
 
     /// Unless a limit is asked for, a fifth of the free memory is left for all that is not leased.
-    fn limit(&self) -> u64 {
+    pub fn limit(&self) -> u64 {
         self.asked.unwrap_or_else(|| *self.free.get_or_init(|| (free_memory() / 5 * 4).max(ALWAYS_FREE)))
     }
 
@@ -112,6 +112,13 @@ impl Lease {
         table.try_reserve_exact(length).map_err(|_| Error::OutOfMemory(self.account.leased.load(Relaxed)))?;
         table.resize(length, value);
         Ok(table)
+    }
+
+    /// A table of `length` zeros, whose pages the system supplies only when some thread first writes them.
+    pub fn zeros(&mut self, length: usize) -> Result<Vec<u64>> {
+        self.grow(length.saturating_mul(size_of::<u64>()))?;
+        bytemuck::allocation::try_zeroed_vec(length)
+            .map_err(|()| Error::OutOfMemory(self.account.leased.load(Relaxed)))
     }
 
     fn exhausted(&self) -> Error {

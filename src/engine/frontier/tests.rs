@@ -44,7 +44,8 @@ fn fits(model: &Model, order: Order) -> bool {
 fn count(model: &Model, order: Order, sum: Sum) -> Polynomial {
     let (method, budget) = (Method::Frontier { order, sum }, Budget::default());
     let job = method.job(model, &budget).unwrap();
-    method.finish(model, job.sum(&mut (0..job.units()), &budget, &mut Share::new(&budget, 1.0)).unwrap())
+    let sum = job.sum(&mut (0..job.units()), &budget, &mut Share::new(&budget, 1.0)).unwrap();
+    method.finish(model, sum, &budget).unwrap()
 }
 
 fn accepts(product: &Product, order: &[Slot], is_occupied: impl Fn(Slot) -> bool) -> bool {

@@ -4,7 +4,7 @@
 //! Costs are in steps of about a nanosecond. The constants are rough hand-set values, not a fit; the choices that
 //! they lead to are audited by `bench/run --planner`.
 
-use super::{Schedule, WIDEST};
+use super::{SORTS, Schedule, WIDEST};
 use crate::engine::transfer::{PowerRanges, Walk, Windows, volume};
 use crate::engine::{Method, Offer, Survey};
 use crate::model::{Frontier, Line, Slot};
@@ -23,6 +23,8 @@ const SETUP_STEPS: f64 = 20.0;
 const STEPS_A_SLOT: f64 = 300.0;
 /// The steps to make one word of a new key. Adding one word of the sums takes one step.
 const STEPS_A_KEY_WORD: f64 = 8.0;
+/// The steps for a state, beside its sums, where most rows are replayed.
+const STEPS_TO_REPLAY: f64 = 3.0;
 /// The sums gain one limb in about this many slots.
 const SLOTS_A_LIMB: usize = 200;
 /// The bytes that a state takes for its additions, for each word of its key, and for each word of its sums.
@@ -96,6 +98,32 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
     let cheapest =
         offers.min_by(|a, b| (a.0.cost * a.1).total_cmp(&(b.0.cost * b.1))).map(|(offer, _)| offer);
     cheapest.ok_or_else(|| format!("its frontier would hold {narrowest} slots, and the limit is {WIDEST}"))
+}
+
+/// The price of a sweep whose states the ranked engine has counted. There is none if a quota may drop some.
+pub(in crate::engine) fn from_known_states(survey: &Survey, order: usize) -> Option<Offer> {
+    let (known, slots) = (survey.states.borrow(), &survey.model.orders[order]);
+    let known = known.get(&order).filter(|_| !survey.has_quota())?;
+    let (windows, width) = (Windows::of(survey, slots, &|_| true), Frontier::of(survey.model, slots).width());
+    let (mut cost, mut memory, mut before) = (SETUP_STEPS * survey.model.constraint_size() as f64, 0f64, 0);
+    for &(turn, states) in known {
+        let words = sum_words(&windows, turn);
+        cost += (turn - before) as f64 * (STEPS_A_SLOT + states * (STEPS_TO_REPLAY + words));
+        (memory, before) = (memory.max(states * state_bytes(key_words(width), words)), turn);
+    }
+    Some(Offer {
+        method: Method::Sweep { order },
+        cost,
+        memory,
+        reason: format!("a frontier of at most {width} slots"),
+    })
+}
+
+/// Whether a sweep is likely to fit the memory.
+pub(crate) fn sweep_has_room(survey: &Survey, budget: &Budget) -> bool {
+    let known = (0..survey.model.orders.len()).filter_map(|order| from_known_states(survey, order));
+    survey.model.sort_outside(SORTS).is_none()
+        && known.chain(offer(survey)).any(|offer| budget.has_room(offer.memory))
 }
 
 /// The true price of a sweep, from a dry run of its states without their sums. The `estimate` can be a

@@ -11,13 +11,17 @@
 //! a step needs no hashing, and reads the old sums in order. The sums themselves are left to `transfer`.
 
 mod cost;
+mod growth;
 mod job;
 mod schedule;
 mod shards;
 mod sieve;
 mod states;
 
-pub(super) use cost::dry_run;
+pub(crate) use cost::sweep_has_room;
+pub(super) use cost::{dry_run, from_known_states};
+pub(super) use growth::extrapolated_states;
+pub(crate) use growth::least_memory;
 pub(super) use job::{Sweep, sample};
 pub(super) use sieve::sieve;
 

@@ -1,0 +1,38 @@
+//! The transfer-matrix method with ranked states, for conflicts and plain covers on a lattice.
+//!
+//! The states are those of the sweep, but no key is stored: a state's rank is its place in an array. Half a row of
+//! slots touches only half of a state's bits, so it does the same to every value of the other half. That is a *pass*.
+//! It is compiled once, and run with those values in the lanes of vectors. Then the table is transposed for the other
+//! half, as in the four-step Fourier transform. The idea of ranking the states is from Matsuo's program for OEIS A006506.
+//!
+//! - `steps` turns a model into steps on bits, and `passes` cuts those into passes.
+//! - `layout` ranks the states between two passes, `graph` follows them through a pass, and `program` compiles that.
+//!   `schedule` does so for every pass.
+//! - `arithmetic`, `transpose` and `kernel` are the inner loops, and `table` runs them on all threads.
+//! - `halves`, `mirror` and `seam` use symmetries, and `residues` evaluates and interpolates.
+//! - `variant` names a choice among all these, `cost` prices it, `offer` chooses, and `job` counts.
+
+mod arithmetic;
+mod cost;
+mod graph;
+mod halves;
+mod job;
+mod kernel;
+mod layout;
+mod mirror;
+mod offer;
+mod passes;
+mod program;
+mod residues;
+mod schedule;
+mod seam;
+mod steps;
+mod table;
+#[cfg(test)]
+mod tests;
+mod transpose;
+mod variant;
+
+pub(super) use job::Count;
+pub(super) use offer::offers;
+pub(super) use variant::Variant;

@@ -1,0 +1,34 @@
+//! Refuses a count whose states are too many for the memory, before any of them is summed.
+
+use crate::engine::{Engine, Method, Offer, Survey, least_memory, sweep_has_room};
+use crate::error::{Complaint, Error, Result, bytes_in_words, field, phrase};
+use crate::run::Budget;
+
+/// A figure that is only extrapolated must exceed the memory by this factor. Hand-set.
+const MARGIN: f64 = 30.0;
+
+/// Fails if the `chosen` offer is a transfer matrix that cannot fit. The ranked engine has counted the states, and
+/// takes the least memory for each. Where it has made no offer, the growth of the first states gives a figure.
+pub(super) fn check_room(chosen: &Offer, others: &[Offer], survey: &Survey, budget: &Budget) -> Result<()> {
+    if budget.has_room(chosen.memory) {
+        return Ok(());
+    }
+    let ranked = others.iter().find(|offer| offer.method.engine() == Engine::Ranked);
+    let needed = match (&chosen.method, ranked) {
+        (Method::Ranked(_), _) => Some((chosen.memory, "about")),
+        // A quota may spare a sweep most of the states.
+        (Method::Sweep { .. }, _) if survey.has_quota() || sweep_has_room(survey, budget) => None,
+        (Method::Sweep { .. }, Some(ranked)) => Some((ranked.memory, "about")),
+        (&Method::Sweep { order }, None) => {
+            let bytes = least_memory(survey, order, budget).filter(|&bytes| !budget.has_room(bytes / MARGIN));
+            bytes.map(|bytes| (bytes, "roughly"))
+        }
+        _ => None,
+    };
+    let Some((bytes, how)) = needed.filter(|&(bytes, _)| !budget.has_room(bytes)) else { return Ok(()) };
+    let [needed, allowed] = [bytes, budget.memory() as f64].map(bytes_in_words);
+    let complaint =
+        Complaint::new(format!("out of memory: this would need {how} {needed}, and {allowed} is allowed"));
+    let mend = phrase!["allow more with ", field("memory"), ", or ask about a narrower board"];
+    Err(Error::Incomplete(complaint.mend(mend).into()))
+}
