@@ -50,7 +50,7 @@ pub(crate) struct Survey<'a> {
     pub forced: Option<Engine>,
     /// The number of shards that will share the units.
     pub shards: usize,
-    /// For each order whose states have been counted: some numbers of turns, ascending, with the states after each.
+    /// For each order whose states have been counted, perhaps only in its first turns: some numbers of turns, ascending, with the states after each.
     pub(super) states: RefCell<FxHashMap<usize, Vec<(usize, f64)>>>,
     placements_by_size: OnceCell<Vec<f64>>,
 }

@@ -4,11 +4,8 @@ use crate::engine::{Engine, Method, Offer, Survey, least_memory, sweep_has_room}
 use crate::error::{Complaint, Error, Result, bytes_in_words, field, phrase};
 use crate::run::Budget;
 
-/// A figure that is only extrapolated must exceed the memory by this factor. Hand-set.
-const MARGIN: f64 = 30.0;
-
 /// Fails if the `chosen` offer is a transfer matrix that cannot fit. The ranked engine has counted the states, and
-/// takes the least memory for each. Where it has made no offer, the growth of the first states gives a figure.
+/// takes the least memory for each. Where it has made no offer, the first states give a figure.
 pub(super) fn check_room(chosen: &Offer, others: &[Offer], survey: &Survey, budget: &Budget) -> Result<()> {
     if budget.has_room(chosen.memory) {
         return Ok(());
@@ -20,8 +17,7 @@ pub(super) fn check_room(chosen: &Offer, others: &[Offer], survey: &Survey, budg
         (Method::Sweep { .. }, _) if survey.has_quota() || sweep_has_room(survey, budget) => None,
         (Method::Sweep { .. }, Some(ranked)) => Some((ranked.memory, "about")),
         (&Method::Sweep { order }, None) => {
-            let bytes = least_memory(survey, order, budget).filter(|&bytes| !budget.has_room(bytes / MARGIN));
-            bytes.map(|bytes| (bytes, "roughly"))
+            least_memory(survey, order, budget).map(|bytes| (bytes, "upwards of"))
         }
         _ => None,
     };

@@ -61,6 +61,22 @@ fn least_spare(available: u64, groups: impl IntoIterator<Item = CGroupLimits>) -
     groups.into_iter().map(|group| group.total_memory.saturating_sub(group.rss)).fold(available, u64::min)
 }
 
+/// A large table in huge pages takes fewer page faults, and fewer translations of addresses.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(table: &mut [u64]) {
+    let bytes = 2 << 20;
+    let skipped = table.as_ptr().addr().wrapping_neg() % bytes / size_of::<u64>();
+    if let Some(pages) = table.get_mut(skipped..).filter(|pages| size_of_val(*pages) >= bytes) {
+        // SAFETY: the range lies in the table, and the advice changes none of its contents. A refusal does no harm.
+        unsafe {
+            libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages) / bytes * bytes, libc::MADV_HUGEPAGE)
+        };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: &mut [u64]) {}
+
 /// Memory set aside until this is dropped.
 #[derive(Debug)]
 pub(crate) struct Lease {
@@ -117,8 +133,10 @@ impl Lease {
     /// A table of `length` zeros, whose pages the system supplies only when some thread first writes them.
     pub fn zeros(&mut self, length: usize) -> Result<Vec<u64>> {
         self.grow(length.saturating_mul(size_of::<u64>()))?;
-        bytemuck::allocation::try_zeroed_vec(length)
-            .map_err(|()| Error::OutOfMemory(self.account.leased.load(Relaxed)))
+        let mut table = bytemuck::allocation::try_zeroed_vec(length)
+            .map_err(|()| Error::OutOfMemory(self.account.leased.load(Relaxed)))?;
+        prefer_huge_pages(&mut table);
+        Ok(table)
     }
 
     fn exhausted(&self) -> Error {

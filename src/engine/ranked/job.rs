@@ -62,7 +62,9 @@ impl<'a> Count<'a> {
         let outline = has_order.then(|| variant.route.outline(&survey, usize::MAX, budget)).transpose()?;
         let ((outline, orbits), points) = (outline.flatten().ok_or_else(misfit)?, Points::of(&survey));
         let schedule = Schedule::of(&outline, Depth::Programs, budget)?;
-        let schedule = schedule.filter(|_| variant.runs == orbits.len() * points.len()).ok_or_else(misfit)?;
+        let schedule = Some(schedule)
+            .filter(|own| own.is_whole && variant.runs == orbits.len() * points.len())
+            .ok_or_else(misfit)?;
         let price = Price { outline: &outline, schedule: &schedule, variant, bits: bits_of_total(&survey) };
         let (costs, table_bytes) = (price.of_passes(), price.table_bytes());
         let (all, mut done) = (costs.iter().sum::<f64>(), 0.0);

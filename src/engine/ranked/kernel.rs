@@ -128,8 +128,8 @@ impl<A: Arithmetic> Kernel<'_, A> {
                             ))
                         };
                         let mut put = |columns: &[Row]| {
-                            for (column, &words_) in columns.iter().enumerate() {
-                                registers[(filled + left + column) * (words / side) + top / side] = words_;
+                            for (column, &row) in columns.iter().enumerate() {
+                                registers[(filled + left + column) * (words / side) + top / side] = row;
                             }
                         };
                         if side == 4 {

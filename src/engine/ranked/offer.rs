@@ -33,10 +33,16 @@ const FEWEST_LANES: usize = 5;
 /// No slot takes fewer steps for each state and run. A rough lower bound.
 const LEAST_STEPS_PER_STATE: f64 = 0.02;
 
-/// No route is laid out if, by the growth of its first states, it would need over this many times the memory.
-const HOPELESS: f64 = 1e3;
+/// A further route takes about so many times as long to lay out as the one before, at the least.
+const NEXT_EFFORT: f64 = 2.0;
+
+/// No route takes less than this share of the memory of the plainest one.
+const LEAST_SHARE_OF_MEMORY: f64 = 0.25;
 
 const MOST_UNITS: usize = 1 << 24;
+
+/// Tests lay out every route, however little it could gain.
+const TRIES_ALL: bool = cfg!(test);
 
 /// A variant, and the steps of the shard that has the most to do.
 pub(super) struct Candidate {
@@ -73,43 +79,18 @@ pub(super) fn candidates(survey: &Survey, budget: &Budget) -> std::result::Resul
     frontiers.retain(|(_, frontier)| frontier.width() <= narrowest + narrowest / NEAR_WIDTH);
     frontiers.dedup_by(|(_, a), (_, b)| (&a.widths, &a.covers) == (&b.widths, &b.covers));
     frontiers.compact_sort_by_key(|(_, frontier)| frontier.width());
-    let mut search = Search {
-        survey,
-        budget,
-        points: Points::of(survey).len(),
-        bits: 0,
-        cutting: STEPS_TO_CUT * (model.len() * (narrowest + 2).pow(2)) as f64,
-        candidates: Vec::new(),
-    };
-    if search.cutting > search.allowance() || frontiers.is_empty() {
+    let cutting = STEPS_TO_CUT * (model.len() * (narrowest + 2).pow(2)) as f64;
+    if cutting > SHARE_OF_RIVAL * survey.cost_to_beat {
         return Err("another engine takes less than its setup".into());
     }
-    search.bits = bits_of_total(survey);
-    let mut reason = "its passes would be too large";
-    for &(order, _) in &frontiers {
-        let route = |extent, is_mirrored| Route { order, extent, is_mirrored };
-        let mut attempt = |route| search.attempt(route).map_err(|error| error.to_string());
-        let seam = attempt(route(Extent::Seam, false))?;
-        let whole = attempt(route(Extent::Whole, false))?;
-        if whole == Outcome::Priced {
-            let half = attempt(route(Extent::Half, false))?;
-            if half != Outcome::Priced || attempt(route(Extent::Half, true))? != Outcome::Priced || cfg!(test)
-            {
-                attempt(route(Extent::Whole, true))?;
-            }
-        }
-        if [seam, whole].contains(&Outcome::FewLanes) {
-            reason = "each slot touches most of the frontier";
-        }
+    let (points, bits) = (Points::of(survey).len(), bits_of_total(survey));
+    let refusal = "its passes would be too large";
+    let mut search =
+        Search { survey, budget, points, bits, cutting, effort: 0.0, refusal, candidates: Vec::new() };
+    for (order, _) in frontiers {
+        search.try_order(order).map_err(|error| error.to_string())?;
     }
-    if search.candidates.is_empty() { Err(reason.into()) } else { Ok(search.candidates) }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Priced,
-    FewLanes,
-    GivenUp,
+    if search.candidates.is_empty() { Err(search.refusal.into()) } else { Ok(search.candidates) }
 }
 
 struct Search<'a> {
@@ -117,88 +98,105 @@ struct Search<'a> {
     budget: &'a Budget,
     points: usize,
     bits: u64,
-    /// The steps to cut an order into passes.
+    /// The steps to cut an order into passes, and those that the last route with a price took to lay out.
     cutting: f64,
+    effort: f64,
+    /// The reason to give if no route gets a price.
+    refusal: &'static str,
     candidates: Vec<Candidate>,
 }
 
 impl Search<'_> {
-    /// The steps that the next route may take to lay out.
-    fn allowance(&self) -> f64 {
+    fn try_order(&mut self, order: usize) -> Result<()> {
+        let route = |extent, is_mirrored| Route { order, extent, is_mirrored };
+        let is_done = self.attempt(route(Extent::Seam, false))? && !TRIES_ALL;
+        if is_done || self.is_hopeless(order) || !self.attempt(route(Extent::Whole, false))? {
+            return Ok(());
+        }
+        let is_done = self.attempt(route(Extent::Half, false))? && self.attempt(route(Extent::Half, true))?;
+        if !is_done || TRIES_ALL {
+            self.attempt(route(Extent::Whole, true))?;
+        }
+        Ok(())
+    }
+
+    /// The steps of the best candidate, if it fits the memory.
+    fn cost_to_beat(&self) -> f64 {
         let best =
-            self.candidates.first().filter(|_| !cfg!(test)).map_or(f64::INFINITY, |best| best.offer.cost);
-        (SHARE_OF_RIVAL * self.survey.cost_to_beat).min(SHARE_OF_BEST * best).min(MOST_EFFORT)
+            self.candidates.first().filter(|best| !TRIES_ALL && self.budget.has_room(best.offer.memory));
+        best.map_or(f64::INFINITY, |best| best.offer.cost)
     }
 
-    fn attempt(&mut self, route: Route) -> Result<Outcome> {
-        match self.price(route) {
-            Err(Error::OutOfMemory(_)) => Ok(Outcome::GivenUp),
-            outcome => outcome,
-        }
-    }
-
-    fn price(&mut self, route: Route) -> Result<Outcome> {
-        let (survey, budget, allowance) = (self.survey, self.budget, self.allowance() - self.cutting);
-        if allowance < 0.0 || route.extent == Extent::Whole && !route.is_mirrored && self.is_hopeless(route) {
-            return Ok(Outcome::GivenUp);
-        }
-        let Some((outline, orbits)) =
-            route.outline(survey, (allowance / STEPS_PER_PATTERN) as usize, budget)?
-        else {
-            return Ok(Outcome::GivenUp);
-        };
-        if survey.forced != Some(Engine::Ranked) && !has_lanes(&outline) {
-            return Ok(Outcome::FewLanes);
-        }
-        let Some(schedule) = Schedule::of(&outline, Depth::Layouts(allowance), budget)? else {
-            return Ok(Outcome::GivenUp);
-        };
-        if route.extent == Extent::Whole && !route.is_mirrored {
-            let states = |(number, pass): (usize, &super::passes::Pass)| {
-                (pass.steps.end, schedule.layouts[schedule.layout_after(number + 1)].states as f64)
-            };
-            survey
-                .states
-                .borrow_mut()
-                .insert(route.order, outline.passes.iter().enumerate().map(states).collect());
-        }
-        let (runs, has_limbs) =
-            (orbits.len().saturating_mul(self.points), Limbs::for_growth(schedule.growth).is_some());
-        let has_limbs = has_limbs && self.points == 1 && survey.model.factors.is_empty();
-        let mut variants = Vec::new();
-        for primes in [0].into_iter().filter(|_| has_limbs).chain([primes_for(self.bits)]) {
-            let batches = [false].into_iter().chain((runs > 1).then_some(true));
-            variants.extend(batches.map(|is_batch| Variant { route, primes, is_batch, runs }));
-        }
-        for variant in variants.into_iter().filter(|variant| variant.units() <= MOST_UNITS) {
-            let price = Price { outline: &outline, schedule: &schedule, variant, bits: self.bits };
-            let (setup, work, units) = (price.of_setup(), price.of_units(self.points), variant.units());
-            let slowest = setup + work * units.div_ceil(survey.shards) as f64 / units as f64;
-            let reason = self.reason(&variant, schedule.most_states());
-            let offer =
-                Offer { method: Method::Ranked(variant), cost: setup + work, memory: price.bytes(), reason };
-            self.candidates.push(Candidate { offer, variant, slowest });
-        }
-        drop(schedule);
-        let rank = |Candidate { offer, slowest, .. }: &Candidate| {
-            if budget.has_room(offer.memory) { (0.0, *slowest) } else { (offer.memory, *slowest) }
-        };
-        self.candidates
-            .compact_sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
-        Ok(Outcome::Priced)
-    }
-
-    /// Whether the first states grow so fast that the route must lose, or be far too large.
-    fn is_hopeless(&self, route: Route) -> bool {
-        sweep::extrapolated_states(self.survey, route.order, self.budget).is_some_and(|states| {
+    /// Whether the first states grow so fast that the order must lose, or be far too large.
+    fn is_hopeless(&self, order: usize) -> bool {
+        sweep::extrapolated_states(self.survey, order, self.budget).is_some_and(|states| {
             let least = LEAST_STEPS_PER_STATE * states * self.survey.model.len() as f64 * self.points as f64;
-            let best =
-                self.candidates.first().filter(|_| !cfg!(test)).map_or(f64::INFINITY, |best| best.offer.cost);
-            least > best.min(self.survey.cost_to_beat) || !self.budget.has_room(states / HOPELESS)
+            least > self.cost_to_beat().min(self.survey.cost_to_beat)
+                || sweep::is_far_too_many(states, self.budget)
         })
     }
 
-    fn reason(&self, &Variant { route, primes, runs, .. }: &Variant, states: usize) -> String {
+    /// Adds the variants of a route, and says whether it has got a price.
+    fn attempt(&mut self, route: Route) -> Result<bool> {
+        let allowance = (SHARE_OF_RIVAL * self.survey.cost_to_beat).min(SHARE_OF_BEST * self.cost_to_beat());
+        let allowance = allowance.min(MOST_EFFORT) - self.cutting;
+        let may_fit = |best: &Candidate| self.budget.has_room(LEAST_SHARE_OF_MEMORY * best.offer.memory);
+        if allowance < NEXT_EFFORT * self.effort || !self.candidates.first().is_none_or(may_fit) {
+            return Ok(false);
+        }
+        let is_priced = match self.lay_out(route, allowance) {
+            Err(Error::OutOfMemory(_)) => false,
+            is_priced => is_priced?,
+        };
+        let rank = |Candidate { offer, slowest, .. }: &Candidate| {
+            [if self.budget.has_room(offer.memory) { 0.0 } else { offer.memory }, *slowest].map(f64::to_bits)
+        };
+        self.candidates.compact_sort_by_key(rank);
+        Ok(is_priced)
+    }
+
+    fn lay_out(&mut self, route: Route, allowance: f64) -> Result<bool> {
+        let (survey, most_patterns) = (self.survey, (allowance / STEPS_PER_PATTERN) as usize);
+        let Some((outline, orbits)) = route.outline(survey, most_patterns, self.budget)? else {
+            return Ok(false);
+        };
+        if survey.forced != Some(Engine::Ranked) && !has_lanes(&outline) {
+            self.refusal = "each slot touches most of the frontier";
+            return Ok(false);
+        }
+        let schedule = Schedule::of(&outline, Depth::Layouts(allowance), self.budget)?;
+        if route.extent == Extent::Whole && !route.is_mirrored {
+            let states = |passes: usize| schedule.layouts[schedule.layout_after(passes)].states as f64;
+            let known = (1..=schedule.sequence.len())
+                .map(|passes| (outline.passes[passes - 1].steps.end, states(passes)));
+            survey.states.borrow_mut().insert(route.order, known.collect());
+        }
+        if schedule.is_whole {
+            self.effort = schedule.effort;
+            self.add_variants(route, &outline, &schedule, orbits.len().saturating_mul(self.points));
+        }
+        Ok(schedule.is_whole)
+    }
+
+    fn add_variants(&mut self, route: Route, outline: &Outline, schedule: &Schedule, runs: usize) {
+        let is_unweighted = self.points == 1 && self.survey.model.factors.is_empty();
+        let has_limbs = is_unweighted && Limbs::for_growth(schedule.growth).is_some();
+        let sums = has_limbs.then_some(0).into_iter().chain([primes_for(self.bits)]);
+        let variants =
+            sums.flat_map(|primes| [false, true].map(|is_batch| Variant { route, primes, is_batch, runs }));
+        for variant in
+            variants.filter(|variant| (runs > 1 || !variant.is_batch) && variant.units() <= MOST_UNITS)
+        {
+            let price = Price { outline, schedule, variant, bits: self.bits };
+            let (setup, work, units) = (price.of_setup(), price.of_units(self.points), variant.units());
+            let slowest = setup + work * units.div_ceil(self.survey.shards) as f64 / units as f64;
+            let (method, reason) = (Method::Ranked(variant), self.reason(variant, schedule.most_states()));
+            let offer = Offer { method, cost: setup + work, memory: price.bytes(), reason };
+            self.candidates.push(Candidate { offer, variant, slowest });
+        }
+    }
+
+    fn reason(&self, Variant { route, primes, runs, .. }: Variant, states: usize) -> String {
         let details = [
             route.is_mirrored.then(|| " up to the mirror of a row".into()),
             (route.extent == Extent::Half).then(|| ", on half the board".into()),

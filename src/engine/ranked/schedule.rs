@@ -8,6 +8,7 @@ use super::layout::{Layout, Reader};
 use super::passes::{Pass, passes};
 use super::program::{Compiler, Program};
 use super::steps::{Item, Items, Key, Steps};
+use crate::engine::sweep::LEAST_STATE_BYTES;
 use crate::error::Result;
 use crate::run::{Budget, Lease};
 
@@ -16,9 +17,12 @@ const MOST_ENTRIES: usize = 1 << 26;
 
 /// The steps that it takes to make an entry of a graph, to follow it for 64 classes, and to lay out an entry of a
 /// class. Rough, hand-set values.
-const STEPS_TO_NUMBER: f64 = 50.0;
+const STEPS_TO_NUMBER: f64 = 70.0;
 const STEPS_TO_FOLLOW: f64 = 8.0;
-const STEPS_TO_LAY_OUT: f64 = 50.0;
+const STEPS_TO_LAY_OUT: f64 = 40.0;
+
+/// Where the states are known not to fit the memory, an estimate goes on for so many steps, to say what they need.
+const EFFORT_WITHOUT_ROOM: f64 = 4e8;
 
 /// The passes, before any state is listed.
 pub(super) struct Outline {
@@ -86,18 +90,30 @@ pub(super) struct Schedule {
     pub effort: f64,
     /// The most memory that a graph has taken.
     pub graph_bytes: usize,
+    pub is_whole: bool,
     depth: Depth,
     lease: Lease,
 }
 
 impl Schedule {
-    /// There is none if it is given up, or if a pass has too many entries.
-    pub fn of(outline: &Outline, depth: Depth, budget: &Budget) -> Result<Option<Self>> {
+    /// It is not whole if it is given up, or if a pass has too many entries.
+    pub fn of(outline: &Outline, depth: Depth, budget: &Budget) -> Result<Self> {
         let (layouts, lease) = (vec![Layout::initial()], budget.lease(0)?);
         let (stages, sequence, join) = (Vec::new(), Vec::new(), None);
-        let mut schedule =
-            Self { layouts, stages, sequence, join, growth: 1.0, effort: 0.0, graph_bytes: 0, depth, lease };
-        Ok(schedule.extend(outline, budget)?.map(|()| schedule))
+        let mut schedule = Self {
+            layouts,
+            stages,
+            sequence,
+            join,
+            growth: 1.0,
+            effort: 0.0,
+            graph_bytes: 0,
+            is_whole: false,
+            depth,
+            lease,
+        };
+        schedule.is_whole = schedule.extend(outline, budget)?.is_some();
+        Ok(schedule)
     }
 
     /// The place of the layout after so many passes.
@@ -135,7 +151,13 @@ impl Schedule {
         let layout = &self.layouts[input];
         let per_entry = STEPS_TO_NUMBER + STEPS_TO_FOLLOW * layout.read.len().div_ceil(64) as f64;
         self.effort += STEPS_TO_LAY_OUT * layout.input_count() as f64;
-        let left = if let Depth::Layouts(most) = self.depth { most - self.effort } else { f64::INFINITY };
+        let left = match self.depth {
+            Depth::Layouts(most) if budget.has_room(LEAST_STATE_BYTES * layout.states as f64) => {
+                most - self.effort
+            }
+            Depth::Layouts(most) => most.min(EFFORT_WITHOUT_ROOM) - self.effort,
+            Depth::Programs => f64::INFINITY,
+        };
         if left < 0.0 || layout.input_count() > MOST_ENTRIES {
             return Ok(None);
         }

@@ -103,7 +103,9 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
 /// The price of a sweep whose states the ranked engine has counted. There is none if a quota may drop some.
 pub(in crate::engine) fn from_known_states(survey: &Survey, order: usize) -> Option<Offer> {
     let (known, slots) = (survey.states.borrow(), &survey.model.orders[order]);
-    let known = known.get(&order).filter(|_| !survey.has_quota())?;
+    let known =
+        known.get(&order).filter(|known| known.last().is_some_and(|&(turns, _)| turns == slots.len()));
+    let known = known.filter(|_| !survey.has_quota())?;
     let (windows, width) = (Windows::of(survey, slots, &|_| true), Frontier::of(survey.model, slots).width());
     let (mut cost, mut memory, mut before) = (SETUP_STEPS * survey.model.constraint_size() as f64, 0f64, 0);
     for &(turn, states) in known {

@@ -15,7 +15,10 @@ const TURNS_PER_BIT: usize = 4;
 const MOST_TOUCHES: usize = 64;
 
 /// No transfer matrix takes fewer bytes for a state: two residues, for one of each two mirror images.
-const LEAST_STATE_BYTES: f64 = 4.0;
+pub(in crate::engine) const LEAST_STATE_BYTES: f64 = 4.0;
+
+/// A figure that is only extrapolated decides nothing unless it exceeds the memory by this factor. Hand-set.
+const MARGIN: f64 = 30.0;
 
 /// About the most states in one of the model's orders. There is no figure if they stay few, or if a slot touches so
 /// much that the model is no lattice.
@@ -37,7 +40,16 @@ pub(in crate::engine) fn extrapolated_states(survey: &Survey, order: usize, budg
     None
 }
 
-/// About the fewest bytes in which a transfer matrix can hold all the states of this order.
+pub(in crate::engine) fn is_far_too_many(extrapolated_states: f64, budget: &Budget) -> bool {
+    !budget.has_room(LEAST_STATE_BYTES * extrapolated_states / MARGIN)
+}
+
+/// About the fewest bytes in which a transfer matrix can hold the states of this order, if those are known in part, or
+/// are far too many.
 pub(crate) fn least_memory(survey: &Survey, order: usize, budget: &Budget) -> Option<f64> {
-    extrapolated_states(survey, order, budget).map(|states| LEAST_STATE_BYTES * states)
+    let known = survey.states.borrow();
+    let counted = known.get(&order).into_iter().flatten().map(|&(_, states)| states);
+    let extrapolated =
+        extrapolated_states(survey, order, budget).filter(|&states| is_far_too_many(states, budget));
+    counted.chain(extrapolated).reduce(f64::max).map(|states| LEAST_STATE_BYTES * states)
 }
