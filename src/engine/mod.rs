@@ -44,7 +44,7 @@ pub(crate) use occupied_lines::{
 pub(crate) use sat::Found;
 pub(crate) use sparse::SparseSearch;
 pub(crate) use survey::Survey;
-pub(crate) use sweep::{least_memory, sweep_has_room};
+pub(crate) use sweep::{memory_lacked, sweep_has_room};
 pub(crate) use transfer::PieceCount;
 
 use crate::model::{Model, Sort};

@@ -1,6 +1,6 @@
 //! Refuses a count whose states are too many for the memory, before any of them is summed.
 
-use crate::engine::{Engine, Method, Offer, Survey, least_memory, sweep_has_room};
+use crate::engine::{Engine, Method, Offer, Survey, memory_lacked, sweep_has_room};
 use crate::error::{Complaint, Error, Result, bytes_in_words, field, phrase};
 use crate::run::Budget;
 
@@ -12,16 +12,14 @@ pub(super) fn check_room(chosen: &Offer, others: &[Offer], survey: &Survey, budg
     }
     let ranked = others.iter().find(|offer| offer.method.engine() == Engine::Ranked);
     let needed = match (&chosen.method, ranked) {
-        (Method::Ranked(_), _) => Some((chosen.memory, "about")),
+        (Method::Ranked(_), _) => Some(("about", chosen.memory)),
         // A quota may spare a sweep most of the states.
         (Method::Sweep { .. }, _) if survey.has_quota() || sweep_has_room(survey, budget) => None,
-        (Method::Sweep { .. }, Some(ranked)) => Some((ranked.memory, "about")),
-        (&Method::Sweep { order }, None) => {
-            least_memory(survey, order, budget).map(|bytes| (bytes, "upwards of"))
-        }
+        (Method::Sweep { .. }, Some(ranked)) => Some(("about", ranked.memory)),
+        (&Method::Sweep { order }, None) => memory_lacked(survey, order, chosen.memory, budget),
         _ => None,
     };
-    let Some((bytes, how)) = needed.filter(|&(bytes, _)| !budget.has_room(bytes)) else { return Ok(()) };
+    let Some((how, bytes)) = needed.filter(|&(_, bytes)| !budget.has_room(bytes)) else { return Ok(()) };
     let [needed, allowed] = [bytes, budget.memory() as f64].map(bytes_in_words);
     let complaint =
         Complaint::new(format!("out of memory: this would need {how} {needed}, and {allowed} is allowed"));

@@ -3,8 +3,10 @@
 //! The constants are hand-set from profiles of wazirs, kings, knights and covers by kings, with AVX2.
 
 use super::arithmetic::{Arithmetic, Limbs, REGISTER_BYTES, Residues, width};
+use super::outline::Outline;
 use super::program::{Addition, Held};
-use super::schedule::{Outline, Schedule, Stage};
+use super::schedule::Schedule;
+use super::stage::Stage;
 use super::variant::Variant;
 
 /// The steps to read and write a byte of a table: if a limb fits the caches, and if it has more bytes than they hold.
@@ -112,7 +114,7 @@ impl Price<'_> {
         (2 * entries * REGISTER_BYTES) as f64
     }
 
-    /// The bytes of the layouts and programs, and of one unit or of the largest graph.
+    /// The bytes of the layouts and programs, and of one unit or of two graphs.
     pub fn bytes(&self) -> f64 {
         let Schedule { stages, layouts, graph_bytes, .. } = self.schedule;
         let rows: usize = stages
@@ -126,6 +128,6 @@ impl Price<'_> {
         let per_addition = size_of::<Addition>() as f64 * if has_factors { 1.5 } else { 1.0 };
         lists as f64
             + per_addition * self.listed()
-            + (self.table_bytes() + self.register_bytes()).max(*graph_bytes as f64)
+            + (self.table_bytes() + self.register_bytes()).max(2.0 * *graph_bytes as f64)
     }
 }

@@ -1,8 +1,9 @@
 //! The steps of one pass as a layered graph on its entries, for all classes together.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::layout::Layout;
 use super::mirror::BitMirror;
@@ -18,11 +19,11 @@ pub(super) const NONE: u32 = u32::MAX;
 const MOST_CHANGED_BITS: u32 = if cfg!(test) { 3 } else { 11 };
 
 /// The bytes that an entry takes while its step is made, and those that it takes afterwards.
-const WORKING_BYTES: usize = 128;
+const WORKING_BYTES: usize = 112;
 const EDGE_BYTES: usize = 12;
 
 /// The steps of a pass.
-pub(super) trait Transitions {
+pub(super) trait Transitions: Sync {
     /// For each step, whether its branches multiply.
     fn has_factors(&self) -> Vec<[bool; 2]>;
 
@@ -68,25 +69,33 @@ pub(super) struct Additions {
     pub multiplied: f64,
 }
 
-/// Numbers keys as they come.
-#[derive(Default)]
+/// Numbers keys as they come. Its hash table holds only the numbers, so it stays in the caches where a map would not.
 struct Numbering {
-    numbers: FxHashMap<Key, u32>,
+    table: Vec<u32>,
     keys: Vec<Key>,
 }
 
 impl Numbering {
-    #[inline]
-    fn of(&mut self, key: Key) -> u32 {
-        *self.numbers.entry(key).or_insert_with(|| {
-            self.keys.push(key);
-            self.keys.len() as u32 - 1
-        })
+    /// For at most so many keys.
+    fn new(most: usize) -> Self {
+        Self { table: vec![NONE; (most + most / 2 + 1).next_power_of_two()], keys: Vec::new() }
     }
 
-    fn finish(&mut self) -> Vec<Key> {
-        self.numbers.clear();
-        std::mem::take(&mut self.keys)
+    #[inline]
+    fn of(&mut self, key: Key) -> u32 {
+        let hash = FxBuildHasher.hash_one(key);
+        let mut place = hash as usize;
+        loop {
+            place &= self.table.len() - 1;
+            match self.table[place] {
+                NONE => break,
+                number if self.keys[number as usize] == key => return number,
+                _ => place += 1,
+            }
+        }
+        self.table[place] = self.keys.len() as u32;
+        self.keys.push(key);
+        self.table[place]
     }
 }
 
@@ -100,9 +109,10 @@ impl Graph {
     ) -> Result<Option<Self>> {
         let (mut lease, mut working) = (budget.lease(0)?, budget.lease(0)?);
         lease.grow(size_of::<u32>() * layout.input_count())?;
-        let (has_factors, mut numbering) = (steps.has_factors(), Numbering::default());
+        working.cover(EDGE_BYTES * layout.input_count())?;
+        let (has_factors, mut numbering) = (steps.has_factors(), Numbering::new(layout.input_count()));
         let mut inputs = layout.inputs(|key| numbering.of(key));
-        let mut keys = numbering.finish();
+        let mut keys = numbering.keys;
         let (mut edges, mut paths, mut size) = (Vec::new(), vec![1.0; keys.len()], 0);
         // For each stretch: its steps, the keys before it, and the bits that it changes.
         let mut stretches = Vec::<(Range<usize>, Vec<Key>, Key)>::new();
@@ -114,6 +124,7 @@ impl Graph {
             budget.check()?;
             lease.grow(EDGE_BYTES * keys.len())?;
             working.cover(WORKING_BYTES * keys.len())?;
+            let mut numbering = Numbering::new(2 * keys.len());
             let (mut next_paths, mut changed) = (vec![0.0; 2 * keys.len()], 0);
             let targets = keys.iter().zip(paths).map(|(&key, paths)| {
                 steps.successors(step, key).map(|next| {
@@ -131,14 +142,14 @@ impl Graph {
                 }
                 _ => stretches.push((step..step + 1, keys, changed)),
             }
-            (keys, paths) = (numbering.finish(), next_paths);
+            (keys, paths) = (numbering.keys, next_paths);
         }
         keys.iter_mut().for_each(|key| *key = steps.renumbered(*key));
         let outputs = sorted(keys.iter().copied());
         let places = keys.iter().map(|key| outputs.partition_point(|other| other < key) as u32).collect();
         cut_dead_ends(&mut inputs, &mut edges, places);
         let stretches = stretches.into_iter().map(|(steps, keys, changed)| {
-            numbering.finish();
+            let mut numbering = Numbering::new(keys.len());
             Stretch { steps, groups: keys.into_iter().map(|key| numbering.of(key & !changed)).collect() }
         });
         let (stretches, growth) = (stretches.collect(), paths.into_iter().fold(1.0, f64::max));
@@ -153,7 +164,7 @@ impl Graph {
     /// The most memory that it took.
     pub fn bytes(&self) -> usize {
         let inputs: usize = self.inputs.iter().map(|entries| size_of_val(&entries[..])).sum();
-        inputs + EDGE_BYTES * self.size() + WORKING_BYTES * self.width()
+        inputs + EDGE_BYTES * self.size() + (WORKING_BYTES * self.width()).max(3 * inputs)
     }
 
     /// The most entries before or after a step.

@@ -58,7 +58,7 @@ pub(super) struct Layout {
 pub(super) struct Reader<'a> {
     pub lanes: Key,
     /// If the pass must fit another table: the class that a value of the lanes has there, if it has one.
-    pub classes: Option<&'a dyn Fn(Key) -> Option<usize>>,
+    pub classes: Option<&'a (dyn Fn(Key) -> Option<usize> + Sync)>,
 }
 
 /// The entries in which the reader's lanes have one value.

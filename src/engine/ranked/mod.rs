@@ -5,9 +5,9 @@
 //! It is compiled once, and run with those values in the lanes of vectors. Then the table is transposed for the other
 //! half, as in the four-step Fourier transform. The idea of ranking the states is from Matsuo's program for OEIS A006506.
 //!
-//! - `steps` turns a model into steps on bits, and `passes` cuts those into passes.
-//! - `layout` ranks the states between two passes, `graph` follows them through a pass, and `program` compiles that.
-//!   `schedule` does so for every pass.
+//! - `steps` turns a model into steps on bits, `passes` cuts those into passes, and `outline` lists them.
+//! - `layout` ranks the states between two passes, `graph` follows them through a pass, and `program` compiles that
+//!   for a `stage`. `schedule` does so for every pass.
 //! - `arithmetic`, `transpose` and `kernel` are the inner loops, and `table` runs them on all threads.
 //! - `halves`, `mirror` and `seam` use symmetries, and `residues` evaluates and interpolates.
 //! - `variant` names a choice among all these, `cost` prices it, `offer` chooses, and `job` counts.
@@ -21,11 +21,13 @@ mod kernel;
 mod layout;
 mod mirror;
 mod offer;
+mod outline;
 mod passes;
 mod program;
 mod residues;
 mod schedule;
 mod seam;
+mod stage;
 mod steps;
 mod table;
 #[cfg(test)]

@@ -3,8 +3,9 @@
 
 use super::arithmetic::Limbs;
 use super::cost::Price;
+use super::outline::Outline;
 use super::residues::{Points, bits_of_total, primes_for};
-use super::schedule::{Depth, Outline, Schedule};
+use super::schedule::{Depth, Schedule};
 use super::steps::Key;
 use super::variant::{Extent, Route, Variant};
 use crate::algebra::CompactSort;
@@ -78,7 +79,6 @@ pub(super) fn candidates(survey: &Survey, budget: &Budget) -> std::result::Resul
     // Orders with the same widths are taken to be images of each other.
     frontiers.retain(|(_, frontier)| frontier.width() <= narrowest + narrowest / NEAR_WIDTH);
     frontiers.dedup_by(|(_, a), (_, b)| (&a.widths, &a.covers) == (&b.widths, &b.covers));
-    frontiers.compact_sort_by_key(|(_, frontier)| frontier.width());
     let cutting = STEPS_TO_CUT * (model.len() * (narrowest + 2).pow(2)) as f64;
     if cutting > SHARE_OF_RIVAL * survey.cost_to_beat {
         return Err("another engine takes less than its setup".into());
@@ -87,8 +87,13 @@ pub(super) fn candidates(survey: &Survey, budget: &Budget) -> std::result::Resul
     let refusal = "its passes would be too large";
     let mut search =
         Search { survey, budget, points, bits, cutting, effort: 0.0, refusal, candidates: Vec::new() };
-    for (order, _) in frontiers {
-        search.try_order(order).map_err(|error| error.to_string())?;
+    let foreseen = |(order, frontier): (usize, Frontier)| {
+        (order, sweep::extrapolated_states(survey, order, budget), frontier.width())
+    };
+    let mut orders: Vec<_> = frontiers.into_iter().map(foreseen).collect();
+    orders.compact_sort_by_key(|&(_, states, width)| (states.map(f64::to_bits), width));
+    for (order, states, _) in orders {
+        search.try_order(order, states).map_err(|error| error.to_string())?;
     }
     if search.candidates.is_empty() { Err(search.refusal.into()) } else { Ok(search.candidates) }
 }
@@ -107,10 +112,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn try_order(&mut self, order: usize) -> Result<()> {
+    /// `states` are those that the growth of the first ones foretells.
+    fn try_order(&mut self, order: usize, states: Option<f64>) -> Result<()> {
         let route = |extent, is_mirrored| Route { order, extent, is_mirrored };
         let is_done = self.attempt(route(Extent::Seam, false))? && !TRIES_ALL;
-        if is_done || self.is_hopeless(order) || !self.attempt(route(Extent::Whole, false))? {
+        if is_done
+            || states.is_some_and(|states| self.is_hopeless(states))
+            || !self.attempt(route(Extent::Whole, false))?
+        {
             return Ok(());
         }
         let is_done = self.attempt(route(Extent::Half, false))? && self.attempt(route(Extent::Half, true))?;
@@ -127,13 +136,11 @@ impl Search<'_> {
         best.map_or(f64::INFINITY, |best| best.offer.cost)
     }
 
-    /// Whether the first states grow so fast that the order must lose, or be far too large.
-    fn is_hopeless(&self, order: usize) -> bool {
-        sweep::extrapolated_states(self.survey, order, self.budget).is_some_and(|states| {
-            let least = LEAST_STEPS_PER_STATE * states * self.survey.model.len() as f64 * self.points as f64;
-            least > self.cost_to_beat().min(self.survey.cost_to_beat)
-                || sweep::is_far_too_many(states, self.budget)
-        })
+    /// Whether an order with so many states must lose, or be far too large.
+    fn is_hopeless(&self, states: f64) -> bool {
+        let least = LEAST_STEPS_PER_STATE * states * self.survey.model.len() as f64 * self.points as f64;
+        least > self.cost_to_beat().min(self.survey.cost_to_beat)
+            || sweep::is_far_too_many(states, self.budget)
     }
 
     /// Adds the variants of a route, and says whether it has got a price.

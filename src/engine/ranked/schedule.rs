@@ -3,62 +3,29 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::{Additions, Graph, NONE, Transitions};
-use super::halves::{Pairing, Reflection};
+use super::halves::Pairing;
 use super::layout::{Layout, Reader};
-use super::passes::{Pass, passes};
-use super::program::{Compiler, Program};
-use super::steps::{Item, Items, Key, Steps};
+use super::outline::Outline;
+use super::passes::Pass;
+use super::program::Program;
+use super::stage::{Stage, Uncompiled};
+use super::steps::Key;
 use crate::engine::sweep::LEAST_STATE_BYTES;
 use crate::error::Result;
 use crate::run::{Budget, Lease};
 
 /// The most entries that the steps of one pass may have together, and the most that its classes may read.
-const MOST_ENTRIES: usize = 1 << 26;
+const MOST_ENTRIES: usize = 1 << 24;
+const MOST_INPUTS: usize = 1 << 26;
 
 /// The steps that it takes to make an entry of a graph, to follow it for 64 classes, and to lay out an entry of a
 /// class. Rough, hand-set values.
-const STEPS_TO_NUMBER: f64 = 70.0;
+const STEPS_TO_NUMBER: f64 = 50.0;
 const STEPS_TO_FOLLOW: f64 = 8.0;
 const STEPS_TO_LAY_OUT: f64 = 40.0;
 
 /// Where the states are known not to fit the memory, an estimate goes on for so many steps, to say what they need.
 const EFFORT_WITHOUT_ROOM: f64 = 4e8;
-
-/// The passes, before any state is listed.
-pub(super) struct Outline {
-    pub steps: Steps,
-    pub passes: Vec<Pass>,
-    /// For half a board: the number of passes that make the lower table, and the passes that follow the last.
-    pub pairing: Option<(usize, Pairing)>,
-}
-
-impl Outline {
-    /// There is none if a key needs too many bits.
-    pub fn whole(steps: Steps, mirror: Option<&[Item]>) -> Option<Self> {
-        Some(Self { passes: passes(&steps, mirror, &[], steps.steps.len())?, steps, pairing: None })
-    }
-
-    pub fn half(items: &Items, mirror: Option<&[Item]>) -> Option<Self> {
-        let (reflection, steps) = (Reflection::of(items, mirror)?, Steps::of(items, &[], 0));
-        let cuts = [reflection.turns, items.order.len() - reflection.turns];
-        let passes = passes(&steps, mirror, &cuts, cuts[1])?;
-        let lower = passes.iter().position(|pass| pass.steps.end == cuts[0])?;
-        let pairing = Pairing::of(items, &reflection, &passes[lower], passes.last()?)?;
-        Some(Self { steps, passes, pairing: Some((lower + 1, pairing)) })
-    }
-}
-
-/// What a pass does to a table.
-pub(super) struct Stage {
-    /// Places among the layouts. The last pass of a pairing writes nothing, and its output is the lower table.
-    pub input: usize,
-    pub output: usize,
-    /// For each class. The outputs of a program are rows, ascending.
-    pub programs: Vec<Program>,
-    pub additions: Additions,
-    /// The most entries that a class reads.
-    pub height: usize,
-}
 
 /// The passes of a pairing.
 pub(super) struct Join {
@@ -92,6 +59,8 @@ pub(super) struct Schedule {
     pub graph_bytes: usize,
     pub is_whole: bool,
     depth: Depth,
+    /// The last stage, if its programs are still to be made.
+    uncompiled: Option<Uncompiled>,
     lease: Lease,
 }
 
@@ -110,9 +79,11 @@ impl Schedule {
             graph_bytes: 0,
             is_whole: false,
             depth,
+            uncompiled: None,
             lease,
         };
         schedule.is_whole = schedule.extend(outline, budget)?.is_some();
+        schedule.while_compiling(|_| Ok(()), budget)?;
         Ok(schedule)
     }
 
@@ -147,26 +118,41 @@ impl Schedule {
             .map_or(Ok(Some(())), |(lower, pairing)| self.add_join(*lower, pairing, budget))
     }
 
-    fn graph(&mut self, input: usize, steps: &dyn Transitions, budget: &Budget) -> Result<Option<Graph>> {
+    /// Does some work, while the other threads make the programs of the last stage.
+    fn while_compiling<T: Send>(
+        &mut self,
+        work: impl Fn(&Self) -> Result<T> + Sync,
+        budget: &Budget,
+    ) -> Result<T> {
+        let Some(uncompiled) = self.uncompiled.take() else { return work(self) };
+        let last = self.stages.len() - 1;
+        let (programs, result) =
+            uncompiled.compile(&self.layouts[self.stages[last].output], || work(self), budget)?;
+        self.lease.grow(programs.iter().map(Program::bytes).sum())?;
+        self.stages[last].programs = programs;
+        Ok(result)
+    }
+
+    /// The steps that a layout takes to read, and those for each entry of its graph.
+    fn rates(layout: &Layout) -> [f64; 2] {
+        let following = STEPS_TO_FOLLOW * layout.read.len().div_ceil(64) as f64;
+        [STEPS_TO_LAY_OUT * layout.input_count() as f64, STEPS_TO_NUMBER + following]
+    }
+
+    /// There is none if it is too large for the effort that is left.
+    fn graph(&self, input: usize, steps: &dyn Transitions, budget: &Budget) -> Result<Option<Graph>> {
         let layout = &self.layouts[input];
-        let per_entry = STEPS_TO_NUMBER + STEPS_TO_FOLLOW * layout.read.len().div_ceil(64) as f64;
-        self.effort += STEPS_TO_LAY_OUT * layout.input_count() as f64;
-        let left = match self.depth {
-            Depth::Layouts(most) if budget.has_room(LEAST_STATE_BYTES * layout.states as f64) => {
-                most - self.effort
-            }
-            Depth::Layouts(most) => most.min(EFFORT_WITHOUT_ROOM) - self.effort,
+        let most = match self.depth {
+            Depth::Layouts(most) if budget.has_room(LEAST_STATE_BYTES * layout.states as f64) => most,
+            Depth::Layouts(most) => most.min(EFFORT_WITHOUT_ROOM),
             Depth::Programs => f64::INFINITY,
         };
-        if left < 0.0 || layout.input_count() > MOST_ENTRIES {
+        let [reading, per_entry] = Self::rates(layout);
+        let entries = (most - self.effort - reading) / per_entry;
+        if entries < 0.0 || layout.input_count() > MOST_INPUTS {
             return Ok(None);
         }
-        let graph = Graph::of(layout, steps, MOST_ENTRIES.min((left / per_entry) as usize), budget)?;
-        Ok(graph.inspect(|graph| {
-            self.effort += per_entry * graph.size() as f64;
-            self.graph_bytes = self.graph_bytes.max(graph.bytes());
-            self.growth = self.growth.max(graph.growth);
-        }))
+        Graph::of(layout, steps, MOST_ENTRIES.min(entries as usize), budget)
     }
 
     /// Adds a stage that writes a table.
@@ -177,88 +163,70 @@ impl Schedule {
         reader: Reader,
         budget: &Budget,
     ) -> Result<Option<()>> {
-        let Some(graph) = self.graph(input, steps, budget)? else { return Ok(None) };
-        let (reached, additions) = graph.reach(&self.layouts[input]);
-        let renumbered = |lanes: &[Key]| lanes.iter().map(|&key| steps.renumbered(key)).collect();
-        let classes = self.layouts[input].read.iter().map(|class| renumbered(&class.lanes)).zip(reached);
-        let layout = Layout::of(graph.outputs.clone(), classes.collect(), steps.mirror(), reader);
+        let lay_out = |schedule: &Self| {
+            let Some(graph) = schedule.graph(input, steps, budget)? else { return Ok(None) };
+            let (reached, additions) = graph.reach(&schedule.layouts[input]);
+            let renumbered = |lanes: &[Key]| lanes.iter().map(|&key| steps.renumbered(key)).collect();
+            let classes =
+                schedule.layouts[input].read.iter().map(|class| renumbered(&class.lanes)).zip(reached);
+            let layout = Layout::of(graph.outputs.clone(), classes.collect(), steps.mirror(), reader);
+            Ok(Some((graph, additions, layout)))
+        };
+        let Some((graph, additions, layout)) = self.while_compiling(lay_out, budget)? else {
+            return Ok(None);
+        };
+        let (entries, written) =
+            ((0..graph.outputs.len() as u32).collect(), (0..layout.written.len()).collect());
         let output = self.layouts.iter().position(|other| *other == layout).unwrap_or(self.layouts.len());
         if output == self.layouts.len() {
             self.lease.grow(layout.bytes())?;
             self.layouts.push(layout);
         }
-        let places: Vec<u32> = (0..graph.outputs.len() as u32).collect();
-        self.push([input, output], &graph, additions, (&places, &|class| class), budget).map(Some)
+        self.push([input, output], additions, Uncompiled { graph, entries, written });
+        Ok(Some(()))
     }
 
+    /// Adds the two stages of a pairing, whose lower table is the one after so many passes.
     fn add_join(&mut self, lower: usize, pairing: &Pairing, budget: &Budget) -> Result<Option<()>> {
-        let (table, first) = (self.layout_after(lower), self.stages.len());
+        let (table, upper, first) =
+            (self.layout_after(lower), self.layout_after(self.sequence.len()), self.stages.len());
         let mut places = FxHashMap::default();
         for (class, written) in self.layouts[table].written.iter().enumerate() {
             places.extend(written.lanes.iter().enumerate().map(|(column, &key)| (key, (class, column))));
         }
-        let place = |key: Key| places[&pairing.lower(key)];
-        let (upper, steps) = (self.layout_after(self.sequence.len()), pairing.pass(0, &self.layouts[table]));
         let class = |key: Key| places.get(&pairing.lower(key)).map(|place| place.0);
-        if self
-            .add_stage(upper, &steps, Reader { lanes: pairing.lanes[1], classes: Some(&class) }, budget)?
-            .is_none()
-        {
+        let reader = Reader { lanes: pairing.lanes[1], classes: Some(&class) };
+        if self.add_stage(upper, &pairing.pass(0, &self.layouts[table]), reader, budget)?.is_none() {
             return Ok(None);
         }
-        let (middle, steps) = (self.stages[first].output, pairing.pass(1, &self.layouts[table]));
-        let Some(graph) = self.graph(middle, &steps, budget)? else { return Ok(None) };
+        let middle = self.stages[first].output;
+        let graph =
+            |schedule: &Self| schedule.graph(middle, &pairing.pass(1, &schedule.layouts[table]), budget);
+        let Some(graph) = self.while_compiling(graph, budget)? else { return Ok(None) };
         let (classes, entries) = (&self.layouts[middle].read, &self.layouts[table].entries);
-        let columns: Vec<(usize, Vec<usize>)> =
-            Vec::from_iter(classes.iter().map(|class| {
-                (place(class.lanes[0]).0, class.lanes.iter().map(|&key| place(key).1).collect())
-            }));
+        let place = |&key: &Key| places[&pairing.lower(key)];
+        let written: Vec<usize> = classes.iter().map(|class| place(&class.lanes[0]).0).collect();
+        let columns = classes.iter().map(|class| class.lanes.iter().map(|key| place(key).1).collect());
+        self.join = Some(Join {
+            lower,
+            stages: [first, first + 1],
+            columns: written.iter().copied().zip(columns).collect(),
+        });
         let entry =
             |&key: &Key| entries.binary_search(&pairing.lower(key)).map_or(NONE, |entry| entry as u32);
-        let places: Vec<u32> = graph.outputs.iter().map(entry).collect();
-        let (_, additions) = graph.reach(&self.layouts[middle]);
-        self.push([middle, table], &graph, additions, (&places, &|class| columns[class].0), budget)?;
-        self.join = Some(Join { lower, stages: [first, first + 1], columns });
+        let (entries, (_, additions)) =
+            (graph.outputs.iter().map(entry).collect(), graph.reach(&self.layouts[middle]));
+        self.push([middle, table], additions, Uncompiled { graph, entries, written });
         Ok(Some(()))
     }
 
-    /// `places` has the output layout's entry for each output of the graph, and `written` its class for each class.
-    fn push(
-        &mut self,
-        [input, output]: [usize; 2],
-        graph: &Graph,
-        additions: Additions,
-        (places, written): (&[u32], &(dyn Fn(usize) -> usize + Sync)),
-        budget: &Budget,
-    ) -> Result<()> {
-        let classes = if self.depth == Depth::Programs { graph.inputs.len() } else { 0 };
-        let mut programs = Vec::from_iter((0..classes).map(|_| Program::default()));
-        let layout = &self.layouts[output];
-        let scratch = |_| (Compiler::new(graph), vec![NONE; layout.entries.len()]);
-        let mut scratches = Vec::from_iter((0..budget.threads().min(classes)).map(scratch));
-        if classes > 0 {
-            budget.deal(
-                &mut scratches,
-                programs.iter_mut().enumerate(),
-                |(compiler, registers), (class, program)| {
-                    *program = compiler.compile(class);
-                    for [output, register] in std::mem::take(&mut program.outputs) {
-                        registers
-                            .get_mut(places[output as usize] as usize)
-                            .into_iter()
-                            .for_each(|own| *own = register);
-                    }
-                    let rows = (0..).zip(&layout.written[written(class)].entries);
-                    let held = rows.map(|(row, &entry)| [row, registers[entry as usize]]);
-                    program.outputs = held.filter(|&[_, register]| register != NONE).collect();
-                    registers.fill(NONE);
-                    Ok(())
-                },
-            )?;
-        }
-        self.lease.grow(programs.iter().map(Program::bytes).sum())?;
+    fn push(&mut self, [input, output]: [usize; 2], additions: Additions, uncompiled: Uncompiled) {
+        let (graph, [reading, per_entry]) = (&uncompiled.graph, Self::rates(&self.layouts[input]));
+        self.effort += reading + per_entry * graph.size() as f64;
+        (self.graph_bytes, self.growth) =
+            (self.graph_bytes.max(graph.bytes()), self.growth.max(graph.growth));
         let height = graph.inputs.iter().map(Vec::len).max().unwrap_or(0);
-        self.stages.push(Stage { input, output, programs, additions, height });
-        Ok(())
+        self.stages.push(Stage { input, output, programs: Vec::new(), additions, height });
+        self.uncompiled = (self.depth == Depth::Programs).then_some(uncompiled);
     }
 }

@@ -14,6 +14,10 @@ use crate::run::Budget;
 /// The bytes that a partial pattern takes in its set, with the set's spare room.
 const PATTERN_BYTES: usize = 160;
 
+/// From so many patterns on, the rest are given up if the same growth would pass the limit by this factor. Hand-set.
+const MANY_PATTERNS: usize = 1 << 18;
+const MARGIN: f64 = 30.0;
+
 /// The items that the first rows leave to the last.
 pub(super) struct Seam {
     /// Ascending. The place of an item is its bit in a pattern.
@@ -82,7 +86,8 @@ impl Seam {
                     .map(|[pattern, barred]| [pattern, barred & !(1 << turn)])
             };
             partial = partial.into_iter().flat_map(successors).collect();
-            if partial.len() > most {
+            let foreseen = (partial.len() as f64).powf(f64::from(self.turns) / f64::from(turn + 1));
+            if partial.len() > most || partial.len() > MANY_PATTERNS && foreseen > MARGIN * most as f64 {
                 return Ok(None);
             }
         }

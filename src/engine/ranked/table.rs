@@ -8,7 +8,8 @@ use num_bigint::BigUint;
 
 use super::arithmetic::{Arithmetic, REGISTER_BYTES, width};
 use super::kernel::{Kernel, MOST_WORDS, Multiplier, SPARE_REGISTERS, Source, Strip};
-use super::schedule::{Join, Schedule, Stage};
+use super::schedule::{Join, Schedule};
+use super::stage::Stage;
 use crate::engine::simd::Simd;
 use crate::error::Result;
 use crate::run::{Budget, Lease};

@@ -2,8 +2,8 @@
 
 use super::arithmetic::{Limbs, Residues, width};
 use super::mirror::paired_order;
+use super::outline::Outline;
 use super::residues::{Points, from_values};
-use super::schedule::Outline;
 use super::seam::Seam;
 use super::steps::{Items, Key, Steps};
 use crate::algebra::Polynomial;

@@ -20,14 +20,17 @@ pub(in crate::engine) const LEAST_STATE_BYTES: f64 = 4.0;
 /// A figure that is only extrapolated decides nothing unless it exceeds the memory by this factor. Hand-set.
 const MARGIN: f64 = 30.0;
 
+fn is_local(Survey { model, conflicts, .. }: &Survey) -> bool {
+    model.slots().all(|slot| conflicts.reach(slot) <= MOST_TOUCHES)
+        && model.cover_constraints.iter().all(|cover| cover.guards.len() <= MOST_TOUCHES)
+}
+
 /// About the most states in one of the model's orders. There is no figure if they stay few, or if a slot touches so
 /// much that the model is no lattice.
 pub(in crate::engine) fn extrapolated_states(survey: &Survey, order: usize, budget: &Budget) -> Option<f64> {
     let (model, slots) = (survey.model, &survey.model.orders[order]);
     let frontier = Frontier::of(model, slots);
-    let is_local = model.slots().all(|slot| survey.conflicts.reach(slot) <= MOST_TOUCHES)
-        && model.cover_constraints.iter().all(|cover| cover.guards.len() <= MOST_TOUCHES);
-    (is_local && frontier.width() <= WIDEST).then_some(())?;
+    (is_local(survey) && frontier.width() <= WIDEST).then_some(())?;
     let schedule = Schedule::of(&survey.conflicts, slots, budget).ok()?;
     let mut walk = Walk::new(&schedule, budget).ok()?;
     while walk.turn < slots.len().min(TURNS_PER_BIT * schedule.width) {
@@ -44,12 +47,25 @@ pub(in crate::engine) fn is_far_too_many(extrapolated_states: f64, budget: &Budg
     !budget.has_room(LEAST_STATE_BYTES * extrapolated_states / MARGIN)
 }
 
-/// About the fewest bytes in which a transfer matrix can hold the states of this order, if those are known in part, or
-/// are far too many.
-pub(crate) fn least_memory(survey: &Survey, order: usize, budget: &Budget) -> Option<f64> {
+/// For a sweep on which the ranked engine has made no offer: the memory that it lacks, if that is all but certain, with
+/// words that say what sort of figure it is.
+pub(crate) fn memory_lacked(
+    survey: &Survey,
+    order: usize,
+    estimate: f64,
+    budget: &Budget,
+) -> Option<(&'static str, f64)> {
     let known = survey.states.borrow();
     let counted = known.get(&order).into_iter().flatten().map(|&(_, states)| states);
     let extrapolated =
         extrapolated_states(survey, order, budget).filter(|&states| is_far_too_many(states, budget));
-    counted.chain(extrapolated).reduce(f64::max).map(|states| LEAST_STATE_BYTES * states)
+    let least = LEAST_STATE_BYTES * counted.chain(extrapolated).fold(0.0, f64::max);
+    if !budget.has_room(least) {
+        return Some(("upwards of", least));
+    }
+    // On a lattice the estimate is seldom far too high, and it is not if even the root of the states is too large to list.
+    let is_given_up =
+        known.get(&order).is_some_and(|known| known.last().is_none_or(|last| last.0 < survey.model.len()));
+    let is_sure = is_given_up && is_local(survey) && !budget.has_room(estimate / MARGIN);
+    is_sure.then_some(("up to", estimate))
 }
