@@ -20,6 +20,7 @@ mod series;
 mod simplex;
 mod sort;
 mod stable_random;
+mod strong_components;
 mod truncated;
 
 pub(crate) use assignment::{Assignment, assignment};
@@ -41,4 +42,5 @@ pub(crate) use series::{Poles, Series};
 pub(crate) use simplex::{Form, Tableau};
 pub(crate) use sort::CompactSort;
 pub(crate) use stable_random::StableRandom;
+pub(crate) use strong_components::strong_components;
 pub(crate) use truncated::{Truncated, Truncation};

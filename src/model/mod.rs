@@ -17,6 +17,7 @@
 mod attacks;
 mod automata;
 mod bitset;
+mod clique_cover;
 mod cliques;
 mod cnf;
 mod compile;
@@ -27,16 +28,19 @@ mod encoding;
 mod extremal;
 mod frontier;
 mod parts;
+mod propagation;
 mod quotas;
 mod quotient;
 mod score;
 mod slots;
 mod terms;
+mod tight;
 mod totalizer;
 mod visibility;
 
 pub(crate) use automata::{Automata, BitCursor, Transition, bits_for};
 pub(crate) use bitset::{Bitset, ones};
+pub(crate) use clique_cover::CliqueCover;
 pub(crate) use cliques::Cliques;
 pub(crate) use cnf::{Clauses, Cnf, FALSE, Literal, TRUE, variable};
 pub(crate) use compile::{Compiled, Counted, MOST_CELLS, compile};
@@ -49,6 +53,7 @@ pub(crate) use frontier::{Frontier, turns_of};
 pub(crate) use parts::Part;
 pub(crate) use quotient::Quotient;
 pub(crate) use terms::Terms;
+pub(crate) use tight::TightPacking;
 pub(crate) use totalizer::Unary;
 
 use num_bigint::BigUint;

@@ -52,17 +52,17 @@ type Refusal = (Engine, String);
 pub(crate) struct Planner<'a> {
     pub(super) budget: &'a Budget,
     /// The only engine that may be chosen, if the user has forced one.
-    forced: Option<Engine>,
+    pub(super) forced: Option<Engine>,
     /// The engines that may not be chosen, because the caller runs them already.
     excluded: &'static [Engine],
     /// The cost of the caller's own way to the answer. No dry run looks for a plan that is dearer.
-    cost_to_beat: Cell<f64>,
+    pub(super) cost_to_beat: Cell<f64>,
     /// Whether each leaf also keeps its second cheapest method, for verifying.
     pub keeps_runner_up: bool,
     /// The number of shards that share the units, if the plan is for a checkpoint or an estimate.
     shards: Option<usize>,
     /// Whether the count is itself the answer, so that the caller has no other way if it is hopeless.
-    is_for_a_count: bool,
+    pub(super) is_for_a_count: bool,
     /// What is known as [`Survey::optimal`].
     optimal: Option<(usize, Extreme)>,
     /// The number of decisions that have been reported so far.
@@ -163,7 +163,7 @@ impl<'a> Planner<'a> {
         offers.iter().any(|offer| offer.cost < survey.cost_to_beat && budget.has_room(offer.memory))
     }
 
-    fn plan_key(&self, model: &Model) -> String {
+    pub(super) fn plan_key(&self, model: &Model) -> String {
         key(&[model, &self.forced.map(Engine::name), &self.keeps_runner_up])
     }
 
@@ -194,6 +194,7 @@ impl<'a> Planner<'a> {
             Plan::Constant(_) | Plan::Found(..) => false,
             Plan::Leaf(leaf) => has(&leaf.model),
             Plan::Cases(cases, _) => has(&cases.model),
+            Plan::Tight(plan, _) => self.has_saved(plan),
             Plan::Product { factors, .. } => factors.iter().any(|(factor, _)| self.has_saved(factor)),
         }
     }

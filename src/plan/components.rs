@@ -12,6 +12,30 @@ use crate::engine::Survey;
 use crate::error::Result;
 use crate::model::{Bitset, Model, Slot};
 
+/// A model as a product whose factors are not yet planned.
+#[derive(Clone)]
+pub(super) struct Components {
+    /// The factors that need no engine, with their exponents.
+    constants: Vec<(Plan, u32)>,
+    /// The connected models, each with its number of copies.
+    models: Vec<(Model, u32)>,
+    window: Vec<Degrees>,
+}
+
+impl Components {
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.models.iter().map(|(model, _)| model)
+    }
+
+    pub fn plan(self, planner: &Planner) -> Result<Plan> {
+        let mut factors = self.constants;
+        for (model, copies) in self.models {
+            factors.push((planner.leaf(model, copies)?, copies));
+        }
+        Ok(Plan::Product { factors, window: self.window })
+    }
+}
+
 impl Planner<'_> {
     /// The plan for the placements that contain the `given` slots.
     pub fn plan(&self, model: &Model, given: &[Slot]) -> Result<Plan> {
@@ -54,15 +78,15 @@ impl Planner<'_> {
         }
         // Each component must hold at least the pieces that do not fit into the others, which narrows its
         // quotas.
-        for (own, (mut component, copies)) in own.into_iter().zip(components.drain(..)) {
+        for (own, (component, _)) in own.into_iter().zip(&mut components) {
             for ((tally, own), all) in component.tallies.iter_mut().zip(own).zip(&capacities) {
                 let least = u64::from(tally.degrees.least).saturating_sub(all - u64::from(own));
                 tally.degrees =
                     Degrees { least: least as u32, most: if tally.counted { own } else { u32::MAX } };
             }
-            factors.push((self.leaf(component, copies)?, copies));
         }
-        Ok(Plan::Product { factors, window: model.window() })
+        let components = Components { constants: factors, models: components, window: model.window() };
+        self.tight(model, given, &rest, &components)?.map_or_else(|| components.plan(self), Ok)
     }
 
     /// Returns one isolated slot of each weight, and one of each set of equal larger components. Each comes

@@ -59,6 +59,7 @@ impl Plan {
             Self::Constant(constant) | Self::Found(constant, ..) => Ok(constant.clone()),
             Self::Leaf(_) => Ok(leaves.next().expect("every leaf is counted")),
             Self::Cases(cases, _) => cases.execute(budget),
+            Self::Tight(plan, _) => plan.evaluate(leaves, budget),
             Self::Product { factors, window } => {
                 let factors = factors
                     .iter()

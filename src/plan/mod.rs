@@ -25,6 +25,7 @@ mod subproblem;
 mod targets;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tight;
 mod unit_counts;
 
 pub(crate) use by_lines::RiderLines;
@@ -49,6 +50,9 @@ pub(crate) enum Plan {
     /// A sum over the placements of the blockers. The leaf, if there is one, counts the same model in one
     /// piece, and is kept for verifying.
     Cases(Box<Cases>, Option<Box<Leaf>>),
+    /// The plan of a tight packing. The second plan, if there is one, counts the model as it was, and is kept for
+    /// verifying.
+    Tight(Box<Plan>, Option<Box<Plan>>),
     /// The terms within `window` of a product of powers.
     Product {
         factors: Vec<(Plan, u32)>,
@@ -72,6 +76,7 @@ impl Plan {
         match self {
             Self::Constant(_) | Self::Found(..) | Self::Cases(..) => Vec::new(),
             Self::Leaf(leaf) => vec![leaf],
+            Self::Tight(plan, _) => plan.leaves(),
             Self::Product { factors, .. } => factors.iter().flat_map(|(factor, _)| factor.leaves()).collect(),
         }
     }
@@ -93,6 +98,7 @@ impl Plan {
             Self::Found(_, name, _) => vec![(name, 0.0)],
             Self::Leaf(leaf) => vec![(leaf.offer.method.name(), leaf.offer.cost)],
             Self::Cases(cases, _) => vec![("cases by the blockers", cases.cost)],
+            Self::Tight(plan, _) => [vec![("a tight packing", 0.0)], plan.method_costs()].concat(),
             Self::Product { factors, .. } => {
                 factors.iter().flat_map(|(factor, _)| factor.method_costs()).collect()
             }
@@ -116,6 +122,8 @@ impl Plan {
                 Plan::Found(_, _, other) => *plan = *other.take()?,
                 Plan::Leaf(leaf) => leaf.offer = leaf.runner_up.take()?,
                 Plan::Cases(_, leaf) => *plan = Plan::Leaf(leaf.take()?),
+                Plan::Tight(_, unreduced @ Some(_)) => *plan = *unreduced.take()?,
+                Plan::Tight(reduced, None) => (!reduced.leaves().is_empty()).then(|| swap(reduced))??,
                 Plan::Product { factors, .. } => {
                     factors.iter_mut().try_for_each(|(factor, _)| swap(factor))?
                 }

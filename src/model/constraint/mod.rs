@@ -127,7 +127,7 @@ pub(crate) enum Substitution {
 }
 
 impl Substitution {
-    fn renamed(self) -> Option<Slot> {
+    pub(super) fn renamed(self) -> Option<Slot> {
         if let Self::Renamed(slot) = self { Some(slot) } else { None }
     }
 }

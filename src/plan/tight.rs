@@ -1,0 +1,137 @@
+//! Plans a tight packing: a count of as many pieces as a clique cover has room for.
+//!
+//! The reduced model has a cover constraint for each clique, and counts no pieces. An engine that takes covers does
+//! better on it than on the original, so it competes only with the engines that take none.
+
+use super::components::Components;
+use super::{Plan, Planner};
+use crate::algebra::Polynomial;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::model::{CliqueCover, Model, Slot, TightPacking};
+use crate::run::checkpoint::key;
+
+/// The engines that gain from the reduction.
+const ENGINES_WITH_COVERS: &[Engine] = &[Engine::Sweep, Engine::Frontier, Engine::Bound];
+
+/// A model that another engine counts in fewer steps than this, about 10 ms, is not reduced. Hand-set.
+const MIN_STEPS: f64 = if cfg!(test) { 0.0 } else { 1e7 };
+
+/// The original model verifies the reduced one if it takes fewer steps than this, a minute or two. Hand-set.
+const MOST_VERIFYING_STEPS: f64 = 1e11;
+
+/// A model with a clique cover that leaves no room for more pieces than are wanted.
+struct Covered<'a> {
+    model: &'a Model,
+    cover: CliqueCover,
+    /// The given pieces that are slots of this model.
+    given: &'a [Slot],
+}
+
+impl Planner<'_> {
+    /// The plan for the placements with the `given` slots, if they are a tight packing and gain by it. `rest` is the
+    /// model once those are placed, and `unreduced` are its components.
+    pub(super) fn tight(
+        &self,
+        model: &Model,
+        given: &[Slot],
+        rest: &Model,
+        unreduced: &Components,
+    ) -> Result<Option<Plan>> {
+        // A seed's samples depend on the cost of a plan, so only the plan of a count is reduced.
+        if !self.is_for_a_count || unreduced.models().next().is_none() {
+            return Ok(None);
+        }
+        // Given pieces cut the cliques around them, so a cover is more easily found before they are placed.
+        let mut covered = self.covered(model, given)?;
+        if covered.is_none() && !given.is_empty() {
+            covered = self.covered(rest, &[])?;
+        }
+        let Some(covered) = covered else { return Ok(None) };
+        let Some(rival) = self.rival_cost(rest, unreduced)? else { return Ok(None) };
+
+        let placed = if covered.given.is_empty() { given } else { &[] };
+        let constant = Polynomial::monomial(model.powers(placed), model.factor(placed));
+        let reduced = self.reduced(&covered, rival)?;
+        if reduced.cost() > rival {
+            self.remark(|| "instead, without the tight packing:".into());
+            return Ok(None);
+        }
+        let factors = vec![(Plan::Constant(constant), 1), (reduced, 1)];
+        let second = if self.keeps_runner_up { self.second_opinion(unreduced)? } else { None };
+        Ok(Some(Plan::Tight(Box::new(Plan::Product { factors, window: model.window() }), second.map(Box::new))))
+    }
+
+    fn covered<'a>(&self, model: &'a Model, given: &'a [Slot]) -> Result<Option<Covered<'a>>> {
+        if !model.suits_clique_cover() || wanted(model) == 0 {
+            return Ok(None);
+        }
+        let cover = CliqueCover::within(model, wanted(model).into(), self.budget)?;
+        Ok(cover.map(|cover| Covered { model, cover, given }))
+    }
+
+    /// The cost that the reduced model has to beat, or `None` if the model is to stay as it is. A checkpoint stores
+    /// that cost, so a resumed run chooses alike. One that has only the original's plans goes on with those.
+    fn rival_cost(&self, rest: &Model, unreduced: &Components) -> Result<Option<f64>> {
+        let compute = || {
+            let budget = Self::trial_budget(self.budget);
+            let planner = Planner::new(&budget, self.forced, false).against(ENGINES_WITH_COVERS, f64::INFINITY);
+            let cost = unless_refused(unreduced.clone().plan(&planner))?.map_or(f64::INFINITY, |plan| plan.cost());
+            // A forced engine gets the original model if it takes that.
+            Ok(Some(cost).filter(|&cost| if self.forced.is_some() { cost.is_infinite() } else { cost >= MIN_STEPS }))
+        };
+        let Some(checkpoint) = self.budget.checkpoint() else { return compute() };
+        let key = key(&[&self.plan_key(rest).as_str(), &"tight"]);
+        let mut cost = None;
+        if !checkpoint.has(&key) {
+            if unreduced.models().any(|model| checkpoint.has(&self.plan_key(model))) {
+                return Ok(None);
+            }
+            cost = compute()?;
+            if cost.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(checkpoint.plan(key, || Ok(cost.map(f64::to_bits)))?.map(f64::from_bits))
+    }
+
+    /// The plan for a covered model, by its reduction. One that no engine takes is left to the rival, if there is one.
+    fn reduced(&self, Covered { model, cover, given }: &Covered, rival: f64) -> Result<Plan> {
+        let pieces = wanted(model);
+        let is_reached = cover.halves() == 2 * u64::from(pieces);
+        let packing = if is_reached { model.tight_packing(cover, given, self.budget)? } else { None };
+        let Some(TightPacking { model: reduced, factor }) = packing else {
+            self.remark(|| "no engine is needed: a clique cover shows that so many pieces cannot fit".into());
+            return Ok(Plan::ZERO);
+        };
+        self.remark(|| {
+            let (cliques, slots, left) = (cover.cliques().len(), model.len(), reduced.len());
+            format!("a tight packing: each of {cliques} cliques holds one piece, and {left} of {slots} slots are left")
+        });
+        let planner = Planner::new(self.budget, self.forced, self.keeps_runner_up).for_checkpoint();
+        let plan = planner.competing_with(rival.min(self.cost_to_beat.get())).plan(&reduced, &[])?;
+        let pieces = Polynomial::monomial(model.power_of(model.kind(0), pieces), factor);
+        Ok(Plan::Product { factors: vec![(Plan::Constant(pieces), 1), (plan, 1)], window: model.window() })
+    }
+
+    /// The plan of the original model, if that is cheap enough to verify by.
+    fn second_opinion(&self, unreduced: &Components) -> Result<Option<Plan>> {
+        let quiet = self.budget.without_remarks();
+        let planner = Planner::new(&quiet, None, false).for_checkpoint();
+        let plan = unless_refused(unreduced.clone().plan(planner.competing_with(MOST_VERIFYING_STEPS)))?;
+        Ok(plan.filter(|plan| plan.cost() < MOST_VERIFYING_STEPS))
+    }
+}
+
+/// The least number of pieces of a model's only kind.
+fn wanted(model: &Model) -> u32 {
+    model.tallies[model.kind(0)].degrees.least
+}
+
+/// A plan, or `None` if the engines decline its model.
+fn unless_refused(plan: Result<Plan>) -> Result<Option<Plan>> {
+    match plan {
+        Err(Error::Limit(_) | Error::OutOfMemory(_) | Error::Incomplete(_) | Error::Input(_)) => Ok(None),
+        plan => plan.map(Some),
+    }
+}
