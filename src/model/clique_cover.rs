@@ -7,39 +7,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::conflicts::PairGraph;
 use super::{Model, Slot, turns_of};
 use crate::algebra::{CompactSort, Matching, Neighbours};
 use crate::error::Result;
 use crate::run::{Budget, Poller};
-
-/// The graph whose edges are a model's pairs.
-pub(super) struct PairGraph {
-    /// The neighbours of each slot, ascending.
-    neighbours: Vec<Vec<Slot>>,
-}
-
-impl PairGraph {
-    pub fn of(model: &Model) -> Self {
-        let mut neighbours = vec![Vec::new(); model.len()];
-        for &[a, b] in &model.pairs {
-            neighbours[a as usize].push(b);
-            neighbours[b as usize].push(a);
-        }
-        for list in &mut neighbours {
-            list.sort_unstable();
-            list.dedup();
-        }
-        Self { neighbours }
-    }
-
-    pub fn around(&self, slot: Slot) -> &[Slot] {
-        &self.neighbours[slot as usize]
-    }
-
-    pub fn joins(&self, a: Slot, b: Slot) -> bool {
-        self.around(a).binary_search(&b).is_ok()
-    }
-}
 
 /// A fractional clique cover.
 #[derive(Clone, Debug)]
@@ -56,6 +28,11 @@ impl CliqueCover {
             return Ok(None);
         }
         Ok(Some(Self::search(model, &graph, 2 * pieces, budget)?).filter(|cover| cover.halves() <= 2 * pieces))
+    }
+
+    /// An upper bound on the pieces of a model. The search for a lower one ends at `enough`.
+    pub fn bound(model: &Model, enough: u64, budget: &Budget) -> Result<u64> {
+        Ok(Self::search(model, &PairGraph::of(model), 2 * enough + 1, budget)?.halves() / 2)
     }
 
     /// The cover of the least capacity that is found. The search ends at one of `enough` halves.
@@ -77,10 +54,7 @@ impl CliqueCover {
             }
         }
         // Every count rests on this check, and none on how the cover was found.
-        let is_clique = |clique: &[Slot]| {
-            (0..clique.len()).all(|index| clique[..index].iter().all(|&other| graph.joins(clique[index], other)))
-        };
-        assert!(best.cliques.iter().all(|(clique, price)| *price > 0 && is_clique(clique)), "cliques with prices");
+        assert!(best.cliques.iter().all(|(clique, price)| *price > 0 && graph.is_clique(clique)), "cliques with prices");
         assert!(model.slots().zip(best.prices(model)).all(|(slot, price)| price >= halves(model, slot)), "a cover");
         Ok(best)
     }

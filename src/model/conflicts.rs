@@ -106,6 +106,39 @@ impl<'a> Conflicts<'a> {
     }
 }
 
+/// The pairs of a model, as sorted lists in which one is quickly found.
+pub(super) struct PairGraph {
+    /// The neighbours of each slot, ascending.
+    neighbours: Vec<Vec<Slot>>,
+}
+
+impl PairGraph {
+    pub fn of(model: &Model) -> Self {
+        let mut neighbours = vec![Vec::new(); model.len()];
+        for &[a, b] in &model.pairs {
+            neighbours[a as usize].push(b);
+            neighbours[b as usize].push(a);
+        }
+        for list in &mut neighbours {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Self { neighbours }
+    }
+
+    pub fn around(&self, slot: Slot) -> &[Slot] {
+        &self.neighbours[slot as usize]
+    }
+
+    pub fn joins(&self, a: Slot, b: Slot) -> bool {
+        self.around(a).binary_search(&b).is_ok()
+    }
+
+    pub fn is_clique(&self, slots: &[Slot]) -> bool {
+        (0..slots.len()).all(|index| slots[..index].iter().all(|&other| self.joins(slots[index], other)))
+    }
+}
+
 /// The closed neighbourhood of each slot, as a bitset. Its size is quadratic in the number of slots.
 pub(crate) struct Adjacency {
     pub words: usize,

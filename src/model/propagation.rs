@@ -1,7 +1,7 @@
 //! Reasoning on a model of pairs and plain covers: which slots are forced, impossible or equivalent.
 
-use super::clique_cover::PairGraph;
-use super::{Lists, Model, Slot, Substitution};
+use super::conflicts::PairGraph;
+use super::{Cover, Lists, Model, Slot, Substitution};
 use crate::algebra::strong_components;
 use crate::error::Result;
 use crate::run::{Budget, Poller};
@@ -80,37 +80,50 @@ impl<'a> Propagation<'a> {
         Ok(true)
     }
 
-    /// Rules out each *failed literal*, a slot whose piece would leave some cover with no guard, until `most_steps`
-    /// are spent. Returns whether every cover still has a guard.
-    pub fn probe(&mut self, most_steps: usize) -> Result<bool> {
-        // A piece that another one forces cannot fail if that one does not.
-        let mut is_settled = vec![false; self.model.len()];
+    /// Tries a piece on each slot in turn, until `most_steps` are spent. A *failed literal*, whose piece would leave
+    /// some cover with no guard, is ruled out. Returns `None` if no placement is left.
+    ///
+    /// Otherwise it returns the new pairs of a slot with a [nearby](Self::nearby) one that its piece rules out. They
+    /// spare a sweep the states that would fail much later, as on a torus, and hardly widen its frontier.
+    pub fn probe(&mut self, most_steps: usize) -> Result<Option<Vec<[Slot; 2]>>> {
+        let is_clique = |cover: &Cover| self.graph.is_clique(&cover.guards);
+        let are_cliques = Vec::from_iter(self.model.cover_constraints.iter().map(is_clique));
+        let mut pairs = Vec::new();
         for slot in self.model.slots() {
-            if self.steps > most_steps || !self.is_possible[slot as usize] || is_settled[slot as usize] {
+            if self.steps > most_steps || !self.is_possible[slot as usize] {
                 continue;
             }
-            let known = self.trail.len();
+            let (known, mut nearby) = (self.trail.len(), self.nearby(slot, &are_cliques));
+            nearby.retain(|&other| self.is_possible[other as usize] && !self.graph.joins(slot, other));
             for index in 0..self.graph.around(slot).len() {
                 self.rule_out(self.graph.around(slot)[index]);
             }
             let holds = self.propagate()?;
-            for &cover in self.trail[known..].iter().filter(|_| holds).flat_map(|&other| self.guarded.of(other)) {
-                self.only_guard(cover as usize).inspect(|&forced| is_settled[forced as usize] = true);
-            }
+            nearby.retain(|&other| holds && !self.is_possible[other as usize]);
+            pairs.extend(nearby.into_iter().map(|other| [slot.min(other), slot.max(other)]));
             self.trail.drain(known..).for_each(|other| self.is_possible[other as usize] = true);
             if !holds {
                 self.rule_out(slot);
                 if !self.propagate()? {
-                    return Ok(false);
+                    return Ok(None);
                 }
             }
         }
-        Ok(true)
+        Ok(Some(pairs))
     }
 
-    fn only_guard(&self, cover: usize) -> Option<Slot> {
-        let mut guards = self.guards(cover);
-        guards.next().filter(|_| guards.next().is_none())
+    /// The slots of the cliques that some pair joins to one of this slot's. The cliques are among the covers.
+    fn nearby(&mut self, slot: Slot, are_cliques: &[bool]) -> Vec<Slot> {
+        let cliques = |slot| self.guarded.of(slot).iter().filter(|&&cover| are_cliques[cover as usize]);
+        let members = |&cover: &u32| self.model.cover_constraints[cover as usize].guards.iter().copied();
+        let neighbours = cliques(slot).flat_map(members).flat_map(|member| self.graph.around(member));
+        let mut joined = Vec::from_iter(neighbours.flat_map(|&neighbour| cliques(neighbour)).copied());
+        let steps = joined.len();
+        joined.sort_unstable();
+        joined.dedup();
+        let nearby = Vec::from_iter(joined.iter().flat_map(members));
+        self.steps += steps + nearby.len();
+        nearby
     }
 
     /// What replaces each slot, once propagation has ended well. Equivalent slots get the same number, and numbers

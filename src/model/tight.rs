@@ -1,7 +1,8 @@
 //! The model of a *tight packing*: the placements that have as many pieces as a clique cover has room for.
 //!
 //! Each clique then holds exactly one piece, so it becomes a cover constraint, and nothing needs to count the
-//! pieces. Propagation removes the slots that are forced or impossible, and merges those that are equivalent.
+//! pieces. Propagation removes the slots that are forced or impossible, merges those that are equivalent, and adds
+//! some of the pairs that are implied.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
@@ -61,11 +62,13 @@ impl Model {
         }
         let cliques = Vec::from_iter(cover.cliques());
         model.orders = self.orders.iter().map(|order| clique_by_clique(order, &cliques, &images)).collect();
-        let covers: FxHashSet<&[Slot]> = model.cover_constraints.iter().map(|cover| &cover.guards[..]).collect();
+        let covers = FxHashSet::from_iter(model.cover_constraints.iter().map(|cover| &cover.guards[..]));
+        let pairs = FxHashSet::from_iter(model.pairs.iter().map(|pair| &pair[..]));
         let mut symmetries = Vec::new();
         for symmetry in &self.symmetries {
             budget.check()?;
-            symmetries.extend(induced(symmetry, &images, model.len(), &covers));
+            let induced = induced(symmetry, &images, model.len());
+            symmetries.extend(induced.filter(|induced| permutes(induced, &covers) && permutes(induced, &pairs)));
         }
         model.symmetries = symmetries;
         model.dedup_symmetries();
@@ -86,15 +89,15 @@ impl Model {
                 return Ok(None);
             }
             let mut new = propagation.substitutions();
+            let mut implied = Vec::new();
             // Probing is dear, so it waits until the other rules have made the model as small as they can.
             if is_identity(&new) {
-                if !propagation.probe(probing_steps)? {
-                    return Ok(None);
-                }
+                let Some(pairs) = propagation.probe(probing_steps)? else { return Ok(None) };
                 probing_steps = probing_steps.saturating_sub(propagation.steps);
-                new = propagation.substitutions();
+                (new, implied) = (propagation.substitutions(), pairs);
             }
-            let is_done = is_identity(&new);
+            let is_done = is_identity(&new) && implied.is_empty();
+            self.pairs.extend(implied);
             self = self.substituted(&new);
             for image in &mut images {
                 *image = image.renamed().map_or(*image, |slot| new[slot as usize]);
@@ -134,14 +137,8 @@ fn clique_by_clique(order: &[Slot], cliques: &[&[Slot]], images: &[Substitution]
     reduced
 }
 
-/// What a symmetry does to the `slots` of the reduced model, if it permutes them and its `covers`. It then permutes
-/// the pairs and keeps the factors too, since those are the original's.
-fn induced(
-    symmetry: &[Slot],
-    images: &[Substitution],
-    slots: usize,
-    covers: &FxHashSet<&[Slot]>,
-) -> Option<Vec<Slot>> {
+/// What a symmetry does to the `slots` of the reduced model, if it permutes them. It then keeps their factors.
+fn induced(symmetry: &[Slot], images: &[Substitution], slots: usize) -> Option<Vec<Slot>> {
     let mut induced = vec![None; slots];
     for (image, &moved) in images.iter().zip(symmetry) {
         if let Some(slot) = image.renamed() {
@@ -149,13 +146,16 @@ fn induced(
             (*induced[slot as usize].get_or_insert(target) == target).then_some(())?;
         }
     }
-    let induced: Vec<Slot> = induced.into_iter().collect::<Option<_>>()?;
+    induced.into_iter().collect()
+}
+
+/// Whether a permutation of the slots permutes some ascending lists of them.
+fn permutes(permutation: &[Slot], lists: &FxHashSet<&[Slot]>) -> bool {
     let mut image = Vec::new();
-    let is_kept = |guards: &&[Slot]| {
+    lists.iter().all(|list| {
         image.clear();
-        image.extend(guards.iter().map(|&slot| induced[slot as usize]));
+        image.extend(list.iter().map(|&slot| permutation[slot as usize]));
         image.sort_unstable();
-        covers.contains(&image[..])
-    };
-    covers.iter().all(is_kept).then_some(induced)
+        lists.contains(&image[..])
+    })
 }

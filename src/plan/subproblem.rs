@@ -11,7 +11,7 @@ use super::targets::{Objective, TargetValues};
 use crate::algebra::Degrees;
 use crate::engine::{Engine, Found, Outcome, SparseSearch, best_assignment, greedy, most_by_matching};
 use crate::error::{Complaint, Error, Result, field, phrase};
-use crate::model::{Part, Slot};
+use crate::model::{CliqueCover, Part, Slot};
 use crate::problem::Extreme;
 use crate::run::Budget;
 use crate::run::checkpoint::{SavedBounds, key};
@@ -204,6 +204,7 @@ impl Subproblem {
         {
             (self.incumbent, self.refuted) = (Some((rank, most)), rank);
         }
+        self.bound_packing(budget)?;
         // Local search knows nothing of weights.
         if let TargetValues { model, objective: Objective::Weight(weights), extreme, .. } = &self.targets {
             if self.engine.is_none()
@@ -218,6 +219,28 @@ impl Subproblem {
                 .filter(|_| self.refutes_by_lines)
                 .for_each(|lines| budget.remark(|| lines.description().into()));
             self.heuristics = Heuristics::new(greedy);
+        }
+        Ok(())
+    }
+
+    /// Bounds the most pieces of one kind by a fractional clique cover. An army such as `max knights` has its targets
+    /// listed, and gets its bound and its incumbent from a matching where there is one.
+    fn bound_packing(&mut self, budget: &Budget) -> Result<()> {
+        let TargetValues { model, objective, extreme, .. } = &self.targets;
+        let is_listed = matches!(objective, Objective::Listed(_));
+        let is_packing = *extreme == Extreme::Max && (is_listed || matches!(objective, Objective::Pieces));
+        if self.is_solved() || self.engine.is_some() || !is_packing || !model.suits_clique_cover() {
+            return Ok(());
+        }
+        let matched = if is_listed { most_by_matching(model, budget)? } else { None };
+        let most = match &matched {
+            Some(slots) => slots.len() as u64,
+            None => CliqueCover::bound(model, self.incumbent_slots().count() as u64, budget)?,
+        };
+        matched.into_iter().for_each(|slots| _ = self.update_incumbent(slots));
+        let refuted = self.targets.ranks_with_more_than(most);
+        if refuted > self.refuted {
+            (self.refuted, self.method) = (refuted, Some("a clique cover"));
         }
         Ok(())
     }

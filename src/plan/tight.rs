@@ -52,11 +52,11 @@ impl Planner<'_> {
 
         let placed = if covered.given.is_empty() { given } else { &[] };
         let constant = Polynomial::monomial(model.powers(placed), model.factor(placed));
-        let reduced = self.reduced(&covered, rival)?;
-        if reduced.cost() > rival {
+        let reduced = unless_refused(self.reduced(&covered, rival))?;
+        let Some(reduced) = reduced.filter(|plan| plan.cost() <= rival) else {
             self.remark(|| "instead, without the tight packing:".into());
             return Ok(None);
-        }
+        };
         let factors = vec![(Plan::Constant(constant), 1), (reduced, 1)];
         let second = if self.keeps_runner_up { self.second_opinion(unreduced)? } else { None };
         Ok(Some(Plan::Tight(Box::new(Plan::Product { factors, window: model.window() }), second.map(Box::new))))
@@ -95,7 +95,7 @@ impl Planner<'_> {
         Ok(checkpoint.plan(key, || Ok(cost.map(f64::to_bits)))?.map(f64::from_bits))
     }
 
-    /// The plan for a covered model, by its reduction. One that no engine takes is left to the rival, if there is one.
+    /// The plan for a covered model, by its reduction.
     fn reduced(&self, Covered { model, cover, given }: &Covered, rival: f64) -> Result<Plan> {
         let pieces = wanted(model);
         let is_reached = cover.halves() == 2 * u64::from(pieces);
@@ -105,8 +105,11 @@ impl Planner<'_> {
             return Ok(Plan::ZERO);
         };
         self.remark(|| {
-            let (cliques, slots, left) = (cover.cliques().len(), model.len(), reduced.len());
-            format!("a tight packing: each of {cliques} cliques holds one piece, and {left} of {slots} slots are left")
+            let (slots, left) = (model.len(), reduced.len());
+            format!(
+                "a tight packing: a clique cover has room for just {pieces} pieces, so each clique holds one; \
+                 {left} of {slots} slots are left to decide"
+            )
         });
         let planner = Planner::new(self.budget, self.forced, self.keeps_runner_up).for_checkpoint();
         let plan = planner.competing_with(rival.min(self.cost_to_beat.get())).plan(&reduced, &[])?;
