@@ -27,7 +27,8 @@ impl CliqueCover {
         if greedy_pieces(model, &graph) > pieces {
             return Ok(None);
         }
-        Ok(Some(Self::search(model, &graph, 2 * pieces, budget)?).filter(|cover| cover.halves() <= 2 * pieces))
+        Ok(Some(Self::search(model, &graph, 2 * pieces, budget)?)
+            .filter(|cover| cover.halves() <= 2 * pieces))
     }
 
     /// An upper bound on the pieces of a model. The search for a lower one ends at `enough`.
@@ -41,7 +42,8 @@ impl CliqueCover {
         let mut best = all.partitioned(&Vec::from_iter(model.slots()));
         if best.halves() > enough {
             let kernel = all.without_dominated(budget)?;
-            let orders = model.orders.iter().flat_map(|order| [order.clone(), order.iter().rev().copied().collect()]);
+            let orders =
+                model.orders.iter().flat_map(|order| [order.clone(), order.iter().rev().copied().collect()]);
             let greedy = orders.flat_map(|order| [kernel.partitioned(&order), all.partitioned(&order)]);
             for cover in std::iter::once(kernel.matched(budget)?).chain(greedy) {
                 budget.check()?;
@@ -54,8 +56,14 @@ impl CliqueCover {
             }
         }
         // Every count rests on this check, and none on how the cover was found.
-        assert!(best.cliques.iter().all(|(clique, price)| *price > 0 && graph.is_clique(clique)), "cliques with prices");
-        assert!(model.slots().zip(best.prices(model)).all(|(slot, price)| price >= halves(model, slot)), "a cover");
+        assert!(
+            best.cliques.iter().all(|(clique, price)| *price > 0 && graph.is_clique(clique)),
+            "cliques with prices"
+        );
+        assert!(
+            model.slots().zip(best.prices(model)).all(|(slot, price)| price >= halves(model, slot)),
+            "a cover"
+        );
         Ok(best)
     }
 
@@ -145,7 +153,8 @@ impl Kernel<'_> {
         let (turns, mut is_free, mut cliques) = (turns_of(order), self.is_kept.clone(), Vec::new());
         for &slot in order {
             if is_free[slot as usize] {
-                let mut candidates = Vec::from_iter(self.around(slot).filter(|&other| is_free[other as usize]));
+                let mut candidates =
+                    Vec::from_iter(self.around(slot).filter(|&other| is_free[other as usize]));
                 candidates.compact_sort_by_key(|&other| turns[other as usize]);
                 let mut clique = vec![slot];
                 for other in candidates {

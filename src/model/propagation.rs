@@ -27,7 +27,9 @@ impl<'a> Propagation<'a> {
     /// Starts with every slot possible but those that conflict with themselves.
     pub fn of(model: &'a Model, budget: &'a Budget) -> Self {
         let covers = &model.cover_constraints;
-        let guards = || (0..).zip(covers).flat_map(|(index, cover)| cover.guards.iter().map(move |&slot| (slot, index)));
+        let guards = || {
+            (0..).zip(covers).flat_map(|(index, cover)| cover.guards.iter().map(move |&slot| (slot, index)))
+        };
         let mut propagation = Self {
             model,
             graph: PairGraph::of(model),
@@ -72,7 +74,8 @@ impl<'a> Propagation<'a> {
                 self.is_possible[slot as usize] && others.iter().all(|&guard| self.graph.joins(guard, slot))
             };
             ruled_out.extend(self.graph.around(first).iter().filter(is_excluded));
-            let steps = self.model.cover_constraints[cover as usize].guards.len() + self.graph.around(first).len();
+            let steps =
+                self.model.cover_constraints[cover as usize].guards.len() + self.graph.around(first).len();
             self.steps += steps;
             self.poller.record(steps)?;
             ruled_out.drain(..).for_each(|slot| self.rule_out(slot));
@@ -137,7 +140,8 @@ impl<'a> Propagation<'a> {
                 [only] => substitutions[only as usize] = Substitution::Occupied,
                 [a, b] => {
                     for (barred, implied) in [(a, b), (b, a)] {
-                        let causes = self.graph.around(barred).iter().filter(|&&slot| self.is_possible[slot as usize]);
+                        let causes =
+                            self.graph.around(barred).iter().filter(|&&slot| self.is_possible[slot as usize]);
                         implications.extend(causes.map(|&cause| [cause, implied]));
                     }
                 }

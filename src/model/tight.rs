@@ -35,7 +35,12 @@ impl Model {
 
     /// The placements that contain the `given` slots and reach the capacity of a cover, or `None` if propagation
     /// shows that there is none. The model must [suit](Self::suits_clique_cover).
-    pub fn tight_packing(&self, cover: &CliqueCover, given: &[Slot], budget: &Budget) -> Result<Option<TightPacking>> {
+    pub fn tight_packing(
+        &self,
+        cover: &CliqueCover,
+        given: &[Slot],
+        budget: &Budget,
+    ) -> Result<Option<TightPacking>> {
         let mut model = Self {
             weights: self.weights.clone(),
             pairs: self.pairs.clone(),
@@ -43,7 +48,9 @@ impl Model {
             ..Self::default()
         };
         let covers = cover.cliques().chain(given.chunks(1));
-        model.cover_constraints.extend(covers.map(|guards| Cover { guards: guards.into(), rays: Vec::new() }));
+        model
+            .cover_constraints
+            .extend(covers.map(|guards| Cover { guards: guards.into(), rays: Vec::new() }));
         model.pairs.extend(cover.overpriced(self).map(|slot| [slot, slot]));
         let Some((mut model, images)) = model.simplified(budget)? else { return Ok(None) };
 
@@ -68,7 +75,8 @@ impl Model {
         for symmetry in &self.symmetries {
             budget.check()?;
             let induced = induced(symmetry, &images, model.len());
-            symmetries.extend(induced.filter(|induced| permutes(induced, &covers) && permutes(induced, &pairs)));
+            symmetries
+                .extend(induced.filter(|induced| permutes(induced, &covers) && permutes(induced, &pairs)));
         }
         model.symmetries = symmetries;
         model.dedup_symmetries();
@@ -112,7 +120,8 @@ impl Model {
     fn substituted(&self, images: &[Substitution]) -> Self {
         let slots = images.iter().filter_map(|image| image.renamed()).max().map_or(0, |last| last + 1);
         let mut model = Self { weights: self.weights[..slots as usize].into(), ..Self::default() };
-        self.constraints().for_each(|(_, constraint)| constraint.restrict(&|slot| images[slot as usize], &mut model));
+        self.constraints()
+            .for_each(|(_, constraint)| constraint.restrict(&|slot| images[slot as usize], &mut model));
         model.sort_pairs();
         model.cover_constraints.compact_sort_by(Ord::cmp);
         model.cover_constraints.dedup();

@@ -68,6 +68,14 @@ proptest! {
 }
 
 #[test]
+fn a_tight_packing_resumes_and_is_shared() {
+    for (board, army) in [("12x12", "36 kings"), ("torus:10x10", "25 kings"), ("11x11", "61 knights")] {
+        let problem = Problem::parse(board, army).unwrap().distinct();
+        assert!([1, 3].into_iter().all(|shards| agrees(&problem, None, shards)), "{problem}");
+    }
+}
+
+#[test]
 fn every_method_resumes_from_the_middle() {
     let irregular =
         "#.#..#.#.##..#./..##.#..#..#.##/##...#.##...#../.#.##...#.#.#.#/#..#.##..#...##/..#..#.###.#...";

@@ -17,6 +17,7 @@ fn terms_of_the_oeis() {
         ("A110128", "nxn", "n rook+alfil", &[Peace][..], 18, "1084657970877416"),
         ("A189358", "nxn", "n rook+camel", &[Peace][..], 14, "3131979014"),
         ("A137432", "cylinder:2nx2n", "n^2 kings", &[Peace][..], 12, "222770819826574"),
+        ("A018807", "2nx2n", "n^2 kings", &[Peace][..], 11, "10749154284380665611224"),
         ("A172519", "torus:nxn", "4 queens", &[Peace][..], 30, "11716668000"),
         ("A179426", "torus:nxn", "6 kings", &[Peace][..], 30, "634036069773900"),
         ("A190395", "nxn", "3 grasshoppers", &[Peace][..], 40, "681198492"),
@@ -32,6 +33,44 @@ fn terms_of_the_oeis() {
         let problem = Family::parse(board, army).unwrap().with_rules(rules).at(n).unwrap();
         assert_eq!(count(&problem, &Options::default()).unwrap().count.to_string(), term, "{entry}");
     }
+}
+
+#[test]
+fn tight_packings_of_kings_up_to_symmetry() {
+    // OEIS A319096.
+    let terms = [1, 14, 459, 35312, 4072108, 638653285, 128441726634, 31872148398195, 9490641145219266u64];
+    for (n, term) in (1..).zip(terms) {
+        let kings = Family::parse("2nx2n", "n^2 kings").unwrap().at(n).unwrap().distinct();
+        assert_eq!(count(&kings, &Options::default()).unwrap().count, term.into(), "{n}");
+    }
+}
+
+#[test]
+fn tight_packings_on_boards_too_wide_for_a_sweep() {
+    let cases = [
+        // The knights fill one colour.
+        ("60x60", "max knights", 2),
+        ("61x61", "max knights", 1),
+        // Every other row holds kings, which stand left up to one of 21 places and right from there on.
+        ("5x40", "max kings", 21u128.pow(3)),
+        ("41x40", "max kings", 21u128.pow(21)),
+        // The rows of blocks shift on their own, or the columns do. Four placements are of both sorts.
+        ("torus:20x20", "100 kings", 4 * 2u128.pow(10) - 4),
+        ("60x60", "1801 zebras", 0),
+    ];
+    for (board, army, expected) in cases {
+        let problem = Problem::parse(board, army).unwrap();
+        assert_eq!(count(&problem, &Options::default()).unwrap().count, expected.into(), "{board} {army}");
+    }
+}
+
+#[test]
+fn a_tight_packing_is_verified_without_its_reduction() {
+    let mut options = Options::default();
+    options.verify = true;
+    let answer = count(&Problem::parse("14x14", "49 kings").unwrap(), &options).unwrap();
+    let Verification::Agreed { first, second } = answer.verification else { panic!("{answer:?}") };
+    assert!(first.contains("tight") && !second.contains("tight"), "{first} and {second}");
 }
 
 #[test]

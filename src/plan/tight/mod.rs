@@ -3,6 +3,9 @@
 //! The reduced model has a cover constraint for each clique, and counts no pieces. An engine that takes covers does
 //! better on it than on the original, so it competes only with the engines that take none.
 
+#[cfg(test)]
+mod tests;
+
 use super::components::Components;
 use super::{Plan, Planner};
 use crate::algebra::Polynomial;
@@ -15,7 +18,7 @@ use crate::run::checkpoint::key;
 const ENGINES_WITH_COVERS: &[Engine] = &[Engine::Sweep, Engine::Frontier, Engine::Bound];
 
 /// A model that another engine counts in fewer steps than this, about 10 ms, is not reduced. Hand-set.
-const MIN_STEPS: f64 = if cfg!(test) { 0.0 } else { 1e7 };
+const MIN_STEPS: f64 = 1e7;
 
 /// The original model verifies the reduced one if it takes fewer steps than this, a minute or two. Hand-set.
 const MOST_VERIFYING_STEPS: f64 = 1e11;
@@ -52,14 +55,17 @@ impl Planner<'_> {
 
         let placed = if covered.given.is_empty() { given } else { &[] };
         let constant = Polynomial::monomial(model.powers(placed), model.factor(placed));
-        let reduced = unless_refused(self.reduced(&covered, rival))?;
+        let reduced = self.unless_refused(self.reduced(&covered, rival))?;
         let Some(reduced) = reduced.filter(|plan| plan.cost() <= rival) else {
             self.remark(|| "instead, without the tight packing:".into());
             return Ok(None);
         };
         let factors = vec![(Plan::Constant(constant), 1), (reduced, 1)];
         let second = if self.keeps_runner_up { self.second_opinion(unreduced)? } else { None };
-        Ok(Some(Plan::Tight(Box::new(Plan::Product { factors, window: model.window() }), second.map(Box::new))))
+        Ok(Some(Plan::Tight(
+            Box::new(Plan::Product { factors, window: model.window() }),
+            second.map(Box::new),
+        )))
     }
 
     fn covered<'a>(&self, model: &'a Model, given: &'a [Slot]) -> Result<Option<Covered<'a>>> {
@@ -75,10 +81,14 @@ impl Planner<'_> {
     fn rival_cost(&self, rest: &Model, unreduced: &Components) -> Result<Option<f64>> {
         let compute = || {
             let budget = Self::trial_budget(self.budget);
-            let planner = Planner::new(&budget, self.forced, false).against(ENGINES_WITH_COVERS, f64::INFINITY);
-            let cost = unless_refused(unreduced.clone().plan(&planner))?.map_or(f64::INFINITY, |plan| plan.cost());
+            let planner =
+                Planner::new(&budget, self.forced, false).against(ENGINES_WITH_COVERS, f64::INFINITY);
+            let cost = self
+                .unless_refused(unreduced.clone().plan(&planner))?
+                .map_or(f64::INFINITY, |plan| plan.cost());
             // A forced engine gets the original model if it takes that.
-            Ok(Some(cost).filter(|&cost| if self.forced.is_some() { cost.is_infinite() } else { cost >= MIN_STEPS }))
+            Ok(Some(cost)
+                .filter(|&cost| if self.forced.is_some() { cost.is_infinite() } else { cost >= MIN_STEPS }))
         };
         let Some(checkpoint) = self.budget.checkpoint() else { return compute() };
         let key = key(&[&self.plan_key(rest).as_str(), &"tight"]);
@@ -121,20 +131,22 @@ impl Planner<'_> {
     fn second_opinion(&self, unreduced: &Components) -> Result<Option<Plan>> {
         let quiet = self.budget.without_remarks();
         let planner = Planner::new(&quiet, None, false).for_checkpoint();
-        let plan = unless_refused(unreduced.clone().plan(planner.competing_with(MOST_VERIFYING_STEPS)))?;
+        let plan =
+            self.unless_refused(unreduced.clone().plan(planner.competing_with(MOST_VERIFYING_STEPS)))?;
         Ok(plan.filter(|plan| plan.cost() < MOST_VERIFYING_STEPS))
+    }
+
+    /// A plan, or `None` if the engines decline its model. A forced engine that declines is a fault of the input.
+    fn unless_refused(&self, plan: Result<Plan>) -> Result<Option<Plan>> {
+        match plan {
+            Err(Error::Limit(_) | Error::OutOfMemory(_) | Error::Incomplete(_)) => Ok(None),
+            Err(Error::Input(_)) if self.forced.is_some() => Ok(None),
+            plan => plan.map(Some),
+        }
     }
 }
 
 /// The least number of pieces of a model's only kind.
 fn wanted(model: &Model) -> u32 {
     model.tallies[model.kind(0)].degrees.least
-}
-
-/// A plan, or `None` if the engines decline its model.
-fn unless_refused(plan: Result<Plan>) -> Result<Option<Plan>> {
-    match plan {
-        Err(Error::Limit(_) | Error::OutOfMemory(_) | Error::Incomplete(_) | Error::Input(_)) => Ok(None),
-        plan => plan.map(Some),
-    }
 }
