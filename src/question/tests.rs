@@ -69,7 +69,7 @@ proptest! {
 
 #[test]
 fn a_tight_packing_resumes_and_is_shared() {
-    for (board, army) in [("12x12", "36 kings"), ("torus:10x10", "25 kings"), ("11x11", "61 knights")] {
+    for (board, army) in [("20x20", "100 kings"), ("torus:12x12", "36 kings"), ("15x15", "113 knights")] {
         let problem = Problem::parse(board, army).unwrap().distinct();
         assert!([1, 3].into_iter().all(|shards| agrees(&problem, None, shards)), "{problem}");
     }

@@ -38,7 +38,18 @@ fn terms_of_the_oeis() {
 #[test]
 fn tight_packings_of_kings_up_to_symmetry() {
     // OEIS A319096.
-    let terms = [1, 14, 459, 35312, 4072108, 638653285, 128441726634, 31872148398195, 9490641145219266u64];
+    let terms = [
+        1,
+        14,
+        459,
+        35312,
+        4072108,
+        638653285,
+        128441726634,
+        31872148398195,
+        9490641145219266,
+        3321018871480028710u64,
+    ];
     for (n, term) in (1..).zip(terms) {
         let kings = Family::parse("2nx2n", "n^2 kings").unwrap().at(n).unwrap().distinct();
         assert_eq!(count(&kings, &Options::default()).unwrap().count, term.into(), "{n}");
@@ -49,10 +60,9 @@ fn tight_packings_of_kings_up_to_symmetry() {
 fn tight_packings_on_boards_too_wide_for_a_sweep() {
     let cases = [
         // The knights fill one colour.
-        ("60x60", "max knights", 2),
+        ("60x60", "max knights", 2u128),
         ("61x61", "max knights", 1),
         // Every other row holds kings, which stand left up to one of 21 places and right from there on.
-        ("5x40", "max kings", 21u128.pow(3)),
         ("41x40", "max kings", 21u128.pow(21)),
         // The rows of blocks shift on their own, or the columns do. Four placements are of both sorts.
         ("torus:20x20", "100 kings", 4 * 2u128.pow(10) - 4),
@@ -68,7 +78,7 @@ fn tight_packings_on_boards_too_wide_for_a_sweep() {
 fn a_tight_packing_is_verified_without_its_reduction() {
     let mut options = Options::default();
     options.verify = true;
-    let answer = count(&Problem::parse("14x14", "49 kings").unwrap(), &options).unwrap();
+    let answer = count(&Problem::parse("20x20", "100 kings").unwrap(), &options).unwrap();
     let Verification::Agreed { first, second } = answer.verification else { panic!("{answer:?}") };
     assert!(first.contains("tight") && !second.contains("tight"), "{first} and {second}");
 }

@@ -14,11 +14,16 @@ use crate::error::{Error, Result};
 use crate::model::{CliqueCover, Model, Slot, TightPacking};
 use crate::run::checkpoint::key;
 
-/// The engines that gain from the reduction.
+/// The engines that take covers. The others are the reduced model's rivals.
 const ENGINES_WITH_COVERS: &[Engine] = &[Engine::Sweep, Engine::Frontier, Engine::Bound];
 
-/// A model that another engine counts in fewer steps than this, about 10 ms, is not reduced. Hand-set.
-const MIN_STEPS: f64 = 1e7;
+/// The engines that may be slow to make an offer.
+const SLOW_ENGINES: &[Engine] = &[Engine::Frontier, Engine::Bound];
+
+/// A model is not reduced if it is counted in fewer steps than the reduction may take: a fixed number, and so many
+/// for each entry of [`Model::constraint_size`]. Rough, hand-set values.
+const REDUCING_STEPS: f64 = 1e7;
+const REDUCING_STEPS_PER_ENTRY: f64 = 500.0;
 
 /// The original model verifies the reduced one if it takes fewer steps than this, a minute or two. Hand-set.
 const MOST_VERIFYING_STEPS: f64 = 1e11;
@@ -79,16 +84,22 @@ impl Planner<'_> {
     /// The cost that the reduced model has to beat, or `None` if the model is to stay as it is. A checkpoint stores
     /// that cost, so a resumed run chooses alike. One that has only the original's plans goes on with those.
     fn rival_cost(&self, rest: &Model, unreduced: &Components) -> Result<Option<f64>> {
-        let compute = || {
-            let budget = Self::trial_budget(self.budget);
-            let planner =
-                Planner::new(&budget, self.forced, false).against(ENGINES_WITH_COVERS, f64::INFINITY);
-            let cost = self
-                .unless_refused(unreduced.clone().plan(&planner))?
-                .map_or(f64::INFINITY, |plan| plan.cost());
+        let budget = Self::trial_budget(self.budget);
+        let cost_without = |engines: &'static [Engine], cost_to_beat: f64| {
+            let planner = Planner::new(&budget, self.forced, false).against(engines, cost_to_beat);
+            let plan = self.unless_refused(unreduced.clone().plan(&planner));
+            plan.map(|plan| plan.map_or(f64::INFINITY, |plan| plan.cost()))
+        };
+        let compute = || -> Result<Option<f64>> {
             // A forced engine gets the original model if it takes that.
-            Ok(Some(cost)
-                .filter(|&cost| if self.forced.is_some() { cost.is_infinite() } else { cost >= MIN_STEPS }))
+            if self.forced.is_some() {
+                return Ok(Some(cost_without(&[], f64::INFINITY)?).filter(|cost| cost.is_infinite()));
+            }
+            let reducing = REDUCING_STEPS + REDUCING_STEPS_PER_ENTRY * rest.constraint_size() as f64;
+            if cost_without(SLOW_ENGINES, reducing)? < reducing {
+                return Ok(None);
+            }
+            cost_without(ENGINES_WITH_COVERS, f64::INFINITY).map(Some)
         };
         let Some(checkpoint) = self.budget.checkpoint() else { return compute() };
         let key = key(&[&self.plan_key(rest).as_str(), &"tight"]);
@@ -121,8 +132,11 @@ impl Planner<'_> {
                  {left} of {slots} slots are left to decide"
             )
         });
-        let planner = Planner::new(self.budget, self.forced, self.keeps_runner_up).for_checkpoint();
-        let plan = planner.competing_with(rival.min(self.cost_to_beat.get())).plan(&reduced, &[])?;
+        // Nearly every probe of branch and bound meets a dead end here, so its estimate would be far too low.
+        let planner = Planner::new(self.budget, self.forced, self.keeps_runner_up)
+            .for_checkpoint()
+            .without_enumeration(rival.min(self.cost_to_beat.get()));
+        let plan = planner.plan(&reduced, &[])?;
         let pieces = Polynomial::monomial(model.power_of(model.kind(0), pieces), factor);
         Ok(Plan::Product { factors: vec![(Plan::Constant(pieces), 1), (plan, 1)], window: model.window() })
     }

@@ -170,20 +170,31 @@ fn is_reduced(planner: &Planner, model: &Model) -> bool {
 }
 
 #[test]
-fn riders_forced_engines_and_samples_keep_their_plans() {
-    let (budget, kings) = (Budget::default(), model_of("14x14", "49 kings"));
+fn riders_small_boards_forced_engines_and_samples_keep_their_plans() {
+    let (budget, kings) = (Budget::default(), model_of("20x20", "100 kings"));
     let counting = |engine| Planner::new(&budget, engine, false).for_checkpoint();
     assert!(is_reduced(&counting(None), &kings));
     assert!(!is_reduced(&counting(Some(Engine::Sweep)), &kings));
     assert!(!is_reduced(&Planner::new(&budget, None, false), &kings));
-    for (board, army) in [("14x14", "14 queens"), ("4x4x4", "16 rooks"), ("14x14", "48 kings")] {
+    for (board, army) in
+        [("14x14", "14 queens"), ("4x4x4", "16 rooks"), ("20x20", "99 kings"), ("8x8", "16 kings")]
+    {
         assert!(!is_reduced(&counting(None), &model_of(board, army)), "{board} {army}");
     }
 }
 
+/// Probes would promise branch and bound a few milliseconds for the 155,117,520 placements on each colour.
+#[test]
+fn a_tight_packing_is_not_counted_one_by_one() {
+    let budget = Budget::default();
+    let plan = Planner::new(&budget, None, false).for_checkpoint().plan(&model_of("30x30", "450 pawns"), &[]);
+    let methods = Plan::methods(&[plan.unwrap()]);
+    assert!(methods.contains("tight") && !methods.contains("bound"), "{methods}");
+}
+
 #[test]
 fn a_checkpoint_keeps_the_model_that_it_began_with() {
-    let kings = model_of("14x14", "49 kings");
+    let kings = model_of("20x20", "100 kings");
     for begins_reduced in [false, true] {
         let budget = Budget::default().with_checkpoint(&Checkpoint::new(Subject::default(), Shard::WHOLE));
         let mut first = Planner::new(&budget, None, false).for_checkpoint();
