@@ -15,10 +15,10 @@ use crate::model::{CliqueCover, Model, Slot, TightPacking};
 use crate::run::checkpoint::key;
 
 /// The engines that take covers. The others are the reduced model's rivals.
-const ENGINES_WITH_COVERS: &[Engine] = &[Engine::Sweep, Engine::Frontier, Engine::Bound];
+const ENGINES_WITH_COVERS: &[Engine] = &[Engine::Sweep, Engine::Ranked, Engine::Frontier, Engine::Bound];
 
 /// The engines that may be slow to make an offer.
-const SLOW_ENGINES: &[Engine] = &[Engine::Frontier, Engine::Bound];
+const SLOW_ENGINES: &[Engine] = &[Engine::Ranked, Engine::Frontier, Engine::Bound];
 
 /// A model is not reduced if it is counted in fewer steps than the reduction may take: a fixed number, and so many
 /// for each entry of [`Model::constraint_size`]. Rough, hand-set values.
@@ -27,6 +27,9 @@ const REDUCING_STEPS_PER_ENTRY: f64 = 500.0;
 
 /// The original model verifies the reduced one if it takes fewer steps than this, a minute or two. Hand-set.
 const MOST_VERIFYING_STEPS: f64 = 1e11;
+
+/// A rival of more steps than this, which is years, is no way out if the reduced model is refused.
+const HOPELESS_STEPS: f64 = 1e17;
 
 /// A model with a clique cover that leaves no room for more pieces than are wanted.
 struct Covered<'a> {
@@ -60,7 +63,11 @@ impl Planner<'_> {
 
         let placed = if covered.given.is_empty() { given } else { &[] };
         let constant = Polynomial::monomial(model.powers(placed), model.factor(placed));
-        let reduced = self.unless_refused(self.reduced(&covered, rival))?;
+        let reduced = match self.reduced(&covered, rival) {
+            // The original has more states still, so the refusal stands.
+            Err(refusal @ Error::Incomplete(_)) if rival > HOPELESS_STEPS => return Err(refusal),
+            plan => self.unless_refused(plan)?,
+        };
         let Some(reduced) = reduced.filter(|plan| plan.cost() <= rival) else {
             self.remark(|| "instead, without the tight packing:".into());
             return Ok(None);

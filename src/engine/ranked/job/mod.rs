@@ -1,20 +1,22 @@
 //! Counts by a variant, unit by unit. A long unit saves its table between two passes.
 
+mod multipliers;
+mod saved;
+
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use bytemuck::Zeroable;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{Arithmetic, Limbs, REGISTER_BYTES, Residues};
+use super::arithmetic::{Arithmetic, Limbs, Residues};
 use super::cost::Price;
-use super::kernel::{MOST_WORDS, Multiplier};
+use super::kernel::Multiplier;
 use super::outline::Outline;
 use super::residues::{Points, bits_of_total, primes, term};
 use super::schedule::{Depth, Schedule};
 use super::steps::Factor;
-use super::table::{Machine, Table};
+use super::table::{Runner, Table};
 use super::variant::{Orbit, Variant};
 use crate::algebra::{Field, Polynomial};
 use crate::engine::simd::Simd;
@@ -120,7 +122,7 @@ impl<'a> Count<'a> {
             (false, 1) => budget.clone(),
             (false, _) => budget.clone().with_threads(NonZeroUsize::MIN),
         };
-        let mut machine = Machine::new(
+        let mut runner = Runner::new(
             &self.schedule,
             arithmetic(0),
             self.variant.is_batch,
@@ -131,8 +133,8 @@ impl<'a> Count<'a> {
         let mut sum = Polynomial::ZERO;
         for unit in units {
             let (prime, runs) = self.parts(unit);
-            machine.arithmetic = arithmetic(prime);
-            for (total, run) in self.totals(unit, &mut machine, share)?.into_iter().zip(runs) {
+            runner.arithmetic = arithmetic(prime);
+            for (total, run) in self.totals(unit, &mut runner, share)?.into_iter().zip(runs) {
                 let (point, (_, size)) = self.run(run);
                 let (powers, value) = match self.primes.get(prime) {
                     Some(field) => term(self.model, point, prime, field.of(&(total * size).into())),
@@ -149,21 +151,21 @@ impl<'a> Count<'a> {
     fn totals<A: Arithmetic>(
         &self,
         unit: usize,
-        machine: &mut Machine<A>,
+        runner: &mut Runner<A>,
         share: &mut Share,
     ) -> Result<Vec<BigUint>> {
         let Schedule { stages, sequence, join, .. } = &self.schedule;
-        let mut tables = match self.resume(unit, machine, share)? {
+        let mut tables = match self.resume(unit, runner, share)? {
             Some(tables) => tables,
-            None => Tables { passes: 0, latest: machine.initial()?, lower: Table::default() },
+            None => Tables { passes: 0, latest: runner.initial()?, lower: Table::default() },
         };
         let mut powers = FxHashMap::default();
         while let Some(pass) = self.outline.passes.get(tables.passes) {
             let factors = self.outline.steps.factors[pass.steps.clone()].as_flattened();
-            let multiplier = |factor: &Factor| self.multiplier(factor, unit, machine.arithmetic, &mut powers);
+            let multiplier = |factor: &Factor| self.multiplier(factor, unit, runner.arithmetic, &mut powers);
             let multipliers: Vec<Multiplier<A>> = factors.iter().map(multiplier).collect();
             let is_lower = join.as_ref().is_some_and(|join| join.lower == tables.passes);
-            let next = machine.advance(
+            let next = runner.advance(
                 &stages[sequence[tables.passes]],
                 &multipliers,
                 &mut tables.latest,
@@ -178,122 +180,18 @@ impl<'a> Count<'a> {
             }
             tables.passes += 1;
             if self.is_long && share.wants_layer() {
-                self.keep(unit, &tables, machine, share)?;
+                self.keep(unit, &tables, runner, share)?;
             }
         }
         let Tables { latest, lower, .. } = tables;
         let totals = match join {
             Some(join) => {
-                machine.join(join, &latest, if lower.limbs.is_empty() { &latest } else { &lower })?
+                runner.join(join, &latest, if lower.limbs.is_empty() { &latest } else { &lower })?
             }
-            None => machine.totals(&latest),
+            None => runner.totals(&latest),
         };
-        [latest, lower].into_iter().for_each(|table| machine.recycle(table));
+        [latest, lower].into_iter().for_each(|table| runner.recycle(table));
         Ok(totals)
-    }
-
-    /// A factor in each run of a unit. `powers` remembers the powers of the runs' points.
-    fn multiplier<A: Arithmetic>(
-        &self,
-        factor: &Factor,
-        unit: usize,
-        arithmetic: A,
-        powers: &mut FxHashMap<u64, Vec<u64>>,
-    ) -> Multiplier<A> {
-        let mut multiplier = [[Zeroable::zeroed(); MOST_WORDS]; 2];
-        if *factor == Factor::default() {
-            return multiplier;
-        }
-        let (prime, runs) = self.parts(unit);
-        let mut values = vec![1; runs.len()];
-        if let Some((slot, field)) = factor.slot.zip(self.primes.get(prime)) {
-            let power = self.points.power(self.model, slot);
-            let at_points = || runs.clone().map(|run| field.power(self.run(run).0 as u64, power)).collect();
-            values.clone_from(powers.entry(power).or_insert_with(at_points));
-            if let Some(weight) =
-                self.model.factors.get(slot as usize).map(|weight| field.of(&weight.clone().into()))
-            {
-                values.iter_mut().for_each(|value| *value = field.times(*value, weight));
-            }
-        }
-        for (lane, (run, value)) in runs.zip(values).enumerate() {
-            let (_, (pattern, _)) = self.run(run);
-            let fits = factor.pattern.is_none_or(|(bit, is_set)| (pattern >> bit & 1 == 1) == is_set);
-            [multiplier[0][lane], multiplier[1][lane]] =
-                arithmetic.prepare(if fits { value as u32 } else { 0 });
-        }
-        if self.variant.is_batch { multiplier } else { multiplier.map(|words| [words[0]; MOST_WORDS]) }
-    }
-
-    /// The words in a limb of each of the two tables, after so many passes.
-    fn lengths<A: Arithmetic>(&self, passes: usize, machine: &Machine<A>) -> [usize; 2] {
-        let lower = self.schedule.join.as_ref().map_or(0, |join| join.lower);
-        let states = |passes| self.schedule.layouts[self.schedule.layout_after(passes)].states;
-        [passes, lower].map(|passes| machine.bytes(states(passes)).div_ceil(size_of::<u64>()))
-    }
-
-    fn keep<A: Arithmetic>(
-        &self,
-        unit: usize,
-        tables: &Tables,
-        machine: &Machine<A>,
-        share: &mut Share,
-    ) -> Result<()> {
-        let Tables { passes, latest, lower } = tables;
-        let head = [unit, *passes, latest.limbs.len(), latest.carries.into()].map(|number| number as u64);
-        let mut saved = vec![&head[..]];
-        for (table, length) in [latest, lower].into_iter().zip(self.lengths(*passes, machine)) {
-            saved.extend(table.limbs.iter().map(|limb| &limb.words[..length]));
-        }
-        share.keep(&saved)
-    }
-
-    fn resume<A: Arithmetic>(
-        &self,
-        unit: usize,
-        machine: &mut Machine<A>,
-        share: &mut Share,
-    ) -> Result<Option<Tables>> {
-        if !self.is_long {
-            return Ok(None);
-        }
-        let radix = machine.arithmetic.radix();
-        let marks = || {
-            let cuts = self.outline.passes.iter().map(|pass| pass.steps.end as u64);
-            let layouts = self.schedule.layouts.iter().flat_map(|layout| layout.marks());
-            [radix.into(), REGISTER_BYTES as u64].into_iter().chain(cuts).chain(layouts)
-        };
-        let restore = |saved: &[Vec<u64>]| {
-            let Some((Ok([own, passes, limbs, carries]), saved)) =
-                saved.split_first().map(|(head, saved)| (<[u64; 4]>::try_from(&head[..]), saved))
-            else {
-                return Ok(None);
-            };
-            if own != unit as u64 {
-                // The tables are those of a later unit, and this one ended too quickly to be recorded.
-                return Ok(Some(None));
-            }
-            let (passes, limbs) = (passes as usize, limbs as usize);
-            let has_lower = self.schedule.join.as_ref().is_some_and(|join| join.lower < passes);
-            if passes > self.outline.passes.len()
-                || !(1..=saved.len()).contains(&limbs)
-                || has_lower == (limbs == saved.len())
-            {
-                return Ok(None);
-            }
-            let mut tables = [Table { limbs: Vec::new(), carries: carries == 1 }, Table::default()];
-            for (index, words) in saved.iter().enumerate() {
-                let (table, mut array) = (usize::from(index >= limbs), machine.array(0)?);
-                if words.len() != self.lengths(passes, machine)[table] {
-                    return Ok(None);
-                }
-                array.words[..words.len()].copy_from_slice(words);
-                tables[table].limbs.push(array);
-            }
-            let [latest, lower] = tables;
-            Ok(Some(Some(Tables { passes, latest, lower })))
-        };
-        Ok(share.resume(marks, restore)?.flatten())
     }
 }
 

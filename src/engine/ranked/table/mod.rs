@@ -3,12 +3,15 @@
 //! The steps are linear, so each limb of a table is an array of its own, and goes through a pass alone. A pass needs
 //! only one array more than its table has.
 
+mod inner_product;
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
+use self::inner_product::Products;
 use super::arithmetic::{Arithmetic, REGISTER_BYTES, width};
-use super::kernel::{Kernel, MOST_WORDS, Multiplier, SPARE_REGISTERS, Source, Strip};
-use super::schedule::{Join, Schedule};
+use super::kernel::{Kernel, Multiplier, SPARE_REGISTERS, Source, Strip};
+use super::schedule::Schedule;
 use super::stage::Stage;
 use crate::engine::simd::Simd;
 use crate::error::Result;
@@ -16,9 +19,6 @@ use crate::run::{Budget, Lease};
 
 /// A table of fewer words than this is not worth a second thread. Hand-set.
 const FEWEST_SHARED_WORDS: usize = if cfg!(test) { 1 } else { 1 << 15 };
-
-/// An inner product takes so many rows through all the lanes, so that they stay in the first cache.
-const ROWS_AT_ONCE: usize = 32;
 
 /// An array of words.
 pub(super) struct Array {
@@ -54,17 +54,13 @@ fn source<'a, A: Arithmetic>(own: Option<&'a Array>, below: Option<&'a Array>) -
     Source { limbs: [words(own.or(below)), words(below.or(own))], masks }
 }
 
-/// A sum of products of words, with the number of times that it has wrapped around.
-type WideSum = (u128, u64);
-
 /// What one thread works in.
 struct Scratch {
     registers: Array,
     /// The union of the bits that it has written.
     bits: u64,
-    /// For each limb of the lower table and each lane, its parts of an inner product: from the classes that count once,
-    /// and from those that also stand for their mirror images.
-    products: Vec<[[WideSum; MOST_WORDS]; 2]>,
+    /// For each limb of the lower table, its part of an inner product.
+    products: Vec<Products>,
 }
 
 impl Scratch {
@@ -76,7 +72,7 @@ impl Scratch {
 }
 
 /// The threads and arrays that the passes of a schedule run on.
-pub(super) struct Machine<'a, A> {
+pub(super) struct Runner<'a, A> {
     pub arithmetic: A,
     schedule: &'a Schedule,
     is_batch: bool,
@@ -86,7 +82,7 @@ pub(super) struct Machine<'a, A> {
     budget: &'a Budget,
 }
 
-impl<'a, A: Arithmetic> Machine<'a, A> {
+impl<'a, A: Arithmetic> Runner<'a, A> {
     /// It takes as many threads as leave `table_bytes` of the memory free.
     pub fn new(
         schedule: &'a Schedule,
@@ -98,18 +94,18 @@ impl<'a, A: Arithmetic> Machine<'a, A> {
     ) -> Result<Self> {
         let programs = schedule.stages.iter().flat_map(|stage| &stage.programs);
         let registers = programs.map(|program| program.registers).max().unwrap_or(0) + SPARE_REGISTERS + 1;
-        let mut machine =
+        let mut runner =
             Self { arithmetic, schedule, is_batch, simd, scratches: Vec::new(), spare: Vec::new(), budget };
         let is_shared =
-            schedule.most_states().saturating_mul(machine.words_per_state()) >= FEWEST_SHARED_WORDS;
+            schedule.most_states().saturating_mul(runner.words_per_state()) >= FEWEST_SHARED_WORDS;
         for _ in 0..if is_shared { budget.threads() } else { 1 } {
             let registers = Array::new(registers * REGISTER_BYTES, budget)?;
-            machine.scratches.push(Scratch { registers, bits: 0, products: Vec::new() });
-            if !budget.has_room(table_bytes + size_of_val(&machine.scratches[0].registers.words[..]) as f64) {
+            runner.scratches.push(Scratch { registers, bits: 0, products: Vec::new() });
+            if !budget.has_room(table_bytes + size_of_val(&runner.scratches[0].registers.words[..]) as f64) {
                 break;
             }
         }
-        Ok(machine)
+        Ok(runner)
     }
 
     fn words_per_state(&self) -> usize {
@@ -237,78 +233,5 @@ impl<'a, A: Arithmetic> Machine<'a, A> {
             words.fold(BigUint::ZERO, |total, word| (total << self.arithmetic.radix()) + word.into())
         };
         (0..self.words_per_state()).map(total).collect()
-    }
-
-    /// The sum of each run, from the two tables of half a board. The table between the two passes is made a limb at a
-    /// time, and only two of its limbs are kept.
-    pub fn join(&mut self, join: &Join, upper: &Table, lower: &Table) -> Result<Vec<BigUint>> {
-        let [first, second] = join.stages.map(|stage| &self.schedule.stages[stage]);
-        let (mut totals, mut below, mut carries) = (vec![BigUint::ZERO; self.words_per_state()], None, false);
-        for limb in 0..=upper.next_limbs() {
-            let mut own = None;
-            if limb < upper.next_limbs() {
-                let source = source(upper.limbs.get(limb), upper.limbs.get(limb.wrapping_sub(1)));
-                let (array, has_carry) = self.write(first, source, &[], limb + 1 == upper.next_limbs())?;
-                (own, carries) = (Some(array), has_carry);
-            } else if !carries {
-                break;
-            }
-            self.multiply(second, join, source(own.as_ref(), below.as_ref()), lower)?;
-            let (runs, radix) = (totals.len(), self.arithmetic.radix() as usize);
-            for (other, parts) in
-                self.scratches.iter().flat_map(|scratch| scratch.products.iter().enumerate())
-            {
-                for (index, &(sum, wraps)) in
-                    parts.as_flattened().iter().enumerate().filter(|(_, sum)| **sum != (0, 0))
-                {
-                    let shift = radix * (limb + other) + index / MOST_WORDS;
-                    totals[index % MOST_WORDS % runs] +=
-                        ((BigUint::from(wraps) << u128::BITS) + sum) << shift;
-                }
-            }
-            self.spare.extend(std::mem::replace(&mut below, own));
-        }
-        self.spare.extend(below);
-        Ok(totals)
-    }
-
-    /// Runs the last pass on one limb, and leaves its inner products with the lower table in the scratches.
-    fn multiply(&mut self, stage: &Stage, join: &Join, source: Source<A>, lower: &Table) -> Result<()> {
-        let (kernel, words) = (self.kernel(stage, source, &[]), self.words_per_state());
-        let (layout, strips) = (&self.schedule.layouts[stage.output], self.strips(stage));
-        for scratch in &mut self.scratches {
-            scratch.products = vec![[[(0, 0); MOST_WORDS]; 2]; lower.limbs.len()];
-        }
-        self.budget.deal(&mut self.scratches, strips, |scratch, (number, strip)| {
-            let registers = Scratch::registers::<A>(&mut scratch.registers);
-            let stride = kernel.run(strip, registers, None);
-            let (class, columns) = (&layout.written[join.columns[number].0], &join.columns[number].1);
-            let has_images = layout.image(class.lanes[0]) != class.lanes[0];
-            let place = |lane: usize| {
-                let (start, step) = class.column(columns[strip.first + lane / words], width::<A>() / words);
-                (start * words + lane % words, step * words)
-            };
-            let places: Vec<(usize, usize)> = (0..strip.lanes * words).map(place).collect();
-            for (limb, products) in lower.limbs.iter().zip(&mut scratch.products) {
-                let products = &mut products[usize::from(has_images)];
-                let limb: &[A::Word] = cast_slice(&limb.words);
-                for outputs in strip.program.outputs.chunks(ROWS_AT_ONCE) {
-                    for (lane, &(start, step)) in places.iter().enumerate() {
-                        let (mut sum, mut wraps) = products[lane];
-                        for &[row, register] in outputs {
-                            let [a, b] = [
-                                registers[register as usize * stride + lane],
-                                limb[start + row as usize * step],
-                            ];
-                            let (next, has_wrapped) =
-                                sum.overflowing_add(u128::from(a.into()) * u128::from(b.into()));
-                            (sum, wraps) = (next, wraps + u64::from(has_wrapped));
-                        }
-                        products[lane] = (sum, wraps);
-                    }
-                }
-            }
-            Ok(())
-        })
     }
 }
