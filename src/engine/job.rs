@@ -88,7 +88,7 @@ impl Offer {
     /// sweep has a dry run, which generates its states without their sums.
     pub fn after_dry_run(&self, survey: &Survey, cost_to_beat: f64, budget: &Budget) -> Option<Self> {
         let Method::Sweep { order } = self.method else { return None };
-        if let Some(known) = sweep::from_known_states(survey, order) {
+        if let Some(known) = sweep::from_known_states(survey) {
             return Some(known);
         }
         // The estimate can be too high by any factor if there are cover constraints, or if the quota leaves no clique

@@ -33,6 +33,15 @@ const MOST_USEFUL_SYMMETRIES: usize = 15;
 /// the kinds, on which the units of a search depend, so it must not change.
 const MEAN_DEGREE_SCALE: u64 = 16;
 
+/// The states of a sweep in the most promising order, as the ranked engine has counted them.
+pub(super) struct CountedStates {
+    pub order: usize,
+    /// Some numbers of turns, ascending, with the states after each.
+    pub layers: Vec<(usize, f64)>,
+    /// Whether they reach the last turn, and have not been given up.
+    pub is_whole: bool,
+}
+
 /// A model with the statistics that cost estimates need.
 pub(crate) struct Survey<'a> {
     pub model: &'a Model,
@@ -50,8 +59,7 @@ pub(crate) struct Survey<'a> {
     pub forced: Option<Engine>,
     /// The number of shards that will share the units.
     pub shards: usize,
-    /// For each order whose states have been counted, perhaps only in its first turns: some numbers of turns, ascending, with the states after each.
-    pub(super) states: RefCell<FxHashMap<usize, Vec<(usize, f64)>>>,
+    pub(super) counted_states: RefCell<Option<CountedStates>>,
     placements_by_size: OnceCell<Vec<f64>>,
 }
 
@@ -69,7 +77,7 @@ impl<'a> Survey<'a> {
             optimal: None,
             forced: None,
             shards: 1,
-            states: RefCell::default(),
+            counted_states: RefCell::default(),
             placements_by_size: OnceCell::new(),
         }
     }

@@ -90,6 +90,7 @@ fn every_method_resumes_from_the_middle() {
         (problem("torus:7x7", "5 knights").distinct(), Engine::Sweep),
         (problem("6x6", "queens").with_rules(&[Rule::Cover]), Engine::Sweep),
         (problem("12x41", "kings"), Engine::Ranked),
+        (problem("9x20", "kings").with_rules(&[Rule::Cover]).distinct(), Engine::Ranked),
         (problem("torus:9x9", "kings"), Engine::Ranked),
         (problem("7x7", "9 kings").with_rules(&[Rule::Cover]).distinct(), Engine::Ranked),
         (problem("5x60", "kings").with_rules(&[Rule::Attacks(2)]), Engine::Frontier),

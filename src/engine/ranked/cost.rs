@@ -20,7 +20,9 @@ const STEPS_PER_LISTED: f64 = 1.5;
 /// The steps that a pass takes on a limb, however small it is, and those to prepare a factor for a lane.
 const STEPS_PER_PASS: f64 = 500.0;
 const STEPS_PER_FACTOR: f64 = 10.0;
+/// The steps to compile an addition, and those that the system takes to supply a byte.
 const STEPS_TO_COMPILE: f64 = 60.0;
+const STEPS_PER_NEW_BYTE: f64 = 0.7;
 /// The steps for a product of two words in the inner product, and for one in an interpolation.
 const STEPS_PER_PRODUCT: f64 = 1.8;
 const STEPS_TO_INTERPOLATE: f64 = 15.0;
@@ -43,8 +45,7 @@ impl Price<'_> {
     /// About the most limbs after so many passes.
     fn limbs(&self, passes: usize) -> f64 {
         let limbs = Limbs::for_growth(self.schedule.growth).filter(|_| self.variant.primes == 0);
-        let done = self.outline.passes[..passes].last().map_or(0, |pass| pass.steps.end);
-        let bits = self.bits as f64 * done as f64 / self.outline.steps.steps.len() as f64;
+        let bits = self.bits as f64 * self.outline.share_done(passes);
         limbs.map_or(1.0, |limbs| 1.0 + (bits / f64::from(limbs.radix())).floor())
     }
 
@@ -83,7 +84,7 @@ impl Price<'_> {
 
     /// The steps that every shard takes before its first unit.
     pub fn of_setup(&self) -> f64 {
-        self.schedule.effort + STEPS_TO_COMPILE * self.listed()
+        self.schedule.effort + STEPS_TO_COMPILE * self.listed() + STEPS_PER_NEW_BYTE * self.table_bytes()
     }
 
     /// The steps of all the units, and of interpolating at so many points.

@@ -1,9 +1,11 @@
-//! Half a board, finished by an inner product.
+//! A board in two halves, finished by an inner product.
 //!
-//! If a symmetry takes the first turns to the last, the table after the first turns also counts the placements of the
-//! last. Call its states *lower*, and those of all the turns before the last *upper*. An upper and a lower state fit
-//! unless a cover is met in neither, or the upper bars a slot whose earlier neighbours the lower all bars. For if
-//! two pieces conflict, the later one stands on such a slot. And the piece that bars such a slot is itself barred.
+//! The *lower* table counts the placements in the last turns, and the *upper* table those in all the turns before. If a
+//! symmetry takes the first turns to the last, the lower table is one that the upper has gone through.
+//!
+//! An upper and a lower state fit unless a cover is met in neither, or the upper bars a slot whose earlier neighbours the
+//! lower all bars. For if two pieces conflict, the later one stands on such a slot. And a piece that bars such a slot is
+//! itself barred.
 //!
 //! Two passes trade the upper bits for lower ones, a bit in each step. That gives each lower state the sum of the upper
 //! states that fit it, and the count is the inner product of those sums with the table.
@@ -13,7 +15,7 @@ use rustc_hash::FxHashSet;
 use super::graph::Transitions;
 use super::layout::Layout;
 use super::mirror::BitMirror;
-use super::passes::Pass;
+use super::passes::{Pass, first_bits};
 use super::steps::{Item, Items, Key, sorted};
 use crate::model::Slot;
 
@@ -24,6 +26,11 @@ pub(super) struct Reflection {
 }
 
 impl Reflection {
+    /// For a lower table that comes from so many of the last turns themselves.
+    pub fn none(items: &Items, turns: usize) -> Self {
+        Self { turns, images: (0..items.touches.len() as Item).collect() }
+    }
+
     /// The one with the most turns, of those that leave each row running the same way. A half turn does not, and the
     /// first pass of its pairing would have no lanes. It must commute with the `mirror` of a row.
     pub fn of(items: &Items, mirror: Option<&[Item]>) -> Option<Self> {
@@ -113,7 +120,7 @@ impl Pairing {
             touched |= clashes.iter().filter(|_| !is_late).fold(0, |all, clash| all | clash.upper);
             choices[usize::from(is_late)].push(Choice { bit, clashes });
         }
-        let first_lanes = ((1 << upper_bits) - 1) & !touched & !upper.shape.renumbered(upper.shape.lanes);
+        let first_lanes = first_bits(upper_bits) & !touched & !upper.shape.renumbered(upper.shape.lanes);
         let mirror = upper.shape.mirror.as_ref().zip(lower.shape.mirror.as_ref()).map(|(upper, lower)| {
             BitMirror(
                 upper.0.iter().copied().chain(lower.0.iter().map(|bit| bit + upper_bits as u8)).collect(),

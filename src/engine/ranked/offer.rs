@@ -9,6 +9,7 @@ use super::schedule::{Depth, Schedule};
 use super::steps::Key;
 use super::variant::{Extent, Route, Variant};
 use crate::algebra::CompactSort;
+use crate::engine::survey::CountedStates;
 use crate::engine::{Engine, Method, Offer, Survey, sweep};
 use crate::error::{Error, Result};
 use crate::model::Frontier;
@@ -122,7 +123,8 @@ impl Search<'_> {
         {
             return Ok(());
         }
-        let is_done = self.attempt(route(Extent::Half, false))? && self.attempt(route(Extent::Half, true))?;
+        let is_done =
+            self.attempt(route(Extent::Halves, false))? && self.attempt(route(Extent::Halves, true))?;
         if !is_done || TRIES_ALL {
             self.attempt(route(Extent::Whole, true))?;
         }
@@ -176,7 +178,14 @@ impl Search<'_> {
             let states = |passes: usize| schedule.layouts[schedule.layout_after(passes)].states as f64;
             let known = (1..=schedule.sequence.len())
                 .map(|passes| (outline.passes[passes - 1].steps.end, states(passes)));
-            survey.states.borrow_mut().insert(route.order, known.collect());
+            let mut first = survey.counted_states.borrow_mut();
+            if first.as_ref().is_none_or(|first| schedule.is_whole && !first.is_whole) {
+                *first = Some(CountedStates {
+                    order: route.order,
+                    layers: known.collect(),
+                    is_whole: schedule.is_whole,
+                });
+            }
         }
         if schedule.is_whole {
             self.effort = schedule.effort;
@@ -197,16 +206,23 @@ impl Search<'_> {
             let price = Price { outline, schedule, variant, bits: self.bits };
             let (setup, work, units) = (price.of_setup(), price.of_units(self.points), variant.units());
             let slowest = setup + work * units.div_ceil(self.survey.shards) as f64 / units as f64;
-            let (method, reason) = (Method::Ranked(variant), self.reason(variant, schedule.most_states()));
+            let (method, reason) =
+                (Method::Ranked(variant), self.reason(variant, outline, schedule.most_states()));
             let offer = Offer { method, cost: setup + work, memory: price.bytes(), reason };
             self.candidates.push(Candidate { offer, variant, slowest });
         }
     }
 
-    fn reason(&self, Variant { route, primes, runs, .. }: Variant, states: usize) -> String {
+    fn reason(
+        &self,
+        Variant { route, primes, runs, .. }: Variant,
+        outline: &Outline,
+        states: usize,
+    ) -> String {
+        let halves = if outline.restart.is_some() { ", from both ends" } else { ", on half the board" };
         let details = [
             route.is_mirrored.then(|| " up to the mirror of a row".into()),
-            (route.extent == Extent::Half).then(|| ", on half the board".into()),
+            (route.extent == Extent::Halves).then(|| halves.into()),
             (route.extent == Extent::Seam)
                 .then(|| format!(", for each of {} first rows", runs / self.points)),
             (self.points > 1).then(|| format!(", at {} points", self.points)),

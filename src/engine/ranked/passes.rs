@@ -59,6 +59,20 @@ pub(super) struct Pass {
     pub frontier: Vec<(Item, usize)>,
 }
 
+impl Pass {
+    /// A next pass with no steps, whose lanes are all the other bits.
+    pub fn transposition(&self) -> Self {
+        let (bits, mirror) = (self.frontier.len(), self.shape.mirror.clone());
+        let lanes = first_bits(bits) & !self.shape.renumbered(self.shape.lanes);
+        let shape = Shape { steps: Vec::new(), lanes, outputs: (0..bits as u8).collect(), mirror };
+        Self { steps: self.steps.end..self.steps.end, shape, frontier: self.frontier.clone() }
+    }
+}
+
+pub(super) fn first_bits(bits: usize) -> Key {
+    Key::MAX.unbounded_shr(Key::BITS - bits as u32)
+}
+
 /// The passes of the steps before `end`, which is one of the `forced` cuts. There are none if a key needs too many
 /// bits. `mirror` has the image of each item.
 pub(super) fn passes(
@@ -81,7 +95,7 @@ pub(super) fn passes(
     for range in cuts(&touches, &may_cut, forced, end)? {
         let before = passes.last().map_or(&[][..], |pass| &pass.frontier);
         (0..).zip(before).for_each(|(bit, &(item, _))| bits[item as usize] = Some(bit));
-        let inputs = Key::MAX.unbounded_shr(Key::BITS - before.len() as u32);
+        let inputs = first_bits(before.len());
         let (mut taken, mut touched, mut local) = (inputs, 0, Vec::new());
         for step in &steps.steps[range.clone()] {
             let mut key = |items: &[Item]| {

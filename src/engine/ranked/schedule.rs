@@ -102,7 +102,7 @@ impl Schedule {
         let mut known = FxHashMap::default();
         let last_lanes = outline.pairing.as_ref().map_or(0, |(_, pairing)| pairing.lanes[0]);
         for (number, Pass { shape, .. }) in outline.passes.iter().enumerate() {
-            let input = self.layout_after(number);
+            let input = if outline.restart == Some(number) { 0 } else { self.layout_after(number) };
             let lanes = outline.passes.get(number + 1).map_or(last_lanes, |next| next.shape.lanes);
             let stage = *known.entry((input, shape, lanes)).or_insert(self.stages.len());
             if stage == self.stages.len()

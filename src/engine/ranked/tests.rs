@@ -97,7 +97,8 @@ proptest! {
 /// These need several limbs, strips and batches, and rows that repeat.
 #[test]
 fn every_route_agrees_with_the_frontier_engine_on_larger_boards() {
-    let with_holes = ["............"; 5].join("/") + "/...#....#.../" + &["............"; 5].join("/");
+    let with_holes = ["............"; 5].join("/") + "/...#....#.../" + &["............"; 8].join("/");
+    let lopsided = [".........", "..#......"].join("/") + &"/.........".repeat(12);
     let cases = [
         ("17x16", "wazirs", 0),
         ("14x14", "kings", 0),
@@ -111,6 +112,8 @@ fn every_route_agrees_with_the_frontier_engine_on_larger_boards() {
         ("5x9", "kings wazirs", 0),
         ("7x8", "9..11 kings", 0),
         (&with_holes, "kings", 0),
+        (&lopsided, "wazirs", 0),
+        (&lopsided, "kings", 1),
         ("torus:11x11", "kings", 0),
         ("torus:7x6", "5 wazirs", 0),
         ("torus:5x8", "wazirs", 1),
@@ -133,7 +136,7 @@ fn every_route_agrees_with_the_frontier_engine_on_larger_boards() {
     }
     for has_primes in [false, true] {
         for (extent, is_mirrored) in
-            [Extent::Whole, Extent::Half].into_iter().flat_map(|own| [(own, false), (own, true)])
+            [Extent::Whole, Extent::Halves].into_iter().flat_map(|own| [(own, false), (own, true)])
         {
             assert!(seen.contains(&(extent, is_mirrored, has_primes, has_primes)), "{extent:?}");
         }

@@ -16,8 +16,8 @@ use crate::run::Budget;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Extent {
     Whole,
-    /// Half of it, and then an inner product.
-    Half,
+    /// Two halves, and then an inner product. On a symmetric board one half serves for both.
+    Halves,
     /// All of it, once for each orbit of first rows.
     Seam,
 }
@@ -55,7 +55,7 @@ impl Route {
             Extent::Whole => {
                 (Outline::whole(Steps::of(&items, &[], 0), mirror.as_deref()), Some(vec![(0, 1)]))
             }
-            Extent::Half => (Outline::half(&items, mirror.as_deref()), Some(vec![(0, 1)])),
+            Extent::Halves => (Outline::halves(&items, mirror.as_deref()), Some(vec![(0, 1)])),
             Extent::Seam => {
                 let Some(seam) = Seam::of(&items) else { return Ok(None) };
                 let outline = Outline::whole(Steps::of(&items, &seam.items, seam.turns), None);

@@ -101,14 +101,13 @@ pub(in crate::engine) fn offer(survey: &Survey) -> Result<Offer, String> {
 }
 
 /// The price of a sweep whose states the ranked engine has counted. There is none if a quota may drop some.
-pub(in crate::engine) fn from_known_states(survey: &Survey, order: usize) -> Option<Offer> {
-    let (known, slots) = (survey.states.borrow(), &survey.model.orders[order]);
-    let known =
-        known.get(&order).filter(|known| known.last().is_some_and(|&(turns, _)| turns == slots.len()));
-    let known = known.filter(|_| !survey.has_quota())?;
+pub(in crate::engine) fn from_known_states(survey: &Survey) -> Option<Offer> {
+    let known = survey.counted_states.borrow();
+    let known = known.as_ref().filter(|known| known.is_whole && !survey.has_quota())?;
+    let (order, slots) = (known.order, &survey.model.orders[known.order]);
     let (windows, width) = (Windows::of(survey, slots, &|_| true), Frontier::of(survey.model, slots).width());
     let (mut cost, mut memory, mut before) = (SETUP_STEPS * survey.model.constraint_size() as f64, 0f64, 0);
-    for &(turn, states) in known {
+    for &(turn, states) in &known.layers {
         let words = sum_words(&windows, turn);
         cost += (turn - before) as f64 * (STEPS_A_SLOT + states * (STEPS_TO_REPLAY + words));
         (memory, before) = (memory.max(states * state_bytes(key_words(width), words)), turn);
@@ -123,9 +122,8 @@ pub(in crate::engine) fn from_known_states(survey: &Survey, order: usize) -> Opt
 
 /// Whether a sweep is likely to fit the memory.
 pub(crate) fn sweep_has_room(survey: &Survey, budget: &Budget) -> bool {
-    let known = (0..survey.model.orders.len()).filter_map(|order| from_known_states(survey, order));
-    survey.model.sort_outside(SORTS).is_none()
-        && known.chain(offer(survey)).any(|offer| budget.has_room(offer.memory))
+    let mut offers = from_known_states(survey).into_iter().chain(offer(survey));
+    survey.model.sort_outside(SORTS).is_none() && offers.any(|offer| budget.has_room(offer.memory))
 }
 
 /// The true price of a sweep, from a dry run of its states without their sums. The `estimate` can be a

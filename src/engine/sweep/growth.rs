@@ -55,8 +55,8 @@ pub(crate) fn memory_lacked(
     estimate: f64,
     budget: &Budget,
 ) -> Option<(&'static str, f64)> {
-    let known = survey.states.borrow();
-    let counted = known.get(&order).into_iter().flatten().map(|&(_, states)| states);
+    let known = survey.counted_states.borrow();
+    let counted = known.iter().flat_map(|known| &known.layers).map(|&(_, states)| states);
     let extrapolated =
         extrapolated_states(survey, order, budget).filter(|&states| is_far_too_many(states, budget));
     let least = LEAST_STATE_BYTES * counted.chain(extrapolated).fold(0.0, f64::max);
@@ -64,8 +64,7 @@ pub(crate) fn memory_lacked(
         return Some(("upwards of", least));
     }
     // On a lattice the estimate is seldom far too high, and it is not if even the root of the states is too large to list.
-    let is_given_up =
-        known.get(&order).is_some_and(|known| known.last().is_none_or(|last| last.0 < survey.model.len()));
+    let is_given_up = known.as_ref().is_some_and(|known| !known.is_whole);
     let is_sure = is_given_up && is_local(survey) && !budget.has_room(estimate / MARGIN);
     is_sure.then_some(("up to", estimate))
 }

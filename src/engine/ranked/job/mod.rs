@@ -164,7 +164,11 @@ impl<'a> Count<'a> {
             let factors = self.outline.steps.factors[pass.steps.clone()].as_flattened();
             let multiplier = |factor: &Factor| self.multiplier(factor, unit, runner.arithmetic, &mut powers);
             let multipliers: Vec<Multiplier<A>> = factors.iter().map(multiplier).collect();
-            let is_lower = join.as_ref().is_some_and(|join| join.lower == tables.passes);
+            if self.outline.restart == Some(tables.passes) {
+                tables.lower = std::mem::replace(&mut tables.latest, runner.initial()?);
+            }
+            let is_lower = self.outline.restart.is_none()
+                && join.as_ref().is_some_and(|join| join.lower == tables.passes);
             let next = runner.advance(
                 &stages[sequence[tables.passes]],
                 &multipliers,
