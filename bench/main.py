@@ -10,6 +10,7 @@ from pathlib import Path
 import cliffs
 import first_build
 import lasting
+import lattices
 import machine
 import optima
 import package
@@ -34,15 +35,15 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--planner", action="store_true", help="audit the planner instead")
     parser.add_argument("--cliffs", action="store_true", help="look for slow neighbours instead")
     parser.add_argument("--optima", action="store_true", help="time proofs of optima instead")
+    parser.add_argument("--lattices", action="store_true", help="time counts on lattices instead")
     parser.add_argument("--package", action="store_true", help="time the Python package instead")
     parser.add_argument(
         "--lasting", action="store_true", help="time checkpoints and shards instead"
     )
     parser.add_argument("--build", action="store_true", help="time a first build instead")
     options = parser.parse_intermixed_args()
-    options.surveys = any(
-        [options.reach, options.planner, options.lasting, options.cliffs, options.optima]
-    )
+    surveys = ["reach", "planner", "lasting", "cliffs", "optima", "lattices"]
+    options.surveys = any(getattr(options, survey) for survey in surveys)
     for word in [] if options.surveys or options.build else options.words:
         if not select([word], options.full):
             hint = "add --full" if select([word], full=True) else "see --list"
@@ -106,6 +107,8 @@ def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
         if options.lasting:
             lasting.survey(meter, options.words, say)
         if options.optima and not optima.survey(meter, options.words, options.full, say):
+            return False
+        if options.lattices and not lattices.survey(meter, options.words, say):
             return False
         return not options.planner or planner.audit(meter, options.words, say)
 

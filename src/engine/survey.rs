@@ -36,10 +36,17 @@ const MEAN_DEGREE_SCALE: u64 = 16;
 /// The states of a sweep in the most promising order, as the ranked engine has counted them.
 pub(super) struct CountedStates {
     pub order: usize,
-    /// Some numbers of turns, ascending, with the states after each.
-    pub layers: Vec<(usize, f64)>,
+    pub layers: Vec<CountedLayer>,
     /// Whether they reach the last turn, and have not been given up.
     pub is_whole: bool,
+}
+
+/// The states after so many turns.
+pub(super) struct CountedLayer {
+    pub turns: usize,
+    pub states: f64,
+    /// Whether the turns since the last layer repeat earlier ones, so that a sweep can replay them.
+    pub is_repeated: bool,
 }
 
 /// A model with the statistics that cost estimates need.

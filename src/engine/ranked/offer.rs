@@ -4,12 +4,14 @@
 use super::arithmetic::Limbs;
 use super::cost::Price;
 use super::outline::Outline;
+use super::passes::Pass;
 use super::residues::{Points, bits_of_total, primes_for};
 use super::schedule::{Depth, Schedule};
-use super::steps::Key;
+use super::seam::Seam;
+use super::steps::{Items, Key};
 use super::variant::{Extent, Route, Variant};
 use crate::algebra::CompactSort;
-use crate::engine::survey::CountedStates;
+use crate::engine::survey::{CountedLayer, CountedStates};
 use crate::engine::{Engine, Method, Offer, Survey, sweep};
 use crate::error::{Error, Result};
 use crate::model::Frontier;
@@ -20,6 +22,14 @@ use crate::run::Budget;
 const SHARE_OF_RIVAL: f64 = 0.25;
 const SHARE_OF_BEST: f64 = 0.06;
 const MOST_EFFORT: f64 = 1e10;
+
+/// The estimate of a sweep can be far too high. So beyond a first few steps, a route gets only so many for each slot and
+/// each state that it has found. That is about a tenth of what a sweep takes. Hand-set on knights, camels and zebras.
+const FREE_EFFORT: f64 = 2e6;
+const STEPS_PER_SWEPT_STATE: f64 = 0.6;
+
+/// A route that keeps the first row in its states has their square, so it can win only on a small board.
+const MOST_EFFORT_ACROSS_SEAM: f64 = 2e8;
 
 /// The steps to cut an order into passes, for each slot and each square of the frontier's width, and the steps for each
 /// pattern of a first row. Rough, hand-set values.
@@ -86,8 +96,18 @@ pub(super) fn candidates(survey: &Survey, budget: &Budget) -> std::result::Resul
     }
     let (points, bits) = (Points::of(survey).len(), bits_of_total(survey));
     let refusal = "its passes would be too large";
-    let mut search =
-        Search { survey, budget, points, bits, cutting, effort: 0.0, refusal, candidates: Vec::new() };
+    let mut search = Search {
+        survey,
+        budget,
+        points,
+        bits,
+        cutting,
+        effort: 0.0,
+        most_effort: MOST_EFFORT,
+        foreseen: 0.0,
+        refusal,
+        candidates: Vec::new(),
+    };
     let foreseen = |(order, frontier): (usize, Frontier)| {
         (order, sweep::extrapolated_states(survey, order, budget), frontier.width())
     };
@@ -107,6 +127,9 @@ struct Search<'a> {
     /// The steps to cut an order into passes, and those that the last route with a price took to lay out.
     cutting: f64,
     effort: f64,
+    most_effort: f64,
+    /// The states that the growth of the first ones foretells for the present order, or 0.
+    foreseen: f64,
     /// The reason to give if no route gets a price.
     refusal: &'static str,
     candidates: Vec<Candidate>,
@@ -116,9 +139,12 @@ impl Search<'_> {
     /// `states` are those that the growth of the first ones foretells.
     fn try_order(&mut self, order: usize, states: Option<f64>) -> Result<()> {
         let route = |extent, is_mirrored| Route { order, extent, is_mirrored };
-        let is_done = self.attempt(route(Extent::Seam, false))? && !TRIES_ALL;
-        if is_done
-            || states.is_some_and(|states| self.is_hopeless(states))
+        (self.most_effort, self.foreseen) = (MOST_EFFORT, states.unwrap_or(0.0));
+        if Seam::of(&Items::of(&self.survey.conflicts, &self.survey.model.orders[order])).is_some() {
+            self.attempt(route(Extent::Seam, false))?;
+            self.most_effort = MOST_EFFORT_ACROSS_SEAM;
+        }
+        if states.is_some_and(|states| self.is_hopeless(states))
             || !self.attempt(route(Extent::Whole, false))?
         {
             return Ok(());
@@ -148,7 +174,7 @@ impl Search<'_> {
     /// Adds the variants of a route, and says whether it has got a price.
     fn attempt(&mut self, route: Route) -> Result<bool> {
         let allowance = (SHARE_OF_RIVAL * self.survey.cost_to_beat).min(SHARE_OF_BEST * self.cost_to_beat());
-        let allowance = allowance.min(MOST_EFFORT) - self.cutting;
+        let allowance = allowance.min(self.most_effort) - self.cutting;
         let may_fit = |best: &Candidate| self.budget.has_room(LEAST_SHARE_OF_MEMORY * best.offer.memory);
         if allowance < NEXT_EFFORT * self.effort || !self.candidates.first().is_none_or(may_fit) {
             return Ok(false);
@@ -173,23 +199,25 @@ impl Search<'_> {
             self.refusal = "each slot touches most of the frontier";
             return Ok(false);
         }
-        let schedule = Schedule::of(&outline, Depth::Layouts(allowance), self.budget)?;
+        let runs = orbits.len().saturating_mul(self.points);
+        let has_rival = self.candidates.is_empty() && survey.forced != Some(Engine::Ranked);
+        let per_state = if has_rival {
+            STEPS_PER_SWEPT_STATE * survey.model.len() as f64 * (runs as f64).sqrt()
+        } else {
+            MOST_EFFORT
+        };
+        let first = FREE_EFFORT + per_state * self.foreseen;
+        let schedule =
+            Schedule::of(&outline, Depth::Layouts { most: allowance, first, per_state }, self.budget)?;
         if route.extent == Extent::Whole && !route.is_mirrored {
-            let states = |passes: usize| schedule.layouts[schedule.layout_after(passes)].states as f64;
-            let known = (1..=schedule.sequence.len())
-                .map(|passes| (outline.passes[passes - 1].steps.end, states(passes)));
             let mut first = survey.counted_states.borrow_mut();
             if first.as_ref().is_none_or(|first| schedule.is_whole && !first.is_whole) {
-                *first = Some(CountedStates {
-                    order: route.order,
-                    layers: known.collect(),
-                    is_whole: schedule.is_whole,
-                });
+                *first = Some(counted_states(route.order, &outline, &schedule));
             }
         }
         if schedule.is_whole {
             self.effort = schedule.effort;
-            self.add_variants(route, &outline, &schedule, orbits.len().saturating_mul(self.points));
+            self.add_variants(route, &outline, &schedule, runs);
         }
         Ok(schedule.is_whole)
     }
@@ -230,6 +258,18 @@ impl Search<'_> {
         ];
         format!("at most {states} states{}", details.into_iter().flatten().collect::<String>())
     }
+}
+
+fn counted_states(order: usize, outline: &Outline, schedule: &Schedule) -> CountedStates {
+    let mut stages = 0;
+    let layer = |(pass, &stage): (&Pass, &usize)| {
+        let states = schedule.layouts[schedule.stages[stage].output].states as f64;
+        let is_repeated = stage < stages;
+        stages = stages.max(stage + 1);
+        CountedLayer { turns: pass.steps.end, states, is_repeated }
+    };
+    let layers = outline.passes.iter().zip(&schedule.sequence).map(layer).collect();
+    CountedStates { order, layers, is_whole: schedule.is_whole }
 }
 
 fn has_lanes(outline: &Outline) -> bool {

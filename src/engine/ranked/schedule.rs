@@ -10,7 +10,7 @@ use super::passes::Pass;
 use super::program::Program;
 use super::stage::{Stage, Uncompiled};
 use super::steps::Key;
-use crate::engine::sweep::LEAST_STATE_BYTES;
+use crate::engine::sweep::{LEAST_STATE_BYTES, LEAST_SWEPT_BYTES};
 use crate::error::Result;
 use crate::run::{Budget, Lease};
 
@@ -40,8 +40,13 @@ pub(super) struct Join {
 /// How much of a schedule is made.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Depth {
-    /// The layouts, for an estimate. It is given up after about so many steps.
-    Layouts(f64),
+    /// The layouts, for an estimate. It is given up after about `most` steps. While a sweep has room for the states, it is
+    /// also given up after `first` steps and `per_state` more for each, since then the lanes save too little.
+    Layouts {
+        most: f64,
+        first: f64,
+        per_state: f64,
+    },
     Programs,
 }
 
@@ -141,10 +146,13 @@ impl Schedule {
 
     /// There is none if it is too large for the effort that is left.
     fn graph(&self, input: usize, steps: &dyn Transitions, budget: &Budget) -> Result<Option<Graph>> {
-        let layout = &self.layouts[input];
+        let (layout, states) = (&self.layouts[input], self.most_states() as f64);
         let most = match self.depth {
-            Depth::Layouts(most) if budget.has_room(LEAST_STATE_BYTES * layout.states as f64) => most,
-            Depth::Layouts(most) => most.min(EFFORT_WITHOUT_ROOM),
+            Depth::Layouts { most, first, per_state } if budget.has_room(LEAST_SWEPT_BYTES * states) => {
+                most.min(first + per_state * states)
+            }
+            Depth::Layouts { most, .. } if budget.has_room(LEAST_STATE_BYTES * states) => most,
+            Depth::Layouts { most, .. } => most.min(EFFORT_WITHOUT_ROOM),
             Depth::Programs => f64::INFINITY,
         };
         let [reading, per_entry] = Self::rates(layout);

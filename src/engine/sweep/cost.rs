@@ -5,6 +5,7 @@
 //! they lead to are audited by `bench/run --planner`.
 
 use super::{SORTS, Schedule, WIDEST};
+use crate::engine::survey::CountedLayer;
 use crate::engine::transfer::{PowerRanges, Walk, Windows, volume};
 use crate::engine::{Method, Offer, Survey};
 use crate::model::{Frontier, Line, Slot};
@@ -23,7 +24,7 @@ const SETUP_STEPS: f64 = 20.0;
 const STEPS_A_SLOT: f64 = 300.0;
 /// The steps to make one word of a new key. Adding one word of the sums takes one step.
 const STEPS_A_KEY_WORD: f64 = 8.0;
-/// The steps for a state, beside its sums, where most rows are replayed.
+/// The steps for a state, beside its sums, where a step is replayed.
 const STEPS_TO_REPLAY: f64 = 3.0;
 /// The sums gain one limb in about this many slots.
 const SLOTS_A_LIMB: usize = 200;
@@ -107,9 +108,10 @@ pub(in crate::engine) fn from_known_states(survey: &Survey) -> Option<Offer> {
     let (order, slots) = (known.order, &survey.model.orders[known.order]);
     let (windows, width) = (Windows::of(survey, slots, &|_| true), Frontier::of(survey.model, slots).width());
     let (mut cost, mut memory, mut before) = (SETUP_STEPS * survey.model.constraint_size() as f64, 0f64, 0);
-    for &(turn, states) in &known.layers {
+    for &CountedLayer { turns: turn, states, is_repeated } in &known.layers {
+        let keys = if is_repeated { STEPS_TO_REPLAY } else { DRY_STEPS_MERGED * key_words(width) };
         let words = sum_words(&windows, turn);
-        cost += (turn - before) as f64 * (STEPS_A_SLOT + states * (STEPS_TO_REPLAY + words));
+        cost += (turn - before) as f64 * (STEPS_A_SLOT + states * (keys + words));
         (memory, before) = (memory.max(states * state_bytes(key_words(width), words)), turn);
     }
     Some(Offer {

@@ -3,6 +3,7 @@
 
 use super::{Schedule, WIDEST};
 use crate::engine::Survey;
+use crate::engine::survey::CountedLayer;
 use crate::engine::transfer::Walk;
 use crate::model::Frontier;
 use crate::run::Budget;
@@ -16,6 +17,12 @@ const MOST_TOUCHES: usize = 64;
 
 /// No transfer matrix takes fewer bytes for a state: two residues, for one of each two mirror images.
 pub(in crate::engine) const LEAST_STATE_BYTES: f64 = 4.0;
+
+/// A sweep takes at least so many.
+pub(in crate::engine) const LEAST_SWEPT_BYTES: f64 = 40.0;
+
+/// A sweep's estimate is believed if so many states come within the first tenth of the turns. Hand-set.
+const MANY_EARLY_STATES: f64 = 1e7;
 
 /// A figure that is only extrapolated decides nothing unless it exceeds the memory by this factor. Hand-set.
 const MARGIN: f64 = 30.0;
@@ -56,15 +63,16 @@ pub(crate) fn memory_lacked(
     budget: &Budget,
 ) -> Option<(&'static str, f64)> {
     let known = survey.counted_states.borrow();
-    let counted = known.iter().flat_map(|known| &known.layers).map(|&(_, states)| states);
+    let counted = known.iter().flat_map(|known| &known.layers).map(|layer| layer.states);
     let extrapolated =
         extrapolated_states(survey, order, budget).filter(|&states| is_far_too_many(states, budget));
     let least = LEAST_STATE_BYTES * counted.chain(extrapolated).fold(0.0, f64::max);
     if !budget.has_room(least) {
         return Some(("upwards of", least));
     }
-    // On a lattice the estimate is seldom far too high, and it is not if even the root of the states is too large to list.
-    let is_given_up = known.as_ref().is_some_and(|known| !known.is_whole);
-    let is_sure = is_given_up && is_local(survey) && !budget.has_room(estimate / MARGIN);
-    is_sure.then_some(("up to", estimate))
+    let is_early =
+        |layer: &CountedLayer| layer.states > MANY_EARLY_STATES && 10 * layer.turns <= survey.model.len();
+    let has_many = known.as_ref().is_some_and(|known| !known.is_whole && known.layers.iter().any(is_early));
+    (has_many && is_local(survey) && !budget.has_room(estimate / MARGIN / MARGIN))
+        .then_some(("up to", estimate))
 }
