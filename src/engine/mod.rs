@@ -41,6 +41,7 @@ pub(crate) use occupied_lines::{
     Annealing, Armies, CaseClauses, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS,
     Place, RiderCover,
 };
+pub(crate) use ranked::suits_ranked;
 pub(crate) use sat::Found;
 pub(crate) use sparse::SparseSearch;
 pub(crate) use survey::Survey;

@@ -9,14 +9,15 @@ use std::cell::Cell;
 use super::room::check_room;
 use super::{Cases, Leaf, Plan};
 use crate::algebra::{CompactSort, Extreme};
-use crate::engine::{Engine, Offer, Survey};
+use crate::engine::{Engine, Offer, Survey, suits_ranked};
 use crate::error::{Complaint, Error, Result};
 use crate::model::Model;
 use crate::run::Budget;
 use crate::run::checkpoint::key;
 
 /// The engines, in the order of how long they take to estimate their cost, the quickest first. The frontier
-/// engine is asked after them all, since its effort depends on their best offer.
+/// engine is asked after them all, since its effort depends on their best offer. The ranked engine is asked after
+/// that one, unless the model plainly suits it.
 const ENGINES: [Engine; 7] =
     [Engine::Lines, Engine::Rows, Engine::Search, Engine::Sweep, Engine::Ranked, Engine::Bound, Engine::Sat];
 
@@ -243,15 +244,20 @@ impl<'a> Planner<'a> {
             let allowed = offers.iter().filter(|offer| self.allows(offer.method.engine()));
             allowed.map(effective_cost).fold(self.cost_to_beat.get(), f64::min)
         };
-        let cheapest = least_cost(&offers);
         // A sweep's estimate can be far too high, so before a long run a losing sweep gets a dry run.
-        for offer in offers.iter_mut().filter(|_| self.forced.is_none() && cheapest > MIN_STEPS_FOR_DRY_RUN) {
-            if effective_cost(offer) > cheapest
-                && let Some(refined) = offer.after_dry_run(&survey, cheapest / shards as f64, budget)
+        let refine = |offers: &mut [Offer], survey: &Survey| {
+            let cheapest = least_cost(offers);
+            for offer in
+                offers.iter_mut().filter(|_| self.forced.is_none() && cheapest > MIN_STEPS_FOR_DRY_RUN)
             {
-                *offer = refined;
+                if effective_cost(offer) > cheapest
+                    && let Some(refined) = offer.after_dry_run(survey, cheapest / shards as f64, budget)
+                {
+                    *offer = refined;
+                }
             }
-        }
+        };
+        refine(&mut offers, &survey);
         // To verify, it is enough to beat the second best offer.
         offers.compact_sort_by(|a, b| effective_cost(a).total_cmp(&effective_cost(b)));
         survey.cost_to_beat = least_cost(offers.get(usize::from(survey.thorough)..).unwrap_or_default());
@@ -262,6 +268,20 @@ impl<'a> Planner<'a> {
             match Engine::Frontier.offers(&survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((Engine::Frontier, reason)),
+            }
+        }
+        let is_asked = offers.iter().any(|offer| offer.method.engine() == Engine::Ranked)
+            || refusals.iter().any(|(engine, _)| *engine == Engine::Ranked);
+        if (survey.thorough || self.allows(Engine::Ranked)) && !is_asked {
+            survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, survey.thorough, budget);
+            if survey.cost_to_beat > Engine::Ranked.estimation_cost(model) {
+                match Engine::Ranked.offers(&survey, budget) {
+                    Ok(more) => {
+                        offers.extend(more);
+                        refine(&mut offers, &survey);
+                    }
+                    Err(reason) => refusals.push((Engine::Ranked, reason)),
+                }
             }
         }
         self.budget.check()?;
@@ -303,10 +323,7 @@ impl<'a> Planner<'a> {
     fn first_offers(&self, survey: &mut Survey, budget: &Budget) -> Result<(Vec<Offer>, Vec<Refusal>)> {
         let (mut offers, mut refusals, model) = (Vec::<Offer>::new(), Vec::new(), survey.model);
         let is_thorough = survey.thorough;
-        // Under a quota branch and bound may be far quicker than ranking the states, so it is asked first.
-        let mut engines = ENGINES;
-        engines.compact_sort_by_key(|&engine| engine == Engine::Ranked && survey.has_quota());
-        for engine in engines.into_iter().filter(|&engine| is_thorough || self.allows(engine)) {
+        for engine in ENGINES.into_iter().filter(|&engine| is_thorough || self.allows(engine)) {
             self.budget.check()?;
             let estimating = engine.estimation_cost(model);
             if engine == Engine::Bound
@@ -336,6 +353,9 @@ impl<'a> Planner<'a> {
                 continue;
             }
             if engine == Engine::Ranked {
+                if !suits_ranked(survey) {
+                    continue;
+                }
                 survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, is_thorough, budget);
             }
             match engine.offers(survey, budget) {

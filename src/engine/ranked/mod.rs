@@ -37,4 +37,5 @@ mod variant;
 
 pub(super) use job::Count;
 pub(super) use offer::offers;
+pub(crate) use offer::suits_ranked;
 pub(super) use variant::Variant;

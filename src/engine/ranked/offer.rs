@@ -14,7 +14,7 @@ use crate::algebra::CompactSort;
 use crate::engine::survey::{CountedLayer, CountedStates};
 use crate::engine::{Engine, Method, Offer, Survey, sweep};
 use crate::error::{Error, Result};
-use crate::model::Frontier;
+use crate::model::{Frontier, Slot};
 use crate::run::Budget;
 
 /// A route may be laid out for this share of the best other engine's cost, and for this share of the best route's.
@@ -35,6 +35,9 @@ const MOST_EFFORT_ACROSS_SEAM: f64 = 2e8;
 /// pattern of a first row. Rough, hand-set values.
 const STEPS_TO_CUT: f64 = 6.0;
 const STEPS_PER_PATTERN: f64 = 1e3;
+
+/// A lattice has at least so many times as many slots as its frontier. Hand-set.
+const FEWEST_ROWS: usize = 4;
 
 /// Orders are tried if they are wider than the narrowest by at most one part in this many.
 const NEAR_WIDTH: usize = 8;
@@ -61,6 +64,17 @@ pub(super) struct Candidate {
     pub offer: Offer,
     pub variant: Variant,
     slowest: f64,
+}
+
+/// Whether the model is a lattice of many rows with no quota. Under a quota a search may be far quicker, and with few
+/// rows the frontier engine may find a far better order.
+pub(crate) fn suits_ranked(survey: &Survey) -> bool {
+    let has_rows = |order: &Vec<Slot>| {
+        let (width, most) = (Frontier::of(survey.model, order).width(), order.len() / FEWEST_ROWS);
+        let on_seam = || Seam::of(&Items::of(&survey.conflicts, order)).map_or(0, |seam| seam.items.len());
+        width <= most || width < Key::BITS as usize && width <= most + on_seam()
+    };
+    !survey.has_quota() && survey.model.orders.iter().any(has_rows)
 }
 
 pub(in crate::engine) fn offers(survey: &Survey, budget: &Budget) -> std::result::Result<Vec<Offer>, String> {

@@ -28,6 +28,7 @@ pub(super) struct Seam {
 
 impl Seam {
     /// An item is on the seam if it is touched in the first third of the turns, and then not for a third of them.
+    /// Long leaps on a low board do that in every row, so the first rows must also end within a quarter of the turns.
     pub fn of(items: &Items) -> Option<Self> {
         let (third, mut seam) = (items.order.len() as u32 / 3, Self { items: Vec::new(), turns: 0 });
         for (item, touches) in (0..).zip(&items.touches) {
@@ -36,8 +37,8 @@ impl Seam {
                 seam.turns = seam.turns.max(gap[0] + 1);
             }
         }
-        (!seam.items.is_empty() && seam.items.len().max(seam.turns as usize) <= Key::BITS as usize)
-            .then_some(seam)
+        let fits = !seam.items.is_empty() && seam.items.len().max(seam.turns as usize) <= Key::BITS as usize;
+        (fits && 4 * seam.turns as usize <= items.order.len()).then_some(seam)
     }
 
     /// One pattern of each orbit, ascending, with the orbit's size. There are none if there are over `most` patterns.
