@@ -16,7 +16,7 @@ use crate::run::{Budget, Lease};
 pub(super) const NONE: u32 = u32::MAX;
 
 /// A stretch of steps changes at most so many bits, so that the registers of one group fit the first cache. Hand-set.
-const MOST_CHANGED_BITS: u32 = if cfg!(test) { 3 } else { 11 };
+const MOST_CHANGED_BITS: u32 = if cfg!(test) { 3 } else { 15 };
 
 /// The bytes that an entry takes while its step is made, and those that it takes afterwards.
 const WORKING_BYTES: usize = 112;

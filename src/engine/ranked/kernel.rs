@@ -12,8 +12,9 @@ use crate::engine::simd::{Isa, Simd, with_isa};
 /// The most words that a register has.
 pub(super) const MOST_WORDS: usize = REGISTER_BYTES / size_of::<u32>();
 
-/// A tile may overhang the registers of a program by so many.
+/// A tile may overhang the registers of a program by so many, and a limb of a table by so many bytes.
 pub(super) const SPARE_REGISTERS: usize = 8;
+pub(super) const SPARE_BYTES: usize = 9 * REGISTER_BYTES;
 
 /// For each lane, the two words of a prepared factor.
 pub(super) type Multiplier<A> = [[<A as Arithmetic>::Word; MOST_WORDS]; 2];
@@ -24,6 +25,23 @@ pub(super) struct Source<'a, A: Arithmetic> {
     /// The limb and the one below it. Where one of them does not exist, the other stands in, and its mask is 0.
     pub limbs: [&'a [A::Word]; 2],
     pub masks: [u64; 2],
+}
+
+impl<A: Arithmetic> Source<'_, A> {
+    #[inline(always)]
+    fn window(self, start: usize, length: usize) -> Self {
+        Self { limbs: [&self.limbs[0][start..][..length], &self.limbs[1][start..][..length]], ..self }
+    }
+
+    /// So many words from a place on, with their carries, and then zeros.
+    #[inline(always)]
+    fn words(self, arithmetic: A, start: usize, length: usize) -> [A::Word; MOST_WORDS] {
+        let ([own, below], mut words) = (self.window(start, length).limbs, [Zeroable::zeroed(); MOST_WORDS]);
+        for index in 0..length {
+            words[index] = arithmetic.carried([own[index], below[index]], self.masks);
+        }
+        words
+    }
 }
 
 /// What is the same for all the strips of a pass.
@@ -80,16 +98,6 @@ impl<A: Arithmetic> Kernel<'_, A> {
         words
     }
 
-    /// Fills `words` from this place of the table on.
-    #[inline(always)]
-    fn load(&self, source: Source<A>, place: usize, words: &mut [A::Word]) {
-        let (own, below) =
-            (&source.limbs[0][place..][..words.len()], &source.limbs[1][place..][..words.len()]);
-        for index in 0..words.len() {
-            words[index] = self.arithmetic.carried([own[index], below[index]], source.masks);
-        }
-    }
-
     /// Each state of the table fills a register.
     #[inline(always)]
     fn read_runs(&self, strip: Strip, registers: &mut [A::Word]) {
@@ -98,57 +106,62 @@ impl<A: Arithmetic> Kernel<'_, A> {
             let class = &self.layout.written[block.class as usize];
             for (column, register) in (0..class.lanes.len()).zip(&mut registers) {
                 let state = class.column(column, 1).0 + block.first_row as usize + strip.first;
-                let mut words = [Zeroable::zeroed(); MOST_WORDS];
-                self.load(self.source, state * width::<A>(), &mut words[..width::<A>()]);
+                let words = self.source.words(self.arithmetic, state * width::<A>(), width::<A>());
                 register.copy_from_slice(&words[..width::<A>()]);
             }
         }
     }
 
     /// Each column of the table fills a register. The strip's rows of a stored strip are consecutive words, which are
-    /// copied to a buffer and transposed from there in tiles. A tile may overhang its rows or its columns. What it then
-    /// leaves in further lanes is never used, and what it leaves in further registers is overwritten or unused.
+    /// transposed in tiles. A tile may overhang its rows or its columns. What it then leaves in further lanes is never
+    /// used, and what it leaves in further registers is overwritten or unused.
     #[inline(always)]
     fn read_states<const BYTES: usize>(&self, isa: impl Transpose, strip: Strip, registers: &mut [A::Word]) {
-        let (words, side) = (BYTES / size_of::<A::Word>(), size_of::<Row>() / size_of::<A::Word>());
-        let registers: &mut [Row] = cast_slice_mut(registers);
-        let mut buffer = [<A::Word>::zeroed(); MOST_WORDS * (MOST_WORDS + 1)];
-        let mut filled = 0;
+        let (mut registers, source): (&mut [Row], _) = (cast_slice_mut(registers), self.source);
         for block in &strip.class.blocks {
             let class = &self.layout.written[block.class as usize];
             for first in (0..class.lanes.len()).step_by(width::<A>()) {
                 let (start, columns) = class.column(first, width::<A>());
                 let place = start + (block.first_row as usize + strip.first) * columns;
-                self.load(self.source, place, &mut buffer[..strip.lanes * columns]);
-                for left in (0..columns).step_by(side) {
-                    for top in (0..strip.lanes).step_by(side) {
-                        let row = |row: usize| {
-                            bytemuck::pod_read_unaligned(cast_slice(
-                                &buffer[(top + row) * columns + left..][..side],
-                            ))
-                        };
-                        let mut put = |columns: &[Row]| {
-                            for (column, &row) in columns.iter().enumerate() {
-                                registers[(filled + left + column) * (words / side) + top / side] = row;
-                            }
-                        };
-                        if side == 4 {
-                            put(&isa.transpose_4([row(0), row(1), row(2), row(3)]));
-                        } else {
-                            put(&isa.transpose_8([
-                                row(0),
-                                row(1),
-                                row(2),
-                                row(3),
-                                row(4),
-                                row(5),
-                                row(6),
-                                row(7),
-                            ]));
-                        }
-                    }
+                // With the whole width as a constant, the loops are unrolled.
+                if columns == width::<A>() {
+                    self.read_tiles::<BYTES>(isa, source, place, [strip.lanes, width::<A>()], registers);
+                } else {
+                    self.read_tiles::<BYTES>(isa, source, place, [strip.lanes, columns], registers);
                 }
-                filled += columns;
+                registers = &mut registers[columns * (BYTES / size_of::<Row>())..];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read_tiles<const BYTES: usize>(
+        &self,
+        isa: impl Transpose,
+        source: Source<A>,
+        place: usize,
+        [rows, columns]: [usize; 2],
+        registers: &mut [Row],
+    ) {
+        let (side, parts) = (size_of::<Row>() / size_of::<A::Word>(), BYTES / size_of::<Row>());
+        for part in 0..rows.div_ceil(side).min(parts) {
+            let source = source.window(place + part * side * columns, side * columns + side);
+            for left in (0..columns.div_ceil(side)).map(|tile| tile * side) {
+                let mut tile = [Row::default(); 8];
+                for (index, row) in tile.iter_mut().enumerate().take(side) {
+                    let words = source.words(self.arithmetic, index * columns + left, side);
+                    *row = bytemuck::pod_read_unaligned(cast_slice(&words[..side]));
+                }
+                if side == 4 {
+                    [tile[0], tile[1], tile[2], tile[3]] =
+                        isa.transpose_4([tile[0], tile[1], tile[2], tile[3]]);
+                } else {
+                    tile = isa.transpose_8(tile);
+                }
+                let registers = &mut registers[left * parts..][..side * parts];
+                for column in 0..side {
+                    registers[column * parts + part] = tile[column];
+                }
             }
         }
     }

@@ -1,5 +1,5 @@
 //! Chooses a variant. The layouts of a route give its exact number of states, and take about the square root of its
-//! work. The plainest route is laid out first, and each other one only for a small share of the best cost so far.
+//! work. The plainest route is laid out first, and the others only for a small share of the best cost so far.
 
 use super::arithmetic::Limbs;
 use super::cost::Price;
@@ -17,10 +17,10 @@ use crate::error::{Error, Result};
 use crate::model::{Frontier, Slot};
 use crate::run::Budget;
 
-/// A route may be laid out for this share of the best other engine's cost, and for this share of the best route's.
-/// It never gets more than some ten seconds. All are hand-set.
+/// A route may be laid out for this share of the best other engine's cost, and all the further routes together for
+/// this share of the best one's. A route never gets more than some ten seconds. All are hand-set.
 const SHARE_OF_RIVAL: f64 = 0.25;
-const SHARE_OF_BEST: f64 = 0.06;
+const SHARE_OF_BEST: f64 = 0.1;
 const MOST_EFFORT: f64 = 1e10;
 
 /// The estimate of a sweep can be far too high. So beyond a first few steps, a route gets only so many for each slot and
@@ -117,6 +117,7 @@ pub(super) fn candidates(survey: &Survey, budget: &Budget) -> std::result::Resul
         bits,
         cutting,
         effort: 0.0,
+        spent: 0.0,
         most_effort: MOST_EFFORT,
         foreseen: 0.0,
         refusal,
@@ -141,6 +142,8 @@ struct Search<'a> {
     /// The steps to cut an order into passes, and those that the last route with a price took to lay out.
     cutting: f64,
     effort: f64,
+    /// The steps that the routes after the first have taken, and the most that one may take.
+    spent: f64,
     most_effort: f64,
     /// The states that the growth of the first ones foretells for the present order, or 0.
     foreseen: f64,
@@ -187,7 +190,8 @@ impl Search<'_> {
 
     /// Adds the variants of a route, and says whether it has got a price.
     fn attempt(&mut self, route: Route) -> Result<bool> {
-        let allowance = (SHARE_OF_RIVAL * self.survey.cost_to_beat).min(SHARE_OF_BEST * self.cost_to_beat());
+        let allowance =
+            (SHARE_OF_RIVAL * self.survey.cost_to_beat).min(SHARE_OF_BEST * self.cost_to_beat() - self.spent);
         let allowance = allowance.min(self.most_effort) - self.cutting;
         let may_fit = |best: &Candidate| self.budget.has_room(LEAST_SHARE_OF_MEMORY * best.offer.memory);
         if allowance < NEXT_EFFORT * self.effort || !self.candidates.first().is_none_or(may_fit) {
@@ -228,6 +232,9 @@ impl Search<'_> {
             if first.as_ref().is_none_or(|first| schedule.is_whole && !first.is_whole) {
                 *first = Some(counted_states(route.order, &outline, &schedule));
             }
+        }
+        if !self.candidates.is_empty() {
+            self.spent += self.cutting + if schedule.is_whole { schedule.effort } else { allowance };
         }
         if schedule.is_whole {
             self.effort = schedule.effort;

@@ -20,7 +20,7 @@ const MOST_INPUTS: usize = 1 << 26;
 
 /// The steps that it takes to make an entry of a graph, to follow it for 64 classes, and to lay out an entry of a
 /// class. Rough, hand-set values.
-const STEPS_TO_NUMBER: f64 = 50.0;
+const STEPS_TO_NUMBER: f64 = 65.0;
 const STEPS_TO_FOLLOW: f64 = 8.0;
 const STEPS_TO_LAY_OUT: f64 = 40.0;
 

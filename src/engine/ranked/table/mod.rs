@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use self::inner_product::Products;
 use super::arithmetic::{Arithmetic, REGISTER_BYTES, width};
-use super::kernel::{Kernel, Multiplier, SPARE_REGISTERS, Source, Strip};
+use super::kernel::{Kernel, Multiplier, SPARE_BYTES, SPARE_REGISTERS, Source, Strip};
 use super::schedule::Schedule;
 use super::stage::Stage;
 use crate::engine::simd::Simd;
@@ -119,7 +119,7 @@ impl<'a, A: Arithmetic> Runner<'a, A> {
 
     /// An array for a limb of a table with so many states. All those of the sweep have one size, so any can be reused.
     pub fn array(&mut self, states: usize) -> Result<Array> {
-        let bytes = self.bytes(states.max(self.schedule.most_states()));
+        let bytes = self.bytes(states.max(self.schedule.most_states())).saturating_add(SPARE_BYTES);
         match self.spare.iter().position(|array| size_of_val(&array.words[..]) >= bytes) {
             Some(place) => Ok(self.spare.swap_remove(place)),
             None => {
