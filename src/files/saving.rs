@@ -68,6 +68,9 @@ pub(super) fn run(path: &Path, mut session: Session, work: Work) -> Result<()> {
         (Err(error), ..) => session.warn(error.to_string()),
         (Ok(()), Ok(()), Some(shard)) => session.describe(&format_args!("shard {shard} is finished")),
         (Ok(()), Ok(()) | Err(Error::Input(_) | Error::Limit(_)), _) => {}
+        (Ok(()), Err(Error::Incomplete(complaint)), _) if complaint.field == Some("memory") => {
+            session.remark(format!("saved in {}", store.name));
+        }
         (Ok(()), Err(Error::OutOfMemory(_) | Error::Disagreement(_) | Error::Difference(_)), _) => {
             session.remark(format!("saved in {}", store.name));
         }

@@ -1,13 +1,13 @@
 //! Refuses a count whose states are too many for the memory, before any of them is summed.
 
 use crate::engine::{Engine, Method, Offer, Survey, memory_lacked, sweep_has_room};
-use crate::error::{Complaint, Error, Result, bytes_in_words, field, phrase};
+use crate::error::{Error, Result, bytes_in_words};
 use crate::run::Budget;
 
 /// Fails if the `chosen` offer is a transfer matrix that cannot fit. The ranked engine has counted the states, and
 /// takes the least memory for each. Where it has made no offer, the first states give a figure.
 pub(super) fn check_room(chosen: &Offer, others: &[Offer], survey: &Survey, budget: &Budget) -> Result<()> {
-    if budget.has_room(chosen.memory) {
+    if budget.has_room(chosen.memory) || survey.forced == Some(Engine::Sweep) {
         return Ok(());
     }
     let ranked = others.iter().find(|offer| offer.method.engine() == Engine::Ranked);
@@ -20,9 +20,6 @@ pub(super) fn check_room(chosen: &Offer, others: &[Offer], survey: &Survey, budg
         _ => None,
     };
     let Some((how, bytes)) = needed.filter(|&(_, bytes)| !budget.has_room(bytes)) else { return Ok(()) };
-    let [needed, allowed] = [bytes, budget.memory() as f64].map(bytes_in_words);
-    let complaint =
-        Complaint::new(format!("out of memory: this would need {how} {needed}, and {allowed} is allowed"));
-    let mend = phrase!["allow more with ", field("memory"), ", or ask about a narrower board"];
-    Err(Error::Incomplete(complaint.mend(mend).into()))
+    budget.set_memory_needed(Some(format!("{how} {}", bytes_in_words(bytes))));
+    Err(Error::OutOfMemory(budget.memory()))
 }

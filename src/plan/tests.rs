@@ -11,7 +11,9 @@ use crate::run::Budget;
 /// Every method that is offered for a model, with each search split both coarsely and finely.
 fn offers(model: &Model) -> Vec<Offer> {
     let mut survey = Survey::of(model);
-    (survey.thorough, survey.forced) = (true, Some(Engine::Ranked));
+    survey.thorough = true;
+    // The ranked engine declines riders, and takes long over them if it is forced.
+    survey.forced = (model.len() <= 12).then_some(Engine::Ranked);
     let offers =
         Engine::ALL.iter().flat_map(|engine| engine.offers(&survey, &Budget::default()).unwrap_or_default());
     let variants = |offer: Offer| {

@@ -8,7 +8,7 @@ use super::values::{self, choice, invalid};
 use super::{Answer, Content, Event, Interim, Listener, Request, commands};
 use crate::draw::Picture;
 use crate::engine::Engine;
-use crate::error::{Complaint, Error, Phrase, Result, field, phrase};
+use crate::error::{Complaint, Error, Phrase, Result, bytes_in_words, field, phrase};
 use crate::problem::Sizes;
 use crate::question::{Optimum, Options, Verification};
 use crate::run::{Budget, Device, Estimate};
@@ -111,6 +111,17 @@ impl<'a> Session<'a> {
     pub fn finish(&self, work: Work) -> Result<()> {
         match work(self) {
             Err(Error::Partial) if self.request.is_partial() => Ok(()),
+            Err(Error::OutOfMemory(allowed)) => {
+                let Some(needed) = self.budget().memory_needed() else {
+                    return Err(Error::OutOfMemory(allowed));
+                };
+                let cause = format!(
+                    "out of memory: this would need {needed}, and {} is allowed",
+                    bytes_in_words(allowed as f64)
+                );
+                let mend = phrase!["allow more with ", field("memory"), ", or ask about a narrower board"];
+                Err(Error::Incomplete(Complaint::new(cause).about("memory").mend(mend).into()))
+            }
             outcome => outcome,
         }
     }
@@ -122,6 +133,7 @@ impl<'a> Session<'a> {
     /// Checks the budget, and tells the listener that the work on another problem begins.
     pub(super) fn begin(&self, sizes: impl Into<Sizes>) -> Result<()> {
         self.budget().check()?;
+        self.budget().set_memory_needed(None);
         let Sizes { m, n } = sizes.into();
         if let Some(m) = m {
             let _ = self.listener.hear(Event::SecondSize { m });

@@ -31,6 +31,7 @@ pub struct Budget {
     /// The bits of an `f64` from 0 to 1.
     progress: Arc<AtomicU64>,
     headline: Arc<Mutex<String>>,
+    memory_needed: Arc<Mutex<Option<String>>>,
     /// Set when one thread of a team fails, to stop the others.
     abandoned: Arc<AtomicBool>,
     pub(super) pool: Arc<Pool>,
@@ -195,6 +196,15 @@ impl Budget {
 
     pub(crate) fn threads(&self) -> usize {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// After an [`Error::OutOfMemory`] that came before the work began: what the work would need, such as `about 3 GiB`.
+    pub fn memory_needed(&self) -> Option<String> {
+        self.memory_needed.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn set_memory_needed(&self, needed: Option<String>) {
+        *self.memory_needed.lock().unwrap_or_else(PoisonError::into_inner) = needed;
     }
 
     /// The most bytes that may be on lease.

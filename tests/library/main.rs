@@ -7,6 +7,7 @@ mod counts;
 mod fits;
 mod formulas;
 mod frontier;
+mod lattices;
 mod optima;
 mod reading;
 mod structure;

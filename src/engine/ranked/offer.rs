@@ -56,9 +56,6 @@ const LEAST_SHARE_OF_MEMORY: f64 = 0.25;
 
 const MOST_UNITS: usize = 1 << 24;
 
-/// Tests lay out every route, however little it could gain.
-const TRIES_ALL: bool = cfg!(test);
-
 /// A variant, and the steps of the shard that has the most to do.
 pub(super) struct Candidate {
     pub offer: Offer,
@@ -168,16 +165,23 @@ impl Search<'_> {
         }
         let is_done =
             self.attempt(route(Extent::Halves, false))? && self.attempt(route(Extent::Halves, true))?;
-        if !is_done || TRIES_ALL {
+        if !is_done || self.tries_all() {
             self.attempt(route(Extent::Whole, true))?;
         }
         Ok(())
     }
 
+    /// Where tests force this engine, every route is laid out, however little it could gain.
+    fn tries_all(&self) -> bool {
+        cfg!(test) && self.survey.forced == Some(Engine::Ranked)
+    }
+
     /// The steps of the best candidate, if it fits the memory.
     fn cost_to_beat(&self) -> f64 {
-        let best =
-            self.candidates.first().filter(|best| !TRIES_ALL && self.budget.has_room(best.offer.memory));
+        let best = self
+            .candidates
+            .first()
+            .filter(|best| !self.tries_all() && self.budget.has_room(best.offer.memory));
         best.map_or(f64::INFINITY, |best| best.offer.cost)
     }
 

@@ -8,9 +8,8 @@ use crate::engine::transfer::Walk;
 use crate::model::Frontier;
 use crate::run::Budget;
 
-/// The states are followed until there are so many, but for at most so many turns for each bit of the frontier.
+/// The states are followed until there are so many, but no further than a square board would go.
 const FOLLOWED_STATES: usize = 1 << 12;
-const TURNS_PER_BIT: usize = 4;
 
 /// A slot of a lattice touches at most so many slots and covers.
 const MOST_TOUCHES: usize = 64;
@@ -40,7 +39,7 @@ pub(in crate::engine) fn extrapolated_states(survey: &Survey, order: usize, budg
     (is_local(survey) && frontier.width() <= WIDEST).then_some(())?;
     let schedule = Schedule::of(&survey.conflicts, slots, budget).ok()?;
     let mut walk = Walk::new(&schedule, budget).ok()?;
-    while walk.turn < slots.len().min(TURNS_PER_BIT * schedule.width) {
+    while walk.turn < slots.len().min(schedule.width.pow(2) / 2) {
         let states = walk.advance().ok()?.states;
         if states >= FOLLOWED_STATES {
             let bits = frontier.widths[walk.turn] + frontier.covers[walk.turn];

@@ -65,7 +65,7 @@ impl Planner<'_> {
         let constant = Polynomial::monomial(model.powers(placed), model.factor(placed));
         let reduced = match self.reduced(&covered, rival) {
             // The original has more states still, so the refusal stands.
-            Err(refusal @ Error::Incomplete(_)) if rival > HOPELESS_STEPS => return Err(refusal),
+            Err(refusal @ Error::OutOfMemory(_)) if rival > HOPELESS_STEPS => return Err(refusal),
             plan => self.unless_refused(plan)?,
         };
         let Some(reduced) = reduced.filter(|plan| plan.cost() <= rival) else {
