@@ -25,6 +25,17 @@ const ENGINES: [Engine; 7] =
 /// first, which spares that on a strip. Hand-set.
 const MIN_SLOTS_FOR_QUICK_LOOK: usize = 300;
 
+/// Where the frontier engine has found a good order, ranked states seldom win. So they get only this share of the usual
+/// effort. Hand-set.
+const FRONTIER_DISCOUNT: f64 = 0.25;
+
+/// An offer of fewer steps than this leaves the ranked engine too few to make its own.
+const MIN_STEPS_FOR_RANKED: f64 = 2e6;
+
+/// The ranked engine may be slow to make its offer in a poor order. So the frontier engine first looks for a better one,
+/// in which a count takes at most so many steps. Hand-set.
+const MOST_STEPS_BEFORE_RANKED: f64 = 1e10;
+
 /// Added to the cost of a method whose tables may not fit the memory. Estimates of memory are loose, so such
 /// a method is still tried before one that would certainly take hours. Hand-set: this is about three hours.
 const OVER_MEMORY_PENALTY: f64 = 1e13;
@@ -49,6 +60,11 @@ const MOST_REMARKS: usize = 24;
 
 /// An engine that declines a model, with its reason.
 type Refusal = (Engine, String);
+
+fn has_answered(engine: Engine, offers: &[Offer], refusals: &[Refusal]) -> bool {
+    offers.iter().any(|offer| offer.method.engine() == engine)
+        || refusals.iter().any(|(own, _)| *own == engine)
+}
 
 /// Makes plans. [`Self::plan`] and [`Self::fixed`] are the ways in.
 pub(crate) struct Planner<'a> {
@@ -263,18 +279,18 @@ impl<'a> Planner<'a> {
         survey.cost_to_beat = least_cost(offers.get(usize::from(survey.thorough)..).unwrap_or_default());
         if (survey.thorough || self.allows(Engine::Frontier))
             && survey.cost_to_beat > Engine::Frontier.estimation_cost(model)
-            && offers.iter().all(|offer| offer.method.engine() != Engine::Frontier)
+            && !has_answered(Engine::Frontier, &offers, &refusals)
         {
             match Engine::Frontier.offers(&survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((Engine::Frontier, reason)),
             }
         }
-        let is_asked = offers.iter().any(|offer| offer.method.engine() == Engine::Ranked)
-            || refusals.iter().any(|(engine, _)| *engine == Engine::Ranked);
-        if (survey.thorough || self.allows(Engine::Ranked)) && !is_asked {
+        if (survey.thorough || self.allows(Engine::Ranked))
+            && !has_answered(Engine::Ranked, &offers, &refusals)
+        {
             survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, survey.thorough, budget);
-            if survey.cost_to_beat > Engine::Ranked.estimation_cost(model) {
+            if survey.cost_to_beat > MIN_STEPS_FOR_RANKED {
                 match Engine::Ranked.offers(&survey, budget) {
                     Ok(more) => {
                         offers.extend(more);
@@ -322,21 +338,35 @@ impl<'a> Planner<'a> {
     /// The offers of the [`ENGINES`], and the reasons of those that decline.
     fn first_offers(&self, survey: &mut Survey, budget: &Budget) -> Result<(Vec<Offer>, Vec<Refusal>)> {
         let (mut offers, mut refusals, model) = (Vec::<Offer>::new(), Vec::new(), survey.model);
-        let is_thorough = survey.thorough;
+        let (is_thorough, mut has_looked) = (survey.thorough, false);
         for engine in ENGINES.into_iter().filter(|&engine| is_thorough || self.allows(engine)) {
             self.budget.check()?;
             let estimating = engine.estimation_cost(model);
-            if engine == Engine::Bound
-                && model.len() >= MIN_SLOTS_FOR_QUICK_LOOK
-                && self.allows(Engine::Frontier)
-                && !is_thorough
+            let is_cheaper = |cost: f64| !is_thorough && cost < MIN_STEPS_FOR_RANKED;
+            if engine == Engine::Ranked
+                && (offers.iter().any(|offer| is_cheaper(offer.cost)) || !suits_ranked(survey))
             {
-                survey.cost_to_beat = offers
-                    .iter()
-                    .map(|offer| offer.cost)
-                    .fold(self.cost_to_beat.get().min(estimating), f64::min);
-                let quick = Engine::Frontier.offers(survey, budget).unwrap_or_default();
-                offers.extend(quick.into_iter().filter(|offer| offer.cost < survey.cost_to_beat));
+                continue;
+            }
+            let quick_look = match engine {
+                Engine::Ranked => MOST_STEPS_BEFORE_RANKED,
+                Engine::Bound if model.len() >= MIN_SLOTS_FOR_QUICK_LOOK && !has_looked => estimating,
+                _ => 0.0,
+            };
+            if quick_look > 0.0 && self.allows(Engine::Frontier) && !is_thorough {
+                let costs = offers.iter().map(|offer| offer.cost);
+                survey.cost_to_beat = costs.fold(self.cost_to_beat.get().min(quick_look), f64::min);
+                match Engine::Frontier.offers(survey, budget) {
+                    Ok(quick) => {
+                        offers.extend(quick.into_iter().filter(|offer| offer.cost < survey.cost_to_beat))
+                    }
+                    // It would refuse again, since the cost to beat can only fall.
+                    Err(reason) if engine == Engine::Ranked && survey.cost_to_beat < quick_look => {
+                        refusals.push((Engine::Frontier, reason))
+                    }
+                    Err(_) => {}
+                }
+                has_looked = true;
             }
             // An offer, or the caller's own way, may already cost less than it would take to ask the next engine.
             let is_outbid = engine == Engine::Bound && self.cost_to_beat.get() < estimating;
@@ -353,9 +383,6 @@ impl<'a> Planner<'a> {
                 continue;
             }
             if engine == Engine::Ranked {
-                if !suits_ranked(survey) {
-                    continue;
-                }
                 survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, is_thorough, budget);
             }
             match engine.offers(survey, budget) {
@@ -370,7 +397,10 @@ impl<'a> Planner<'a> {
     fn cost_for_ranked_to_beat(&self, offers: &[Offer], is_thorough: bool, budget: &Budget) -> f64 {
         let rivals =
             offers.iter().filter(|offer| self.allows(offer.method.engine()) && budget.has_room(offer.memory));
-        let mut costs: Vec<f64> = rivals.map(|offer| offer.cost).collect();
+        let cost = |offer: &Offer| {
+            offer.cost * if offer.method.engine() == Engine::Frontier { FRONTIER_DISCOUNT } else { 1.0 }
+        };
+        let mut costs: Vec<f64> = rivals.map(cost).collect();
         costs.compact_sort_by(f64::total_cmp);
         costs.get(usize::from(is_thorough)).map_or(f64::INFINITY, |&cost| cost).min(self.cost_to_beat.get())
     }

@@ -38,13 +38,13 @@ pub(super) struct Price<'a> {
 impl Price<'_> {
     /// The bytes of one state in one limb.
     fn state_bytes(&self) -> f64 {
-        let words = if self.variant.primes > 0 { width::<Residues>() } else { width::<Limbs>() };
+        let words = if self.variant.has_residues() { width::<Residues>() } else { width::<Limbs>() };
         (REGISTER_BYTES / words * self.variant.runs_per_unit()) as f64
     }
 
     /// About the most limbs after so many passes.
     fn limbs(&self, passes: usize) -> f64 {
-        let limbs = Limbs::for_growth(self.schedule.growth).filter(|_| self.variant.primes == 0);
+        let limbs = Limbs::for_growth(self.schedule.growth).filter(|_| !self.variant.has_residues());
         let bits = self.bits as f64 * self.outline.share_done(passes);
         limbs.map_or(1.0, |limbs| 1.0 + (bits / f64::from(limbs.radix())).floor())
     }
@@ -104,7 +104,8 @@ impl Price<'_> {
         let states = join.as_ref().map_or((limbs + 1.0) * most, |join| {
             let kept = if join.lower < sequence.len() { self.limbs(join.lower) } else { 0.0 };
             let between = self.states(stages[join.stages[0]].output).max(most);
-            (limbs + kept) * most + between * if self.variant.primes > 0 && kept == 0.0 { 1.0 } else { 2.0 }
+            (limbs + kept) * most
+                + between * if self.variant.has_residues() && kept == 0.0 { 1.0 } else { 2.0 }
         });
         self.state_bytes() * states
     }
@@ -124,7 +125,7 @@ impl Price<'_> {
             .map(|class| class.entries.len())
             .sum();
         let lists = layouts.iter().map(|layout| layout.bytes()).sum::<usize>() + size_of::<Held>() * rows;
-        // A program has about one run for every few additions where they multiply, and next to none elsewhere.
+        // A program has about one segment for every few additions where they multiply, and next to none elsewhere.
         let has_factors = stages.iter().any(|stage| stage.additions.multiplied > 0.0);
         let per_addition = size_of::<Addition>() as f64 * if has_factors { 1.5 } else { 1.0 };
         lists as f64

@@ -1,14 +1,17 @@
 //! A board in two halves, finished by an inner product.
 //!
 //! The *lower* table counts the placements in the last turns, and the *upper* table those in all the turns before. If a
-//! symmetry takes the first turns to the last, the lower table is one that the upper has gone through.
+//! symmetry takes the first turns to the last, the table after the first turns serves as the lower one. So the lower
+//! table is always made first.
 //!
-//! An upper and a lower state fit unless a cover is met in neither, or the upper bars a slot whose earlier neighbours the
-//! lower all bars. For if two pieces conflict, the later one stands on such a slot. And a piece that bars such a slot is
-//! itself barred.
+//! An upper state says which slots below the cut are barred, and a lower state which above. Neither says where the
+//! pieces stand, yet together they show a conflict. Suppose that a king at x below the cut attacks one above. Then the
+//! upper state bars x, and the lower state bars all three neighbours of x above the cut. Conversely, if both hold, the
+//! king that bars x stands on a barred slot. So two states *clash* just if there is such an x, or a cover that is met in
+//! neither.
 //!
 //! Two passes trade the upper bits for lower ones, a bit in each step. That gives each lower state the sum of the upper
-//! states that fit it, and the count is the inner product of those sums with the table.
+//! states that do not clash with it, and the count is the inner product of those sums with the table.
 
 use rustc_hash::FxHashSet;
 

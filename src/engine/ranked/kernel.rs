@@ -5,7 +5,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::arithmetic::{Arithmetic, REGISTER_BYTES, width};
 use super::layout::{Layout, Read};
-use super::program::{Addition, Program, Run};
+use super::program::{Addition, Program, Segment};
 use super::transpose::{Row, Transpose};
 use crate::engine::simd::{Isa, Simd, with_isa};
 
@@ -170,18 +170,18 @@ impl<A: Arithmetic> Kernel<'_, A> {
     fn add<const BYTES: usize>(&self, program: &Program, registers: &mut [A::Word]) {
         let (words, arithmetic) = (BYTES / size_of::<A::Word>(), self.arithmetic);
         let mut additions = &program.additions[..];
-        for &Run { length, factor } in &program.runs {
-            let run;
-            (run, additions) = additions.split_at(length as usize);
+        for &Segment { length, factor } in &program.segments {
+            let segment;
+            (segment, additions) = additions.split_at(length as usize);
             if let Some(factor) = factor {
                 let [first, second] = self.multipliers[usize::from(factor)];
-                for addition in run {
+                for addition in segment {
                     combine(registers, words, addition, |lane, old, term| {
                         arithmetic.add(old, arithmetic.times(term, [first[lane], second[lane]]))
                     });
                 }
             } else {
-                for addition in run {
+                for addition in segment {
                     combine(registers, words, addition, |_, old, term| arithmetic.add(old, term));
                 }
             }

@@ -19,7 +19,7 @@ pub(super) const ZERO: u32 = 0;
 
 /// Some consecutive additions.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct Segment {
     pub length: u32,
     /// What multiplies their terms: twice the number of a step within the pass, plus its branch.
     pub factor: Option<u16>,
@@ -31,14 +31,14 @@ pub(super) type Held = [u32; 2];
 #[derive(Default)]
 pub(super) struct Program {
     pub additions: Vec<Addition>,
-    pub runs: Vec<Run>,
+    pub segments: Vec<Segment>,
     pub registers: usize,
     pub outputs: Vec<Held>,
 }
 
 impl Program {
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.additions[..]) + size_of_val(&self.runs[..]) + size_of_val(&self.outputs[..])
+        size_of_val(&self.additions[..]) + size_of_val(&self.segments[..]) + size_of_val(&self.outputs[..])
     }
 }
 
@@ -96,9 +96,9 @@ impl<'a> Compiler<'a> {
             }
             let length = (self.program.additions.len() - before) as u32;
             let factor = has_factor.then_some((2 * step + branch) as u16);
-            match self.program.runs.last_mut() {
+            match self.program.segments.last_mut() {
                 Some(last) if last.factor == factor || length == 0 => last.length += length,
-                _ => self.program.runs.push(Run { length, factor }),
+                _ => self.program.segments.push(Segment { length, factor }),
             }
         }
         let held = |entry: u32| [entry, std::mem::replace(&mut self.registers[entry as usize], NONE)];

@@ -88,6 +88,10 @@ impl Schedule {
             lease,
         };
         schedule.is_whole = schedule.extend(outline, budget)?.is_some();
+        if !schedule.is_whole {
+            let in_last_graph = STEPS_TO_NUMBER * MOST_ENTRIES as f64;
+            schedule.effort = schedule.most_effort(budget).min(schedule.effort + in_last_graph);
+        }
         schedule.while_compiling(|_| Ok(()), budget)?;
         Ok(schedule)
     }
@@ -144,17 +148,22 @@ impl Schedule {
         [STEPS_TO_LAY_OUT * layout.input_count() as f64, STEPS_TO_NUMBER + following]
     }
 
+    /// The steps that the layouts may take, given the states so far.
+    fn most_effort(&self, budget: &Budget) -> f64 {
+        let Depth::Layouts { most, first, per_state } = self.depth else { return f64::INFINITY };
+        let states = self.most_states() as f64;
+        if budget.has_room(LEAST_SWEPT_BYTES * states) {
+            most.min(first + per_state * states)
+        } else if budget.has_room(LEAST_STATE_BYTES * states) {
+            most
+        } else {
+            most.min(EFFORT_WITHOUT_ROOM)
+        }
+    }
+
     /// There is none if it is too large for the effort that is left.
     fn graph(&self, input: usize, steps: &dyn Transitions, budget: &Budget) -> Result<Option<Graph>> {
-        let (layout, states) = (&self.layouts[input], self.most_states() as f64);
-        let most = match self.depth {
-            Depth::Layouts { most, first, per_state } if budget.has_room(LEAST_SWEPT_BYTES * states) => {
-                most.min(first + per_state * states)
-            }
-            Depth::Layouts { most, .. } if budget.has_room(LEAST_STATE_BYTES * states) => most,
-            Depth::Layouts { most, .. } => most.min(EFFORT_WITHOUT_ROOM),
-            Depth::Programs => f64::INFINITY,
-        };
+        let (layout, most) = (&self.layouts[input], self.most_effort(budget));
         let [reading, per_entry] = Self::rates(layout);
         let entries = (most - self.effort - reading) / per_entry;
         if entries < 0.0 || layout.input_count() > MOST_INPUTS {

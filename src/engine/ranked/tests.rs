@@ -131,7 +131,7 @@ fn every_route_agrees_with_the_frontier_engine_on_larger_boards() {
         seen.extend(
             variants
                 .iter()
-                .map(|own| (own.route.extent, own.route.is_mirrored, own.primes > 0, own.is_batch)),
+                .map(|own| (own.route.extent, own.route.is_mirrored, own.has_residues(), own.is_batch)),
         );
     }
     for has_primes in [false, true] {
@@ -167,7 +167,7 @@ fn a_torus_has_one_run_for_each_bracelet() {
 fn residues_are_taken_for_little_memory_and_for_many_shards() {
     let model = model(&Problem::parse("60x20", "wazirs").unwrap(), Counted::WhereNeeded);
     assert_eq!(best(&model, 1, &Budget::default()).primes, 0);
-    assert!(best(&model, 1, &Budget::default().with_memory(1 << 20)).primes > 0);
+    assert!(best(&model, 1, &Budget::default().with_memory(1 << 20)).has_residues());
     assert!(best(&model, 32, &Budget::default()).units() > 16);
 }
 
@@ -176,7 +176,7 @@ fn the_spare_prime_catches_a_wrong_residue() {
     let (model, budget) =
         (model(&Problem::parse("9x9", "kings").unwrap(), Counted::WhereNeeded), Budget::default());
     let candidates = candidates(&survey(&model), &budget).unwrap();
-    let variant = candidates.iter().find(|candidate| candidate.variant.primes > 0).unwrap().variant;
+    let variant = candidates.iter().find(|candidate| candidate.variant.has_residues()).unwrap().variant;
     for prime in 0..variant.primes {
         let mut sum = sum(&model, variant, Simd::Portable(Portable), &budget);
         sum.add(Polynomial::from_iter([super::residues::term(&model, 0, prime, 1)]));

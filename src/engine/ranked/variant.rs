@@ -80,6 +80,10 @@ pub(crate) struct Variant {
 }
 
 impl Variant {
+    pub fn has_residues(&self) -> bool {
+        self.primes > 0
+    }
+
     pub fn runs_per_unit(&self) -> usize {
         match (self.is_batch, self.primes) {
             (false, _) => 1,
@@ -93,12 +97,12 @@ impl Variant {
     }
 
     pub fn name(&self) -> &'static str {
-        if self.primes > 0 { "ranked (residues)" } else { "ranked" }
+        if self.has_residues() { "ranked (residues)" } else { "ranked" }
     }
 
     /// The model's polynomial, given the sum of all the units.
     pub fn finish(&self, model: &Model, sum: Polynomial, budget: &Budget) -> Result<Polynomial> {
-        if self.primes == 0 {
+        if !self.has_residues() {
             return Ok(sum);
         }
         from_values(&sum, model, &Points::of(&Survey::of(model)), self.primes, budget)

@@ -26,6 +26,8 @@ const STEPS_A_SLOT: f64 = 300.0;
 const STEPS_A_KEY_WORD: f64 = 8.0;
 /// The steps for a state, beside its sums, where a step is replayed.
 const STEPS_TO_REPLAY: f64 = 3.0;
+/// The steps for a word of the sums, in tables too large for the caches.
+const STEPS_A_LARGE_SUM_WORD: f64 = 2.0;
 /// The sums gain one limb in about this many slots.
 const SLOTS_A_LIMB: usize = 200;
 /// The bytes that a state takes for its additions, for each word of its key, and for each word of its sums.
@@ -111,7 +113,7 @@ pub(in crate::engine) fn from_known_states(survey: &Survey) -> Option<Offer> {
     for &CountedLayer { turns: turn, states, is_repeated } in &known.layers {
         let keys = if is_repeated { STEPS_TO_REPLAY } else { DRY_STEPS_MERGED * key_words(width) };
         let words = sum_words(&windows, turn);
-        cost += (turn - before) as f64 * (STEPS_A_SLOT + states * (keys + words));
+        cost += (turn - before) as f64 * (STEPS_A_SLOT + states * (keys + STEPS_A_LARGE_SUM_WORD * words));
         (memory, before) = (memory.max(states * state_bytes(key_words(width), words)), turn);
     }
     Some(Offer {

@@ -21,7 +21,7 @@ use super::variant::{Orbit, Variant};
 use crate::algebra::{Field, Polynomial};
 use crate::engine::simd::Simd;
 use crate::engine::{Job, Survey};
-use crate::error::{Complaint, Result};
+use crate::error::{Complaint, Error, Result, bytes_in_words};
 use crate::model::Model;
 use crate::run::{Budget, Share};
 
@@ -42,7 +42,9 @@ pub(in crate::engine) struct Count<'a> {
     /// The parts of a unit that are done after each pass.
     progress: Vec<usize>,
     is_long: bool,
+    /// The memory of one unit's tables, and that of the whole job with the copy of them that a checkpoint holds.
     table_bytes: f64,
+    bytes: f64,
     /// The number of units that run side by side.
     team: usize,
     pub(super) simd: Simd,
@@ -75,6 +77,7 @@ impl<'a> Count<'a> {
             done += cost;
             (done / all * PROGRESS_PARTS as f64) as usize
         }));
+        let bytes = price.bytes() + table_bytes;
         let is_long = all > LONG_UNIT_STEPS;
         // Threads that each have a unit never wait for each other, but with few units some would be left idle.
         let is_team = !is_long
@@ -92,6 +95,7 @@ impl<'a> Count<'a> {
             progress,
             is_long,
             table_bytes,
+            bytes,
             team,
             simd: Simd::chosen()?,
         })
@@ -220,11 +224,17 @@ impl Job for Count<'_> {
         budget: &Budget,
         share: &mut Share,
     ) -> Result<Polynomial> {
-        if self.primes.is_empty() {
+        let sum = if self.variant.has_residues() {
+            self.sum_by(&|prime| Residues(self.primes[prime].0 as u32), units, budget, share)
+        } else {
             let limbs = Limbs::for_growth(self.schedule.growth).expect("they were offered for this schedule");
             self.sum_by(&|_| limbs, units, budget, share)
-        } else {
-            self.sum_by(&|prime| Residues(self.primes[prime].0 as u32), units, budget, share)
+        };
+        // A checkpoint keeps its variant, whatever the memory is now.
+        if matches!(sum, Err(Error::OutOfMemory(_))) && !budget.has_room(self.bytes) {
+            budget
+                .set_memory_needed(Some(format!("up to {} by its stored plan", bytes_in_words(self.bytes))));
         }
+        sum
     }
 }

@@ -47,6 +47,7 @@ impl Count<'_> {
             let layouts = self.schedule.layouts.iter().flat_map(|layout| layout.marks());
             [radix.into(), REGISTER_BYTES as u64].into_iter().chain(cuts).chain(layouts)
         };
+        // `None` refuses the file, and `Some(None)` begins the unit anew.
         let restore = |saved: &[Vec<u64>]| {
             let Some((Ok([own, passes, limbs, carries]), saved)) =
                 saved.split_first().map(|(head, saved)| (<[u64; 4]>::try_from(&head[..]), saved))
