@@ -140,26 +140,24 @@ impl Pairing {
     /// The steps of the first or the second pass. They choose only bits that some state of the `lower` table has.
     pub fn pass(&self, number: usize, lower: &Layout) -> impl Transitions + use<'_> {
         let bits = |choices: &[Choice]| choices.iter().fold(0, |all, choice| all | choice.bit);
-        let mut mask = bits(&self.choices[number])
-            | if number == 0 { 0 } else { bits(&self.choices[0]) & !self.lanes[1] };
-        let mut values: FxHashSet<Key> =
-            lower.projection(self.lower(mask)).into_iter().map(|key| key << self.upper_bits).collect();
-        let mut allowed = Vec::new();
+        let earlier = if number == 0 { 0 } else { bits(&self.choices[0]) & !self.lanes[1] };
+        let mut mask = self.lower(bits(&self.choices[number]) | earlier);
+        let (mut values, mut allowed) = (FxHashSet::from_iter(lower.projection(mask)), Vec::new());
         for choice in self.choices[number].iter().rev() {
-            let earlier = values.iter().map(|key| key & !choice.bit).collect();
+            let earlier = values.iter().map(|key| key & !self.lower(choice.bit)).collect();
             allowed.push((mask, std::mem::replace(&mut values, earlier)));
-            mask &= !choice.bit;
+            mask &= !self.lower(choice.bit);
         }
         allowed.reverse();
-        Choosing { choices: &self.choices[number], allowed, mirror: self.mirror.as_ref() }
+        Choosing { choices: &self.choices[number], allowed, pairing: self }
     }
 }
 
 struct Choosing<'a> {
     choices: &'a [Choice],
-    /// For each step, the lower bits that are chosen by its end, and the values that they may have.
+    /// For each step, the bits of a lower state that are chosen by its end, and the values that they may have.
     allowed: Vec<(Key, FxHashSet<Key>)>,
-    mirror: Option<&'a BitMirror>,
+    pairing: &'a Pairing,
 }
 
 impl Transitions for Choosing<'_> {
@@ -173,7 +171,10 @@ impl Transitions for Choosing<'_> {
             let without = |key: Key, &Clash { upper, lower, is_cover }| {
                 (key & (upper | lower) != if is_cover { 0 } else { upper | lower }).then_some(key & !upper)
             };
-            clashes.iter().try_fold(key, without).filter(|key| allowed.contains(&(key & mask)))
+            clashes
+                .iter()
+                .try_fold(key, without)
+                .filter(|key| allowed.contains(&(self.pairing.lower(*key) & mask)))
         })
     }
 
@@ -182,6 +183,6 @@ impl Transitions for Choosing<'_> {
     }
 
     fn mirror(&self) -> Option<BitMirror> {
-        self.mirror.cloned()
+        self.pairing.mirror.clone()
     }
 }

@@ -25,8 +25,11 @@ use crate::error::{Complaint, Error, Result, bytes_in_words};
 use crate::model::Model;
 use crate::run::{Budget, Share};
 
-/// Units of fewer steps than this, about a second, run side by side and save no table. Hand-set.
+/// A unit of more steps than this, about a second, saves its tables, unless it runs beside others. Hand-set.
 const LONG_UNIT_STEPS: f64 = if cfg!(test) { 1e4 } else { 1e9 };
+
+/// Units run side by side only up to so many steps, so that a run which is stopped loses little. Hand-set.
+const MOST_TEAM_STEPS: f64 = 20.0 * LONG_UNIT_STEPS;
 
 /// The progress of a unit is told in so many parts.
 const PROGRESS_PARTS: usize = 1 << 20;
@@ -78,11 +81,12 @@ impl<'a> Count<'a> {
             (done / all * PROGRESS_PARTS as f64) as usize
         }));
         let bytes = price.bytes() + table_bytes;
-        let is_long = all > LONG_UNIT_STEPS;
         // Threads that each have a unit never wait for each other, but with few units some would be left idle.
-        let is_team = !is_long
+        let is_team = all < MOST_TEAM_STEPS
+            && budget.threads() > 1
             && variant.units() >= 4 * budget.threads()
             && budget.has_room((table_bytes + price.register_bytes()) * budget.threads() as f64);
+        let is_long = all > LONG_UNIT_STEPS && !is_team;
         let (team, primes) = (if is_team { budget.threads() } else { 1 }, primes(variant.primes));
         Ok(Self {
             model,
