@@ -162,7 +162,7 @@ impl<'a> Comparison<'a> {
             .then(|| survey.model.len() as f64 * ((orbits.len() * self.points.min(4)) as f64).sqrt());
         let foreseen = if route.extent == Extent::Seam { foreseen.sqrt() } else { foreseen };
         let schedule = Schedule::of(&outline, self.effort.depth(allowance, slots, foreseen), self.budget)?;
-        self.effort.record(schedule.effort, schedule.is_whole);
+        self.effort.record(&schedule);
         if route.extent == Extent::Whole && !route.is_mirrored {
             let mut first = survey.counted_states.borrow_mut();
             if first.as_ref().is_none_or(|first| schedule.is_whole && !first.is_whole) {

@@ -1,6 +1,6 @@
 //! How many steps the layouts of the routes may take. All the constants are hand-set.
 
-use super::schedule::Depth;
+use super::schedule::{Depth, Schedule};
 
 /// All the routes together get this share of the best other engine's cost, and at most some ten seconds.
 const SHARE_OF_RIVAL: f64 = 0.25;
@@ -9,7 +9,8 @@ const MOST_STEPS: f64 = 1e10;
 /// The routes after the first that has a price get this share of the best price.
 const SHARE_OF_BEST: f64 = 0.1;
 
-/// A further route takes at least about so many times as long as the last one with a price.
+/// A further route takes longer than the last one with a price by about the root of that one's classes, and at least
+/// by this factor.
 const NEXT_ROUTE: f64 = 2.0;
 
 /// The estimate of a sweep can be far too high. So beyond a first few steps, the first route gets only so many for each
@@ -22,8 +23,8 @@ pub(super) struct Effort {
     left: f64,
     /// The steps to cut an order into passes.
     cutting: f64,
-    /// The steps of the last route with a price, and those of all the routes since the first such.
-    last: Option<f64>,
+    /// Once a route has a price: the steps that the next is expected to take, and those of all the routes since.
+    next: Option<f64>,
     further: f64,
 }
 
@@ -31,26 +32,29 @@ impl Effort {
     /// There is none if not even the cuts can be afforded.
     pub fn against(rival: f64, cutting: f64) -> Option<Self> {
         let left = (SHARE_OF_RIVAL * rival).min(MOST_STEPS);
-        (cutting <= left).then_some(Self { left, cutting, last: None, further: 0.0 })
+        (cutting <= left).then_some(Self { left, cutting, next: None, further: 0.0 })
     }
 
     /// The steps for the next route, given the best price so far. There are none if they cannot be enough.
     pub fn allowance(&self, best: f64) -> Option<f64> {
         let allowance = self.left.min(SHARE_OF_BEST * best - self.further) - self.cutting;
-        (allowance >= NEXT_ROUTE * self.last.unwrap_or(0.0)).then_some(allowance)
+        (allowance >= self.next.unwrap_or(0.0)).then_some(allowance)
     }
 
     /// How far to lay out a route. A sweep would take each state through about `slots` steps, and has `foreseen`
     /// states or more. Without `slots`, no sweep competes.
     pub fn depth(&self, allowance: f64, slots: Option<f64>, foreseen: f64) -> Depth {
-        let per_state = slots.filter(|_| self.last.is_none()).map(|slots| STEPS_PER_STATE * slots);
+        let per_state = slots.filter(|_| self.next.is_none()).map(|slots| STEPS_PER_STATE * slots);
         let first = per_state.map_or(allowance, |per_state| FREE_STEPS + per_state * foreseen);
         Depth::Layouts { most: allowance, first, per_state: per_state.unwrap_or(0.0) }
     }
 
-    pub fn record(&mut self, steps: f64, has_price: bool) {
-        self.left -= self.cutting + steps;
-        self.further += if self.last.is_some() { self.cutting + steps } else { 0.0 };
-        self.last = has_price.then_some(steps).or(self.last);
+    pub fn record(&mut self, schedule: &Schedule) {
+        self.left -= self.cutting + schedule.effort;
+        self.further += if self.next.is_some() { self.cutting + schedule.effort } else { 0.0 };
+        let largest =
+            schedule.layouts.iter().max_by_key(|layout| layout.states).filter(|_| schedule.is_whole);
+        let factor = largest.map(|layout| (layout.read.len() as f64).sqrt().max(NEXT_ROUTE));
+        self.next = factor.map(|factor| factor * schedule.effort).or(self.next);
     }
 }

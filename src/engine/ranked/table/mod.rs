@@ -20,6 +20,10 @@ use crate::run::{Budget, Lease};
 /// A table of fewer words than this is not worth a second thread. Hand-set.
 const FEWEST_SHARED_WORDS: usize = if cfg!(test) { 1 } else { 1 << 15 };
 
+/// Neighbouring strips read neighbouring words, so a thread takes many at once. It takes about so many turns in a pass,
+/// for the threads to end together. Hand-set.
+const TASKS_PER_THREAD: usize = 12;
+
 /// An array of words.
 pub(super) struct Array {
     pub words: Vec<u64>,
@@ -202,16 +206,21 @@ impl<'a, A: Arithmetic> Runner<'a, A> {
         let (kernel, words) = (self.kernel(stage, source, multipliers), self.words_per_state());
         let may_carry = is_last && (self.arithmetic.radix() as usize) < 8 * size_of::<A::Word>();
         let mut rest: &mut [A::Word] = cast_slice_mut(&mut array.words);
-        let tasks = self.strips(stage).map(move |(_, strip)| {
+        let strips = self.strips(stage).map(move |(_, strip)| {
             (
                 strip,
-                rest.split_off_mut(..words * strip.lanes * strip.program.outputs.len()).unwrap_or_default(),
+                rest.split_off_mut(..words * strip.lanes * strip.program.outputs.len())
+                    .expect("the limb has room"),
             )
         });
-        self.budget.deal(&mut self.scratches, tasks, |scratch, (strip, rows)| {
-            kernel.run(strip, Scratch::registers::<A>(&mut scratch.registers), Some(rows));
-            if may_carry {
-                scratch.bits |= rows.iter().fold(A::Word::zeroed(), |bits, &word| bits | word).into();
+        let mut strips = Vec::from_iter(strips);
+        let size = strips.len().div_ceil(TASKS_PER_THREAD * self.scratches.len()).max(1);
+        self.budget.deal(&mut self.scratches, strips.chunks_mut(size), |scratch, strips| {
+            for (strip, rows) in strips {
+                kernel.run(*strip, Scratch::registers::<A>(&mut scratch.registers), Some(rows));
+                if may_carry {
+                    scratch.bits |= rows.iter().fold(A::Word::zeroed(), |bits, &word| bits | word).into();
+                }
             }
             Ok(())
         })?;
