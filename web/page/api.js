@@ -1,5 +1,7 @@
 // Sends questions to the server and reads its replies. Also writes a question as a command line.
 
+import { backend } from "./backend.js";
+
 /** @typedef {{command: string, fields: Record<string, string | boolean | undefined>, views?: string[]}} Question */
 /** @typedef {{answer: any, views: Record<string, any>[]}} Reply */
 /** @typedef {{field: string, value?: string | null}} Mention An option that a message names, perhaps with a value. */
@@ -48,10 +50,8 @@ export async function ask(question, signal, listen) {
   /** @type {Outcome} */
   const outcome = { replies: [], warnings: [], error: { sort: "lost", cause: ["the server has stopped answering"] } };
   try {
-    const body = JSON.stringify({ ...Object.fromEntries(stated(question)), views: question.views });
-    const headers = { "content-type": "application/json" };
-    const response = await fetch(`api/${question.command}`, { method: "POST", headers, body, signal });
-    for await (const event of events(response)) {
+    const fields = { ...Object.fromEntries(stated(question)), views: question.views };
+    for await (const event of backend.send(question.command, fields, signal)) {
       if ("answer" in event) outcome.replies.push(event);
       else if ("progress" in event) listen?.(event.progress, event.headline);
       else if ("warning" in event) outcome.warnings.push(event.parts);
@@ -62,18 +62,6 @@ export async function ask(question, signal, listen) {
     // The outcome keeps its first error, which says that the server has stopped answering.
   }
   return signal?.aborted ? new Promise(() => {}) : outcome;
-}
-
-/** The JSON object on each line of a reply, as soon as the line is whole. @param {Response} response */
-async function* events(response) {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
-    const lines = part.value.split("\n");
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? "";
-    for (const line of lines) yield JSON.parse(line);
-  }
 }
 
 /** Quotes a word for a POSIX shell, if it needs that. @param {string} word */

@@ -2,8 +2,9 @@
 
 import { ask } from "./api.js";
 import { bars } from "./bars.js";
+import { decomposition } from "./decomposition.js";
 import { diagram } from "./diagram.js";
-import { button, byId, html, quiet, saveSvg } from "./dom.js";
+import { button, html, quiet, saveSvg } from "./dom.js";
 import { showPlacement } from "./editor.js";
 import { formula } from "./formula.js";
 import { typeset } from "./maths.js";
@@ -105,36 +106,6 @@ function polynomial(problem, card) {
     answer.terms.length > 0 && bars(answer.terms),
     views[0].svg && button("Save the chart as SVG", () => saveSvg("polynomial", views[0].svg)),
   ]);
-}
-
-/** Shows an SVG picture as an image, so that nothing in it can act on the page. @param {string} picture */
-const image = (picture) =>
-  html("img", { src: `data:image/svg+xml,${encodeURIComponent(picture)}`, alt: "The tree of the cell decomposition" });
-
-/**
- * @param {Problem} problem
- * @param {Card} card
- */
-function decomposition({ fields }, card) {
-  void card.run(
-    { command: "explain", fields, views: ["text", "svg"] },
-    ([
-      {
-        views: [{ svg, text }, total],
-      },
-    ]) => {
-      const enlarge = () => {
-        byId("enlarged-picture").replaceChildren(image(svg));
-        /** @type {HTMLDialogElement} */ (byId("enlarged")).showModal();
-      };
-      return [
-        svg && button(image(svg), enlarge, { class: "paper", "aria-label": "Enlarge the tree" }),
-        typeset(total.text),
-        html("details", {}, html("summary", {}, "The steps in words"), html("pre", { tabindex: 0 }, text)),
-        svg && button("Save the tree as SVG", () => saveSvg("decomposition", svg)),
-      ];
-    },
-  );
 }
 
 /** @type {Record<string, (problem: Problem, card: Card) => void>} */
