@@ -24,7 +24,7 @@ pub fn parser() -> clap::Command {
             parser.args([
                 port.help("The port, or 0 for any that is free [default: 1848 if it is free]"),
                 switch("no-open").help("Do not open a browser"),
-                jobs.default_value("6").help("How many answers are worked out at once"),
+                jobs.default_value("8").help("How many answers are worked out at once"),
                 switch("worker").hide(true).help("Answer the one request on standard input"),
                 flag("threads").help("How many threads one answer may use [default: one for each core]"),
                 flag("memory").help("How much memory the tables of one answer may take [default: 1G]"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::canvas::{Anchor, Canvas, Colour, Paint, TextStyle};
 use super::path::{Path, Point};
 use super::tokens::Token;
-use crate::problem::{Board, Cell, Geometry, Mark, Tiling, file_name, layout};
+use crate::problem::{Board, Cell, Geometry, Mark, Quota, Tiling, file_name, layout};
 use crate::question::{Chequering, Placement};
 
 // The colours of closed cells, walls and regions.
@@ -20,6 +20,14 @@ const ALARM: Colour = Colour(0xc62828);
 const ALARM_BACKGROUND: Colour = Colour(0xf9c9c0);
 /// On smaller cells only every fifth file and rank has a label.
 pub(super) const LABELLED_CELL: f64 = 20.0;
+
+/// After the twelve colours come the same hues twice more, each time deeper, and then the first again.
+fn region_colour(region: usize) -> Colour {
+    let (round, pale) = (region / REGIONS.len() % 3, REGIONS[region % REGIONS.len()]);
+    let deepened = |channel: u8| 255 - (255 - channel) * (round as u8 + 1);
+    let [_, red, green, blue] = pale.to_be_bytes();
+    Colour(u32::from_be_bytes([0, deepened(red), deepened(green), deepened(blue)]))
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Fill {
@@ -56,6 +64,8 @@ pub(crate) struct Square {
     pub attack_status: Option<AttackStatus>,
     /// A border is drawn between cells of different regions.
     pub region: Option<u32>,
+    /// How many pieces must attack the cell.
+    pub clue: Option<Quota>,
 }
 
 impl Square {
@@ -125,9 +135,13 @@ impl Diagram {
             diagram.squares.iter_mut().zip(problem.regions.iter().flat_map(|regions| &*regions.region_of))
         {
             square.region = region;
-            region.inspect(|&region| {
-                square.fill = Fill::Plain(Colour(REGIONS[region as usize % REGIONS.len()]))
-            });
+            // A closed cell or a wall keeps its own colour.
+            if let (Some(region), Fill::Chequered) = (region, square.fill) {
+                square.fill = Fill::Plain(region_colour(region as usize));
+            }
+        }
+        for clue in &problem.restrictions.clues {
+            diagram.squares[clue.cell.0].clue.get_or_insert(clue.attackers);
         }
         for man in &placement.men {
             diagram.squares[man.cell.0].token = Some(tokens[man.kind]);
@@ -208,11 +222,15 @@ impl Diagram {
             if let Some(attack_status) = square.attack_status {
                 self.draw_attack_status(&mut canvas, attack_status, corner);
             }
-            if let Some(sign) = square.sign {
+            let is_cross_under_clue = |sign: &Sign| matches!(sign, Sign::Cross(_)) && square.clue.is_some();
+            if let Some(sign) = square.sign.filter(|sign| !is_cross_under_clue(sign)) {
                 self.draw_sign(&mut canvas, sign, cell);
             }
             if let Some(token) = square.token {
                 token.draw(&mut canvas, corner, self.side);
+            }
+            if let Some(clue) = square.clue {
+                self.draw_clue(&mut canvas, &clue.notation(), square, corner);
             }
         }
         canvas.shape(outline, Paint::stroke(Colour::INK, 1.0));
@@ -235,6 +253,18 @@ impl Diagram {
             }
         };
         canvas.shape(Path::circle(corner.map(|edge| edge + self.side / 2.0), radius * self.side), paint);
+    }
+
+    /// A clue stands in the middle of an empty cell, and in the top right corner beside a piece.
+    fn draw_clue(&self, canvas: &mut Canvas, clue: &str, square: &Square, [x, y]: Point) {
+        let is_dark = [Fill::Plain(CLOSED), Fill::Plain(WALL)].contains(&square.fill);
+        let (size, anchor, [right, down]) = match square.token {
+            None => (0.55_f64.min(1.5 / clue.len() as f64), Anchor::Middle, [0.5, 0.68]),
+            Some(_) => (0.28, Anchor::End, [0.96, 0.25]),
+        };
+        let style =
+            TextStyle::new(size * self.side, anchor).coloured(if is_dark { Colour::WHITE } else { ACCENT });
+        canvas.text(clue, [x + right * self.side, y + down * self.side], style);
     }
 
     fn draw_sign(&self, canvas: &mut Canvas, sign: Sign, cell: Cell) {

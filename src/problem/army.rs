@@ -27,6 +27,16 @@ impl Quota {
     pub fn contains(self, number: u64) -> bool {
         (self.least..=self.most).contains(&number)
     }
+
+    /// The range as a user writes it: `2`, `1..3`, `..2` or `2..`.
+    pub fn notation(self) -> String {
+        match (self.least, self.most) {
+            (least, most) if least == most => least.to_string(),
+            (least, u64::MAX) => format!("{least}.."),
+            (0, most) => format!("..{most}"),
+            (least, most) => format!("{least}..{most}"),
+        }
+    }
 }
 
 /// One kind of piece in an army: its pieces are indistinguishable.

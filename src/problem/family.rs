@@ -292,7 +292,7 @@ impl Family {
             (
                 "opposite-bishops",
                 "opposite bishops are two of one side, and no side has two",
-                "write `2 bishops`",
+                "write `2 bishops` in the army",
             )
         } else if self.rules.has(Rule::ColourPeace) && Side::ALL.into_iter().filter(has).count() == 1 {
             ("rule", "`colour-peace` is between two colours, and the army has one", "add pieces of the other")

@@ -305,7 +305,10 @@ impl Problem {
         if self.rules.opposite_bishops && most_bishops.is_none_or(|most| most > shades) {
             let most = if shades == 2 { "two" } else { "three" };
             let cause = format!("opposite bishops need an army with at most {most} bishops");
-            return Err(Complaint::new(cause).about("opposite-bishops").mend("write `2 bishops`").into());
+            return Err(Complaint::new(cause)
+                .about("opposite-bishops")
+                .mend("write `2 bishops` in the army")
+                .into());
         }
         self.check_colours()
     }
@@ -319,7 +322,10 @@ impl Problem {
                 let many = piece.plural();
                 let complaint =
                     Complaint::new(format!("`colour-peace` needs colours, and the {many} have none"));
-                Err(complaint.about("rule").mend(format!("write `white {many}` or `black {many}`")).into())
+                Err(complaint
+                    .about("rule")
+                    .mend(format!("write `white {many}` or `black {many}` in the army"))
+                    .into())
             }
         }
     }

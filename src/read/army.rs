@@ -59,7 +59,7 @@ pub(super) fn parse(text: &str, geometry: &Geometry) -> Result<Vec<KindSpec>> {
                 && (rival.number.extreme().is_some() || spec.number.extreme().is_some())
             {
                 let cause = "`max` or `min` must be the only unknown number in the army";
-                let mend = "write k for each, and ask with the command, as in `max 8x8 k queens k knights`";
+                let mend = "write k for each, as in `k queens k knights`, and ask for the most or the fewest";
                 return Err(scanner.blame(span, cause).mend(mend).into());
             }
             if army.len() == KINDS {

@@ -22,8 +22,8 @@ pub struct Views<'a> {
 
 impl Answer {
     /// The views of each thing in the answer. An optimum has its text and then its placements, an
-    /// explanation has itself and then its polynomial, and riders have each of their configurations.
-    /// Any other answer is one thing.
+    /// explanation has itself and then its polynomial, a number of types has itself and then its
+    /// characteristic polynomial, and riders have each of their configurations. Any other answer is one thing.
     pub fn views(&self) -> Vec<Views<'_>> {
         match &self.content {
             Content::Count(_)
@@ -65,7 +65,9 @@ impl Answer {
             Content::Piece(piece) => vec![Views::default().with("text", || Ok(pieces::text(piece)))],
             Content::Symmetry(table) => vec![Views::text(table)],
             Content::Terms(terms) => vec![Views::text(terms)],
-            Content::Types(types) => vec![Views::text(types)],
+            Content::Types(types) => {
+                vec![Views::text(types), Views::formats(|format| Ok(types.write_characteristic(format)))]
+            }
             Content::Angles(angles) => vec![Views::text(angles)],
             Content::Table(table) => vec![Views::text(table)],
             Content::Export(file) => vec![Views::text(file)],

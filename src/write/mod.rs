@@ -13,6 +13,7 @@ mod moves;
 mod optimum;
 mod placement;
 mod riders;
+mod syntax;
 mod term_table;
 #[cfg(test)]
 mod tests;

@@ -2,37 +2,29 @@
 
 use std::fmt;
 
-use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
 use serde::{Serialize, Serializer};
 
 use super::columns::{Align, columns};
-use super::{joined, strings};
+use super::syntax::{Syntax, sum};
+use super::{Format, joined, strings};
 use crate::question::types::{Angles, Configuration, Recording, Rider, SameCount, Table, TableRow, Types};
 
 fn status(types: &Types) -> &'static str {
     if types.proved { "proved" } else { "random slopes" }
 }
 
-/// A polynomial in t as text, with the highest power first.
-fn in_t(coefficients: &[BigInt]) -> String {
-    let term = |(power, coefficient): (usize, &BigInt)| {
-        let size = if coefficient.abs().is_one() && power > 0 {
-            String::new()
-        } else {
-            coefficient.abs().to_string()
-        };
-        let variable = ["".into(), "t".into(), format!("t^{power}")][power.min(2)].clone();
-        format!(" {} {size}{variable}", if coefficient.is_negative() { '-' } else { '+' })
-    };
-    let terms: String = coefficients
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, coefficient)| !coefficient.is_zero())
-        .map(term)
-        .collect();
-    terms.trim_start_matches(" + ").to_owned()
+impl Types {
+    /// The characteristic polynomial in t, with the highest power first. For the OEIS and as a table it is
+    /// the coefficients in that order.
+    pub fn write_characteristic(&self, format: Format) -> String {
+        let polynomial = sum(Syntax(format).terms(&self.characteristic, "t").rev());
+        match format {
+            Format::Text => polynomial.replace('*', ""),
+            Format::Sage => format!("R.<t> = ZZ[]; R({polynomial})"),
+            Format::Table | Format::Oeis => joined(self.characteristic.iter().rev(), ", "),
+            Format::Latex | Format::Mathematica | Format::Pari => polynomial,
+        }
+    }
 }
 
 /// A line for each field.
@@ -42,7 +34,7 @@ impl fmt::Display for Types {
         writeln!(f, "lower bound     {}", self.lower)?;
         writeln!(f, "upper bound     {}", self.upper)?;
         writeln!(f, "regions         {}", self.regions)?;
-        write!(f, "characteristic  {}", in_t(&self.characteristic))
+        write!(f, "characteristic  {}", self.write_characteristic(Format::Text))
     }
 }
 

@@ -1,70 +1,64 @@
-// Asks for the four numbers of a problem, and for the answer of the open tab. A closed tab asks for nothing.
+// Asks for the counts of a problem, its optima, and the answer of the open tab. A closed tab asks for nothing.
 
 import { Card } from "./card.js";
-import { rules } from "./chips.js";
-import { ARROWS, button, byId, html } from "./dom.js";
-import { showPlacement } from "./editor.js";
+import { check } from "./check.js";
+import { decomposition } from "./decomposition.js";
+import { ARROWS, byId, quiet } from "./dom.js";
 import { touch } from "./footer.js";
 import { showRefusal } from "./form.js";
+import { formula } from "./formula.js";
+import { gallery } from "./gallery.js";
 import { number } from "./maths.js";
+import { OPTIMA, askOptima } from "./optima.js";
+import { polynomial } from "./polynomial.js";
+import { askPuzzle, puzzle } from "./puzzle.js";
 import { change, state, watch } from "./state.js";
-import { TABS, anyNumber } from "./tabs.js";
 
-/** @import { Reply } from "./api.js" */
+/** @import { Refusal, Reply } from "./api.js" */
 /** @import { Problem } from "./problem.js" */
 
-const [count, distinct, most, fewest] = ["count", "distinct", "most", "fewest"].map((id) => new Card(id));
-const panel = new Card("panel");
+/** @type {Record<string, (problem: Problem, card: Card) => void>} */
+const TABS = { placements: gallery, check, polynomial, decomposition, formula };
+/** The tabs that have an answer while k has no value. */
+const TABS_FOR_K = ["check", "polynomial"];
+
+const [count, distinct, panel] = ["count", "distinct", "panel"].map((id) => new Card(id));
+const CARDS = [count, distinct, ...OPTIMA, puzzle, panel];
+// The foot of the page begins with the command of the count.
+touch(count);
 
 const openTab = () => (Object.hasOwn(TABS, state.tab) ? state.tab : "placements");
 
 export function dropAnswers() {
-  for (const card of [count, distinct, most, fewest, panel]) card.drop();
-  /** @type {HTMLDialogElement} */ (byId("enlarged")).close();
+  for (const card of CARDS) card.drop();
 }
 
-/**
- * Makes the function that shows a maximum or a minimum, with a link to a placement that reaches it.
- * @param {string} title
- * @returns {(replies: Reply[]) => import("./dom.js").Child[]}
- */
-const optimum =
-  (title) =>
-  ([{ answer, views }]) => {
-    if (answer.optimum === null)
-      return [html("span", { class: "quiet" }, answer.proved ? "No placement obeys the rules" : "None found yet")];
-    const status = answer.proved ? "proved" : `best found; the bound is ${answer.bound}`;
-    const show = () =>
-      showPlacement({ chart: views[1].chart, svg: views[1].svg, caption: `${title}: ${answer.optimum}, ${status}` });
-    const link =
-      views[1]?.chart.cells && button("Show", show, { class: "link", "aria-label": `Show ${title.toLowerCase()}` });
-    return [number(String(answer.optimum)), html("span", { class: "quiet" }, status), link];
-  };
+/** For a problem that is refused. */
+export function clearAnswers() {
+  for (const card of CARDS) card.rest(quiet("–"));
+}
+
+/** Reading a problem leaves its symmetries out, so a mistake in them is first found by a count. @param {Refusal} [refusal] */
+function placeGroupRefusal(refusal) {
+  const isAboutGroup = refusal?.sort === "input" && refusal.field === "group";
+  if (isAboutGroup) showRefusal(refusal);
+  return isAboutGroup;
+}
 
 /** @param {Problem} problem */
 export function answer(problem) {
-  const [fields, views] = [problem.fields, ["chart", "svg"]];
-  const hasK = /(?<![a-z])k(?![a-z])/.test(state.army);
   const total = (/** @type {Reply[]} */ [{ answer }]) => [number(answer.count)];
-  if (hasK) {
-    for (const card of [count, distinct]) card.say(html("span", { class: "quiet" }, "Give k a value to count"));
+  const lacksK = problem.unknown === "k";
+  if (lacksK) {
+    for (const card of [count, distinct]) card.rest(quiet("Give k a value to count"));
   } else {
-    void count.run({ command: "count", fields }, total);
-    // Reading the problem leaves its symmetries out, so a mistake in them is first found here.
-    void distinct
-      .run({ command: "count", fields: problem.classes }, total)
-      .then((refusal) => refusal?.sort === "input" && refusal.field === "group" && showRefusal(refusal));
+    count.run({ command: "count", fields: problem.fields }, total);
+    distinct.run({ command: "count", fields: problem.classes }, total, placeGroupRefusal);
   }
-  const free = { ...(hasK ? fields : anyNumber(problem)), "no-count": true };
-  const covers = rules().some((rule) => ["cover", "guard", "maximal"].includes(rule));
-  byId("most-title").textContent = hasK ? "Largest k" : "Most that fit";
-  byId("fewest-title").textContent = hasK ? "Least k that covers" : "Fewest that cover";
-  void most.run({ command: "max", fields: free, views }, optimum(hasK ? "The largest k" : "The most"));
-  void fewest.run(
-    { command: "min", fields: covers ? free : { ...free, rule: "", targets: problem.classes.targets }, views },
-    optimum(hasK ? "The least k" : "The fewest"),
-  );
-  TABS[openTab()](problem, panel);
+  askPuzzle(problem);
+  if (!lacksK || TABS_FOR_K.includes(openTab())) TABS[openTab()](problem, panel);
+  else panel.rest(quiet("This needs a number in the place of k. The largest and the least k are above."));
+  askOptima(problem);
 }
 
 export function startTabs() {
@@ -87,5 +81,6 @@ export function startTabs() {
       byId(`tab-${name}`).tabIndex = name === openTab() ? 0 : -1;
     }
     panel.root.setAttribute("aria-labelledby", `tab-${openTab()}`);
+    byId("gallery-modes").hidden = openTab() !== "placements";
   });
 }

@@ -1,8 +1,8 @@
-// Sends questions to the server and reads its replies. Also writes a question as a command line.
+// Sends questions to the back end and reads its replies. Also writes a question as a command line.
 
 import { backend } from "./backend.js";
 
-/** @typedef {{command: string, fields: Record<string, string | boolean | undefined>, views?: string[]}} Question */
+/** @typedef {{command: string, fields: Record<string, string | string[] | boolean | undefined>, views?: string[]}} Question */
 /** @typedef {{answer: any, views: Record<string, any>[]}} Reply */
 /** @typedef {{field: string, value?: string | null}} Mention An option that a message names, perhaps with a value. */
 /** @typedef {(string | Mention)[]} Phrase */
@@ -38,20 +38,25 @@ const refusalOf = ({ sort, cause, parts, field, excerpt, line }) => ({
   line: line ?? undefined,
 });
 
+/** Whether the same question may succeed another time. @param {Refusal} refusal */
+export const isPassing = ({ sort }) => ["busy", "budget", "fault", "lost"].includes(sort);
+
 /**
- * Sends a question, and collects the lines of its reply. Aborting closes the connection, which makes the server
- * end the work. The promise then never settles, so no caller can show an answer to an old question.
+ * Sends a question, and collects the lines of its reply. Aborting ends the work. The promise then never settles, so
+ * no caller can show an answer to an old question.
  * @param {Question} question
  * @param {AbortSignal} [signal]
  * @param {Listener} [listen]
+ * @param {boolean} [isUnhurried] Whether the browser should set no time limit.
  * @returns {Promise<Outcome>}
  */
-export async function ask(question, signal, listen) {
+export async function ask(question, signal, listen, isUnhurried) {
+  const cause = backend.isInBrowser ? "the browser could not start the work" : "the server has stopped answering";
   /** @type {Outcome} */
-  const outcome = { replies: [], warnings: [], error: { sort: "lost", cause: ["the server has stopped answering"] } };
+  const outcome = { replies: [], warnings: [], error: { sort: "lost", cause: [cause] } };
   try {
     const fields = { ...Object.fromEntries(stated(question)), views: question.views };
-    for await (const event of backend.send(question.command, fields, signal)) {
+    for await (const event of backend.send(question.command, fields, signal, isUnhurried)) {
       if ("answer" in event) outcome.replies.push(event);
       else if ("progress" in event) listen?.(event.progress, event.headline);
       else if ("warning" in event) outcome.warnings.push(event.parts);
@@ -59,7 +64,7 @@ export async function ask(question, signal, listen) {
       else if ("done" in event) outcome.error = undefined;
     }
   } catch {
-    // The outcome keeps its first error, which says that the server has stopped answering.
+    // The outcome keeps its first error, which says that the work is lost.
   }
   return signal?.aborted ? new Promise(() => {}) : outcome;
 }
@@ -83,7 +88,7 @@ export function commandLine(question) {
     const text = String(value);
     if (name === "army") operands.push(...text.trim().split(/\s+/).map(quote));
     else if (OPERANDS.includes(name)) operands.push(quote(text));
-    else flags.push(flag(name, value === true || text));
+    else flags.push(...[value].flat().map((one) => flag(name, one === true || String(one))));
   }
   const isLikeFlag = operands.some((word) => /^'?-/.test(word));
   return ["bezzel", question.command, ...(isLikeFlag ? [...flags, "--", ...operands] : [...operands, ...flags])].join(

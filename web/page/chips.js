@@ -2,9 +2,21 @@
 
 import { entriesOf, including, without } from "./army.js";
 import { button, byId, refill } from "./dom.js";
+import { rulesOf, standard } from "./rules.js";
 import { edit, state, watch } from "./state.js";
 
-const PIECES = ["queens", "rooks", "bishops", "knights", "kings", "pawns", "amazons", "nightriders"];
+const PIECES = [
+  "queens",
+  "rooks",
+  "bishops",
+  "knights",
+  "kings",
+  "pawns",
+  "amazons",
+  "nightriders",
+  "grasshoppers",
+  "points",
+];
 const RULES = [
   ["peace", "No piece attacks another"],
   ["cover", "Every square is occupied or attacked"],
@@ -13,6 +25,9 @@ const RULES = [
   ["kind-peace", "No piece attacks its own kind"],
   ["colour-peace", "No piece attacks another colour"],
   ["attacks=1", "Each piece attacks exactly one"],
+  ["pairs=1", "Exactly one pair of pieces has an attack"],
+  ["cover=1", "Each square is occupied or attacked exactly once"],
+  ["guard=1", "Each square is attacked exactly once"],
   ["connected", "Attacks join all the pieces"],
   ["irredundant", "Each piece has a square to itself"],
   ["minimal", "Without any one piece, the other rules fail"],
@@ -44,16 +59,16 @@ function togglePiece(piece) {
   return (former.length ? former : [piece]).reduce(including, state.army);
 }
 
-/** @param {string} rule */
-const standard = (rule) => rule.toLowerCase().replace(/\s/g, "").replace("color", "colour");
+/** A chip such as `attacks=1` stands for that rule with any range. @param {string} rule */
+const stem = (rule) => standard(rule).replace(/=.*/, "=");
 
-/** The rules in force, in their standard spelling. */
-export const rules = () => (state.rule.trim() || "peace").split(",").map(standard);
+/** @param {string} rule */
+const isInForce = (rule) => rulesOf(state).map(stem).includes(stem(rule));
 
 /** An empty field means `peace`, so switching off a lone `peace` must write `any`. @param {string} rule */
 function toggleRule(rule) {
-  const others = state.rule.split(",").filter((other) => ![rule, "any", ""].includes(standard(other)));
-  if (rules().includes(rule)) return others.join(",").trim() || (rule === "peace" ? "any" : "");
+  const others = state.rule.split(",").filter((other) => ![stem(rule), "any", ""].includes(stem(other)));
+  if (isInForce(rule)) return others.join(",").trim() || (rule === "peace" ? "any" : "");
   return rule === "any" ? rule : [...others, rule].join(",").trim();
 }
 
@@ -69,7 +84,7 @@ export function startChips() {
     const chips = RULES.map(([rule, title]) =>
       button(rule, () => press("rule", rule, toggleRule(rule)), {
         title,
-        "aria-pressed": String(rules().includes(rule)),
+        "aria-pressed": String(isInForce(rule)),
         "data-key": rule,
       }),
     );

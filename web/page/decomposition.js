@@ -15,7 +15,7 @@ const image = (picture) =>
  * @param {Card} card
  */
 export function decomposition({ fields }, card) {
-  void card.run(
+  card.run(
     { command: "explain", fields, views: ["text", "svg"] },
     ([
       {

@@ -1,4 +1,4 @@
-// Draws a board from the server's `chart` view, and highlights the cells that a piece attacks.
+// Draws a board from the `chart` view, and highlights the cells that a piece attacks.
 
 import { svg } from "./dom.js";
 
@@ -11,12 +11,16 @@ import { svg } from "./dom.js";
  * @property {string} mark
  * @property {number} [region]
  * @property {boolean} [target]
+ * @property {boolean} [barred] Whether it is left out of the only cells on which pieces may stand.
+ * @property {string} [clue]
+ * @property {string} [weight]
  * @property {number} [kind] The index, in the chart's kinds, of the piece that stands here.
  * @property {boolean} [given]
  * @property {string[]} [attacks]
  */
-/** @typedef {{name: string, plural: string, letter: string | null, side: string | null}} Kind */
-/** @typedef {{shape: string, hexagonal: boolean, kinds: Kind[], cells: Cell[], regions?: string[]}} Chart */
+/** @typedef {{name: string, plural: string, letter: string | null, side: string | null, number: string | null}} Kind */
+/** @typedef {{shape: string, hexagonal: boolean, kinds: Kind[], cells: Cell[], regions?: string[], unknown?: string}} Chart */
+/** @typedef {{ringed?: string[], attacks?: string[][]}} Highlights Squares to ring, and pairs of squares to join. */
 
 /** The width of a cell. */
 const SIDE = 100;
@@ -24,7 +28,25 @@ const SIDE = 100;
 const [TIP, SHOULDER] = [SIDE / Math.sqrt(3), SIDE / Math.sqrt(12)];
 const HEXAGON = `M0 ${-TIP}L50 ${-SHOULDER}V${SHOULDER}L0 ${TIP}L-50 ${SHOULDER}V${-SHOULDER}Z`;
 const SQUARE = "M-50 -50H50V50H-50Z";
-const REGION_COLOURS = 12;
+/** The corners of a cell, clockwise, each with the step to the neighbour across the edge that follows. */
+const EDGES = {
+  square: [
+    [-50, -50, 0, -1],
+    [50, -50, 2, 0],
+    [50, 50, 0, 1],
+    [-50, 50, -2, 0],
+  ],
+  hexagon: [
+    [0, -TIP, 1, -1],
+    [50, -SHOULDER, 2, 0],
+    [50, SHOULDER, 1, 1],
+    [0, TIP, -1, 1],
+    [-50, SHOULDER, -2, 0],
+    [-50, -SHOULDER, -1, -1],
+  ],
+};
+/** Steps of this many degrees round the colour wheel never repeat a hue, and spread any number of hues evenly. */
+const GOLDEN_ANGLE = 137.508;
 
 /** @type {Record<string, string>} */
 export const MARKS = {
@@ -38,23 +60,60 @@ export const MARKS = {
   n: "knights only",
 };
 
-/** Fetches the outlines of the pieces from the server, so that the page and a saved picture look alike. */
+/** Fetches the outlines of the pieces that the library draws, so that the page and a saved picture look alike. */
 export async function loadFigures() {
   const picture = new DOMParser().parseFromString(await (await fetch("figures.svg")).text(), "image/svg+xml");
   document.body.append(svg("svg", { class: "figures", "aria-hidden": "true" }, picture.querySelector("defs")));
 }
 
 /**
- * Draws a piece around the origin: a chess piece by its outline, and any other as a disc with its initials.
+ * The letters on a piece that has no figure: `Am` for an amazon, and `R+K` for `rook+king`. They are never digits,
+ * which would read as a clue.
  * @param {Kind} kind
- * @param {number} place Its index in the army, which labels a piece that has no plain name.
  */
-export function figure({ name, letter, side }, place) {
-  if (letter)
-    return svg("use", { class: "figure", href: `#${side === "white" ? "white" : ""}${letter}`, x: -50, y: -50 });
-  const word = side ? name.slice(side.length + 1) : name;
-  const initials = /^[a-z]+$/.test(word) ? word[0].toUpperCase() + word[1] : String(place + 1);
-  return svg("g", { class: `token ${side ?? ""}` }, svg("circle", { r: 33 }), svg("text", { y: 11 }, initials));
+function initials({ name, side }) {
+  const parts = name.slice(side ? side.length + 1 : 0).split("+");
+  const capitals = parts.map((part) => (part.startsWith("knight") ? "N" : part[0].toUpperCase()));
+  return parts.length === 2
+    ? capitals.join("+")
+    : parts.length > 2
+      ? `${capitals[0]}+`
+      : capitals[0] + (parts[0][1] ?? "");
+}
+
+/**
+ * Draws a piece around the origin: a chess piece by its outline, and any other as a disc with its initials. A colour
+ * other than white and black tints the disc.
+ * @param {Kind[]} kinds
+ * @param {number} index
+ */
+export function figure(kinds, index) {
+  const { letter, side } = kinds[index];
+  const outline = svg("use", { class: "figure", href: `#${side === "white" ? "white" : ""}${letter}`, x: -50, y: -50 });
+  if (letter && [null, "white", "black"].includes(side)) return outline;
+  const disc = (/** @type {number} */ r) => svg("circle", { r });
+  if (letter) return svg("g", { class: `token ${side}` }, disc(46), outline);
+  const own = initials(kinds[index]);
+  const twins = kinds
+    .slice(0, index)
+    .filter((other) => !other.letter && other.side === side && initials(other) === own);
+  const text = own + "′".repeat(twins.length);
+  return svg(
+    "g",
+    { class: `token ${side ?? ""}` },
+    disc(36),
+    svg("text", { y: 10, "font-size": text.length > 2 ? 26 : 32 }, text),
+  );
+}
+
+/**
+ * The colour of a region goes by the rank of its name, so painting one region does not recolour the others.
+ * @param {string[]} names
+ * @param {string} name
+ */
+export function regionColour(names, name) {
+  const rank = new Set(names.filter((other) => other < name)).size;
+  return `oklch(${[0.88, 0.79, 0.84][rank % 3]} ${[0.07, 0.1][rank % 2]} ${(25 + rank * GOLDEN_ANGLE) % 360})`;
 }
 
 /** The cross on a closed cell, or the faint piece on a cell for one kind. @param {string} mark */
@@ -69,21 +128,73 @@ export function sign(mark) {
  * @param {Chart} chart
  * @param {Cell} cell
  */
-function drawCell(chart, cell) {
+const centre = ({ hexagonal }, { x, y }) => [(x * SIDE) / 2, y * (hexagonal ? TIP + SHOULDER : SIDE)];
+
+/** A cell's clue and weight, and the name of its region. @param {Cell} cell @param {string | undefined} region */
+function notes({ kind, clue, weight }, region) {
+  const isLarge = kind === undefined && clue !== undefined && clue.length < 3;
+  const fitted = (/** @type {string} */ text) => ({
+    textLength: text.length > 5 && 84,
+    lengthAdjust: "spacingAndGlyphs",
+  });
+  return [
+    region && svg("text", { class: "note", x: -30, y: -24 }, [...region].slice(0, 2).join("")),
+    clue && svg("text", isLarge ? { class: "clue", y: 20 } : { class: "note clue", x: 20, y: -24 }, clue),
+    weight && svg("text", { class: "note weight", y: 44, ...fitted(weight) }, weight),
+  ];
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Cell} cell
+ * @param {boolean} namesRegion
+ */
+function drawCell(chart, cell, namesRegion) {
   const outline = chart.hexagonal ? HEXAGON : SQUARE;
-  const ground = cell.region === undefined ? `shade-${cell.shade}` : `region-${cell.region % REGION_COLOURS}`;
-  const transform = `translate(${(cell.x * SIDE) / 2} ${cell.y * (chart.hexagonal ? TIP + SHOULDER : SIDE)})`;
-  const barred = "#@".includes(cell.mark) ? MARKS[cell.mark] : "";
+  const isShut = "#@".includes(cell.mark);
+  const region = cell.region === undefined ? undefined : chart.regions?.[cell.region];
+  const ground = svg("path", { class: "ground", d: outline });
+  if (region && !isShut) ground.style.setProperty("--ground", regionColour(chart.regions ?? [], region));
+  const look = `cell shade-${cell.shade} ${isShut ? MARKS[cell.mark] : ""} ${region ? "in-region" : ""}`;
   return svg(
     "g",
-    { class: `cell ${ground} ${barred}`, transform, "data-key": cell.square },
-    svg("path", { class: "ground", d: outline }),
+    { class: look, transform: `translate(${centre(chart, cell)})`, "data-key": cell.square },
+    ground,
+    cell.barred && !isShut && svg("path", { class: "barred", d: "M-40 40L40 -40M-40 0L0 -40M0 40L40 0" }),
     cell.target && svg("circle", { class: "target", r: 40 }),
     cell.given && svg("path", { class: "given", d: outline, transform: "scale(.9)" }),
-    cell.kind === undefined ? sign(cell.mark) : figure(chart.kinds[cell.kind], cell.kind),
+    cell.kind === undefined ? !(cell.clue && isShut) && sign(cell.mark) : figure(chart.kinds, cell.kind),
+    ...notes(cell, namesRegion ? region : undefined),
     svg("circle", { class: "attack", r: cell.kind === undefined ? 13 : 44 }),
     svg("path", { class: "cursor", d: outline, transform: "scale(.94)" }),
   );
+}
+
+/** A thick line along each edge between a region and anything else. @param {Chart} chart */
+function borders(chart) {
+  const regions = new Map(chart.cells.map(({ x, y, region }) => [String([x, y]), region]));
+  const corners = chart.hexagonal ? EDGES.hexagon : EDGES.square;
+  const edges = chart.cells.flatMap((cell) => {
+    const [x, y] = centre(chart, cell);
+    return corners.flatMap(([fromX, fromY, across, down], index) => {
+      if (cell.region === undefined || regions.get(String([cell.x + across, cell.y + down])) === cell.region) return [];
+      const [toX, toY] = corners[(index + 1) % corners.length];
+      return `M${x + fromX} ${y + fromY}L${x + toX} ${y + toY}`;
+    });
+  });
+  return svg("path", { class: "borders", d: edges.join("") });
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Highlights} highlights
+ */
+function overlay(chart, { ringed = [], attacks = [] }) {
+  const centres = new Map(chart.cells.map((cell) => [cell.square, centre(chart, cell)]));
+  return [
+    ...attacks.map(([from, to]) => svg("path", { class: "strike", d: `M${centres.get(from)}L${centres.get(to)}` })),
+    ...ringed.map((square) => svg("circle", { class: "ring", r: 43, transform: `translate(${centres.get(square)})` })),
+  ];
 }
 
 /** The names of the files and ranks of a flat board. @param {Chart} chart */
@@ -103,10 +214,11 @@ function labels({ cells, hexagonal }) {
 
 /**
  * @param {Chart} chart
- * @param {boolean} hasLabels Whether to name the files and ranks.
+ * @param {boolean} hasLabels Whether to name the files, the ranks and the regions.
+ * @param {Highlights} [highlights]
  */
-export function diagram(chart, hasLabels) {
-  const cells = chart.cells.map((cell) => drawCell(chart, cell));
+export function diagram(chart, hasLabels, highlights = {}) {
+  const cells = chart.cells.map((cell) => drawCell(chart, cell, hasLabels));
   const names = hasLabels ? labels(chart) : [];
   const margin =
     (chart.hexagonal ? TIP + (hasLabels ? 24 : 0) : SIDE / 2) +
@@ -118,6 +230,8 @@ export function diagram(chart, hasLabels) {
     "svg",
     { class: "diagram", viewBox: box.join(" "), width: box[2] * 1.2, height: box[3] * 1.2 },
     ...cells,
+    chart.regions && borders(chart),
+    ...overlay(chart, highlights),
     ...names,
   );
   const highlight = (/** @type {Event} */ event) => {

@@ -12,7 +12,7 @@ import { edit, enqueue, isUnderWay, state, watch } from "./state.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Cell, Chart } from "./diagram.js" */
 /** @import { State } from "./state.js" */
-/** @typedef {Chart & {usesN: boolean, closed: Set<string>}} Drawing `closed` has the squares that the condition closes. */
+/** @typedef {Chart & {sizes: string[], closed: Set<string>}} Drawing With the sizes that it uses, and the squares that the condition closes. */
 /** @typedef {{changes: State, notice?: string}} Revision */
 
 /** Thrown where an edit of the board would lose something that the user has typed or painted. */
@@ -26,12 +26,15 @@ export class EditRefused extends Error {
 
 /** Whether a board is a bare size, such as `8x8`, `torus:nx2n` or `hexagon:4`. @param {string} board */
 export const isSize = (board) =>
-  /^\s*((torus:|cylinder:)?[\dn+\-*^() ]+([xX×][\dn+\-*^() ]*)+|(staircase|triangle|hexagon):[\dn+\-*^() ]*)\s*$/.test(
+  /^\s*((torus:|cylinder:|mobius:|klein:)?[\dmn+\-*^() ]+([xX×][\dmn+\-*^() ]*)+|(staircase|triangle|hexagon):[\dmn+\-*^() ]*)\s*$/.test(
     board,
   );
 
+/** The fields that the board's text needs to be read. @param {State} fields */
+export const boardFields = ({ board, legend, cells, from, n, m }) => ({ board, legend, cells, from, n, m });
+
 /** @param {State} fields */
-const keyOf = ({ board, legend, army, rule, n, close }) => JSON.stringify([board, legend, army, rule, n, close]);
+const keyOf = (fields) => JSON.stringify([boardFields(fields), fields.army, fields.rule, fields.close]);
 
 /** A cache of the last drawing that was read or painted, so that a stroke need not wait for the server. */
 let latest = { key: "", drawing: /** @type {Promise<Drawing> | undefined} */ (undefined) };
@@ -40,18 +43,19 @@ let latest = { key: "", drawing: /** @type {Promise<Drawing> | undefined} */ (un
  * @param {State} fields
  * @returns {Promise<Drawing>}
  */
-async function fetchDrawing({ board, legend, army, rule, n, close }) {
-  const bare = await show({ board, legend, n });
+async function fetchDrawing(fields) {
+  const { army, rule, close, n, m } = fields;
+  const bare = await show(boardFields(fields));
   // Only the army and the rules tell the colour of a piece in a drawing.
   const needsArmy = bare.chart?.kinds.length !== 0;
-  const withArmy = needsArmy && army.trim() ? await show({ board, legend, army, rule, n }) : undefined;
+  const withArmy = needsArmy && army.trim() ? await show({ ...boardFields(fields), army, rule }) : undefined;
   const hasPieces = bare.chart?.cells?.some(({ given }) => given);
   const chart = withArmy?.chart ?? (hasPieces ? undefined : bare.chart);
   if (!chart) throw new EditRefused((withArmy ?? bare).error?.cause ?? ["the army is empty"]);
   if (!chart.cells) throw new EditRefused(["it is too large to draw"]);
-  const condition = close.trim() ? await show({ board: chart.shape, close, n }) : undefined;
+  const condition = close.trim() ? await show({ board: chart.shape, close, n, m }) : undefined;
   const closed = condition?.chart?.cells.filter(({ mark }) => mark === "#").map(({ square }) => square);
-  return { ...chart, usesN: bare.usesN, closed: new Set(closed) };
+  return { ...chart, sizes: bare.sizes, closed: new Set(closed) };
 }
 
 /** @param {State} fields */
@@ -71,7 +75,7 @@ export function readDrawing(fields) {
 const beforeInverting = (mark, { invert }) => (invert && { ".": "#", "#": "." }[mark]) || mark;
 
 /**
- * Writes a chart as the fields `board`, `legend` and `given`. Its pieces go into `given`, and not into the rows.
+ * Writes a chart as the fields of a board. Its pieces go into `given`, and not into the rows.
  * @param {Chart} chart
  * @param {State} fields
  * @returns {State}
@@ -80,11 +84,12 @@ export function fieldsOfChart({ shape, cells, kinds, hexagonal }, fields) {
   const pieces = cells.flatMap(({ kind, square }) => (kind === undefined ? [] : [givenEntry(kinds, kind, square)]));
   const given = pieces.length ? appended(fields.given, ...pieces) : fields.given;
   const markOf = (/** @type {Cell} */ { mark, kind }) => (kind === undefined ? mark : beforeInverting(".", fields));
-  if (cells.every((cell) => markOf(cell) === ".")) return { board: shape, legend: "", given };
+  const plain = { legend: "", cells: "", from: "", given };
+  if (cells.every((cell) => markOf(cell) === ".")) return { ...plain, board: shape };
   const rows = [...Map.groupBy(cells, ({ y }) => y).values()].map((row) => row.map(markOf).join(""));
   const drawing = (rows.length > 1 ? "" : "rows:") + rows.join("/");
-  if (hexagonal || shape.split("x").length > 2) return { board: drawing, legend: `board=${shape}`, given };
-  return { board: (shape.match(/^\w+:/)?.[0] ?? "") + drawing, legend: "", given };
+  if (hexagonal || shape.split("x").length > 2) return { ...plain, board: drawing, legend: `board=${shape}` };
+  return { ...plain, board: (shape.match(/^\w+:/)?.[0] ?? "") + drawing };
 }
 
 /**
@@ -119,10 +124,11 @@ export async function painted(fields, square, appearance, entry) {
   };
   if (cells.every(({ kind }) => kind === undefined)) {
     const closed = breaksCondition ? new Set() : drawing.closed;
-    const fresh = Promise.resolve({ ...drawing, cells, closed, usesN: false });
+    const fresh = Promise.resolve({ ...drawing, cells, closed, sizes: [] });
     latest = { key: keyOf({ ...fields, ...changes }), drawing: fresh };
   }
-  const fixed = [drawing.usesN && `the size for n = ${fields.n}`, breaksCondition && `the cells where ${fields.close}`];
+  const values = drawing.sizes.map((size) => `${size} = ${fields[size]}`).join(", ");
+  const fixed = [values && `the size for ${values}`, breaksCondition && `the cells where ${fields.close}`];
   const lost = fixed.filter(Boolean).join(" and ");
   return { changes, notice: lost ? `The drawing takes in ${lost}. Undo gives back what you typed.` : undefined };
 }

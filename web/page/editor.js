@@ -1,53 +1,55 @@
-// The large board: brushes, and painting by pointer and by keyboard.
+// The large board, and painting on it by pointer and by keyboard.
 
-import { MARKS, diagram, figure, sign } from "./diagram.js";
-import { ARROWS, button, byId, html, refill, svg } from "./dom.js";
-import { painted, reviseBoard } from "./drawing.js";
-import { givenEntry } from "./squares.js";
-import { state } from "./state.js";
+import { currentBrush, offerBrushes } from "./brushes.js";
+import { MARKS, diagram } from "./diagram.js";
+import { ARROWS, button, byId, quiet, refill } from "./dom.js";
+import { reviseBoard } from "./drawing.js";
 
-/** @import { Cell, Chart } from "./diagram.js" */
-/** @typedef {{mark: string, kind?: number}} Brush */
-/** @typedef {{chart: Chart, caption: string, svg?: string}} ShownPlacement */
+/** @import { Brush } from "./brushes.js" */
+/** @import { Cell, Chart, Highlights } from "./diagram.js" */
+/** @typedef {{chart?: Chart, caption: string, svg?: string} & Highlights} ShownPlacement */
+/** @typedef {{brush: Brush, erases: boolean, visited: Set<number>}} Stroke */
 
-/** The problem's own board. @type {Chart | undefined} */
+/** A drag looks for a cell at every so many pixels along its way, which is less than the smallest cell. */
+const DRAG_STEP = 4;
+
+/** The last board that could be read. @type {Chart | undefined} */
 let chart;
 /** The placement that is shown on the board, if there is one. @type {ShownPlacement | undefined} */
 let placement;
-/** @type {Brush} */
-let brush = { mark: "#" };
-/** What the current drag paints. @type {Brush | undefined} */
+/** @type {Stroke | undefined} */
 let stroke;
 /** The cell that the keyboard is on. */
 let cursor = 0;
+/** Whether a stroke has changed the chart since it was drawn. */
+let isDrawingDue = false;
 
 export const shownPlacement = () => placement;
 
-/**
- * @param {Cell | Brush} a
- * @param {Brush} b
- */
-const isSame = (a, b) => a.kind === b.kind && (b.kind !== undefined || a.mark === b.mark);
-
 /** Begins a stroke. If the cell already has what the brush paints, the stroke erases. @param {number} index */
 function begin(index) {
-  const own = state.walls && brush.mark === "#" ? { mark: "@" } : brush;
-  stroke = chart?.cells[index] && isSame(chart.cells[index], own) ? { mark: "." } : { ...own };
+  const [brush, cell] = [currentBrush(), chart?.cells?.[index]];
+  if (!chart || !cell) return;
+  stroke = { brush, erases: brush.name !== MARKS["."] && brush.isOn(cell, chart), visited: new Set() };
   paint(index);
 }
 
 /** @param {number} index */
 function paint(index) {
-  const cell = chart?.cells[index];
-  if (!chart || !cell || !stroke || isSame(cell, stroke)) return;
-  const { mark, kind } = stroke;
-  const entry = kind === undefined ? undefined : givenEntry(chart.kinds, kind, cell.square);
+  const [own, cell] = [chart, chart?.cells?.[index]];
+  if (!own || !cell || !stroke || stroke.visited.has(index)) return;
+  const { brush, erases, visited } = stroke;
+  visited.add(index);
   cursor = index;
-  const showAtOnce = () => {
-    Object.assign(cell, { mark, kind, given: kind !== undefined, attacks: [] });
-    showPlacement(undefined);
+  if (brush.isOn(cell, own) !== erases) return;
+  const preview = () => {
+    brush.preview(cell, own, erases);
+    placement = undefined;
+    // A fast drag paints many cells between two frames.
+    if (!isDrawingDue) requestAnimationFrame(draw);
+    isDrawingDue = true;
   };
-  reviseBoard((fields) => painted(fields, cell.square, mark, entry), stroke, showAtOnce);
+  reviseBoard((fields) => brush.revise(fields, cell, erases), stroke, preview);
 }
 
 /** The nearest cell to the cursor in this direction. @param {[number, number]} way */
@@ -62,61 +64,46 @@ function neighbour([across, down]) {
   return cells.reduce((best, cell, index) => (distance(cell) < distance(cells[best]) ? index : best), cursor);
 }
 
+/**
+ * What a screen reader says of a cell.
+ * @param {Chart} chart
+ * @param {Cell} cell
+ */
+function describe({ kinds, regions }, { square, mark, kind, given, region, clue, weight }) {
+  const content = kind === undefined ? MARKS[mark] : `${given ? "given " : ""}${kinds[kind].name}`;
+  const more = [
+    region !== undefined && `region ${regions?.[region]}`,
+    clue && `clue ${clue}`,
+    weight && `weight ${weight}`,
+  ];
+  return [square, content, ...more].filter(Boolean).join(", ");
+}
+
 function draw() {
+  isDrawingDue = false;
   const shown = placement?.chart ?? chart;
-  byId("caption").textContent = placement?.caption ?? "";
-  if (!shown) return refill(byId("canvas"), html("p", { class: "quiet" }, "There is no board to paint here."));
-  const { picture, cells } = diagram(shown, true);
-  cursor = Math.min(cursor, cells.length - 1);
+  const hide = button("Hide", () => showPlacement(undefined), { class: "link", "aria-label": "Hide the placement" });
+  refill(byId("caption"), ...(placement ? [placement.caption, " ", hide] : []));
+  byId("save-blank").hidden = !placement;
+  if (!shown) return refill(byId("canvas"), quiet("The board will be drawn here once it can be read."));
+  if (!shown.cells) return refill(byId("canvas"), quiet(`The board ${shown.shape} is too large to draw.`));
+  const { picture, cells } = diagram(shown, true, placement);
+  cursor = Math.max(0, Math.min(cursor, cells.length - 1));
   cells.forEach((element, index) => {
-    const { square, mark, kind, given } = shown.cells[index];
-    const content = kind === undefined ? MARKS[mark] : `${given ? "given " : ""}${shown.kinds[kind].name}`;
     element.setAttribute("role", "button");
-    element.setAttribute("aria-label", `${square}, ${content}`);
+    element.setAttribute("aria-label", describe(shown, shown.cells[index]));
     element.setAttribute("tabindex", index === cursor ? "0" : "-1");
     element.dataset.index = String(index);
   });
   refill(byId("canvas"), picture);
 }
 
-function drawBrushes() {
-  const kinds = chart?.kinds ?? [];
-  const marks = kinds.flatMap(({ letter, side }) => (letter && letter !== "P" && !side ? [letter.toLowerCase()] : []));
-  /** @type {Brush[]} */
-  const brushes = [
-    ...[".", "#", "@"].map((mark) => ({ mark })),
-    ...kinds.map((_, kind) => ({ mark: ".", kind })),
-    ...marks.map((mark) => ({ mark })),
-  ];
-  if (!brushes.some((other) => isSame(other, brush))) brush = brushes[1];
-  const buttons = brushes.map((own) => {
-    const { mark, kind } = own;
-    const name = kind === undefined ? MARKS[mark] : `given ${kinds[kind].name}`;
-    const ground = svg("rect", { class: "ground", x: -50, y: -50, width: 100, height: 100, rx: 16 });
-    const look = `cell shade-1 ${"#@".includes(mark) ? MARKS[mark] : ""}`;
-    const icon = svg(
-      "svg",
-      { viewBox: "-50 -50 100 100", class: look, "aria-hidden": "true" },
-      ground,
-      kind === undefined ? sign(mark) : figure(kinds[kind], kind),
-    );
-    const choose = () => {
-      brush = own;
-      drawBrushes();
-    };
-    return button(html("span", {}, icon, name), choose, {
-      "aria-pressed": String(isSame(own, brush)),
-      "data-key": name,
-    });
-  });
-  refill(byId("brushes"), ...buttons);
-}
-
-/** @param {Chart | undefined} fresh */
+/** @param {Chart | undefined} fresh If there is none, the last board stays, and is marked as such. */
 export function showBoard(fresh) {
-  [chart, placement] = [fresh, undefined];
+  [chart, placement] = [fresh ?? chart, undefined];
+  byId("stale").hidden = !chart || Boolean(fresh);
   draw();
-  drawBrushes();
+  if (fresh) offerBrushes(fresh);
 }
 
 /** @param {ShownPlacement | undefined} fresh */
@@ -125,20 +112,40 @@ export function showPlacement(fresh) {
   draw();
 }
 
-export function startEditor() {
-  const canvas = byId("canvas");
-  const under = (/** @type {MouseEvent} */ { clientX, clientY }) => {
-    const index = document.elementFromPoint(clientX, clientY)?.closest("#canvas .cell")?.getAttribute("data-index");
+/** Shows a placement that the user has asked for. On a phone the board may be out of sight. @param {ShownPlacement} fresh */
+export function revealPlacement(fresh) {
+  showPlacement(fresh);
+  byId("canvas").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {HTMLElement} canvas */
+function paintByPointer(canvas) {
+  const under = (/** @type {number} */ x, /** @type {number} */ y) => {
+    const index = document.elementFromPoint(x, y)?.closest("#canvas .cell")?.getAttribute("data-index");
     return index ? [Number(index)] : [];
   };
-  canvas.addEventListener(
-    "pointerdown",
-    (event) => event.pointerType !== "touch" && event.button === 0 && under(event).forEach(begin),
-  );
-  canvas.addEventListener("pointermove", (event) => event.buttons === 1 && under(event).forEach(paint));
+  let last = { x: 0, y: 0 };
+  canvas.addEventListener("pointerdown", ({ pointerType, button, clientX: x, clientY: y }) => {
+    last = { x, y };
+    if (pointerType !== "touch" && button === 0) under(x, y).forEach(begin);
+  });
+  // A fast drag may cross several cells between two events, and may end outside the board.
+  addEventListener("pointermove", ({ buttons, clientX: x, clientY: y }) => {
+    if (!stroke || buttons !== 1) return;
+    const steps = Math.ceil(Math.hypot(x - last.x, y - last.y) / DRAG_STEP);
+    for (let step = 1; step <= steps; step++)
+      under(last.x + ((x - last.x) * step) / steps, last.y + ((y - last.y) * step) / steps).forEach(paint);
+    last = { x, y };
+  });
   // A finger that moves scrolls the page, and then its pointer is cancelled.
-  canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && under(event).forEach(begin));
+  canvas.addEventListener("pointerup", ({ pointerType, clientX, clientY }) => {
+    if (pointerType === "touch") under(clientX, clientY).forEach(begin);
+  });
   addEventListener("pointerup", () => (stroke = undefined));
+}
+
+/** @param {HTMLElement} canvas */
+function paintByKeyboard(canvas) {
   canvas.addEventListener(
     "focusin",
     ({ target }) => (cursor = Number(/** @type {SVGElement} */ (target).dataset.index ?? cursor)),
@@ -155,7 +162,13 @@ export function startEditor() {
     } else if (event.key === " " || event.key === "Enter") {
       begin(cursor);
       stroke = undefined;
-    } else return;
+    } else if (event.key === "Escape") showPlacement(undefined);
+    else return;
     event.preventDefault();
   });
+}
+
+export function startEditor() {
+  paintByPointer(byId("canvas"));
+  paintByKeyboard(byId("canvas"));
 }

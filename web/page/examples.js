@@ -18,13 +18,26 @@ export const EXAMPLES = {
     "Stirling numbers": { board: "staircase:6", army: "rooks", tab: "polynomial" },
     "Rooks among walls": { board: "....../.@..@./....../..@.../....@./@.....", army: "9 rooks" },
   },
+  Puzzles: {
+    "The eight officers": { army: "officers", rule: "guard", "opposite-bishops": "yes" },
+    "One in each region": { board: "6x6", army: "6 rook+king", regions: "DDBFFF/DEBFFF/EEBFFF/BBBFFF/BBBAAA/BCCCCC" },
+    "Light up, with clues": {
+      board: "...../.@.@./...../.@.@./.....",
+      army: "rooks",
+      rule: "peace,cover",
+      clue: "b4: 4; d2: 0",
+    },
+    "No three in a line": { board: "5x5", army: "10 points", "per-line": "..2" },
+    "An assignment problem": { board: "3x3", army: "3 rooks", weights: "4,1,3/2,0,5/3,2,2" },
+    "Check your own eight queens": { given: "Qa1,Qb3,Qd4", tab: "check" },
+  },
   "Other boards and pieces": {
     "Rooks on a hexagon": { board: "hexagon:4", army: "7 rooks" },
     "Queens in a cube": { board: "3x3x3", army: "4 queens" },
     "All kings": { board: "12x12", army: "kings", gallery: "random" },
     "Kings on a strip": { board: "3xn", army: "kings", tab: "formula" },
     Amazons: { board: "10x10", army: "10 amazons" },
-    "One in each region": { board: "6x6", army: "6 rook+king", regions: "DDBFFF/DEBFFF/EEBFFF/BBBFFF/BBBAAA/BCCCCC" },
+    "Kings on a Möbius strip": { board: "mobius:3x8", army: "6 kings" },
   },
   Riders: {
     "Three queens": { view: "riders" },

@@ -2,14 +2,20 @@
 
 /** The fields that limit where pieces stand, and how many. */
 export const QUOTAS = ["per-row", "per-column", "per-diagonal", "per-line", "quota", "clue", "only"];
+/** The fields that may be given more than once. Their controls take an entry on each line, or after each `;`. */
+export const LISTS = ["quota", "clue"];
+/** The numbers that other fields may use. */
+export const SIZES = ["n", "m"];
 /** The texts that state a problem. */
 export const PROBLEM = [
   "board",
   "army",
-  "n",
+  ...SIZES,
   "rule",
   "given",
   "legend",
+  "cells",
+  "from",
   "close",
   "targets",
   "regions",

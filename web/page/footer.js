@@ -1,6 +1,8 @@
-// The foot of the page shows the command line of one answer: the last that the user touched, of those in view.
+// The foot of the page. It shows the command line of one answer: the last that the user touched, of those in view.
+// It also has the button that cancels all work.
 
 import { commandLine } from "./api.js";
+import { copy } from "./copying.js";
 import { byId, field } from "./dom.js";
 
 /** @import { Question } from "./api.js" */
@@ -11,12 +13,18 @@ let cards = [];
 /** The question that a refused problem would ask. @type {Question | undefined} */
 let refused;
 
-export function showCommand() {
-  const card = cards.find(({ root, question }) => question && !root.closest("[hidden]"));
-  const question = card?.question ?? refused;
+/** @param {Card["phase"]} phase */
+const cardsIn = (phase) => cards.filter((card) => card.phase === phase);
+
+export function showFooter() {
+  const card = cards.find(({ root, task }) => task && !root.closest("[hidden]"));
+  const question = card?.task?.question ?? refused;
   byId("command").textContent = question ? commandLine(question) : "";
   field("copy-command").disabled = !question;
   for (const other of cards) other.root.classList.toggle("commanded", other === card);
+  const isWorking = cardsIn("working").length > 0;
+  byId("all-work").hidden = !isWorking && !cardsIn("cancelled").length;
+  byId("all-work").textContent = isWorking ? "Cancel all" : "Run all again";
 }
 
 /** @param {Card} card */
@@ -27,11 +35,19 @@ export function addCard(card) {
 /** @param {Card} card */
 export function touch(card) {
   cards = [card, ...cards.filter((other) => other !== card)];
-  showCommand();
+  showFooter();
 }
 
 /** @param {Question | undefined} question */
 export function showRefused(question) {
   refused = question;
-  showCommand();
+  showFooter();
+}
+
+export function startFooter() {
+  byId("copy-command").addEventListener("click", () => copy(byId("copy-command"), byId("command").textContent));
+  byId("all-work").addEventListener("click", () => {
+    if (cardsIn("working").length) cardsIn("working").forEach((card) => card.cancel());
+    else cardsIn("cancelled").forEach((card) => card.repeat());
+  });
 }

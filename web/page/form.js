@@ -1,9 +1,10 @@
 // The fields that state a problem, and the refusals beside them.
 
-import { byId, field, refill } from "./dom.js";
+import { button, byId, field, refill } from "./dom.js";
 import { isSize } from "./drawing.js";
 import { PROBLEM, SWITCHES } from "./fields.js";
-import { markField, refusalText } from "./messages.js";
+import { markField, refusalText, unfold } from "./messages.js";
+import { afterPaste } from "./pasting.js";
 import { edit, state, watch } from "./state.js";
 import { onTyping } from "./typing.js";
 
@@ -15,10 +16,15 @@ const FIELDS = [...PROBLEM, ...SWITCHES];
  * Puts a refusal beside the field at fault, and clears any earlier one. If it blames no field of the form, as when
  * time runs out, it goes under the board.
  * @param {Refusal | undefined} refusal
+ * @param {() => void} [retry]
  */
-export function showRefusal(refusal) {
+export function showRefusal(refusal, retry) {
   const isBesideField = markField(FIELDS, refusal);
-  refill(byId("problem-refusal"), refusal && !isBesideField && refusalText(refusal));
+  refill(
+    byId("problem-refusal"),
+    refusal && !isBesideField && refusalText(refusal),
+    retry && button("Try again", retry),
+  );
 }
 
 /**
@@ -39,13 +45,17 @@ export function startForm() {
     field(name).closest("label")?.after(refusal);
     field(name).setAttribute("aria-describedby", refusal.id);
   }
-  for (const name of PROBLEM) onTyping(field(name), (gesture) => edit(typed(name), gesture));
+  for (const name of PROBLEM) {
+    onTyping(field(name), (gesture, isPaste) => {
+      edit(typed(name), gesture);
+      if (isPaste) afterPaste(name, gesture);
+    });
+  }
   for (const name of SWITCHES)
     field(name).addEventListener("input", () => edit({ [name]: field(name).checked ? "yes" : "" }));
   watch(() => {
     for (const name of PROBLEM) if (field(name).value !== state[name]) field(name).value = state[name];
     for (const name of SWITCHES) field(name).checked = Boolean(state[name]);
-    if (FIELDS.some((name) => state[name] && byId("more").contains(field(name)) && name !== "legend"))
-      byId("more").setAttribute("open", "");
+    for (const name of FIELDS) if (state[name] && name !== "legend") unfold(field(name));
   });
 }

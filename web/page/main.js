@@ -1,33 +1,22 @@
-// Starts the page, and runs the buttons of its header and footer.
+// Starts the page, and runs the buttons of its header.
 
 import { startTabs } from "./answers.js";
 import { startChips } from "./chips.js";
+import { copy } from "./copying.js";
 import { loadFigures } from "./diagram.js";
 import { byId, field, html } from "./dom.js";
 import { startEditor } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
+import { startFooter } from "./footer.js";
 import { startForm } from "./form.js";
+import { startGallery } from "./gallery.js";
 import { copyAsText } from "./maths.js";
+import { startOptima } from "./optima.js";
 import { startProblem } from "./problem.js";
 import { startRiders } from "./riders.js";
 import { startSizes } from "./sizes.js";
 import { canRedo, canUndo, change, enqueue, link, load, redo, state, undo, watch } from "./state.js";
-
-/**
- * Makes a button copy a text to the clipboard.
- * @param {string} id
- * @param {() => string} text
- */
-function copyOnClick(id, text) {
-  const label = byId(id).textContent;
-  byId(id).addEventListener("click", async () => {
-    byId(id).textContent = await navigator.clipboard.writeText(text()).then(
-      () => "Copied",
-      () => "Not allowed",
-    );
-    setTimeout(() => (byId(id).textContent = label), 1200);
-  });
-}
+import { startSummary } from "./summary.js";
 
 const menu = field("examples");
 for (const [label, group] of Object.entries(EXAMPLES)) {
@@ -36,11 +25,6 @@ for (const [label, group] of Object.entries(EXAMPLES)) {
 menu.addEventListener("change", () => load(Object.assign({}, ...Object.values(EXAMPLES))[menu.value]));
 for (const event of ["input", "pointerdown"]) byId("main").addEventListener(event, () => (menu.value = ""));
 
-byId("theme").addEventListener("click", () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-});
 byId("undo").addEventListener("click", () => enqueue(undo));
 byId("redo").addEventListener("click", () => enqueue(redo));
 // Text fields use the page's Undo too, because the browser's own does not know what painting writes in them.
@@ -51,8 +35,7 @@ addEventListener("keydown", (event) => {
   enqueue(action);
 });
 addEventListener("copy", copyAsText);
-copyOnClick("copy-command", () => byId("command").textContent ?? "");
-copyOnClick("copy-link", link);
+byId("copy-link").addEventListener("click", () => copy(byId("copy-link"), link()));
 
 for (const view of ["board", "riders"]) byId(`to-${view}`).addEventListener("click", () => change({ view }));
 watch(() => {
@@ -71,5 +54,9 @@ startSizes();
 startChips();
 startEditor();
 startTabs();
+startGallery();
+startOptima();
+startFooter();
+startSummary();
 startProblem();
 startRiders();

@@ -2,31 +2,23 @@
 
 import { html } from "./dom.js";
 
-/** A longer number is not grouped, and a longer formula can take the focus so that the keyboard can scroll it. */
+/** A longer number is not grouped. */
 const LONGEST = 400;
+/** A longer formula or number may scroll, so it can take the focus. */
+const LONGEST_UNSCROLLED = 60;
 
 /** Shows a number in groups of three digits. A copy has no spaces between the groups. @param {string} digits */
 export function number(digits) {
   const size = digits.length > 30 ? "tiny" : digits.length > 10 ? "small" : "";
   const groups = digits.length > 4 && digits.length <= LONGEST ? digits.split(/(?=(?:\d{3})+$)/) : [digits];
-  const figures = html("span", { class: `number ${size}` }, ...groups.map((group) => html("span", {}, group)));
+  const figures = html(
+    "span",
+    { class: `number ${size}`, tabindex: digits.length > LONGEST_UNSCROLLED && 0 },
+    ...groups.map((group) => html("span", {}, group)),
+  );
   return digits.length > 30
     ? html("span", {}, figures, html("span", { class: "quiet" }, ` (${digits.length} digits)`))
     : figures;
-}
-
-/**
- * A polynomial as the command writes it, with the highest power first: `t^4 - 2t^3 + t^2`.
- * @param {string[]} coefficients Whole numbers, from the lowest power up.
- * @param {string} variable
- */
-export function polynomialText(coefficients, variable) {
-  const terms = coefficients.map((coefficient, power) => {
-    const [sign, size] = coefficient.startsWith("-") ? ["-", coefficient.slice(1)] : ["+", coefficient];
-    const monomial = ["", variable][power] ?? `${variable}^${power}`;
-    return size === "0" ? "" : ` ${sign} ${size === "1" && monomial ? "" : size}${monomial}`;
-  });
-  return terms.reverse().join("").replace(/^ \+ /, "").trim() || "0";
 }
 
 /** Each typeset sign, with the command's sign for it. A product is a dot before a digit, and else a thin space. */
@@ -54,7 +46,7 @@ const symbols = (text) =>
 
 /** The command's text, with raised powers and letters in italics. @param {string} text */
 export function typeset(text) {
-  const block = html("p", { class: "maths", tabindex: text.length > LONGEST && 0 });
+  const block = html("p", { class: "maths", tabindex: text.length > LONGEST_UNSCROLLED && 0 });
   for (const symbol of symbols(text)) block.append(symbol);
   return block;
 }

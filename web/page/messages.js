@@ -1,7 +1,8 @@
-// Shows the server's errors and warnings in the page's own terms. A message comes as a list of texts and of the
+// Shows errors and warnings in the page's own terms. A message comes as a list of texts and of the
 // options that it names, so nothing here depends on its wording.
 
 import { flag } from "./api.js";
+import { backend } from "./backend.js";
 import { button, byId, field, html, refill } from "./dom.js";
 import { CONTROLS, SERVER_LIMITS } from "./fields.js";
 
@@ -18,7 +19,7 @@ const code = (text) => html("code", {}, text);
 const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? code(part) : part));
 
 /** Opens the section that holds a control, if it is folded away. @param {HTMLElement} control */
-const unfold = (control) => control.closest("details")?.setAttribute("open", "");
+export const unfold = (control) => control.closest("details")?.setAttribute("open", "");
 
 /** A control's label, as a link that moves the focus to the control. @param {HTMLInputElement} control */
 function linkTo(control) {
@@ -26,7 +27,7 @@ function linkTo(control) {
     unfold(control);
     control.focus();
   };
-  return button(`“${control.labels?.[0].textContent.trim()}”`, focus, { class: "link" });
+  return button(`“${control.labels?.[0].querySelector("span")?.textContent.trim()}”`, focus, { class: "link" });
 }
 
 /**
@@ -38,7 +39,9 @@ function option({ field: name, value }) {
   const id = CONTROLS.get(name);
   if (id) return value ? [code(value), " under ", linkTo(field(id))] : [linkTo(field(id))];
   const words = flag(name, value || true);
-  return SERVER_LIMITS.includes(name) ? [code(`bezzel serve ${words}`)] : [code(words), " (on the command line)"];
+  return SERVER_LIMITS.includes(name) && !backend.isInBrowser
+    ? [code(`bezzel serve ${words}`)]
+    : [code(words), " (on the command line)"];
 }
 
 /**

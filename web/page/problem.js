@@ -1,26 +1,33 @@
-// Whenever the problem changes, asks the server to read it, draws its board, and then asks for its answers.
+// Whenever the problem changes, has it read, draws its board, and then asks for its answers.
 
-import { answer, dropAnswers } from "./answers.js";
-import { ask } from "./api.js";
-import { rules } from "./chips.js";
+import { answer, clearAnswers, dropAnswers } from "./answers.js";
+import { ask, isPassing } from "./api.js";
 import { byId, refill, saveSvg } from "./dom.js";
 import { isSize, readDrawing } from "./drawing.js";
 import { shownPlacement, showBoard, showPlacement } from "./editor.js";
-import { PROBLEM, SWITCHES, QUOTAS } from "./fields.js";
+import { LISTS, PROBLEM, QUOTAS, SIZES, SWITCHES } from "./fields.js";
 import { showRefused } from "./footer.js";
 import { showRefusal } from "./form.js";
 import { phraseText, refusalText } from "./messages.js";
+import { offerUsualRules } from "./puzzle.js";
+import { readingsOf, statedArmy } from "./readings.js";
+import { rulesOf, usesTargets } from "./rules.js";
 import { show } from "./show.js";
 import { showShape } from "./sizes.js";
-import { givenEntries } from "./squares.js";
+import { entriesIn, givenEntries } from "./squares.js";
 import { state, watch } from "./state.js";
 
 /** @import { Question, Refusal } from "./api.js" */
+/** @import { Chart } from "./diagram.js" */
 /**
  * @typedef {object} Problem
  * @property {Question["fields"]} fields The fields for a question that ignores symmetry.
  * @property {Question["fields"]} classes The fields that ask for the placements up to symmetry.
- * @property {import("./diagram.js").Kind[]} kinds
+ * @property {Chart} chart
+ * @property {Chart["kinds"]} kinds
+ * @property {Chart["unknown"]} unknown
+ * @property {import("./readings.js").Reading[]} readings
+ * @property {Question["fields"]} bareSizes The fields n and m for an army that uses neither.
  */
 
 /** The problem is read once typing or painting has paused for this many milliseconds. */
@@ -39,6 +46,7 @@ const mayHaveClosedCells = () =>
 /** @returns {Question["fields"]} */
 const stated = () => ({
   ...Object.fromEntries(PROBLEM.map((name) => [name, state[name].trim() && state[name]])),
+  ...Object.fromEntries(LISTS.map((name) => [name, entriesIn(state[name]).length > 0 && entriesIn(state[name])])),
   ...Object.fromEntries(SWITCHES.map((name) => [name, Boolean(state[name])])),
   walls: Boolean(state.walls && mayHaveClosedCells()),
 });
@@ -48,12 +56,11 @@ const stated = () => ({
  * They are the group, and the targets if no rule covers them.
  * @param {Question["fields"]} fields
  */
-function withoutSymmetry(fields) {
-  const covers =
-    rules().some((rule) => /^(cover|guard|irredundant)/.test(rule)) ||
-    (!state.rule.trim() && /\bmin\b/i.test(state.army));
-  return { ...fields, group: "", targets: covers && fields.targets };
-}
+const withoutSymmetry = (fields) => ({
+  ...fields,
+  group: "",
+  targets: rulesOf(state).some(usesTargets) && fields.targets,
+});
 
 /** The fields that a board can be drawn without. Those that change the picture least come first. */
 const OPTIONAL_FIELDS = [
@@ -78,7 +85,7 @@ const OPTIONAL_FIELDS = [
  * @param {Question["fields"]} fields
  * @param {Refusal} refusal
  * @param {AbortSignal} signal
- * @returns {Promise<import("./diagram.js").Chart | undefined>}
+ * @returns {Promise<Chart | undefined>}
  */
 async function chartDespite(fields, { sort, field = "", excerpt }, signal) {
   const name = [field, ...OPTIONAL_FIELDS].find((name) => OPTIONAL_FIELDS.includes(name) && fields[name]);
@@ -90,50 +97,94 @@ async function chartDespite(fields, { sort, field = "", excerpt }, signal) {
 }
 
 /**
- * The refusal to show for a problem. The page has its own for two empty fields: the server draws a board without
- * an army, and its mend for n suggests a range, which the page does not take.
+ * The refusal to show for a problem. The page has its own in two cases: a board without an army can be drawn, and
+ * the mend for a size suggests a range, which the page does not take.
  * @param {Question["fields"]} fields
  * @param {Refusal | undefined} error
  * @returns {Refusal | undefined}
  */
-function refusalFor({ army, n }, error) {
-  if (error?.field === "n" && !n) return { ...error, mend: ["type one under ", { field: "n" }], excerpt: undefined };
+function refusalFor({ army }, error) {
+  if (error?.field && SIZES.includes(error.field))
+    return { ...error, mend: ["type a whole number under ", { field: error.field }], excerpt: undefined };
   if (error || army) return error;
   return { sort: "input", field: "army", cause: ["the army is empty"], mend: ["choose a piece"] };
 }
 
+/**
+ * @param {Question["fields"]} fields
+ * @param {Chart} chart
+ * @param {AbortSignal} signal
+ * @returns {Promise<Problem>}
+ */
+async function problemOf(fields, chart, signal) {
+  const { kinds, unknown } = chart;
+  const bare = SIZES.some((size) => fields[size]) && (await show({ ...fields, army: statedArmy(kinds) }, signal));
+  const { n, m } = bare && !bare.error ? bare.fields : fields;
+  return {
+    fields: withoutSymmetry(fields),
+    classes: { ...fields, distinct: true },
+    chart,
+    kinds,
+    unknown,
+    readings: readingsOf(kinds, Boolean(fields["opposite-bishops"])),
+    bareSizes: { n, m },
+  };
+}
+
 /** @param {AbortSignal} signal */
 async function read(signal) {
-  // This fills the cache of the drawing before the first stroke needs it.
-  void readDrawing(state);
-  const { fields, usesN, chart, replies, warnings, error } = await show(stated(), signal);
+  const { fields, sizes, chart, replies, warnings, error } = await show(stated(), signal);
   const refusal = refusalFor(fields, error);
-  byId("n-row").hidden = !usesN;
+  if (!error || error.sort === "input") for (const size of SIZES) showSize(size, sizes.includes(size), Boolean(error));
   const notes = warnings.flatMap((warning) => [". ", ...phraseText(warning)]);
   refill(byId("description"), ...(refusal ? [] : [replies[0].answer.description, ...notes]));
   byId("description").removeAttribute("aria-busy");
-  showRefusal(refusal);
+  showRefusal(refusal, refusal && isPassing(refusal) ? startReading : undefined);
   showRefused(refusal && { command: "count", fields: withoutSymmetry(fields) });
+  if (refusal) clearAnswers();
   const drawn = error ? await chartDespite(stated(), error, signal) : chart;
-  showBoard(drawn?.cells && drawn);
+  // Painting changes the chart that it is given, and the problem's own must stay as it was read.
+  showBoard(structuredClone(drawn));
   showShape(drawn?.shape ?? state.board);
-  const kinds = chart?.kinds ?? [];
-  problem = refusal ? undefined : { fields: withoutSymmetry(fields), classes: { ...fields, distinct: true }, kinds };
+  offerUsualRules(drawn);
+  problem = chart && !refusal ? await problemOf(fields, chart, signal) : undefined;
   if (problem) answer(problem);
+  // This fills the cache of the drawing before the first stroke needs it.
+  void readDrawing(state);
 }
 
-async function saveBoard() {
-  const picture = shownPlacement()?.svg;
-  if (picture) return saveSvg("placement", picture);
+/**
+ * Shows the field of a size that the problem uses. A slip elsewhere may hide that it does, and so never hides the field.
+ * @param {string} size
+ * @param {boolean} isUsed
+ * @param {boolean} hasSlip
+ */
+function showSize(size, isUsed, hasSlip) {
+  if (isUsed || !hasSlip) byId(`${size}-row`).hidden = !isUsed;
+}
+
+function startReading() {
+  reading.abort();
+  const { signal } = (reading = new AbortController());
+  byId("description").setAttribute("aria-busy", "true");
+  // The first reading follows no edit, so it need not wait for another.
+  if (key) setTimeout(() => signal.aborted || read(signal), byId("canvas").firstChild ? PAUSE : 0);
+}
+
+/** Saves the board with its regions, clues and given pieces, and no solution. */
+async function saveBlank() {
   const { fields } = await show(stated());
   const { replies, error } = await ask({ command: "show", fields: { ...fields, group: "" }, views: ["svg"] });
   if (replies[0]?.views[0].svg) saveSvg("board", replies[0].views[0].svg);
-  else refill(byId("caption"), refusalText(error ?? { sort: "limit", cause: ["the board is too large to draw"] }));
+  else refill(byId("notice"), refusalText(error ?? { sort: "limit", cause: ["the board is too large to draw"] }));
 }
 
 export function startProblem() {
-  byId("save-board").addEventListener("click", saveBoard);
-  byId("canvas").addEventListener("keydown", (event) => event.key === "Escape" && showPlacement(undefined));
+  byId("save-blank").addEventListener("click", saveBlank);
+  byId("save-board").addEventListener("click", () => {
+    const picture = shownPlacement()?.svg;
+    return picture ? saveSvg("placement", picture) : saveBlank();
+  });
   watch(() => {
     const fresh = state.view === "riders" ? "" : JSON.stringify(stated());
     if (fresh === key) return problem && answer(problem);
@@ -141,9 +192,6 @@ export function startProblem() {
     dropAnswers();
     showRefused(undefined);
     if (shownPlacement()) showPlacement(undefined);
-    byId("description").setAttribute("aria-busy", "true");
-    reading.abort();
-    const { signal } = (reading = new AbortController());
-    if (fresh) setTimeout(() => signal.aborted || read(signal), PAUSE);
+    startReading();
   });
 }

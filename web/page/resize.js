@@ -1,10 +1,10 @@
 // Moves a problem to a board of another size or shape. Everything keeps its square, counted from a1.
 
-import { EditRefused, fieldsOfChart, isSize, readDrawing } from "./drawing.js";
+import { EditRefused, boardFields, fieldsOfChart, isSize, readDrawing } from "./drawing.js";
+import { readRegions, writeRegions } from "./regions.js";
 import { show } from "./show.js";
 import { coordinates, placeOf, renamed } from "./squares.js";
 
-/** @import { Cell } from "./diagram.js" */
 /** @import { State } from "./state.js" */
 
 /**
@@ -12,35 +12,24 @@ import { coordinates, placeOf, renamed } from "./squares.js";
  * @param {State} fields
  * @returns {State}
  */
-export const sized = ({ board, legend, given, targets, regions }) => ({ board, legend, given, targets, regions });
+export const sized = ({ board, legend, cells, from, given, targets, regions }) => ({
+  board,
+  legend,
+  cells,
+  from,
+  given,
+  targets,
+  regions,
+});
 
 /**
  * The name of each square's region. Undefined if the grid does not fit the old board: it may be meant for the new
  * size, so it is left as it is.
  * @param {State} fields
  */
-async function regionsByPlace({ regions, ...fields }) {
-  if (!regions.trim()) return undefined;
-  const { shape } = (await show({ board: fields.board, legend: fields.legend, n: fields.n })).chart ?? {};
-  const { cells, regions: names } = (shape && (await show({ board: shape, regions })).chart) || {};
-  if (!cells || !names) return undefined;
-  return new Map(
-    cells.flatMap(({ square, region }) => (region === undefined ? [] : [[placeOf(square), names[region]]])),
-  );
-}
-
-/**
- * Writes the grid of regions, with a row for each rank of each layer. New cells are in no region.
- * @param {Cell[]} cells
- * @param {Map<string, string>} names
- */
-function writeRegions(cells, names) {
-  if (!cells.some(({ square }) => names.has(placeOf(square)))) return "";
-  const gap = [...names.values()].some((name) => [...name].length > 1) ? " " : "";
-  const rows = Map.groupBy(cells, ({ square }) => coordinates(square).slice(1).join());
-  return [...rows.values()]
-    .map((row) => row.map(({ square }) => names.get(placeOf(square)) ?? ".").join(gap))
-    .join("/");
+async function regionsByPlace(fields) {
+  const shape = fields.regions.trim() && (await show(boardFields(fields))).chart?.shape;
+  return shape ? readRegions(shape, fields.regions) : undefined;
 }
 
 /**
@@ -59,7 +48,7 @@ export async function resized(fields, size) {
   const drawing = isSize(fields.board) || /^\s*\d*\s*$/.test(fields.board) ? undefined : await readDrawing(fields);
   const marked = drawing?.cells.filter(({ mark, kind }) => mark !== "." || kind !== undefined) ?? [];
   const regions = await regionsByPlace(fields);
-  const changes = sized({ ...fields, board: size, legend: drawing ? "" : fields.legend });
+  const changes = sized({ ...fields, board: size, ...(drawing && { legend: "", cells: "", from: "" }) });
   const isDrawn = marked.length > 0 || regions !== undefined;
   const { chart, error } = isDrawn || fields.given || fields.targets ? await show({ board: size }) : {};
   if (!chart?.cells) {

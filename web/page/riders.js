@@ -2,8 +2,9 @@
 
 import { ask } from "./api.js";
 import { Card } from "./card.js";
+import { FORMAT_VIEWS, copyMenu } from "./copying.js";
 import { ARROWS, button, byId, field, html, quiet, refill, saveSvg, svg } from "./dom.js";
-import { number, polynomialText, typeset } from "./maths.js";
+import { number, typeset } from "./maths.js";
 import { markField } from "./messages.js";
 import { readPairs, withPair, withoutLast } from "./pairs.js";
 import { REACH, plane } from "./plane.js";
@@ -25,6 +26,9 @@ const PRESETS = {
   Queen: "0,1 1,1 1,0 1,-1",
   Nightrider: "1,2 2,1 2,-1 1,-2",
 };
+
+const STEPS_HINT =
+  "write steps with spaces between them, as in `0,1 2,1`; the step `2,1` goes two right and one up, for the slope 1/2";
 
 const [recording, types] = ["recording", "types"].map((id) => new Card(id));
 /** The rider whose regions are numbered. */
@@ -131,23 +135,36 @@ function recordingText([{ answer }]) {
 }
 
 /** @param {Reply[]} replies */
-function typesText([{ answer }]) {
+function typesText([{ answer, views }]) {
   const status = answer.proved ? "proved" : "by random slopes, not proved";
   return [
     number(answer.types),
     html("span", { class: "quiet" }, `${status}; the bounds are ${answer.lower} and ${answer.upper}`),
     html("h3", {}, "Characteristic polynomial"),
-    typeset(polynomialText(answer.characteristic, "t")),
+    typeset(views[1].text),
+    copyMenu(views[1]),
   ];
+}
+
+/**
+ * Puts a refusal under the steps or the positions. The steps were sent as a piece, so the library's mend and its
+ * excerpt are in a notation that this field does not take.
+ * @param {import("./api.js").Refusal} [refusal]
+ */
+function placeRefusal(refusal) {
+  const cause = state.lines.trim() ? refusal?.cause : ["there is no line"];
+  const isAboutSteps = cause && (refusal?.field === "piece" || !state.lines.trim());
+  const own = isAboutSteps ? { sort: "input", field: "piece", cause, mend: [STEPS_HINT] } : refusal;
+  return markField(["piece", "record"], own);
 }
 
 /** @param {number} riders Zero if the positions cannot be read. */
 function countTypes(riders) {
   byId("types-title").textContent = riders ? `Types of ${riders} such ${riders === 1 ? "rider" : "riders"}` : "Types";
-  const question = { command: "types", fields: { piece: piece(), riders: String(riders) } };
-  if (riders) return void types.run(question, typesText);
-  types.drop();
-  types.say(quiet("The positions do not say how many riders there are."));
+  const question = { command: "types", fields: { piece: piece(), riders: String(riders) }, views: FORMAT_VIEWS };
+  if (!state.lines.trim()) return types.rest();
+  if (riders) return types.run(question, typesText, (refusal) => refusal?.field === "piece");
+  types.rest(quiet("The positions do not say how many riders there are."));
 }
 
 /**
@@ -203,9 +220,7 @@ export function startRiders() {
       button(name, () => edit({ lines }), { "aria-pressed": String(lines === state.lines), "data-key": name }),
     );
     refill(byId("presets"), ...presets);
-    void recording.run(record(), recordingText).then((refusal) => {
-      if (markField(["piece", "record"], refusal)) recording.result.querySelector(".refusal")?.remove();
-    });
+    recording.run(record(), recordingText, placeRefusal);
     countTypes(riders);
   });
 }

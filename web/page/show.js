@@ -1,6 +1,7 @@
-// Asks the server how it reads a problem.
+// Asks how a problem is read.
 
 import { ask } from "./api.js";
+import { SIZES } from "./fields.js";
 
 /** @import { Question, Refusal } from "./api.js" */
 
@@ -23,20 +24,28 @@ function legendForPaint({ board, legend }, refusal) {
 }
 
 /**
- * Asks for the chart of a problem. The server refuses an n that nothing uses, so the first attempt leaves n out, and
- * n is sent only if that attempt is refused for lack of it. The result has the fields of the last attempt.
+ * Asks for the chart of a problem. A size that nothing uses is refused, so the first attempt leaves n and m out, and
+ * each is sent only after an attempt is refused for lack of it. The result has the fields of the last attempt, and
+ * the sizes that are used.
  * @param {Question["fields"]} fields
  * @param {AbortSignal} [signal]
  */
 export async function show(fields, signal) {
-  const attempt = async (/** @type {Question["fields"]} */ own) => {
+  /** @type {Question["fields"]} */
+  const own = { ...fields, n: "", m: "" };
+  /** @type {string[]} */
+  const sizes = [];
+  for (;;) {
     const outcome = await ask({ command: "show", fields: { ...own, group: "" }, views: ["chart"] }, signal);
-    /** A board that is too large to draw has no cells. @type {import("./diagram.js").Chart | undefined} */
-    const chart = outcome.replies[0]?.views[0].chart;
-    return { ...outcome, fields: own, usesN: Boolean(own.n) || outcome.error?.field === "n", chart };
-  };
-  let reading = await attempt({ ...fields, n: "" });
-  const legend = legendForPaint(fields, reading.error);
-  if (legend) reading = await attempt({ ...reading.fields, legend });
-  return reading.usesN && fields.n ? attempt({ ...reading.fields, n: fields.n }) : reading;
+    const lacking = SIZES.find((name) => name === outcome.error?.field && !sizes.includes(name));
+    const legend = own.legend === fields.legend && legendForPaint(fields, outcome.error);
+    if (lacking) sizes.push(lacking);
+    if (lacking && fields[lacking]) own[lacking] = fields[lacking];
+    else if (legend) own.legend = legend;
+    else {
+      /** A board that is too large to draw has no cells. @type {import("./diagram.js").Chart | undefined} */
+      const chart = outcome.replies[0]?.views[0].chart;
+      return { ...outcome, fields: own, sizes, chart };
+    }
+  }
 }

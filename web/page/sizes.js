@@ -13,6 +13,8 @@ const SHAPES = {
   "": ["Rows", "Columns"],
   "torus:": ["Rows", "Columns"],
   "cylinder:": ["Rows", "Columns"],
+  "mobius:": ["Rows", "Columns"],
+  "klein:": ["Rows", "Columns"],
   "staircase:": ["Steps"],
   "triangle:": ["Side"],
   "hexagon:": ["Side"],

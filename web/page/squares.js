@@ -1,4 +1,4 @@
-// Edits the lists of given pieces and of targets. What cannot be read stays as it was typed.
+// Edits the lists of given pieces, targets and clues. What cannot be read stays as it was typed.
 
 const SQUARE = String.raw`[a-z]+\d+|\(\s*\d+(?:\s*,\s*\d+)+\s*\)`;
 /** A letter, as in `Qb4`, or a name, as in `black leaper:1,3:b4`. */
@@ -55,4 +55,27 @@ export const appended = (text, ...entries) => [text.replace(/[\s,]+$/, ""), ...e
 export function givenEntry(kinds, kind, square) {
   const { name, letter } = kinds[kind];
   return letter && !kinds.some(({ side }) => side) ? letter + square : `${name}:${square}`;
+}
+
+/** The entries of a field that may be given more than once. @param {string} text */
+export const entriesIn = (text) =>
+  text
+    .split(/[;\n]/)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+
+/**
+ * The clues with this one in the place of any that names the square.
+ * @param {string} text
+ * @param {string} square
+ * @param {string | undefined} attackers Undefined for no clue.
+ */
+export function withClue(text, square, attackers) {
+  const others = entriesIn(text).flatMap((entry) => {
+    const [, squares, range] = entry.match(/^(.+)(:[^:]*)$/) ?? [];
+    if (!squares) return [entry];
+    const rest = renamed("targets", squares, (other) => (placeOf(other) === placeOf(square) ? undefined : other));
+    return rest ? [rest + range] : [];
+  });
+  return [...others, ...(attackers ? [`${square}: ${attackers}`] : [])].join("; ");
 }

@@ -12,9 +12,12 @@ const DEFAULTS = {
   board: "8x8",
   army: "8 queens",
   n: "8",
+  m: "4",
   tab: "placements",
   gallery: "distinct",
   seed: "1",
+  vary: "",
+  coverage: "attacked",
   lines: "0,1 1,1 1,0 1,-1",
   points: "-4,-2 1,4 4,-3",
 };
@@ -30,6 +33,8 @@ export const state = fromAddress();
 /** @type {(() => void)[]} */
 const listeners = [];
 let addressTimer = 0;
+/** Whether the next address is a new entry of the browser's history. The edits of one gesture share an entry. */
+let isNewEntry = false;
 
 /**
  * One edit: the fields that it changed, and the view in which it was made.
@@ -54,6 +59,15 @@ export function link() {
   return new URL(`#${text.replace(/%2F|%2C|%3A/g, decodeURIComponent)}`, location.href).href;
 }
 
+/** Puts the state in the address, so that Back returns to the state before. */
+function writeAddress() {
+  if (JSON.stringify(fromAddress()) !== JSON.stringify(state)) {
+    if (isNewEntry) history.pushState(null, "", link());
+    else history.replaceState(null, "", link());
+  }
+  isNewEntry = false;
+}
+
 /**
  * Makes a change that Undo skips, such as opening a tab.
  * @param {State} changes
@@ -61,10 +75,11 @@ export function link() {
  */
 export function change(changes, gesture) {
   Object.assign(state, changes);
+  isNewEntry ||= !gesture || !isUnderWay(gesture);
   lastGesture = gesture;
   // Browsers limit how often the address may change.
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", link()), 100);
+  addressTimer = setTimeout(writeAddress, 100);
   for (const listener of listeners) listener();
 }
 

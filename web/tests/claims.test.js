@@ -1,7 +1,8 @@
 // What the page shows, and what is copied from it, says no more than is known and belongs to the question at hand.
 
 import assert from "node:assert/strict";
-import { CLIPBOARD, clipboard, counts, holds, says, settles, text, visit } from "./visit.js";
+import { stub } from "./spy.js";
+import { clipboard, counts, holds, says, settles, text, visit } from "./visit.js";
 
 async function copied(page, selector, index = 0) {
   await page.locator(selector).nth(index).selectText();
@@ -16,14 +17,9 @@ const COPIES = [
   [{ view: "riders", lines: "0,1 1,0", points: "0,0 1,2" }, "t^4 - 2t^3 + t^2"],
 ];
 for (const [state, expected] of COPIES) {
-  visit(
-    `${expected} copies with its powers`,
-    state,
-    async (page) => {
-      assert.equal(await copied(page, ":is(#panel, #types) .maths"), expected);
-    },
-    CLIPBOARD,
-  );
+  visit(`${expected} copies with its powers`, state, async (page) => {
+    assert.equal(await copied(page, ":is(#panel, #types) .maths"), expected);
+  });
 }
 
 visit(
@@ -38,7 +34,6 @@ visit(
     await settles(async () => /n≥4$/.test(await text(page, "#panel .maths")()), true);
     assert.match(await copied(page, "#panel .maths", 2), /a\(n-7\) for n >= 11$/);
   },
-  CLIPBOARD,
 );
 
 visit(
@@ -51,7 +46,6 @@ visit(
     await counts(page, String(2n ** 100n));
     assert.match(await copied(page, "#count .result"), new RegExp(`^${2n ** 100n}\\s+\\(31 digits\\)$`));
   },
-  CLIPBOARD,
 );
 
 visit(
@@ -64,7 +58,6 @@ visit(
       assert.match(await copied(page, "#panel .maths", index), / \(conjecture, checked for n = 0 to \d+\)$/);
     }
   },
-  CLIPBOARD,
 );
 
 visit("only a puzzle with one solution has the only one", { board: "4x4", army: "4 queens" }, async (page) => {
@@ -111,6 +104,7 @@ visit(
     await page.fill("#board", "5x5");
     await says(page, "#command", "bezzel count 5x5 4 queens --group rotations --distinct");
     await page.fill("#army", "k queens");
+    await page.click("#most h2");
     await says(page, "#command", "bezzel max 5x5 k queens --no-count");
     await page.click("#to-riders");
     await page.click("#types h2");
@@ -125,7 +119,7 @@ visit(
   async (page) => {
     await counts(page, "2");
     await page.locator("#canvas .figure").first().waitFor();
-    await page.route("**/api/show", () => {});
+    await stub(page, "show", "silent");
     await page.fill("#army", "3 queens");
     assert.equal(await page.textContent("#command"), "");
     assert.equal(await page.textContent("#caption"), "");

@@ -1,9 +1,8 @@
 // No edit drops what was painted or typed, and each can be undone and done again.
 
 import assert from "node:assert/strict";
-import { CLIPBOARD, cell, clipboard, counts, drag, holds, settles, visit } from "./visit.js";
+import { brush, cell, clipboard, counts, drag, holds, settles, visit } from "./visit.js";
 
-const brush = (page, name) => page.click(`#brushes [data-key="${name}"]`);
 const chip = (page, name) => page.click(`.controls .chips [data-key="${name}"]`);
 
 /** Makes each edit, which leaves the fields so; then undoes them one by one, and does them again. */
@@ -150,7 +149,6 @@ visit(
   "a rule that is switched on and off leaves the rules as they were",
   { board: "4x4", army: "4 queens" },
   async (page) => {
-    await page.click("#more summary");
     const presses = [
       ["", "cover", "cover"],
       ["", "any", "any"],
@@ -172,39 +170,34 @@ visit(
   },
 );
 
-visit(
-  "Undo and Redo take one edit of the problem at a time",
-  { board: "2x3", army: "rooks" },
-  async (page) => {
-    await counts(page, "13");
-    const stroke = async () => {
-      await cell(page, "a2").hover();
-      await page.mouse.down();
-      await cell(page, "b2").hover();
-      await page.mouse.up();
-    };
-    const type = async () => {
-      await page.locator("#army").press("End");
-      await page.keyboard.type(" bishops");
-    };
-    const paste = async () => {
-      await page.evaluate(() => navigator.clipboard.writeText(" kings"));
-      await page.keyboard.press("Control+v");
-    };
-    await retraces(page, { board: "2x3", army: "rooks", rule: "", given: "", "size-1": "3" }, [
-      [stroke, { board: "##./..." }],
-      [type, { army: "rooks bishops" }],
-      [paste, { army: "rooks bishops kings" }],
-      [() => chip(page, "bishops"), { army: "rooks kings" }],
-      [() => chip(page, "cover"), { rule: "cover" }],
-      [() => page.fill("#given", "Ra1"), { given: "Ra1" }],
-      [() => page.fill("#given", "Rb1"), { given: "Rb1" }],
-      [() => page.fill("#size-1", "4"), { board: "##../....", "size-1": "4" }],
-      [() => page.selectOption("#examples", "Satins"), { board: "4x4", army: "4 rooks", rule: "", given: "" }],
-    ]);
-  },
-  CLIPBOARD,
-);
+visit("Undo and Redo take one edit of the problem at a time", { board: "2x3", army: "rooks" }, async (page) => {
+  await counts(page, "13");
+  const stroke = async () => {
+    await cell(page, "a2").hover();
+    await page.mouse.down();
+    await cell(page, "b2").hover();
+    await page.mouse.up();
+  };
+  const type = async () => {
+    await page.locator("#army").press("End");
+    await page.keyboard.type(" bishops");
+  };
+  const paste = async () => {
+    await page.evaluate(() => navigator.clipboard.writeText(" kings"));
+    await page.keyboard.press("Control+v");
+  };
+  await retraces(page, { board: "2x3", army: "rooks", rule: "", given: "", "size-1": "3" }, [
+    [stroke, { board: "##./..." }],
+    [type, { army: "rooks bishops" }],
+    [paste, { army: "rooks bishops kings" }],
+    [() => chip(page, "bishops"), { army: "rooks kings" }],
+    [() => chip(page, "cover"), { rule: "cover" }],
+    [() => page.fill("#given", "Ra1"), { given: "Ra1" }],
+    [() => page.fill("#given", "Rb1"), { given: "Rb1" }],
+    [() => page.fill("#size-1", "4"), { board: "##../....", "size-1": "4" }],
+    [() => page.selectOption("#examples", "Satins"), { board: "4x4", army: "4 rooks", rule: "", given: "" }],
+  ]);
+});
 
 visit(
   "Undo and Redo take one edit of the riders at a time",
@@ -242,16 +235,11 @@ visit(
   },
 );
 
-visit(
-  "a link that is copied at once has the last edit",
-  {},
-  async (page) => {
-    await counts(page, "92");
-    await page.evaluate(() => {
-      document.querySelector("#pieces [data-key=rooks]").click();
-      document.getElementById("copy-link").click();
-    });
-    await settles(async () => new URL((await clipboard(page)) || "about:blank").hash, "#board=8x8&army=8+queens+rooks");
-  },
-  CLIPBOARD,
-);
+visit("a link that is copied at once has the last edit", {}, async (page) => {
+  await counts(page, "92");
+  await page.evaluate(() => {
+    document.querySelector("#pieces [data-key=rooks]").click();
+    document.getElementById("copy-link").click();
+  });
+  await settles(async () => new URL((await clipboard(page)) || "about:blank").hash, "#board=8x8&army=8+queens+rooks");
+});

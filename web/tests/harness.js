@@ -1,22 +1,51 @@
-// A server of its own, and Chromium to look at it. BEZZEL and CHROMIUM name the programs.
+// A back end and a browser to look at it. The environment chooses them:
+//
+// - BEZZEL is the program that serves the page. With SITE, the page is that static folder instead.
+// - BROWSER is `chromium` or `firefox`, and BROWSER_PATH is its program if that is not Debian's.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
-import { PAIRS, pairsOf } from "./requests.js";
+import { chromium, firefox } from "playwright-core";
+import { host } from "./host.js";
+import { installSpy } from "./spy.js";
 
-const PROGRAM = process.env.BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
+export const PROGRAM = process.env.BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
+export const { SITE, BROWSER = "chromium", BROWSER_PATH } = process.env;
 
-export async function start() {
+const BROWSERS = {
+  chromium: {
+    launch: () => chromium.launch({ executablePath: BROWSER_PATH ?? "/usr/bin/chromium" }),
+    options: { permissions: ["clipboard-read", "clipboard-write"] },
+  },
+  // Firefox as it is released speaks WebDriver BiDi, which cannot yet emulate the media features.
+  firefox: {
+    launch: () =>
+      firefox.launch({
+        channel: "moz-firefox",
+        executablePath: BROWSER_PATH ?? "/usr/bin/firefox-esr",
+        firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+      }),
+    options: { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null },
+  },
+};
+
+export const launch = () => BROWSERS[BROWSER].launch();
+export const PAGE_OPTIONS = { viewport: { width: 1440, height: 860 }, ...BROWSERS[BROWSER].options };
+
+export async function serve() {
   const server = spawn(PROGRAM, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
   process.on("exit", () => server.kill());
   const [address] = await once(createInterface(server.stdout), "line");
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+  return { address, pid: server.pid, stop: () => server.kill() };
+}
+
+export async function start() {
+  const [{ address, pid, stop }, browser] = await Promise.all([SITE ? host(SITE) : serve(), launch()]);
   /** The state is an object of fields, or the end of a link from its `#`. */
   const open = async (state = {}, options = {}) => {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+    const page = await browser.newPage({ ...PAGE_OPTIONS, ...options });
     page.setDefaultTimeout(60_000);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
@@ -25,15 +54,10 @@ export async function start() {
       "request",
       (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && faults.push(request.url()),
     );
-    page.on("request", (request) => {
-      for (const pair of pairsOf(request)) if (!PAIRS.includes(pair)) faults.push(`requests.js lacks ${pair}`);
-    });
+    await page.addInitScript(installSpy);
     await page.goto(`${address}/${typeof state === "string" ? state : `#${new URLSearchParams(state)}`}`);
+    await page.locator(".view:not([hidden]) :is(#canvas, #plane) > *").first().waitFor({ state: "attached" });
     return { page, faults };
   };
-  const stop = async () => {
-    await browser.close();
-    server.kill();
-  };
-  return { server, address, open, stop };
+  return { pid, open, stop: () => browser.close().finally(stop) };
 }

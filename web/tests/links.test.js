@@ -4,22 +4,23 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { observe } from "./observe.js";
-import { CLIPBOARD, clipboard, settles, visit } from "./visit.js";
+import { clipboard, settles, visit } from "./visit.js";
 
 const LINKS = JSON.parse(readFileSync(new URL("links-0.1.json", import.meta.url), "utf8"));
 const parts = (link) => Object.fromEntries(new URLSearchParams(link.slice(link.indexOf("#") + 1)));
 
+/**
+ * Release 0.1 dropped the army's numbers for the most and the fewest, and the rules for the fewest. For these links
+ * that changed the question, so they now show the optima of the army and the rules that they state.
+ */
+const NUMBERS = {};
+
 for (const [name, { link, shows }] of Object.entries(LINKS)) {
-  visit(
-    `a link of release 0.1 opens: ${name}`,
-    link,
-    async (page) => {
-      await settles(() => observe(page), shows);
-      await page.click("#copy-link");
-      assert.deepEqual(parts(await clipboard(page)), parts(link));
-    },
-    CLIPBOARD,
-  );
+  visit(`a link of release 0.1 opens: ${name}`, link, async (page) => {
+    await settles(() => observe(page), { ...shows, numbers: NUMBERS[name] ?? shows.numbers });
+    await page.click("#copy-link");
+    assert.deepEqual(parts(await clipboard(page)), parts(link));
+  });
 }
 
 visit("a link opens in a page that holds another problem", { walls: "yes", given: "Qa1" }, async (page) => {

@@ -1,45 +1,21 @@
 // The page acts on the server's data and never on its wording, and it names each option in its own terms.
 
 import assert from "node:assert/strict";
+import { SITE } from "./harness.js";
+import { stub } from "./spy.js";
 import { counts, holds, says, settles, text, visit } from "./visit.js";
 
 /** Waits until exactly the controls with these ids are marked as wrong. */
 const marks = (page, ...ids) =>
   settles(() => page.locator('[aria-invalid="true"]:visible').evaluateAll((all) => all.map(({ id }) => id)), ids);
 
-/** Changes each line of the server's replies to this command. */
-const rewrite = (page, command, change) =>
-  page.route(`**/api/${command}`, async (route) => {
-    // The page may have dropped the question, or the test may have ended.
-    const reply = await route.fetch().then(
-      (response) => response.text().catch(() => undefined),
-      () => undefined,
-    );
-    const lines = reply?.trim().split("\n") ?? [];
-    await route.fulfill({ body: lines.map((line) => `${JSON.stringify(change(JSON.parse(line)))}\n`).join("") });
-  });
-
 /** Replies to every request for this command with these lines. */
-const reply = (page, command, ...lines) =>
-  page.route(`**/api/${command}`, (route) =>
-    route.fulfill({ body: lines.map((line) => `${JSON.stringify(line)}\n`).join("") }),
-  );
+const reply = (page, command, ...lines) => stub(page, command, lines);
 
 const errorLine = (cause, mend, more) => ({ error: { sort: "input", cause: "", parts: { cause, mend }, ...more } });
 
-/** A line without any of the server's English: every message is reworded, and no `text` view is left. */
-function withoutEnglish(line) {
-  const reworded = (parts) => parts?.map((part) => (typeof part === "string" ? "bla " : part));
-  if (line.views) return { ...line, views: line.views.map((views) => ({ ...views, text: undefined })) };
-  if (!line.error) return line;
-  const { cause, mend } = line.error.parts;
-  return {
-    error: { ...line.error, cause: "bla", mend: "bla", parts: { cause: reworded(cause), mend: reworded(mend) } },
-  };
-}
-
 visit("a cell for the army's only kind is accepted, whatever the server's words", { board: "2x2" }, async (page) => {
-  await rewrite(page, "show", withoutEnglish);
+  await stub(page, "show", "reworded");
   await page.fill("#army", "1 queen");
   await page.fill("#board", "../q.");
   await says(page, "#command", "bezzel count ../q. 1 queen --legend q=q");
@@ -56,7 +32,7 @@ visit(
 );
 
 visit("formulas come from fields, and not from the server's text", { board: "1x2", army: "kings" }, async (page) => {
-  for (const command of ["formula", "types"]) await rewrite(page, command, withoutEnglish);
+  await stub(page, "formula", "reworded");
   await page.fill("#board", "1xn");
   await page.click("#tab-formula");
   const lines = async () =>
@@ -72,7 +48,7 @@ visit(
   { board: "2x2", army: "1 empress 1 rook+king" },
   async (page) => {
     await page.click("#tab-polynomial");
-    await says(page, "#command", "bezzel poly 2x2 empresses rook+king");
+    await says(page, "#command", "bezzel poly 2x2 empresses, rook+king");
     await page.locator("#panel .maths").waitFor();
   },
 );
@@ -96,7 +72,7 @@ visit(
 );
 
 visit("the field at fault is marked, with the part at fault", { board: "3x3", army: "1 rook" }, async (page) => {
-  await page.click("#more summary");
+  for (const section of ["more", "symmetries"]) await page.click(`#${section} summary`);
   const mistakes = [
     ["army", "1 rook 2 quens", "quens"],
     ["board", "...\n.?.\n...", "?"],
@@ -127,7 +103,7 @@ visit(
   { board: "nxn", army: "1 rook", n: "" },
   async (page) => {
     await marks(page, "n");
-    await says(page, "#n-refusal .mend", "type one under “The value of n”");
+    await says(page, "#n-refusal .mend", "type a whole number under “The value of n”");
     await page.fill("#n", "2");
     await page.fill("#army", "");
     await marks(page, "army");
@@ -139,12 +115,13 @@ visit("a warning names a control by its label", { board: "3x3", army: "1 rook", 
   await says(page, "#distinct p.quiet", warning);
 });
 
-visit("a limit belongs to the server, and marks no field", { board: "2x2", army: "1 rook" }, async (page) => {
+visit("a limit belongs to the back end, and marks no field", { board: "2x2", army: "1 rook" }, async (page) => {
   await counts(page, "4");
   const mend = ["allow more with ", { field: "timeout", value: null }, " or ", { field: "memory", value: "4G" }];
   await reply(page, "show", errorLine(["out of time"], mend, { sort: "budget" }));
   await page.fill("#board", "3x3");
-  await says(page, "#problem-refusal .mend", "allow more with bezzel serve --timeout or bezzel serve --memory 4G");
+  const option = (flag) => (SITE ? `${flag} (on the command line)` : `bezzel serve ${flag}`);
+  await says(page, "#problem-refusal .mend", `allow more with ${option("--timeout")} or ${option("--memory 4G")}`);
   await marks(page);
 });
 

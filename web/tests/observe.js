@@ -12,9 +12,11 @@ export async function observe(page) {
     const all = (selector) => [...document.querySelectorAll(`.view:not([hidden]) ${selector}`)];
     const symbols = (element) => element.textContent.split("for n")[0].replace(/[\s^*·]/g, "");
     const seen = {
-      numbers: all(".card:not(.tabbed)").map((card) => card.querySelector(".number")?.textContent ?? null),
+      numbers: ["#count", "#distinct", "#most", "#fewest", "#types", "#recording"]
+        .flatMap(all)
+        .map((card) => card.querySelector(".number")?.textContent ?? null),
       cells: all("#canvas .cell")
-        .map((cell) => cell.getAttribute("aria-label"))
+        .map((cell) => cell.getAttribute("aria-label").split(", region")[0])
         .filter((label) => /, (closed|wall|given|.* only)/.test(label)),
       placements: all(".gallery button")
         .slice(0, 2)

@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { cell, drag, server, settles, text, visit } from "./visit.js";
+import { cell, drag, pid, saved, says, settles, text, visit } from "./visit.js";
 
+/** How many answers the server is working on. site.test.js watches the work of a browser. */
 const workers = () =>
   readdirSync("/proc").filter((process) => {
     try {
-      return readFileSync(`/proc/${process}/status`, "utf8").includes(`\nPPid:\t${server.pid}\n`);
+      return readFileSync(`/proc/${process}/status`, "utf8").includes(`\nPPid:\t${pid}\n`);
     } catch {
       return false;
     }
@@ -38,26 +39,30 @@ visit("the eight queens have 12 solutions, and a queen shows what it attacks", {
   await settles(() => page.locator("#canvas .figure").count(), 8);
   await cell(page, "a1").hover();
   assert.equal(await page.locator("#canvas .attacked").count(), 21);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-board")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /^<svg/);
+  assert.match(await saved(page, "#save-board"), /^<svg/);
 });
 
 visit(
-  "cancelling a long count stops the work, and so does changing the problem",
+  "cancelling one count or all stops the work, and so does changing the problem",
   { board: "24x24", army: "24 queens", tab: "formula" },
   async (page) => {
     await page.locator("#count progress").waitFor();
-    await settles(() => workers() > 0, true);
-    for (const id of ["count", "distinct", "most", "fewest"]) {
-      await page.evaluate((id) => document.querySelector(`#${id} [data-key=stop]`)?.click(), id);
-    }
-    await settles(workers, 0);
+    const hasWorkers = (expected) => pid && settles(workers, expected);
+    await settles(() => page.locator(".card:is(#count, #distinct) progress").count(), 2);
+    await page.click("#all-work");
+    await hasWorkers(0);
     assert.match(await page.textContent("#count"), /Cancelled/);
     await page.click("#count [data-key=stop]");
-    await settles(workers, 1);
+    await page.locator("#count progress").waitFor();
+    await hasWorkers(1);
+    await page.click("#count [data-key=stop]");
+    await hasWorkers(0);
+    await says(page, "#all-work", "Run all again");
+    await page.click("#all-work");
+    await page.locator("#distinct progress").waitFor();
     await page.fill("#board", "3x3");
     await settles(text(page, "#count .number"), "0");
-    await settles(workers, 0);
+    await hasWorkers(0);
   },
 );
 

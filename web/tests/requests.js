@@ -1,4 +1,4 @@
-// Every request that the page may send. The harness reports any other as a fault, in every test, and
+// Every request that the page may send. visit.js reports any other as a fault, in every test, and
 // requests.test.js checks that the server accepts all of these.
 
 import { PROBLEM, SWITCHES } from "../page/fields.js";
@@ -13,16 +13,12 @@ export const REQUESTS = {
   list: [...UP_TO_SYMMETRY, "limit", "sample", "seed", "views"],
   max: [...ON_A_BOARD, "no-count", "views"],
   min: [...ON_A_BOARD, "no-count", "views"],
+  coverage: [...ON_A_BOARD.filter((name) => name !== "weights"), "occupied", "least", "safe", "no-count", "views"],
+  check: [...ON_A_BOARD, "views"],
   poly: [...ON_A_BOARD, "views"],
   explain: [...ON_A_BOARD, "views"],
-  formula: ON_A_BOARD.filter((name) => name !== "n"),
+  formula: [...ON_A_BOARD.filter((name) => name !== "n"), "views"],
   types: ["piece", "record", "riders", "views"],
 };
-
-/** A request of the browser as a list of `command field`, which is empty if it asks for a file of the page. */
-export function pairsOf(request) {
-  const command = new URL(request.url()).pathname.split("/api/")[1];
-  return command ? Object.keys(request.postDataJSON()).map((name) => `${command} ${name}`) : [];
-}
 
 export const PAIRS = Object.entries(REQUESTS).flatMap(([command, names]) => names.map((name) => `${command} ${name}`));

@@ -2,12 +2,17 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { CONTROLS, PROBLEM, SERVER_LIMITS, SWITCHES } from "../page/fields.js";
-import { PAIRS, REQUESTS, pairsOf } from "./requests.js";
-import { address, settles, visit } from "./visit.js";
+import { serve } from "./harness.js";
+import { PAIRS, REQUESTS } from "./requests.js";
+import { sentPairs } from "./spy.js";
+import { settles, visit } from "./visit.js";
 
-const FLAGS = [...SWITCHES, "distinct", "no-count"];
+const { address, stop } = await serve();
+after(stop);
+
+const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe"];
 
 /** A value of the field's own kind, so that only the field itself can be refused. */
 function valueOf(name) {
@@ -67,19 +72,21 @@ visit("every field that the page labels exists, and every control of the form is
   assert.deepEqual(new Set(await controls.evaluateAll((all) => all.map(({ id }) => id))), new Set(CONTROLS.values()));
 });
 
-/** A problem that uses every control. */
+/** Two problems that between them use every control. */
+const PAIRED = { board: "(1,1),(2,2)", cells: "x,y", from: "1", army: "1 rook", given: "Ra1", close: "row = n" };
 const FULL = {
   board: "###/###/##o",
   legend: "o=open",
   army: "2 bishops",
   n: "4",
+  m: "3",
   rule: "cover",
   given: "Bb2",
   close: "row + col = n - 2",
   targets: "b3",
   regions: "AAA/BBB/BBB",
   "per-region": "1",
-  "per-row": "..3",
+  "per-row": "..m",
   "per-column": "..3",
   "per-diagonal": "..3",
   "per-line": "..3",
@@ -96,18 +103,27 @@ const FULL = {
 };
 
 visit("the list of requests has nothing that the page does not send", { view: "riders" }, async (page) => {
-  const sent = new Set();
-  page.on("request", (request) => pairsOf(request).forEach((pair) => sent.add(pair)));
-  const asks = (pair) => settles(() => sent.has(pair), true);
+  const asks = (pair) => settles(async () => (await sentPairs(page)).includes(pair), true);
   await page.click("#presets [data-key=Rook]");
   await page.click("#save-riders");
-  assert.deepEqual(new Set(Object.keys(FULL)), new Set([...PROBLEM, ...SWITCHES]));
-  await page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(FULL)));
-  await page.click("#panel [data-key=random]");
-  await asks("list sample");
-  for (const [tab, command] of Object.entries({ polynomial: "poly", decomposition: "explain", formula: "formula" })) {
-    await page.click(`#tab-${tab}`);
-    await asks(`${command} board`);
+  assert.deepEqual(new Set(Object.keys({ ...FULL, ...PAIRED })), new Set([...PROBLEM, ...SWITCHES]));
+  const tabs = { check: "check", polynomial: "poly", decomposition: "explain", formula: "formula" };
+  for (const [problem, own] of [
+    [FULL, "invert"],
+    [PAIRED, "cells"],
+  ]) {
+    await page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(problem)));
+    await asks(`list ${own}`);
+    await page.click("#panel [data-key=random]");
+    await asks("list sample");
+    for (const [tab, command] of Object.entries(tabs)) {
+      await page.click(`#tab-${tab}`);
+      await asks(`${command} ${own}`);
+    }
   }
-  await settles(() => PAIRS.filter((pair) => !sent.has(pair)), []);
+  for (const sort of ["occupied", "least", "safe"]) await page.selectOption("#coverage-sort", sort);
+  await settles(async () => {
+    const sent = await sentPairs(page);
+    return PAIRS.filter((pair) => !sent.includes(pair));
+  }, []);
 });

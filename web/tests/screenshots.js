@@ -1,25 +1,18 @@
-// Writes a picture of each view into the folder that is named.
+// Writes a picture of each view into the folder that is named: on a desktop and on a phone, light and dark.
 
 import { start } from "./harness.js";
+import { SCREENS, VIEWS, setScreen, settled } from "./views.js";
 
-const VIEWS = {
-  page: [{}],
-  dark: [{ board: "hexagon:4", army: "7 rooks" }, { colorScheme: "dark" }],
-  polynomial: [{ board: "..#../.@.../...../#...r", army: "rooks bishops", tab: "polynomial" }],
-  decomposition: [{ board: "..#/...", army: "rooks bishops", tab: "decomposition" }],
-  formula: [{ board: "nxn", army: "3 queens", tab: "formula" }],
-  refusal: [{ army: "8 quens" }],
-  riders: [{ view: "riders" }],
-  phone: [{}, { viewport: { width: 390, height: 844 } }],
-};
-
+const [folder = ".", ...names] = process.argv.slice(2);
 const { open, stop } = await start();
-for (const [name, [state, options]] of Object.entries(VIEWS)) {
-  const { page, faults } = await open(state, options);
-  await page.waitForTimeout(1500);
-  await page.waitForFunction(() => !document.querySelector(".view:not([hidden]) :is(.working, [aria-busy])"));
-  if (name === "page") await page.locator("#canvas .cell:has(.figure)").nth(4).hover();
-  await page.screenshot({ path: `${process.argv[2] ?? "."}/${name}.png`, fullPage: name === "phone" });
+for (const name of names.length ? names : Object.keys(VIEWS)) {
+  const { page, faults } = await open(VIEWS[name]);
+  await settled(page);
+  for (const screen of Object.keys(SCREENS)) {
+    await setScreen(page, screen);
+    if (name === "page") await page.locator("#canvas .cell:has(.figure)").nth(4).hover();
+    await page.screenshot({ path: `${folder}/${name}-${screen}.png`, fullPage: screen.startsWith("phone") });
+  }
   faults.forEach((fault) => console.error(`${name}: ${fault}`));
   await page.close();
 }

@@ -1,30 +1,36 @@
-// What the tests of the page share: a server for each file, and ways to act and to wait.
+// What the tests of the page share: a back end for each file, and ways to act and to wait.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { start } from "./harness.js";
+import { PAIRS } from "./requests.js";
+import { sentPairs } from "./spy.js";
 
-const { server, address, open, stop } = await start();
+const { pid, open, stop } = await start();
 after(stop);
-export { address, server };
+/** The process of the server, if there is one. */
+export { pid };
 
-/** A test on a page of its own, which must end with no fault in the console. */
+/** A test on a page of its own, which must end with no fault in the console and no request that requests.js lacks. */
 export const visit = (name, state, body, options) =>
   test(name, async () => {
     const { page, faults } = await open(state, options);
     try {
       await body(page);
-      assert.deepEqual(faults, []);
+      const unlisted = (await sentPairs(page)).filter((pair) => !PAIRS.includes(pair));
+      assert.deepEqual([...faults, ...unlisted], []);
     } finally {
       await page.close();
     }
   });
 
+const TRIES = Number(process.env.TRIES ?? 1200);
+
 /** Waits until what is read has the value. */
 export async function settles(read, expected) {
-  for (let tries = 0; tries < 600 && !isDeepStrictEqual(await read(), expected); tries++) await setTimeout(100);
+  for (let tries = 0; tries < TRIES && !isDeepStrictEqual(await read(), expected); tries++) await setTimeout(50);
   assert.deepEqual(await read(), expected);
 }
 
@@ -61,6 +67,23 @@ export async function drag(page, rider, [right, up]) {
   await page.mouse.up();
 }
 
-/** The options of a page that may copy and paste. */
-export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+export const brush = (page, name) => page.click(`#brushes [data-key="${name}"]`);
+
+/** Presses a button that saves a file, and gives the file's text. */
+export async function saved(page, selector) {
+  await page.evaluate(() => {
+    const create = URL.createObjectURL;
+    window.savedFile = new Promise((resolve) => (URL.createObjectURL = (blob) => (resolve(blob.text()), create(blob))));
+  });
+  await page.click(selector);
+  return page.evaluate(() => window.savedFile);
+}
+
+/** Pastes a text over all that a field holds. */
+export async function paste(page, selector, text) {
+  await page.locator(selector).selectText();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("Control+v");
+}
+
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());

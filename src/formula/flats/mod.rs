@@ -261,8 +261,8 @@ pub(super) fn prove(plain: &BoxFamily, budget: &Budget) -> Result<Option<Proof>>
         lease.grow(WORKING_COPIES * bytes(terms.last()))?;
     }
     let reason = format!(
-        "a Möbius sum over {classes} class{} of connected flats, whose vertices bound the period of their lattice points",
-        if classes == 1 { "" } else { "es" }
+        "inclusion and exclusion over {classes} pattern{} of attacks gives the count, and Ehrhart's theorem gives each pattern's formula",
+        if classes == 1 { "" } else { "s" }
     );
     Ok(Some(Proof { series: Series::with_poles(&terms, poles, &|| budget.check())?, reason }))
 }

@@ -5,9 +5,9 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use super::syntax::{Syntax, Term, sum};
 use crate::algebra::Part;
 use crate::write::Format;
+use crate::write::syntax::{Syntax, Term, sum};
 
 impl Syntax {
     /// The terms of one part, the highest power of n first.

@@ -3,9 +3,9 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::syntax::Syntax;
 use crate::algebra::Part;
 use crate::question::{Basis, Formula, Obstacle, PolynomialFormula, Status, Terms, Value};
+use crate::write::syntax::Syntax;
 use crate::write::{Format, strings};
 
 #[derive(Serialize)]

@@ -2,17 +2,15 @@
 
 mod closed;
 mod json;
-mod syntax;
 
 use std::fmt;
 
 use num_bigint::BigInt;
 
-use syntax::{Syntax, Term, sum};
-
 use super::Format;
 use super::columns::{Align, columns};
 use super::joined;
+use super::syntax::{Syntax, Term, sum};
 use crate::algebra::Factor;
 use crate::question::{Basis, Formula, Obstacle, PolynomialFormula, Status, Terms};
 

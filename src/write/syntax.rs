@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use crate::write::Format;
+use super::Format;
 
 /// A term of a sum: whether it is subtracted, and its text.
 pub(super) type Term = (bool, String);

@@ -1,0 +1,100 @@
+// For a setter: whether a puzzle has exactly one solution, and the usual rules for a grid of regions.
+
+import { Card } from "./card.js";
+import { diagram } from "./diagram.js";
+import { button, byId, html, quiet, refill } from "./dom.js";
+import { revealPlacement } from "./editor.js";
+import { edit, state } from "./state.js";
+
+/** @import { Reply } from "./api.js" */
+/** @import { Chart } from "./diagram.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Problem } from "./problem.js" */
+/** @import { State } from "./state.js" */
+
+/** A problem with any of these is taken for a puzzle. */
+const PUZZLE_FIELDS = ["regions", "clue", "quota", "given"];
+/** Below this side, two pieces cannot stand in each row and column with none touching. */
+const LEAST_SIDE_FOR_TWO = 8;
+
+export const puzzle = new Card("puzzle");
+
+/**
+ * The usual puzzles on a square board with as many regions as rows, as labels with their fields.
+ * @param {Chart} chart
+ * @returns {[string, State][]}
+ */
+function usualPuzzles({ shape, regions }) {
+  const side = regions?.length ?? 0;
+  if (shape !== `${side}x${side}`) return [];
+  const each = (/** @type {string} */ number) => ({ "per-row": number, "per-column": number, "per-region": number });
+  /** @type {[string, State][]} */
+  const usual = [
+    ["One in each row, column and region, none touching", { army: `${side} rook+king`, rule: "", ...each("") }],
+    ["Two in each, as in Star Battle", { army: `${2 * side} kings`, rule: "", ...each("2") }],
+  ];
+  return usual.slice(0, side < LEAST_SIDE_FOR_TWO ? 1 : 2);
+}
+
+/** Offers the usual rules. The regions are all that this needs, so the problem may be refused. @param {Chart} [chart] */
+export function offerUsualRules(chart) {
+  const offers = (chart ? usualPuzzles(chart) : []).map(([label, fields]) =>
+    button(label, () => edit(fields), {
+      "aria-pressed": String(Object.entries(fields).every(([name, value]) => state[name] === value)),
+      "data-key": label,
+    }),
+  );
+  refill(byId("usual-rules"), ...offers);
+  byId("usual").hidden = !offers.length;
+}
+
+/**
+ * @param {string} text
+ * @param {string} [look]
+ */
+const badge = (text, look = "") => html("span", { class: `badge ${look}` }, text);
+
+/**
+ * Two solutions side by side, with a ring round each piece that the other lacks.
+ * @param {Reply[]} replies
+ */
+function differences(replies) {
+  const solutions = replies.map(({ views }) => views[0]);
+  if (!solutions.every(({ chart }) => chart?.cells)) return solutions.map(({ squares }) => quiet(squares));
+  const choices = solutions.map(({ chart, svg, squares }, index) => {
+    const [own, other] = /** @type {Chart[]} */ ([chart, solutions[1 - index].chart]);
+    const ringed = own.cells
+      .filter(({ kind }, cell) => kind !== undefined && kind !== other.cells[cell].kind)
+      .map(({ square }) => square);
+    const caption = `Solution ${index + 1}. A ring marks a piece that the other solution lacks.`;
+    return button(diagram(own, false, { ringed }).picture, () => revealPlacement({ chart, svg, caption, ringed }), {
+      class: "miniature",
+      "aria-label": `Solution ${index + 1}: ${squares || "no pieces"}`,
+    });
+  });
+  return [html("div", { class: "pair" }, ...choices), quiet("Two solutions. The rings mark where they differ.")];
+}
+
+/**
+ * A list that was cut short proves neither that there is no solution nor that there is only one.
+ * @param {Reply[]} replies
+ * @param {import("./api.js").Outcome} outcome
+ * @returns {Child[]}
+ */
+function uniqueness(replies, { error }) {
+  if (replies.length > 1) return [badge("Not unique"), ...differences(replies)];
+  if (!replies.length) return [badge("No solution")];
+  const { chart, svg, squares } = replies[0].views[0];
+  const show = () => revealPlacement({ chart, svg, caption: error ? "A solution" : "The only solution" });
+  return [
+    error ? badge("At least one solution") : badge("Unique", "good"),
+    chart?.cells ? button("Show the solution", show, { class: "link" }) : quiet(squares),
+  ];
+}
+
+/** @param {Problem} problem */
+export function askPuzzle({ fields, unknown }) {
+  puzzle.root.hidden = unknown === "k" || !PUZZLE_FIELDS.some((name) => fields[name]);
+  if (puzzle.root.hidden) return puzzle.rest();
+  puzzle.run({ command: "list", fields: { ...fields, limit: "2" }, views: ["chart", "svg", "squares"] }, uniqueness);
+}

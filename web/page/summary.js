@@ -1,0 +1,26 @@
+// On a narrow screen the fields are far from the answers, so a bar at the top repeats the main answer of the view.
+
+import { byId } from "./dom.js";
+import { state } from "./state.js";
+
+const mainCard = () => byId(state.view === "riders" ? "recording" : "count");
+
+function summarise() {
+  const [card, view] = [mainCard(), mainCard().closest(".view")];
+  const number = !card.hasAttribute("aria-busy") && card.querySelector(".number")?.textContent;
+  const isRefused = view?.querySelector(':is([aria-invalid="true"], #problem-refusal .refusal)');
+  const text = `${card.querySelector("h2")?.textContent}: ${number || (isRefused ? "see the message" : "…")}`;
+  if (byId("summary").textContent !== text) byId("summary").textContent = text;
+}
+
+export function startSummary() {
+  new MutationObserver(summarise).observe(byId("main"), {
+    childList: true,
+    subtree: true,
+    attributeFilter: ["hidden"],
+  });
+  byId("summary").addEventListener("click", () => {
+    const message = mainCard().closest(".view")?.querySelector(".controls .refusal, #problem-refusal .refusal");
+    (message ?? mainCard()).scrollIntoView({ block: "center" });
+  });
+}
