@@ -1,10 +1,11 @@
 //! Checks placements in every format: text reads back as the same placement, and pictures show what is there.
 
 use super::Picture;
+use super::board::{Diagram, Square};
 use super::canvas::{Anchor, Canvas, TextStyle};
 use super::tokens::Token;
 use crate::error::Error;
-use crate::problem::Problem;
+use crate::problem::{Mark, Problem};
 use crate::question::{Chequering, Placement};
 use crate::read::Setup;
 
@@ -147,4 +148,19 @@ fn the_names_of_a_table_stay_text_in_every_format() {
     let (svg, tex) = (picture.svg(), super::tikz::write(&picture.0).unwrap());
     assert!(svg.contains("aria-label=\"&#60;b&#62;&#38;cook\"") && svg.contains("rotate(-90"));
     assert!(tex.contains("Zo\\\"{e}") && tex.contains("rotate=90") && !tex.contains("\\input"));
+}
+
+#[test]
+fn many_regions_have_distinct_colours_and_a_wall_keeps_its_own_under_its_clue() {
+    let names = ('A'..='Z').chain('a'..='j').collect::<Vec<_>>();
+    let regions = names.chunks(6).map(String::from_iter).collect::<Vec<_>>().join("/");
+    let fills = |setup: Setup| {
+        let diagram = Diagram::of(&given_placement(setup, "kings"), 30.0);
+        (diagram.squares.iter().map(|square| square.fill).collect::<Vec<_>>(), Picture(diagram.draw()).svg())
+    };
+    let (many, _) = fills(Setup::parse("6x6").unwrap().regions(&regions).unwrap());
+    assert!(many.iter().enumerate().all(|(index, fill)| !many[..index].contains(fill)));
+    let (walled, svg) = fills(Setup::parse("@./..").unwrap().regions("AA/BB").unwrap().clue("a2: 1..2").unwrap());
+    assert_eq!(walled[0], Square::marked(Mark::Wall).fill);
+    assert!(svg.contains("aria-label=\"1..2\""));
 }

@@ -48,6 +48,9 @@ function placeGroupRefusal(refusal) {
 /** @param {Problem} problem */
 export function answer(problem) {
   const total = (/** @type {Reply[]} */ [{ answer }]) => [number(answer.count)];
+  // Each placement then counts as often as the product of the weights under it.
+  byId("count-title").textContent = problem.fields.weights ? "Weighted count" : "Placements";
+  byId("distinct-title").textContent = problem.fields.weights ? "Weighted classes" : "Up to symmetry";
   const lacksK = problem.unknown === "k";
   if (lacksK) {
     for (const card of [count, distinct]) card.rest(quiet("Give k a value to count"));

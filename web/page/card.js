@@ -24,7 +24,7 @@ const SLOW = 3000;
 export class Card {
   /** @type {Task | undefined} */
   task;
-  /** @type {"idle" | "working" | "cancelled"} It is `working` only while it shows the progress. */
+  /** @type {"idle" | "asking" | "working" | "cancelled"} It goes from `asking` to `working` when it shows progress. */
   phase = "idle";
   /** What is known so far about an optimum. */
   headline = "";
@@ -114,7 +114,7 @@ export class Card {
    */
   async #start(task, isUnhurried) {
     this.drop();
-    [this.task, this.headline] = [task, ""];
+    [this.task, this.phase, this.headline] = [task, "asking", ""];
     showFooter();
     const [bar, note] = [html("progress", { max: 1, "aria-label": "Progress" }), html("span", { class: "quiet" })];
     const cancel = button("Cancel", () => this.cancel(), { "data-key": "stop" });

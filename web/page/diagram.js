@@ -1,6 +1,6 @@
 // Draws a board from the `chart` view, and highlights the cells that a piece attacks.
 
-import { svg } from "./dom.js";
+import { button, svg } from "./dom.js";
 
 /**
  * @typedef {object} Cell
@@ -131,16 +131,18 @@ export function sign(mark) {
 const centre = ({ hexagonal }, { x, y }) => [(x * SIDE) / 2, y * (hexagonal ? TIP + SHOULDER : SIDE)];
 
 /** A cell's clue and weight, and the name of its region. @param {Cell} cell @param {string | undefined} region */
-function notes({ kind, clue, weight }, region) {
+function notes({ kind, mark, clue, weight }, region) {
   const isLarge = kind === undefined && clue !== undefined && clue.length < 3;
   const fitted = (/** @type {string} */ text) => ({
     textLength: text.length > 5 && 84,
     lengthAdjust: "spacingAndGlyphs",
   });
   return [
-    region && svg("text", { class: "note", x: -30, y: -24 }, [...region].slice(0, 2).join("")),
-    clue && svg("text", isLarge ? { class: "clue", y: 20 } : { class: "note clue", x: 20, y: -24 }, clue),
-    weight && svg("text", { class: "note weight", y: 44, ...fitted(weight) }, weight),
+    region && svg("text", { class: "note", x: -31, y: -19 }, [...region].slice(0, 2).join("")),
+    clue && svg("text", isLarge ? { class: "clue", y: 20 } : { class: "note clue", x: 20, y: -19 }, clue),
+    weight &&
+      !"#@".includes(mark) &&
+      svg("text", { class: "note weight", x: weight.length < 3 && 30, y: 42, ...fitted(weight) }, weight),
   ];
 }
 
@@ -245,4 +247,18 @@ export function diagram(chart, hasLabels, highlights = {}) {
   for (const event of ["pointerover", "pointerleave", "focusin", "focusout"])
     picture.addEventListener(event, highlight);
   return { picture, cells };
+}
+
+/**
+ * A small diagram that is a button.
+ * @param {Chart} chart
+ * @param {string} label
+ * @param {() => void} click
+ * @param {Highlights} [highlights]
+ */
+export function miniature(chart, label, click, highlights) {
+  const { picture } = diagram(chart, false, highlights);
+  picture.setAttribute("role", "img");
+  picture.setAttribute("aria-label", label);
+  return button(picture, click, { class: "miniature", "data-key": label });
 }

@@ -91,7 +91,11 @@ function draw() {
   cursor = Math.max(0, Math.min(cursor, cells.length - 1));
   cells.forEach((element, index) => {
     element.setAttribute("role", "button");
-    element.setAttribute("aria-label", describe(shown, shown.cells[index]));
+    // The cell takes its name from its ground, and the letters and numbers that are drawn on it stay silent.
+    const [ground, ...drawn] = element.children;
+    ground.setAttribute("role", "img");
+    ground.setAttribute("aria-label", describe(shown, shown.cells[index]));
+    for (const part of drawn) part.setAttribute("aria-hidden", "true");
     element.setAttribute("tabindex", index === cursor ? "0" : "-1");
     element.dataset.index = String(index);
   });

@@ -13,8 +13,8 @@ let cards = [];
 /** The question that a refused problem would ask. @type {Question | undefined} */
 let refused;
 
-/** @param {Card["phase"]} phase */
-const cardsIn = (phase) => cards.filter((card) => card.phase === phase);
+/** @param {Card["phase"][]} phases */
+const cardsIn = (...phases) => cards.filter(({ phase }) => phases.includes(phase));
 
 export function showFooter() {
   const card = cards.find(({ root, task }) => task && !root.closest("[hidden]"));
@@ -47,7 +47,7 @@ export function showRefused(question) {
 export function startFooter() {
   byId("copy-command").addEventListener("click", () => copy(byId("copy-command"), byId("command").textContent));
   byId("all-work").addEventListener("click", () => {
-    if (cardsIn("working").length) cardsIn("working").forEach((card) => card.cancel());
+    if (cardsIn("working").length) cardsIn("asking", "working").forEach((card) => card.cancel());
     else cardsIn("cancelled").forEach((card) => card.repeat());
   });
 }

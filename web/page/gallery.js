@@ -1,7 +1,7 @@
 // The tab of placements: up to symmetry, in order, or at random.
 
 import { ask } from "./api.js";
-import { diagram } from "./diagram.js";
+import { miniature } from "./diagram.js";
 import { button, byId, html, quiet, refill } from "./dom.js";
 import { revealPlacement, showPlacement, shownPlacement } from "./editor.js";
 import { change, state, watch } from "./state.js";
@@ -67,8 +67,7 @@ function miniatures(replies, showsFirst) {
       revealPlacement(placement);
       choices.forEach((choice, other) => choice.setAttribute("aria-pressed", String(other === index)));
     };
-    const attributes = { class: "miniature", "aria-label": `${caption}: ${squares || "no pieces"}`, title: caption };
-    const choice = button(diagram(chart, false).picture, choose, { ...attributes, "data-key": index });
+    const choice = miniature(chart, `${caption}: ${squares || "no pieces"}`, choose);
     if (symmetry) choice.append(html("span", { class: "symmetry" }, symmetry));
     return choice;
   });

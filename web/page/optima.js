@@ -2,7 +2,7 @@
 // question that differs from the problem as it is stated, so each card says what it asked.
 
 import { Card } from "./card.js";
-import { diagram } from "./diagram.js";
+import { miniature } from "./diagram.js";
 import { button, byId, field, html, quiet, refill } from "./dom.js";
 import { revealPlacement } from "./editor.js";
 import { number } from "./maths.js";
@@ -117,8 +117,7 @@ function askCoverage({ fields, classes, kinds, unknown }) {
     const ringed = unattacked(example.chart, sort === "occupied" || sort === "safe");
     const key = ringed.length ? ". A ring marks a square that is not attacked" : "";
     const show = () => revealPlacement({ ...example, ringed, caption: `${title}: ${answer.optimum}, ${status}${key}` });
-    const { picture } = diagram(example.chart, false, { ringed });
-    return [words, button(picture, show, { class: "miniature", "aria-label": `Show: ${title}` })];
+    return [words, miniature(example.chart, `Show: ${title}`, show, { ringed })];
   });
 }
 

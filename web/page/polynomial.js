@@ -35,7 +35,9 @@ export function polynomial(problem, card) {
       typeset(views[0].text),
       copyMenu(views[0]),
       quiet(`For the army “${army}”, where a kind with no number may have any. The power of ${legend}.`),
-      ownTerm(kinds, answer.variables),
+      fields.weights
+        ? quiet("Each placement counts as often as the product of its weights.")
+        : ownTerm(kinds, answer.variables),
       answer.terms.length > 0 && bars(answer.terms),
       views[0].svg && button("Save the chart as SVG", () => saveSvg("polynomial", views[0].svg)),
     ];

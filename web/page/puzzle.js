@@ -1,7 +1,7 @@
 // For a setter: whether a puzzle has exactly one solution, and the usual rules for a grid of regions.
 
 import { Card } from "./card.js";
-import { diagram } from "./diagram.js";
+import { miniature } from "./diagram.js";
 import { button, byId, html, quiet, refill } from "./dom.js";
 import { revealPlacement } from "./editor.js";
 import { edit, state } from "./state.js";
@@ -67,10 +67,8 @@ function differences(replies) {
       .filter(({ kind }, cell) => kind !== undefined && kind !== other.cells[cell].kind)
       .map(({ square }) => square);
     const caption = `Solution ${index + 1}. A ring marks a piece that the other solution lacks.`;
-    return button(diagram(own, false, { ringed }).picture, () => revealPlacement({ chart, svg, caption, ringed }), {
-      class: "miniature",
-      "aria-label": `Solution ${index + 1}: ${squares || "no pieces"}`,
-    });
+    const show = () => revealPlacement({ chart, svg, caption, ringed });
+    return miniature(own, `Solution ${index + 1}: ${squares || "no pieces"}`, show, { ringed });
   });
   return [html("div", { class: "pair" }, ...choices), quiet("Two solutions. The rings mark where they differ.")];
 }

@@ -1,4 +1,5 @@
-// On a narrow screen the fields are far from the answers, so a bar at the top repeats the main answer of the view.
+// On a narrow screen the fields are far from the answers, so a bar at the top repeats the main answer of the view,
+// and leads to its other parts.
 
 import { byId } from "./dom.js";
 import { state } from "./state.js";
@@ -19,6 +20,10 @@ export function startSummary() {
     subtree: true,
     attributeFilter: ["hidden"],
   });
+  for (const part of ["stage", "controls"])
+    byId(`to-${part}`).addEventListener("click", () =>
+      mainCard().closest(".view")?.querySelector(`.${part}`)?.scrollIntoView(),
+    );
   byId("summary").addEventListener("click", () => {
     const message = mainCard().closest(".view")?.querySelector(".controls .refusal, #problem-refusal .refusal");
     (message ?? mainCard()).scrollIntoView({ block: "center" });

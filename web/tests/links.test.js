@@ -13,7 +13,11 @@ const parts = (link) => Object.fromEntries(new URLSearchParams(link.slice(link.i
  * Release 0.1 dropped the army's numbers for the most and the fewest, and the rules for the fewest. For these links
  * that changed the question, so they now show the optima of the army and the rules that they state.
  */
-const NUMBERS = {};
+const NUMBERS = {
+  "closed cells, a wall, a cell for one kind and a given piece": "33; 33; 4; 3",
+  "coloured given pieces": "4; 4; 2; 2",
+  "opposite bishops": "64; 10; 2; null",
+};
 
 for (const [name, { link, shows }] of Object.entries(LINKS)) {
   visit(`a link of release 0.1 opens: ${name}`, link, async (page) => {

@@ -15,13 +15,13 @@ export async function observe(page) {
       numbers: ["#count", "#distinct", "#most", "#fewest", "#types", "#recording"]
         .flatMap(all)
         .map((card) => card.querySelector(".number")?.textContent ?? null),
-      cells: all("#canvas .cell")
+      cells: all("#canvas .ground")
         .map((cell) => cell.getAttribute("aria-label").split(", region")[0])
         .filter((label) => /, (closed|wall|given|.* only)/.test(label)),
-      placements: all(".gallery button")
+      placements: all(".gallery svg")
         .slice(0, 2)
         .map((choice) => choice.getAttribute("aria-label").split(": ").at(-1)),
-      maths: all(".maths").slice(0, 1).map(symbols),
+      maths: all(":is(#panel, #types) .maths").slice(0, 1).map(symbols),
       trees: all(".paper").map((tree) => tree.getAttribute("aria-label")),
     };
     const lists = Object.entries(seen).filter(([, list]) => list.length);

@@ -73,7 +73,15 @@ visit("every field that the page labels exists, and every control of the form is
 });
 
 /** Two problems that between them use every control. */
-const PAIRED = { board: "(1,1),(2,2)", cells: "x,y", from: "1", army: "1 rook", given: "Ra1", close: "row = n" };
+const PAIRED = {
+  board: "(1,1),(2,2)",
+  cells: "x,y",
+  from: "1",
+  army: "1 rook",
+  rule: "peace",
+  given: "Ra1",
+  close: "row = n",
+};
 const FULL = {
   board: "###/###/##o",
   legend: "o=open",

@@ -11,7 +11,7 @@ visit("a larger board keeps paint, given pieces and regions on their squares", F
   await page.fill("#size-1", "4");
   await holds(page, { board: "..../#.../.@../....", given: "Rc3", regions: "..../XXY./XYY./ZZZ." });
   await settles(() => page.locator("#canvas .cell").count(), 16);
-  assert.equal(await cell(page, "b2").getAttribute("aria-label"), "b2, wall");
+  assert.equal(await cell(page, "b2").locator(".ground").getAttribute("aria-label"), "b2, wall");
 });
 
 visit("a smaller board says what lies outside, and a larger one brings it back", FULL, async (page) => {
