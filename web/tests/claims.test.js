@@ -5,6 +5,7 @@ import { stub } from "./spy.js";
 import { clipboard, counts, holds, says, settles, text, visit } from "./visit.js";
 
 async function copied(page, selector, index = 0) {
+  await page.evaluate(() => document.activeElement.blur());
   await page.locator(selector).nth(index).selectText();
   await page.keyboard.press("Control+c");
   return (await clipboard(page)).trim();

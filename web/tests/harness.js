@@ -19,7 +19,7 @@ const BROWSERS = {
     launch: () => chromium.launch({ executablePath: BROWSER_PATH ?? "/usr/bin/chromium" }),
     options: { permissions: ["clipboard-read", "clipboard-write"] },
   },
-  // Firefox as it is released speaks WebDriver BiDi, which cannot yet emulate the media features.
+  // Firefox as it is released is driven by WebDriver BiDi. From 1.65, Playwright sends a command that the ESR lacks.
   firefox: {
     launch: () =>
       firefox.launch({
@@ -27,7 +27,6 @@ const BROWSERS = {
         executablePath: BROWSER_PATH ?? "/usr/bin/firefox-esr",
         firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
       }),
-    options: { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null },
   },
 };
 
