@@ -160,7 +160,8 @@ fn many_regions_have_distinct_colours_and_a_wall_keeps_its_own_under_its_clue() 
     };
     let (many, _) = fills(Setup::parse("6x6").unwrap().regions(&regions, 1).unwrap());
     assert!(many.iter().enumerate().all(|(index, fill)| !many[..index].contains(fill)));
-    let (walled, svg) = fills(Setup::parse("@./..").unwrap().regions("AA/BB", 1).unwrap().clue("a2: 1..2").unwrap());
+    let (walled, svg) =
+        fills(Setup::parse("@./..").unwrap().regions("AA/BB", 1).unwrap().clue("a2: 1..2").unwrap());
     assert_eq!(walled[0], Square::marked(Mark::Wall).fill);
     assert!(svg.contains("aria-label=\"1..2\""));
 }

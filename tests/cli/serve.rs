@@ -77,6 +77,17 @@ fn an_answer_is_the_commands_json() {
 }
 
 #[test]
+fn coverage_comes_with_its_diagram() {
+    let question =
+        json!({"board": "4x4", "army": "1 queen", "clue": "a1: ..1", "no-count": true, "views": ["chart"]});
+    let events = Server::start("").ask("coverage", question);
+    let line = events.iter().find(|line| line.get("answer").is_some()).unwrap();
+    let chart = &line["views"][1]["chart"];
+    assert_eq!(line["answer"]["optimum"], 11);
+    assert_eq!((&chart["kinds"][0]["number"], &chart["cells"][12]["clue"]), (&json!("1"), &json!("..1")));
+}
+
+#[test]
 fn every_file_of_the_page_is_served_and_no_other() {
     let server = Server::start("");
     let get = |name: &str| reply(server.send(&format!("GET /{name}"), "Host: localhost\r\n", ""));
