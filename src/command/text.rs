@@ -93,8 +93,14 @@ impl Text {
                 Some(diagram) => titled(sizes, &format_args!("{verdict}\n\n{diagram}")),
                 None => titled(sizes, verdict),
             },
+            Content::Explanation(explanation, variables)
+                if self.request.algebra_format()? == Format::Latex =>
+            {
+                let title = sizes.caption().map(|caption| format!("{gap}% {caption}\n")).unwrap_or_default();
+                title + &explanation.latex(variables)?
+            }
             Content::Explanation(explanation, variables) => {
-                let polynomial = line(sizes, &explanation.polynomial.write(variables, Format::Text)?);
+                let polynomial = line(sizes, &explanation.last_line(variables)?);
                 let title = sizes.caption().map(|caption| format!("{gap}{caption}\n")).unwrap_or_default();
                 if draws {
                     polynomial

@@ -1,4 +1,5 @@
-//! A canvas as a LaTeX document of one page, which needs only TikZ. Text is set by LaTeX.
+//! A canvas as a LaTeX document of one page, or as a picture within another. It needs only TikZ. Text is set by
+//! LaTeX.
 
 use std::collections::BTreeMap;
 
@@ -23,10 +24,10 @@ pub(super) fn write(canvas: &Canvas) -> Result<String> {
     }
     let scale = SCALE.min(LONGEST_SIDE / canvas.width.max(canvas.height));
     let page = Frame { origin: [0.0; 2], scale };
-    let mut writer = Writer::default();
+    let mut writer = Writer { figures: Some(BTreeMap::new()), body: String::new() };
     writer.items(&canvas.items, page);
     let Writer { figures, body } = writer;
-    let figures: String = figures.into_values().collect();
+    let figures: String = figures.into_iter().flat_map(BTreeMap::into_values).collect();
     let corner = page.point([canvas.width, canvas.height]);
     Ok(format!(
         "\\documentclass{{article}}\n\\usepackage{{tikz}}\n\\newsavebox\\bezzelpage\n\\begin{{document}}\n\
@@ -35,6 +36,19 @@ pub(super) fn write(canvas: &Canvas) -> Result<String> {
          \\pdfpagewidth=\\wd\\bezzelpage \\pdfpageheight=\\ht\\bezzelpage \\hoffset=-1in \\voffset=-1in\n\
          \\shipout\\box\\bezzelpage\n\\end{{document}}\n"
     ))
+}
+
+/// A small canvas as one `tikzpicture` that defines nothing, so that a document may hold any number of them.
+pub(super) fn inline(canvas: &Canvas) -> String {
+    let page = Frame { origin: [0.0; 2], scale: SCALE.min(LONGEST_SIDE / canvas.width.max(canvas.height)) };
+    let mut writer = Writer { figures: None, body: String::new() };
+    writer.items(&canvas.items, page);
+    format!(
+        "\\begin{{tikzpicture}}[{STYLE},font=\\sffamily\\fontsize{{10}}{{12}}\\selectfont]\n\
+         \\useasboundingbox (0,0) rectangle {};\n{}\\end{{tikzpicture}}",
+        page.point([canvas.width, canvas.height]),
+        writer.body,
+    )
 }
 
 /// The map from a group's coordinates to points on the page. We apply it ourselves, because a TikZ scope
@@ -75,10 +89,10 @@ impl Frame {
     }
 }
 
-#[derive(Default)]
 struct Writer {
-    /// The definition of a saved box for each figure so far, by the figure's name.
-    figures: BTreeMap<String, String>,
+    /// The definition of a saved box for each figure so far, by the figure's name. Without these, each figure
+    /// is drawn where it stands.
+    figures: Option<BTreeMap<String, String>>,
     body: String,
 }
 
@@ -106,8 +120,15 @@ impl Writer {
                     );
                 }
                 Item::Figure { piece, corner, side } => {
+                    let Some(saved) = &mut self.figures else {
+                        let own = frame.within(*corner, side / figures::SIDE);
+                        self.body.extend(
+                            figures::shapes(*piece).iter().map(|(path, paint)| own.shape(path, paint)),
+                        );
+                        continue;
+                    };
                     let name = format!("\\bezzel{}", piece.name());
-                    self.figures.entry(piece.name()).or_insert_with(|| {
+                    saved.entry(piece.name()).or_insert_with(|| {
                         let own = Frame { origin: [0.0; 2], scale: 1.0 };
                         let shapes = figures::shapes(*piece);
                         let shapes: String =
@@ -137,7 +158,7 @@ fn rgb(colour: Colour) -> String {
 
 /// Escapes text so that LaTeX prints it literally. A symbol that the default fonts lack becomes a question
 /// mark.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let escape = |symbol: char| match (symbol, font::script(symbol)) {
         (_, Some((digit, rise))) => {
             format!("${{}}{}{{\\mathsf{digit}}}$", if rise > 0.0 { '^' } else { '_' })

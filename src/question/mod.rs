@@ -20,7 +20,7 @@ pub mod types;
 pub use check::{Breach, Verdict, check};
 pub use count::{ChessPolynomial, Count, count, polynomial, probability};
 pub use distribution::{Statistic, distribution};
-pub(crate) use explain::{Branch, Node, Occurrence, Step};
+pub(crate) use explain::{Address, Branch, Choice, Node, Occurrence, Rectangle, Step};
 pub use explain::{Explanation, Outline, explain};
 pub(crate) use export::Body;
 pub use export::{Export, ExportFormat, export};

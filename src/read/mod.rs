@@ -2,6 +2,7 @@
 
 mod army;
 mod betza;
+mod choices;
 mod diagnostics;
 mod drawing;
 mod expression;

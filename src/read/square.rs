@@ -5,7 +5,6 @@ use std::str::FromStr;
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
 use crate::problem::{AXES, Square, quote};
-use crate::question::Outline;
 
 /// Reads a square, which must end its word. Coordinates saturate.
 pub(super) fn square(scanner: &mut Scanner) -> Option<Square> {
@@ -40,16 +39,6 @@ impl FromStr for Square {
             let complaint = scanner.blame(0..text.len(), format!("{} is not a cell", quote(text)));
             complaint.about("cell").mend("write a file and a rank, as in `a1` or `(1,1)`").into()
         })
-    }
-}
-
-impl Outline {
-    /// Splits on this cell first: `a1`, or `(1,1)`.
-    ///
-    /// # Errors
-    /// The text is not one square.
-    pub fn with_cell(self, text: &str) -> Result<Self> {
-        Ok(Self { cell: Some((text.parse()?, text.to_owned())), ..self })
     }
 }
 

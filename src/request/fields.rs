@@ -85,6 +85,7 @@ const LONG_RUNS: Option<&str> = Some("Long runs");
 fn formats(command: Command) -> Vec<&'static str> {
     match command {
         List => Views::PLACEMENT_FORMATS.to_vec(),
+        Explain => Request::EXPLANATION_FORMATS.iter().map(|format| format.name()).collect(),
         Export => ExportFormat::ALL.iter().map(|format| format.name()).collect(),
         Count | Coverage => Request::TERM_FORMATS.iter().map(|format| format.name()).collect(),
         _ => Format::ALL.iter().map(|format| format.name()).collect(),
@@ -110,13 +111,14 @@ fields! {
 
     /// How to write the polynomial [default: text]
     format: Option<String> = "format" {
-        commands: &[Count, Poly, List, Max, Min, Coverage, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
+        commands: &[Count, Poly, List, Max, Min, Coverage, Explain, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
         special_help: &[
             (&[List], "How to write each placement: as its rows, FEN, its squares, the column of each row \
                        from the top, or the rank on each file from the left [default: diagram]"),
             (&[Count, Coverage], "How to write the terms: as a b-file, a grid, or the DATA line of the OEIS [default: text]"),
             (&[Max, Min, Formula], "How to write the formula; `table` and `oeis` also write the terms for a range of sizes \
                                     [default: text]"),
+            (&[Explain], "Write the steps as text, or as a fragment for a LaTeX document [default: text]"),
             (&[Export], "DIMACS CNF, or the conflict graph in DIMACS edge format or DOT [default: cnf]"),
         ],
     }
@@ -163,10 +165,14 @@ fields! {
     /// The position, as the column of each row from the top, counted from 0 or from 1: 2,4,1,3
     permutation: Option<String> = "permutation" { commands: &[Check], placeholder: "COLUMNS" }
 
-    /// The cell to split on first: a1 [default: one that keeps the tree small]
+    /// The cell to split on first, and any on later boards: a1, or a1,B3:b2 [default: cells that keep the tree small]
     cell: Option<String> = "cell" { commands: &[Explain], placeholder: "CELL" }
     /// Stop this many steps down, and compute the boards there [default: as deep as stays readable]
     depth: Option<u32> = "depth" { commands: &[Explain], placeholder: "N" }
+    /// Decompose the board itself, and never its forbidden board
+    direct: bool = "direct" { commands: &[Explain] }
+    /// Leave blanks in place of the answers
+    worksheet: bool = "worksheet" { commands: &[Explain], role: Presentation }
 
     /// For a strip: the generating function with a second variable, for the number of pieces
     poly: bool = "poly" { commands: &[Formula] }

@@ -50,6 +50,7 @@ impl Answer {
             Content::Explanation(explanation, variables) => vec![
                 Views::default()
                     .with("text", || explanation.write(variables, false))
+                    .with("latex", || explanation.latex(variables))
                     .drawn(|| explanation.picture(variables)),
                 Views::polynomial(&explanation.polynomial, variables),
             ],

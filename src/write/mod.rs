@@ -21,7 +21,7 @@ mod variables;
 mod verdict;
 
 pub(crate) use columns::{Align, columns};
-pub(crate) use explain::{Narration, Shade, Spot, abridged, wrapped};
+pub(crate) use explain::{Equation, LONGEST_POLYNOMIAL, Narration, Notation, Shade, Spot, wrapped};
 pub use format::Format;
 pub(crate) use formula::DATA_LENGTH;
 pub use term_table::TermTable;

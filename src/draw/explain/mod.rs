@@ -1,5 +1,7 @@
-//! A cell decomposition, drawn as a tree: in the terminal, and as a picture.
+//! A cell decomposition, drawn as a tree: in the terminal, as a picture, and for a LaTeX document.
 
+mod boards;
+mod latex;
 mod layout;
 mod picture;
 mod text;

@@ -1,16 +1,14 @@
 //! A cell decomposition as a picture: the tree, the legend, and the sums.
 
+use super::boards::{Boards, KEY_SIDE, with_scripts};
 use super::layout::Tree;
-use crate::draw::board::{Diagram, Fill};
 use crate::draw::canvas::{Anchor, Canvas, Colour, Paint, TextStyle};
-use crate::draw::path::{Path, Point};
+use crate::draw::path::Path;
 use crate::draw::picture::Picture;
-use crate::draw::tokens::Token;
 use crate::error::Result;
-use crate::problem::layout;
-use crate::question::{Explanation, Step};
+use crate::question::Explanation;
 use crate::read::Variables;
-use crate::write::{Format, Narration, Shade, abridged, wrapped};
+use crate::write::{Equation, Narration, Notation, wrapped};
 
 const MARGIN: f64 = 18.0;
 const NARROWEST_PAGE: f64 = 560.0;
@@ -33,22 +31,15 @@ impl Explanation {
     /// The variables are not one for each kind.
     pub fn picture(&self, variables: &Variables) -> Result<Picture> {
         let is_short = |name: &String| name[1..].bytes().all(|c| c.is_ascii_digit());
+        let narration = Narration::new(self, variables, Notation::Plain)?;
         let painter = Painter {
-            narration: Narration::new(self, variables)?,
-            tokens: Token::of(&self.problem),
+            narration: &narration,
+            boards: Boards::new(&narration),
             times: if variables.names().iter().all(is_short) { "" } else { "·" },
         };
         let tree = painter.tree(0, None).draw();
         let width = tree.width.max(NARROWEST_PAGE);
-        let mut parts = vec![painter.legend(width)];
-        let mut equations: Vec<_> = self.sums.iter().map(|&node| painter.narration.equation(node)).collect();
-        // The answer is never abridged.
-        let answer = self.polynomial.write(variables, Format::Text)?;
-        match equations.last_mut().and_then(|(_, sides)| sides.last_mut()) {
-            Some(last) => *last = answer,
-            None => equations.push(("C(B)".to_owned(), vec![answer])),
-        }
-        parts.push(painter.sums(&equations, width));
+        let parts = [painter.legend(width), painter.sums(&narration.arithmetic.sums_to_answer(), width)];
         let width = parts.iter().map(|part| part.width).fold(width, f64::max);
         let mut page = Canvas::new(width + 2.0 * MARGIN, MARGIN + tree.height + MARGIN);
         let corner = [MARGIN + (width - tree.width) / 2.0, MARGIN];
@@ -65,47 +56,28 @@ impl Explanation {
 }
 
 struct Painter<'a> {
-    narration: Narration<'a>,
-    tokens: Vec<Token>,
+    narration: &'a Narration<'a>,
+    boards: Boards<'a>,
     /// What stands between the factors of a term.
     times: &'static str,
 }
 
 impl Painter<'_> {
-    /// Raises exponents, and lowers the number of a board or a variable.
     fn typeset(&self, formula: &str) -> String {
-        let (mut set, mut script, mut word) = (String::new(), None, String::new());
-        for symbol in formula.chars() {
-            match symbol.to_digit(10) {
-                Some(digit) => {
-                    set.push(script.and_then(|all: &str| all.chars().nth(digit as usize)).unwrap_or(symbol))
-                }
-                None if symbol == '^' => script = Some("⁰¹²³⁴⁵⁶⁷⁸⁹"),
-                None => {
-                    if symbol.is_alphabetic() || symbol == ':' {
-                        word.push(symbol)
-                    } else {
-                        word.clear()
-                    }
-                    script = Some("₀₁₂₃₄₅₆₇₈₉").filter(|_| word.len() == 1);
-                    if symbol == '*' { set += self.times } else { set.push(symbol) }
-                }
-            }
-        }
-        set
+        with_scripts(formula).replace('*', self.times).replace(" - ", " − ")
     }
 
     fn tree(&self, index: usize, edge: Option<&str>) -> Tree {
-        let narration = &self.narration;
+        let narration = self.narration;
         let node = &narration.explanation.nodes[index];
-        let board = self.board(index);
+        let board = self.boards.draw(index);
         let room = board.width.max(NARROWEST_CARD);
         let mut card: Vec<_> = edge.map(|edge| line(edge, EDGE)).into_iter().collect();
         card.extend([line(&self.typeset(&Narration::name(index)), NAME), board]);
         card.extend(
             narration.wanted(node).iter().flat_map(|kinds| kinds.split(", ")).map(|kind| line(kind, REMARK)),
         );
-        let polynomial = self.typeset(&abridged(&narration.polynomial(index), CARD_POLYNOMIAL));
+        let polynomial = self.typeset(&narration.arithmetic.polynomial(index, CARD_POLYNOMIAL));
         let lines =
             wrapped(&polynomial, |text| POLYNOMIAL.width(text) <= room * if index == 0 { 3.0 } else { 1.0 });
         card.extend(lines.iter().map(|text| line(text, POLYNOMIAL)));
@@ -121,72 +93,15 @@ impl Painter<'_> {
         Tree::new(stack(card), subtrees.collect())
     }
 
-    fn board(&self, index: usize) -> Canvas {
-        let Explanation { problem, nodes, .. } = self.narration.explanation;
-        let [columns, rows] = layout::extent(&problem.board.geometry);
-        let side = (144.0 / rows.max(columns).max(1) as f64).clamp(10.0, 24.0).round();
-        let mut diagram = Diagram::new(&problem.board.geometry, side);
-        diagram.labels = index == 0;
-        let spots = self.narration.legend.spots(&nodes[index]);
-        for (square, spot) in diagram.squares.iter_mut().zip(&spots) {
-            square.token = spot.piece.map(|kind| self.tokens[kind]);
-            square.fill =
-                Fill::Plain(if spot.piece.is_some() { Colour(0xe4e0d6) } else { colour(spot.shade) });
-        }
-        let mut board = diagram.draw();
-        if let Step::Split(cell) = nodes[index].step {
-            ring(&mut board, diagram.corner(cell), side);
-        }
-        for (cell, spot) in problem
-            .board
-            .geometry
-            .cells()
-            .zip(&spots)
-            .filter(|(cell, spot)| spot.piece.is_none() && problem.board.geometry.has(*cell))
-        {
-            mark(&mut board, spot.shade, diagram.corner(cell), side);
-        }
-        // As much room on the right as the ranks take on the left keeps the cells centred.
-        let mut padded = Canvas::new(board.width + diagram.margin(), board.height + 5.0);
-        padded.place(board, [0.0, 2.0], 1.0);
-        padded
-    }
-
     fn legend(&self, width: f64) -> Canvas {
-        const SIDE: f64 = 18.0;
-        let swatch = |colour| {
-            let mut swatch = Canvas::new(SIDE, SIDE);
-            let paint = Paint { fill: Some(colour), stroke: Some((Colour::INK, 0.8)) };
-            swatch.shape(Path::rectangle([0.0; 2], [SIDE; 2]), paint);
-            swatch
-        };
-        let mut keys = Vec::new();
-        for shade in self.narration.legend.shades() {
-            let mut key = swatch(colour(shade));
-            mark(&mut key, shade, [0.0; 2], SIDE);
-            keys.push((key, shade.meaning.as_str()));
-        }
-        let Explanation { problem, nodes, .. } = self.narration.explanation;
-        if nodes.iter().any(|node| matches!(node.step, Step::Split(_))) {
-            let mut key = swatch(Colour::WHITE);
-            ring(&mut key, [0.0; 2], SIDE);
-            keys.push((key, "the cell to split on"));
-        }
-        for (token, piece) in self.tokens.iter().zip(problem.pieces()) {
-            if token.figure.is_none() {
-                let mut key = Canvas::new(SIDE, SIDE);
-                token.draw(&mut key, [-3.0; 2], SIDE + 6.0);
-                keys.push((key, piece.name()));
-            }
-        }
-        let (mut canvas, mut x) = (Canvas::new(0.0, SIDE + 8.0), 0.0);
-        for (key, meaning) in keys {
-            let length = SIDE + 7.0 + PROSE.width(meaning);
+        let (mut canvas, mut x) = (Canvas::new(0.0, KEY_SIDE + 8.0), 0.0);
+        for (key, meaning) in self.boards.keys() {
+            let length = KEY_SIDE + 7.0 + PROSE.width(meaning);
             if x > 0.0 && x + length > width {
-                (x, canvas.height) = (0.0, canvas.height + SIDE + 8.0);
+                (x, canvas.height) = (0.0, canvas.height + KEY_SIDE + 8.0);
             }
-            canvas.place(key, [x, canvas.height - SIDE - 4.0], 1.0);
-            canvas.text(meaning, [x + SIDE + 7.0, canvas.height - 8.0], PROSE);
+            canvas.place(key, [x, canvas.height - KEY_SIDE - 4.0], 1.0);
+            canvas.text(meaning, [x + KEY_SIDE + 7.0, canvas.height - 8.0], PROSE);
             canvas.width = canvas.width.max(x + length);
             x += length + 22.0;
         }
@@ -197,13 +112,13 @@ impl Painter<'_> {
     }
 
     /// The equations, aligned on their first equals signs.
-    fn sums(&self, equations: &[(String, Vec<String>)], width: f64) -> Canvas {
+    fn sums(&self, equations: &[Equation], width: f64) -> Canvas {
         let sign =
-            equations.iter().map(|(left, _)| PROSE.width(&self.typeset(left))).fold(0.0, f64::max) + 5.0;
+            equations.iter().map(|sum| PROSE.width(&self.typeset(&sum.left))).fold(0.0, f64::max) + 5.0;
         let indent = sign + PROSE.width("= ");
         let fits = |text: &str| indent + PROSE.width(text) <= width;
         let mut canvas = Canvas::new(0.0, 0.0);
-        for (left, sides) in equations {
+        for Equation { left, sides } in equations {
             let at = [sign - 5.0, canvas.height + PROSE.size];
             canvas.text(&self.typeset(left), at, TextStyle { anchor: Anchor::End, ..PROSE });
             let sides: Vec<_> = sides.iter().map(|side| self.typeset(side)).collect();
@@ -220,25 +135,6 @@ impl Painter<'_> {
         }
         canvas
     }
-}
-
-fn colour(shade: &Shade) -> Colour {
-    let [red, green, blue] = shade.colour;
-    Colour(u32::from_be_bytes([0, red, green, blue]))
-}
-
-/// Writes the letter of a coloured cell, so that the picture can be read in grey.
-fn mark(canvas: &mut Canvas, shade: &Shade, [x, y]: Point, side: f64) {
-    if shade.mark.starts_with(char::is_alphabetic) {
-        let style = TextStyle::new(side / (1 + shade.mark.len()) as f64, Anchor::Middle);
-        canvas.text(&shade.mark, [x + side / 2.0, y + side / 2.0 + 0.3 * style.size], style);
-    }
-}
-
-/// Marks the cell to split on.
-fn ring(canvas: &mut Canvas, corner: Point, side: f64) {
-    let circle = Path::circle(corner.map(|edge| edge + side / 2.0), 0.36 * side);
-    canvas.shape(circle, Paint::stroke(Colour::INK, 0.07 * side));
 }
 
 /// Adds a line of prose at the foot.

@@ -1,11 +1,12 @@
 //! A cell decomposition for the terminal: the legend, the tree, and the sums.
 
+use crate::draw::names::named;
 use crate::draw::tokens::Token;
 use crate::error::Result;
-use crate::problem::{Cell, Tiling, layout};
+use crate::problem::{Cell, Tiling, file_name, layout};
 use crate::question::{Explanation, Step};
 use crate::read::Variables;
-use crate::write::{Narration, Spot, wrapped};
+use crate::write::{Equation, LONGEST_POLYNOMIAL, Narration, Notation, Spot, wrapped};
 
 const WIDTH: usize = 100;
 
@@ -16,14 +17,13 @@ impl Explanation {
     /// # Errors
     /// The variables are not one for each kind.
     pub fn write(&self, variables: &Variables, colour: bool) -> Result<String> {
-        let narration = Narration::new(self, variables)?;
+        let narration = Narration::new(self, variables, Notation::Plain)?;
         let mut page = Page { narration: &narration, colour, lines: Vec::new() };
         page.legend();
         page.lines.push(String::new());
         page.board(0, String::new(), "");
-        for &index in &self.sums {
+        for Equation { left, sides } in narration.arithmetic.sums() {
             page.lines.push(String::new());
-            let (left, sides) = narration.equation(index);
             let blank = " ".repeat(left.len());
             for (place, side) in sides.iter().enumerate() {
                 page.formula("", if place == 0 { &left } else { &blank }, side);
@@ -77,7 +77,8 @@ impl Page<'_> {
         self.lines.push(format!("{lead}{name}{wanted}, {}", narration.step(node)));
         let inner = format!("{margin}{}", if node.branches.is_empty() { "  " } else { "│ " });
         self.diagram(index, &inner);
-        self.formula(&format!("{inner} "), &format!("C({name})"), &narration.polynomial(index));
+        let polynomial = narration.arithmetic.polynomial(index, LONGEST_POLYNOMIAL);
+        self.formula(&format!("{inner} "), &narration.arithmetic.symbol(index), &polynomial);
         for (place, branch) in node.branches.iter().enumerate() {
             let (fork, rail) =
                 if place + 1 == node.branches.len() { ("└─", "   ") } else { ("├─", "│  ") };
@@ -90,6 +91,7 @@ impl Page<'_> {
         }
     }
 
+    /// A board with its ranks on the left and its files below. The first board also has its table's names.
     fn diagram(&mut self, index: usize, margin: &str) {
         let Explanation { problem, nodes, .. } = self.narration.explanation;
         let geometry = &problem.board.geometry;
@@ -103,8 +105,22 @@ impl Page<'_> {
             let [open, close] = if nodes[index].step == Step::Split(cell) { ['[', ']'] } else { [' '; 2] };
             self.paint(format!("{open}{mark:width$}{close}"), shade.colour)
         };
-        let line = |row: &Vec<_>| format!("{margin}{}", layout::line(row, width + 2, cell));
-        let lines: Vec<String> = layout::rows(geometry).iter().map(line).collect();
+        if index == 0 && problem.board.has_names() {
+            let table = named(&problem.board, width + 2, true, &cell);
+            return self.lines.extend(table.lines().map(|line| format!("{margin} {line}")));
+        }
+        let (rows, digits) = (layout::rows(geometry), geometry.rows().to_string().len());
+        let line = |row: &Vec<(usize, Cell)>| {
+            let rank = row.first().map(|&(_, cell)| geometry.square(cell).rank().to_string());
+            format!("{margin} {:>digits$} {}", rank.unwrap_or_default(), layout::line(row, width + 2, cell))
+        };
+        // Files lean left, so on hexagonal cells each name lies half a cell to the right.
+        let lean = if geometry.tiling == Tiling::Squares { 0 } else { width / 2 + 1 };
+        let file = |cell| format!(" {:1$}", file_name(geometry.square(cell).file()), width + 1);
+        let files = |row: &Vec<_>| {
+            format!("{margin} {} {}", " ".repeat(digits + lean), layout::line(row, width + 2, file))
+        };
+        let lines: Vec<String> = rows.iter().map(line).chain(rows.last().map(files)).collect();
         self.lines.extend(lines);
     }
 }

@@ -11,23 +11,23 @@ const MOST_CELLS_TO_READ_OFF: usize = 3;
 /// On a board with at most this many slots, the split on every cell is tried before one is chosen. Hand-set.
 const MOST_SLOTS_FOR_LOOKAHEAD: usize = 72;
 
-/// Some slots of the problem's model. Its quotas say how many pieces are still wanted.
+/// Some slots of the problem's model, or of a forbidden board's. Its quotas say how many pieces are still wanted.
 #[derive(Clone)]
 pub(super) struct Board {
     pub model: Model,
-    /// For each slot, its number in the problem's model, in ascending order.
-    pub origins: Vec<Slot>,
     /// For each slot, its cell and kind, in ascending order.
     pub men: Vec<Man>,
     /// For each cover, the square that it is about.
     pub cover_squares: Vec<Option<Cell>>,
+    /// Whether the slots are forbidden cells of the problem.
+    pub is_forbidden: bool,
 }
 
 impl Board {
     fn part(&self, Part { model, origins: slots, covers }: Part) -> Self {
         Self {
             model,
-            origins: slots.iter().map(|&slot| self.origins[slot as usize]).collect(),
+            is_forbidden: self.is_forbidden,
             men: slots.iter().map(|&slot| self.men[slot as usize]).collect(),
             cover_squares: covers.iter().map(|&cover| self.cover_squares[cover]).collect(),
         }
@@ -35,6 +35,11 @@ impl Board {
 
     pub fn placing(&self, slots: &[Slot]) -> Option<Self> {
         self.model.placing(slots).map(|rest| self.part(rest))
+    }
+
+    /// Whether some piece may stand on the cell.
+    pub fn has(&self, cell: Cell) -> bool {
+        self.men.iter().any(|man| man.cell == cell)
     }
 
     fn cells(&self) -> Vec<Cell> {

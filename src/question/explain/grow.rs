@@ -1,16 +1,15 @@
 //! Builds the tree of boards, without their polynomials. The search is breadth-first, so a board that occurs
 //! twice is explained where it is least deep.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::board::{Board, have_same_constraints};
-use super::{Branch, Node, Occurrence, Outline, Step};
+use super::choices::{Address, Choice, Route};
+use super::{Branch, Node, Occurrence, Outline, Step, forbidden};
 use crate::algebra::{CompactSort, Polynomial};
-use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
-use crate::model::{Compiled, Model, Slot};
-use crate::problem::{Cell, Man, Mark, Offset, Problem, Square};
+use crate::error::{Complaint, Error, Result, field, phrase};
+use crate::model::Compiled;
+use crate::problem::{Cell, Man, Offset, Problem};
 use crate::run::Budget;
 
 const MOST_BOARDS: usize = 500;
@@ -24,16 +23,18 @@ const READABLE_CELLS: usize = 800;
 #[derive(Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
-    /// The slots of each node, in the problem's model.
-    pub slots: Vec<Vec<Slot>>,
     /// What is left of the problem at each node.
-    pub models: Vec<Model>,
+    pub boards: Vec<Board>,
     /// The inner nodes, in an order in which each comes after the nodes that it depends on.
     pub sums: Vec<usize>,
     pub cut: Option<u32>,
 }
 
-/// Builds the tree to the depth that is asked for, or else to the greatest depth at which it stays readable.
+/// The user's choice for each board that has one.
+type Splits<'a> = BTreeMap<Route, &'a Choice>;
+
+/// Builds the tree to the depth that is asked for, or else to the greatest depth at which it stays readable. Only
+/// the first cell bears on that depth, so that a choice further down leaves the rest of the tree as it was.
 pub(super) fn tree(
     problem: &Problem,
     compiled: &Compiled,
@@ -41,26 +42,57 @@ pub(super) fn tree(
     budget: &Budget,
 ) -> Result<Tree> {
     let Compiled { model, slots, given, .. } = compiled;
-    let whole = Board {
-        model: model.clone(),
-        origins: model.slots().collect(),
-        men: slots.men.clone(),
-        cover_squares: compiled.covered_squares(),
-    };
+    let (men, cover_squares) = (slots.men.clone(), compiled.covered_squares());
+    let whole = Board { model: model.clone(), men, cover_squares, is_forbidden: false };
     let rest = whole.placing(given);
-    let first = outline.cell.as_ref().map(|cell| first_cell(problem, rest.as_ref(), cell)).transpose()?;
-    if first.is_some() && outline.depth == Some(0) {
+    // Given pieces are placed in a step of their own, so the first board to be split is then B1.
+    let start: Route = if given.is_empty() { vec![] } else { vec![1] };
+    let is_first = |choice: &&Choice| match &choice.board {
+        Address::Number(number) => *number <= start.len(),
+        Address::Route(route) => start.starts_with(route),
+    };
+    let mut splits = Splits::new();
+    for choice in outline.choices.iter().filter(is_first) {
+        choice.first_cell(problem, rest.as_ref())?;
+        splits.insert(start.clone(), choice);
+    }
+    if !splits.is_empty() && outline.depth == Some(0) {
         let complaint = Complaint::new("a first cell is named, but at depth 0 no board is split");
         return Err(complaint.about("depth").mend("allow a depth of 1 or more").into());
     }
-    let grow = |most_depth, most_boards| {
-        let (tree, seen, waiting) = Default::default();
-        TreeBuilder { problem, whole: &whole, budget, most_depth, most_boards, tree, seen, waiting }
-            .grow(rest.clone(), first)
+    let grow = |splits: &Splits, most_depth, most_boards| {
+        let (tree, shapes, waiting) = Default::default();
+        TreeBuilder { problem, budget, splits, most_depth, most_boards, tree, shapes, waiting }.grow(
+            &whole,
+            rest.clone(),
+            outline.is_direct,
+        )
     };
-    if let Some(depth) = outline.depth {
-        return grow(depth, MOST_BOARDS);
+    let mut tree = match outline.depth {
+        Some(depth) => grow(&splits, depth, MOST_BOARDS)?,
+        None => readable(problem, &|most_depth, most_boards| grow(&splits, most_depth, most_boards))?,
+    };
+    let depth = outline.depth.or(tree.cut).unwrap_or(u32::MAX);
+    // A number names a board of the tree that the choices before it give, so that tree is grown first.
+    let mut is_current = true;
+    for choice in outline.choices.iter().filter(|choice| !is_first(choice)) {
+        let route = match &choice.board {
+            Address::Route(route) => route.clone(),
+            Address::Number(number) => {
+                if !is_current {
+                    tree = grow(&splits, depth, MOST_BOARDS)?;
+                }
+                tree.nodes.get(*number).ok_or_else(|| choice.missing_board())?.route.clone()
+            }
+        };
+        splits.insert(route, choice);
+        is_current = false;
     }
+    if is_current { Ok(tree) } else { grow(&splits, depth, MOST_BOARDS) }
+}
+
+/// The deepest tree that stays readable. `grow` takes the greatest depth and the most boards.
+fn readable(problem: &Problem, grow: &dyn Fn(u32, usize) -> Result<Tree>) -> Result<Tree> {
     let within = |most_depth, most_boards| match grow(most_depth, most_boards) {
         Err(Error::Limit(_)) => Ok(None),
         tree => tree.map(Some),
@@ -78,82 +110,89 @@ pub(super) fn tree(
     Ok(tree)
 }
 
-/// The cell that the user has named for the first split, or the reason why no piece can stand there.
-fn first_cell(problem: &Problem, rest: Option<&Board>, (square, name): &(Square, String)) -> Result<Cell> {
-    let fault = match (problem.board.geometry.locate(*square), rest) {
-        (None, _) => "is off the board",
-        (Some(cell), Some(rest)) if rest.men.iter().any(|man| man.cell == cell) => return Ok(cell),
-        (Some(cell), _) if problem.board.mark(cell) == Mark::Wall => "is a wall",
-        (Some(cell), _) if problem.board.mark(cell) == Mark::Closed => "is closed",
-        (Some(cell), _) if problem.given.iter().any(|man| man.cell == cell) => "holds a given piece",
-        (_, None) => "is barred: the given pieces conflict, or are too many",
-        (Some(cell), Some(rest)) => {
-            let is_wanted = |kind: usize| rest.model.tallies[kind].degrees.most > 0;
-            if (0..problem.army.len()).any(|kind| is_wanted(kind) && problem.admits(Man { cell, kind })) {
-                "is barred: a piece there would attack a given piece, or be attacked"
-            } else {
-                "is barred: the army has no piece left for it"
-            }
-        }
-    };
-    let complaint = Complaint::new(format!("the cell {name} {fault}")).at(name, 0..name.len());
-    Err(complaint
-        .about("cell")
-        .mend(phrase!["name a cell where a piece may stand, or ", leave_out(field("cell"))])
-        .into())
-}
+/// A board up to translation: each slot's offset from the first slot and its kind, the quotas, and whether it is
+/// part of a forbidden board.
+type Shape = (Vec<(Offset, usize)>, Vec<[u32; 2]>, bool);
 
-/// A board up to translation: each slot's offset from the first slot and its kind, and then the quotas.
-type Shape = (Vec<(Offset, usize)>, Vec<[u32; 2]>);
+/// Where a board lies in the tree.
+#[derive(Clone)]
+struct Position {
+    route: Route,
+    depth: u32,
+    /// Whether the board must not go through its forbidden board. That holds below any split, since a textbook
+    /// keeps to one method.
+    is_direct: bool,
+}
 
 struct TreeBuilder<'a> {
     problem: &'a Problem,
-    whole: &'a Board,
     budget: &'a Budget,
+    splits: &'a Splits<'a>,
     most_depth: u32,
     most_boards: usize,
     tree: Tree,
-    /// The nodes of each shape. There may be several, since walls can give boards of one shape different
-    /// conflicts.
-    seen: FxHashMap<Shape, Vec<usize>>,
-    /// The nodes that have no step yet, with their boards and depths.
-    waiting: VecDeque<(usize, Board, u32)>,
+    /// The shape of each node that a later board may repeat.
+    shapes: Vec<(usize, Shape)>,
+    /// The nodes that have no step yet.
+    waiting: VecDeque<(usize, Position)>,
 }
 
 impl TreeBuilder<'_> {
-    fn grow(mut self, rest: Option<Board>, mut first: Option<Cell>) -> Result<Tree> {
+    fn grow(mut self, whole: &Board, rest: Option<Board>, is_direct: bool) -> Result<Tree> {
         let given = &self.problem.given;
+        let start = |route| Position { route, depth: 0, is_direct };
         match rest {
-            None => drop(self.add(self.whole, given)?),
-            Some(rest) if given.is_empty() => drop(self.branch(rest, given, 0)?),
+            None => drop(self.add(whole.clone(), given, Route::new())?),
+            Some(rest) if given.is_empty() => drop(self.branch(rest, given, Vec::new(), start(vec![]))?),
             Some(rest) => {
-                let root = self.add(self.whole, given)?;
-                self.tree.nodes[root].branches = vec![self.branch(rest, given, 0)?];
+                let root = self.add(whole.clone(), given, Route::new())?;
+                let cells = given.iter().map(|man| man.cell).collect();
+                self.tree.nodes[root].branches = vec![self.branch(rest, given, cells, start(vec![1]))?];
                 self.tree.nodes[root].step = Step::Given;
             }
         }
-        while let Some((node, board, depth)) = self.waiting.pop_front() {
-            let (step, blocks) = self.decide(&board, depth, first.take());
-            let mut branches = Vec::<Branch>::new();
-            if let Step::Split(cell) = step {
-                for (man, case) in board.cases(cell) {
-                    branches.push(self.branch(case, man.as_slice(), depth + 1)?);
-                }
-            }
-            for block in blocks {
-                let branch = self.branch(block, &[], depth + 1)?;
-                match branches.iter_mut().find(|other| other.node == branch.node) {
-                    Some(other) => other.copies += 1,
-                    None => branches.push(branch),
-                }
-            }
-            if step == Step::Computed {
-                self.tree.cut = Some(self.most_depth);
-            }
-            (self.tree.nodes[node].step, self.tree.nodes[node].branches) = (step, branches);
+        while let Some((node, position)) = self.waiting.pop_front() {
+            self.expand(node, &position)?;
+        }
+        let is_missing = |route: &Route| self.tree.nodes.iter().all(|node| node.route != *route);
+        if let Some((_, choice)) = self.splits.iter().find(|(route, _)| is_missing(route)) {
+            return Err(choice.missing_board());
         }
         self.order_sums(0);
         Ok(self.tree)
+    }
+
+    /// Gives a node its step and its branches.
+    fn expand(&mut self, node: usize, position: &Position) -> Result<()> {
+        let board = self.tree.boards[node].clone();
+        let (step, parts) = self.decide(&board, position)?;
+        let below = |earlier: &[Branch]| Position {
+            route: [&position.route[..], &[earlier.len() + 1]].concat(),
+            depth: position.depth + 1,
+            is_direct: position.is_direct || step != Step::Blocks,
+        };
+        let mut branches = Vec::<Branch>::new();
+        if let Step::Split(cell) = step {
+            for (man, case) in board.cases(cell) {
+                branches.push(self.branch(case, man.as_slice(), vec![cell], below(&branches))?);
+            }
+        }
+        for part in parts {
+            let cells: Vec<Cell> = (step == Step::Blocks).then(|| part.men[0].cell).into_iter().collect();
+            let like: Vec<usize> = self.like(&part).collect();
+            match branches.iter_mut().find(|other| like.contains(&other.node)) {
+                Some(other) => {
+                    other.copies += 1;
+                    other.cells.extend(cells);
+                }
+                None => branches.push(self.branch(part, &[], cells, below(&branches))?),
+            }
+        }
+        if step == Step::Computed {
+            self.tree.cut = Some(self.most_depth);
+        }
+        (self.tree.nodes[node].step, self.tree.nodes[node].branches) = (step, branches);
+        Ok(())
     }
 
     /// Lists the inner nodes from `node` down in post-order.
@@ -165,40 +204,61 @@ impl TreeBuilder<'_> {
         }
     }
 
-    /// The branch to a board. The board gets a new node, unless an equal one has appeared before.
-    fn branch(&mut self, board: Board, placed: &[Man], depth: u32) -> Result<Branch> {
-        self.budget.check()?;
-        let branch = |node, occurrence| Branch { node, placed: placed.to_vec(), copies: 1, occurrence };
-        let shape = self.shape(&board);
-        let is_alike = |&&node: &&usize| have_same_constraints(&self.tree.models[node], &board.model);
-        if let Some(&node) = self.seen.get(&shape).and_then(|nodes| nodes.iter().find(is_alike)) {
-            let is_in_place = self.tree.slots[node] == board.origins;
-            return Ok(branch(node, if is_in_place { Occurrence::Again } else { Occurrence::Shifted }));
-        }
-        let node = self.add(&board, placed)?;
-        self.seen.entry(shape).or_default().push(node);
-        self.waiting.push_back((node, board, depth));
-        Ok(branch(node, Occurrence::First))
+    /// Whether the user has named a cell on this board or on one below it. Such a board is always shown.
+    fn leads_to_choice(&self, route: &Route) -> bool {
+        self.splits.keys().any(|chosen| chosen.starts_with(route))
     }
 
-    /// Chooses the step that a student would take on a board. It also returns the blocks, if the step is a
-    /// product.
-    fn decide(&self, board: &Board, depth: u32, cell: Option<Cell>) -> (Step, Vec<Board>) {
-        let step = match cell {
-            Some(cell) => Step::Split(cell),
+    /// The nodes whose boards equal this one, up to translation. Walls can give boards of one shape different
+    /// conflicts.
+    fn like(&self, board: &Board) -> impl Iterator<Item = usize> {
+        let shape = self.shape(board);
+        let nodes = self.shapes.iter().filter(move |(_, other)| *other == shape).map(|&(node, _)| node);
+        nodes.filter(|&node| have_same_constraints(&self.tree.boards[node].model, &board.model))
+    }
+
+    /// The branch to a board. The board gets a new node, unless an equal one has appeared before.
+    fn branch(&mut self, board: Board, placed: &[Man], cells: Vec<Cell>, at: Position) -> Result<Branch> {
+        self.budget.check()?;
+        let earlier = self.like(&board).next().filter(|_| !self.leads_to_choice(&at.route));
+        let (node, occurrence) = match earlier {
+            Some(node) if self.tree.boards[node].men == board.men => (node, Occurrence::Again),
+            Some(node) => (node, Occurrence::Shifted),
+            None => {
+                let shape = self.shape(&board);
+                let node = self.add(board, placed, at.route.clone())?;
+                self.shapes.push((node, shape));
+                self.waiting.push_back((node, at));
+                (node, Occurrence::First)
+            }
+        };
+        Ok(Branch { node, placed: placed.to_vec(), cells, copies: 1, occurrence })
+    }
+
+    /// Chooses the step that a student would take on a board. It also returns the blocks or the forbidden board,
+    /// if the step has those.
+    fn decide(&self, board: &Board, position: &Position) -> Result<(Step, Vec<Board>)> {
+        let is_at_end = position.depth >= self.most_depth && !self.leads_to_choice(&position.route);
+        let step = match self.splits.get(&position.route) {
+            Some(choice) => Step::Split(choice.cell(self.problem, board)?),
             None if board.is_too_small() => Step::Impossible,
             None if board.is_simple() => Step::ReadOff,
-            None if depth >= self.most_depth => Step::Computed,
+            // Only a choice leads past the greatest depth, and the blocks that it makes are shown.
+            None if is_at_end && position.depth == self.most_depth => Step::Computed,
             None => match board.blocks() {
-                Some(blocks) => return (Step::Blocks, blocks),
-                None => board.best_cell().map_or(Step::ReadOff, Step::Split),
+                Some(blocks) => return Ok((Step::Blocks, blocks)),
+                None if is_at_end => Step::Computed,
+                None => match (!position.is_direct).then(|| forbidden::of(self.problem, board)).flatten() {
+                    Some((rectangle, forbidden)) => return Ok((Step::Forbidden(rectangle), vec![forbidden])),
+                    None => board.best_cell().map_or(Step::ReadOff, Step::Split),
+                },
             },
         };
-        (step, Vec::new())
+        Ok((step, Vec::new()))
     }
 
     /// A new node, whose polynomial is 0 until it is given a step.
-    fn add(&mut self, board: &Board, placed: &[Man]) -> Result<usize> {
+    fn add(&mut self, board: Board, placed: &[Man], route: Route) -> Result<usize> {
         if self.tree.nodes.len() >= self.most_boards {
             let cause = format!("the tree is too large: the limit is {} boards", self.most_boards);
             return Err(Complaint::new(cause)
@@ -206,8 +266,6 @@ impl TreeBuilder<'_> {
                 .mend(phrase!["ask for a smaller ", field("depth"), ", or leave it out"])
                 .past_limit());
         }
-        self.tree.slots.push(board.origins.clone());
-        self.tree.models.push(board.model.clone());
         let mut uncovered: Vec<Cell> = board.cover_squares.iter().flatten().copied().collect();
         let binding = board.model.cardinalities.iter().filter(|cardinality| cardinality.when.is_none());
         let conditions =
@@ -215,15 +273,19 @@ impl TreeBuilder<'_> {
         uncovered.compact_sort_by_key(|&cell| self.problem.board.geometry.position(cell));
         uncovered.dedup();
         self.tree.nodes.push(Node {
+            route,
             uncovered,
             conditions,
             free: board.men.clone(),
             placed: placed.to_vec(),
             wanted: board.model.window(),
+            is_forbidden: board.is_forbidden,
             step: Step::Impossible,
             branches: Vec::new(),
             polynomial: Polynomial::ZERO,
+            factors: Vec::new(),
         });
+        self.tree.boards.push(board);
         Ok(self.tree.nodes.len() - 1)
     }
 
@@ -233,6 +295,6 @@ impl TreeBuilder<'_> {
             let (at, first) = (position(man), position(&board.men[0]));
             (at - first, man.kind)
         };
-        (board.men.iter().map(seen_from_first).collect(), board.reachable_window())
+        (board.men.iter().map(seen_from_first).collect(), board.reachable_window(), board.is_forbidden)
     }
 }

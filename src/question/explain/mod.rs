@@ -3,29 +3,37 @@
 //!
 //! The polynomial C(B) of a board is read off if the board is simple, and is a product if the board falls
 //! into independent blocks. Otherwise the board is split on a cell: C(B) = C(B with the cell closed) + Σ
-//! x·C(B with a piece x on the cell). The tree of boards is built first, which is cheap, and its polynomials
-//! are then computed from the leaves up.
+//! x·C(B with a piece x on the cell). A board of rooks with few forbidden cells goes by inclusion and
+//! exclusion instead. The tree of boards is built first, which is cheap, and its polynomials are then computed
+//! from the leaves up.
 
 mod board;
+mod choices;
+mod forbidden;
 mod grow;
 mod sums;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use choices::{Address, Choice};
+pub(crate) use forbidden::Rectangle;
+
 use super::{Options, Verification, polynomial};
 use crate::algebra::{Degrees, Polynomial};
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 use crate::model::{Counted, compile};
-use crate::problem::{Cell, Man, Problem, Square};
+use crate::problem::{Cell, Man, Problem};
 
 const MOST_CELLS: usize = 1024;
 
-/// Where [`explain`] makes its first split, and how deep its tree goes. By default, it chooses both itself.
+/// Where [`explain`] splits, how deep its tree goes, and whether it shows the answers. By default, it chooses
+/// the steps itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
-    /// The cell of the first split, with the user's name for it.
-    pub(crate) cell: Option<(Square, String)>,
+    pub(crate) choices: Vec<Choice>,
     pub(crate) depth: Option<u32>,
+    pub(crate) is_direct: bool,
+    pub(crate) is_worksheet: bool,
 }
 
 impl Outline {
@@ -34,6 +42,18 @@ impl Outline {
     #[must_use]
     pub fn with_depth(self, depth: u32) -> Self {
         Self { depth: Some(depth), ..self }
+    }
+
+    /// Decomposes the board itself, even where rooks have few forbidden cells.
+    #[must_use]
+    pub fn direct(self) -> Self {
+        Self { is_direct: true, ..self }
+    }
+
+    /// Leaves blanks for the answers in the text, the picture and the LaTeX.
+    #[must_use]
+    pub fn worksheet(self) -> Self {
+        Self { is_worksheet: true, ..self }
     }
 }
 
@@ -48,6 +68,7 @@ pub struct Explanation {
     /// Whether a second method confirmed the polynomial.
     pub verification: Verification,
     pub(crate) problem: Problem,
+    pub(crate) is_worksheet: bool,
     /// The boards of the tree, in breadth-first order.
     pub(crate) nodes: Vec<Node>,
     /// The inner nodes, in an order in which each comes after the nodes that it depends on.
@@ -57,6 +78,7 @@ pub struct Explanation {
 /// A board of the tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Node {
+    pub route: choices::Route,
     /// The pieces that may still be placed, in ascending order.
     pub free: Vec<Man>,
     /// The pieces that this step has placed.
@@ -68,9 +90,35 @@ pub(crate) struct Node {
     /// The number of other open conditions: regions still to be filled, and attacks still to be made or
     /// blocked.
     pub conditions: usize,
+    /// Whether the board is a forbidden board, or a part of one.
+    pub is_forbidden: bool,
     pub step: Step,
     pub branches: Vec<Branch>,
     pub polynomial: Polynomial,
+    /// The distinct polynomials of the board's blocks, with their powers. It is empty unless there are several
+    /// blocks, and their whole product is the polynomial.
+    pub factors: Vec<(Polynomial, u32)>,
+}
+
+impl Node {
+    /// The least number of pieces of a kind, and the greatest if there is one. A quota with no end begins at
+    /// `u32::MAX`, and falls by one with each piece that is placed.
+    pub fn bounds(&self, kind: usize) -> (u32, Option<u32>) {
+        let Degrees { least, most } = self.wanted[kind];
+        (least, (most < u32::MAX - MOST_CELLS as u32).then_some(most))
+    }
+
+    /// Whether every placement on the free cells has the wanted numbers of pieces.
+    fn wants_any_number(&self) -> bool {
+        self.wanted.iter().enumerate().all(|(kind, wanted)| {
+            wanted.least == 0 && self.free.iter().filter(|man| man.kind == kind).count() as u32 <= wanted.most
+        })
+    }
+
+    /// Whether the board is a product that may have terms with too many pieces or too few.
+    pub fn drops_terms(&self) -> bool {
+        self.step == Step::Blocks && !self.wants_any_number()
+    }
 }
 
 /// How a board gets its polynomial.
@@ -88,6 +136,8 @@ pub(crate) enum Step {
     Split(Cell),
     /// The product of the branches.
     Blocks,
+    /// Inclusion and exclusion. The one branch is the forbidden board.
+    Forbidden(Rectangle),
 }
 
 /// An edge of the tree. Its value is the variables of `placed`, times the polynomial of `node` to the power
@@ -96,6 +146,8 @@ pub(crate) enum Step {
 pub(crate) struct Branch {
     pub node: usize,
     pub placed: Vec<Man>,
+    /// The cell of a split, the cells of the given pieces, or the first cell of each copy of a block.
+    pub cells: Vec<Cell>,
     pub copies: u32,
     pub occurrence: Occurrence,
 }
@@ -124,7 +176,7 @@ pub(crate) enum Occurrence {
 ///
 /// # Errors
 /// Fails if the board has more than 1,024 cells or the tree more than 500 boards, if no piece may stand on
-/// the first cell, if an engine is forced, or if the problem counts symmetry classes or chequerings.
+/// a cell that is named, if an engine is forced, or if the problem counts symmetry classes or chequerings.
 /// Otherwise it fails as [`polynomial`] does.
 pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Result<Explanation> {
     check_applies(problem, options)?;
@@ -137,7 +189,15 @@ pub fn explain(problem: &Problem, outline: &Outline, options: &Options) -> Resul
     let polynomial = nodes[0].polynomial.clone();
     let verification =
         if options.verify { verify(problem, &polynomial, cut, options)? } else { Verification::NotAsked };
-    Ok(Explanation { polynomial, cut, verification, problem: problem.clone(), nodes, sums })
+    Ok(Explanation {
+        polynomial,
+        cut,
+        verification,
+        problem: problem.clone(),
+        is_worksheet: outline.is_worksheet,
+        nodes,
+        sums,
+    })
 }
 
 fn check_applies(problem: &Problem, options: &Options) -> Result<()> {

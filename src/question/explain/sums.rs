@@ -13,17 +13,24 @@ use crate::run::Budget;
 pub(super) fn evaluate(tree: Tree, budget: &Budget) -> Result<Vec<Node>> {
     let mut nodes = tree.nodes;
     let planner = Planner::new(budget, None, false);
-    for (node, part) in nodes.iter_mut().zip(tree.models) {
+    for (node, board) in nodes.iter_mut().zip(tree.boards) {
         if matches!(node.step, Step::ReadOff | Step::Computed) {
             budget.check()?;
             node.polynomial = match node.step {
-                Step::ReadOff => read_off(&part),
-                _ => planner.plan(&part, &[])?.execute(budget)?,
+                Step::ReadOff => read_off(&board.model),
+                _ => planner.plan(&board.model, &[])?.execute(budget)?,
             };
+        }
+        if node.step == Step::ReadOff && node.wants_any_number() {
+            node.factors = gathered(board.blocks().iter().flatten().map(|block| (read_off(&block.model), 1)));
         }
     }
     for index in tree.sums {
         let Node { step, branches, wanted, .. } = &nodes[index];
+        if let Step::Forbidden(rectangle) = step {
+            nodes[index].polynomial = rectangle.avoiding(&nodes[branches[0].node].polynomial, wanted);
+            continue;
+        }
         let factors = |branch: &Branch| {
             let mut powers = vec![0; wanted.len()];
             branch.placed.iter().for_each(|man| powers[man.kind] += 1);
@@ -36,9 +43,27 @@ pub(super) fn evaluate(tree: Tree, budget: &Budget) -> Result<Vec<Node>> {
             let factors = term.iter().flat_map(factors).collect();
             sum.add(Plan::Product { factors, window: wanted.clone() }.execute(budget)?);
         }
+        if *step == Step::Blocks && nodes[index].wants_any_number() {
+            let block = |branch: &Branch| (nodes[branch.node].polynomial.clone(), branch.copies);
+            nodes[index].factors = gathered(branches.iter().map(block));
+        }
         nodes[index].polynomial = sum;
     }
     Ok(nodes)
+}
+
+/// Gathers equal factors into powers. A product with 0 or with a single term in it is not worth showing, and
+/// gives no factors.
+fn gathered(factors: impl Iterator<Item = (Polynomial, u32)>) -> Vec<(Polynomial, u32)> {
+    let mut powers = Vec::<(Polynomial, u32)>::new();
+    for (factor, copies) in factors {
+        match powers.iter_mut().find(|(other, _)| *other == factor) {
+            _ if factor.terms().len() < 2 => return Vec::new(),
+            Some((_, power)) => *power += copies,
+            None => powers.push((factor, copies)),
+        }
+    }
+    powers
 }
 
 /// The polynomial of a simple board, by enumerating its placements.

@@ -4,12 +4,21 @@ use super::poly::renamed;
 use crate::error::{Result, field, phrase};
 use crate::question::{Outline, explain};
 use crate::read::Variables;
-use crate::request::Content;
 use crate::request::problems::Reading;
 use crate::request::session::{Session, Work};
+use crate::request::values::choice;
+use crate::request::{Content, Request};
+use crate::write::Format;
+
+impl Request {
+    pub(in crate::request) const EXPLANATION_FORMATS: &[Format] = &[Format::Text, Format::Latex];
+}
 
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     let request = session.request;
+    if let Some(name) = &request.format {
+        choice("format", name, Request::EXPLANATION_FORMATS, Format::name)?;
+    }
     let problems = session.placements_problem(Reading::ArmyOnNamedSquares)?;
     let variables = renamed(Variables::of(problems.family.pieces()), request)?;
     let mut outline = Outline::default();
@@ -18,6 +27,12 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     }
     if let Some(depth) = request.depth {
         outline = outline.with_depth(depth);
+    }
+    if request.direct {
+        outline = outline.direct();
+    }
+    if request.worksheet {
+        outline = outline.worksheet();
     }
     if session.draws() {
         problems.refuse_several(phrase![field("output"), " draws one tree"])?;

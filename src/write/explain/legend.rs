@@ -49,8 +49,9 @@ pub(crate) struct Legend<'a> {
 
 fn allowed(problem: &Problem, node: &Node) -> Vec<Option<Vec<usize>>> {
     let board = &problem.board;
-    let mut cells: Vec<_> =
-        board.geometry.cells().map(|cell| (board.mark(cell) != Mark::Wall).then(Vec::new)).collect();
+    // No wall stops the rooks of a forbidden board.
+    let is_wall = |cell| board.mark(cell) == Mark::Wall && !node.is_forbidden;
+    let mut cells: Vec<_> = board.geometry.cells().map(|cell| (!is_wall(cell)).then(Vec::new)).collect();
     node.free.iter().for_each(|man| cells[man.cell.0].get_or_insert_default().push(man.kind));
     cells
 }

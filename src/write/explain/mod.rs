@@ -1,42 +1,42 @@
-//! The words and marks that describe a cell decomposition. The text, the data and the picture all share them.
+//! The words and marks that describe a cell decomposition. The text, the data and the pictures all share them.
 
+mod arithmetic;
 mod json;
 mod legend;
+mod notation;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use arithmetic::{Arithmetic, Equation, LONGEST_POLYNOMIAL};
 pub(crate) use legend::{Legend, Shade, Spot};
+pub(crate) use notation::{Notation, wrapped};
 
-use super::Format;
 use super::describe::kind_words;
 use super::joined;
-use crate::algebra::{Degrees, Polynomial};
 use crate::error::Result;
 use crate::problem::{Cell, Man};
 use crate::question::{Branch, Explanation, Node, Occurrence, Step};
 use crate::read::Variables;
 
-/// A polynomial with more characters than this loses its middle terms.
-const LONGEST_POLYNOMIAL: usize = 200;
+/// A branch names at most this many cells.
+const MOST_CELLS_OF_BRANCH: usize = 3;
 
 /// An explanation, with its variables named and its colours chosen.
 pub(crate) struct Narration<'a> {
     pub explanation: &'a Explanation,
     pub legend: Legend<'a>,
-    variables: &'a Variables,
-    /// The full text of each node's polynomial.
-    polynomials: Vec<String>,
+    pub arithmetic: Arithmetic<'a>,
 }
 
 impl<'a> Narration<'a> {
-    pub fn new(explanation: &'a Explanation, variables: &'a Variables) -> Result<Self> {
-        // The zero polynomial has no terms to check the variables against, so a constant is checked too.
-        Polynomial::monomial(vec![0; explanation.problem.army.len()], 1u8).graded(variables)?;
-        let polynomials = explanation.nodes.iter().map(|node| node.polynomial.write(variables, Format::Text));
-        let polynomials = polynomials.collect::<Result<_>>()?;
-        Ok(Self { explanation, legend: Legend::of(explanation), variables, polynomials })
+    /// The notation is that of the formulas. The words are plain text in either.
+    pub fn new(explanation: &'a Explanation, variables: &Variables, notation: Notation) -> Result<Self> {
+        let arithmetic = Arithmetic::new(explanation, variables, notation)?;
+        Ok(Self { explanation, legend: Legend::of(explanation), arithmetic })
     }
 
     pub fn name(node: usize) -> String {
-        if node == 0 { "B".to_owned() } else { format!("B{node}") }
+        Notation::Plain.board(node)
     }
 
     fn square(&self, cell: Cell) -> String {
@@ -47,14 +47,12 @@ impl<'a> Narration<'a> {
         format!("{} on {}", self.explanation.problem.army[man.kind].piece.name(), self.square(man.cell))
     }
 
-    /// A node's polynomial, abridged if it is long.
-    pub fn polynomial(&self, node: usize) -> String {
-        abridged(&self.polynomials[node], LONGEST_POLYNOMIAL)
-    }
-
-    /// How a board gets its polynomial.
+    /// How a board gets its polynomial. A worksheet does not tell that it is 0.
     pub fn step(&self, node: &Node) -> String {
         match node.step {
+            Step::Impossible | Step::ReadOff | Step::Computed if self.explanation.is_worksheet => {
+                "to work out".to_owned()
+            }
             Step::Impossible if !node.uncovered.is_empty() || node.conditions > 0 => {
                 "no placement".to_owned()
             }
@@ -67,17 +65,19 @@ impl<'a> Narration<'a> {
                 let blocks: u32 = node.branches.iter().map(|branch| branch.copies).sum();
                 format!("{blocks} independent blocks")
             }
+            Step::Forbidden(rectangle) => {
+                format!("inclusion and exclusion on {}×{}", rectangle.rows, rectangle.columns)
+            }
         }
     }
 
     /// What a board still needs, in words: the numbers of pieces, the squares to cover and any other
     /// conditions.
     pub fn wanted(&self, node: &Node) -> Option<String> {
-        let kinds = node.wanted.iter().zip(&self.explanation.problem.army);
-        let words = kinds.filter_map(|(&Degrees { least, most }, kind)| {
-            let is_bounded = kind.quota.most < u32::MAX.into();
-            let ends = ((least > 0).then(|| least.to_string()), is_bounded.then(|| most.to_string()));
-            (most > 0 && ends != (None, None)).then(|| kind_words(&kind.piece, ends.0, ends.1))
+        let words = self.explanation.problem.pieces().enumerate().filter_map(|(kind, piece)| {
+            let (least, most) = node.bounds(kind);
+            let ends = ((least > 0).then(|| least.to_string()), most.map(|most| most.to_string()));
+            (most != Some(0) && ends != (None, None)).then(|| kind_words(piece, ends.0, ends.1))
         });
         const MOST_NAMED: usize = 6;
         let uncovered = (!node.uncovered.is_empty()).then(|| match node.uncovered.len() {
@@ -93,14 +93,18 @@ impl<'a> Narration<'a> {
             .filter(|words| !words.is_empty())
     }
 
-    /// What leads from a board to one of its branches.
+    /// What leads from a board to one of its branches, with the cells that it is about.
     pub fn edge(&self, node: &Node, branch: &Branch) -> String {
+        let named = branch.cells.iter().take(MOST_CELLS_OF_BRANCH).map(|&cell| self.square(cell));
+        let more = (branch.cells.len() > MOST_CELLS_OF_BRANCH).then(|| "…".to_owned());
+        let cells = joined(named.chain(more), ", ");
         match (node.step, &branch.placed[..]) {
             (_, [man]) => self.man(man),
-            (Step::Split(cell), _) => format!("{} black", self.square(cell)),
-            (Step::Given, men) => format!("{} pieces placed", men.len()),
-            _ if branch.copies == 1 => "block".to_owned(),
-            _ => format!("{} like blocks", branch.copies),
+            (Step::Split(_), _) => format!("{cells} black"),
+            (Step::Given, men) => format!("{} pieces on {cells}", men.len()),
+            (Step::Forbidden(_), _) => "the forbidden cells".to_owned(),
+            _ if branch.copies == 1 => format!("block at {cells}"),
+            _ => format!("{} like blocks at {cells}", branch.copies),
         }
     }
 
@@ -113,91 +117,53 @@ impl<'a> Narration<'a> {
         }
     }
 
-    /// The left side of a board's equation, and three forms of its right side: with the boards named, with
-    /// their polynomials written in, and evaluated.
-    pub fn equation(&self, index: usize) -> (String, Vec<String>) {
-        let node = &self.explanation.nodes[index];
-        let side = |board: &dyn Fn(&Branch) -> String| {
-            let term = |branch: &Branch| {
-                let power = if branch.copies > 1 { format!("^{}", branch.copies) } else { String::new() };
-                format!("{}{}{power}", self.factor(&branch.placed), board(branch))
-            };
-            let terms: Vec<_> = node.branches.iter().map(term).collect();
-            let side = terms.join(if node.step == Step::Blocks { "·" } else { " + " });
-            if self.drops_terms(node) { format!("[{side}]") } else { side }
-        };
-        let written_in = |branch: &Branch| match self.polynomial(branch.node) {
-            term if branch.copies == 1 && !term.contains('+') => term,
-            sum => format!("({sum})"),
-        };
-        let named = side(&|branch| format!("C({})", Self::name(branch.node)));
-        (format!("C({})", Self::name(index)), vec![named, side(&written_in), self.polynomial(index)])
+    /// What each variable counts. `set` typesets a variable and the words that follow it.
+    pub fn meanings(&self, set: impl Fn(&str, &str) -> String) -> String {
+        let kinds = self.arithmetic.variables().iter().zip(self.explanation.problem.pieces());
+        joined(kinds.map(|(name, piece)| set(name, &format!("counts {}", piece.plural()))), ", ")
     }
 
-    /// Whether a product may have terms with too many pieces or too few.
-    fn drops_terms(&self, node: &Node) -> bool {
-        node.step == Step::Blocks && self.wanted(node).is_some()
-    }
-
-    /// The product of the variables of some pieces, with a dot after each factor.
-    fn factor(&self, men: &[Man]) -> String {
-        let power = |(kind, name)| match men.iter().filter(|man| man.kind == kind).count() {
-            0 => String::new(),
-            1 => format!("{name}·"),
-            power => format!("{name}^{power}·"),
-        };
-        self.variables.names().iter().enumerate().map(power).collect()
-    }
-
-    /// What a reader must know beside the colours.
+    /// What a reader must know beside the colours: the meanings of the variables, and the remarks.
     pub fn notes(&self) -> Vec<String> {
-        let kinds = self.variables.names().iter().zip(self.explanation.problem.pieces());
-        let meanings: Vec<_> =
-            kinds.map(|(name, piece)| format!("{name} counts {}", piece.plural())).collect();
-        let mut notes = vec![meanings.join(", ")];
-        if let Some(depth) = self.explanation.cut {
-            notes.push(format!(
-                "The tree stops at depth {depth}; the boards marked computed are counted by machine."
-            ));
-        }
-        if self.explanation.nodes.iter().any(|node| self.drops_terms(node)) {
-            notes.push(
-                "Brackets round a product keep only the terms with that board's numbers of pieces.".into(),
-            );
-        }
-        if self.polynomials.iter().any(|text| abridged(text, LONGEST_POLYNOMIAL) != *text) {
-            notes.push("In a long polynomial, … stands for the middle terms.".to_owned());
-        }
-        notes
+        [vec![self.meanings(|name, words| format!("{name} {words}"))], self.remarks()].concat()
     }
-}
 
-/// Shortens a sum that is longer than `room` characters to its first terms and its last term.
-pub(crate) fn abridged(sum: &str, room: usize) -> String {
-    let terms: Vec<&str> = sum.split(" + ").collect();
-    let [first, middle @ .., last] = &terms[..] else { return sum.to_owned() };
-    if sum.len() <= room || middle.len() < 2 {
-        return sum.to_owned();
+    /// What the signs in the sums mean, and where the tree stops.
+    pub fn remarks(&self) -> Vec<String> {
+        let Explanation { nodes, cut, is_worksheet, .. } = self.explanation;
+        // For each inclusion and exclusion, the fewest and the most rooks, and the rectangle's sides.
+        let rectangles = nodes.iter().filter_map(|node| match node.step {
+            Step::Forbidden(rectangle) => Some((rectangle.numbers(&node.wanted), rectangle.sides())),
+            _ => None,
+        });
+        let has_one_number = rectangles.clone().any(|(rooks, _)| rooks.start() == rooks.end());
+        let has_several = rectangles.clone().any(|(rooks, _)| rooks.start() != rooks.end());
+        let is_partial = rectangles.clone().any(|(rooks, [_, long])| *rooks.start() < long);
+        let stop = cut.map(|depth| match is_worksheet {
+            true => format!("The tree stops at depth {depth}."),
+            false => {
+                format!("The tree stops at depth {depth}; the boards marked computed are counted by machine.")
+            }
+        });
+        let signs = [
+            (
+                has_one_number || has_several,
+                "The forbidden board has the cells that are black in the rows and columns still in use.",
+            ),
+            (
+                has_one_number || has_several,
+                "Its coefficients r1, r2, … count the ways to put 1, 2, … rooks on forbidden cells.",
+            ),
+            (has_one_number, "N counts the placements with no rook on a forbidden cell."),
+            (has_several, "N0, N1, … count the placements of 0, 1, … rooks with none on a forbidden cell."),
+            (is_partial, "C(n,k) is a binomial coefficient, and P(n,k) is n!/(n−k)!."),
+            (
+                nodes.iter().any(Node::drops_terms),
+                "Brackets round a product keep only the terms with that board's numbers of pieces.",
+            ),
+            (self.arithmetic.abridges(), "In a long polynomial, … stands for the middle terms."),
+        ];
+        let signs = signs.into_iter().filter(|(is_used, _)| *is_used).map(|(_, remark)| remark.to_owned());
+        stop.into_iter().chain(signs).collect()
     }
-    let mut text = (*first).to_owned();
-    for term in middle.iter().take_while(|term| **term != "…") {
-        if text.len() + term.len() + last.len() > room / 2 {
-            break;
-        }
-        text += &format!(" + {term}");
-    }
-    format!("{text} + … + {last}")
-}
-
-/// Breaks a formula before its plus signs, into lines that pass the test `fits`.
-pub(crate) fn wrapped(formula: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
-    for term in formula.split(" + ") {
-        match lines.last_mut() {
-            Some(line) if fits(&format!("{line} + {term}")) => *line += &format!(" + {term}"),
-            Some(_) => lines.push(format!("+ {term}")),
-            None => lines.push(term.to_owned()),
-        }
-    }
-    lines
 }
