@@ -62,6 +62,9 @@ def explain(
 ) -> Explanation | dict[Any, Explanation]:
     """The cell decomposition, first at `cell`, and `depth` steps down.
 
+    With `direct` it never goes through the forbidden board, and with `worksheet` its text and
+    pictures have blanks for the answers. `write("latex")` gives a fragment for a document.
+
     >>> explain("2x2", "rooks", cell="a1").polynomial
     1 + 4r + 2r^2
     """

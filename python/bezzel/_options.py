@@ -136,7 +136,9 @@ class CheckOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):
 class ExplainOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):
     cell: str | None
     depth: int | None
+    direct: bool
     variables: Words | None
+    worksheet: bool
 
 
 class PlacementOptions(ExportOptions, SymmetryKeywords, EngineKeyword, total=False):

@@ -196,6 +196,14 @@ def test_the_types_have_every_question():
     assert any(space.svg() for drawn in found for space in drawn.problem_spaces)
 
 
+def test_a_worksheet_keeps_its_answer_out_of_the_text():
+    sheet = bezzel.explain("5x5", "5 rooks", close="row = col", worksheet=True)
+    assert sheet.polynomial[5] == 44
+    assert "44r" not in str(sheet) + sheet.write("latex")
+    direct = bezzel.explain("5x5", "5 rooks", close="row = col", direct=True)
+    assert (sheet.boards[0]["step"], direct.boards[0]["step"]) == ("forbidden", "split")
+
+
 def test_a_coverage_leaves_one_square():
     # The reference engine gives these numbers too.
     best = bezzel.coverage("5x5", "1 queen 2 bishops 1 king", opposite_bishops=True)

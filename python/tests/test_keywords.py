@@ -22,6 +22,7 @@ LEFT_OUT = {
     "poly": {"format", "triangle"},
     "list": {"format", "output"},
     "formula": {"format", "n", "against"},
+    "explain": {"format"},
     "graph": {"format"},
     "max": {"format"},
     "min": {"format"},
