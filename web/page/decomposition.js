@@ -1,37 +1,108 @@
-// The tab that works a polynomial out by hand.
+// The tab that works a polynomial out by hand. A student picks the cells to split on, and may hide the answers.
 
-import { button, byId, html, saveSvg } from "./dom.js";
+import { button, html, quiet, saveSvg } from "./dom.js";
 import { typeset } from "./maths.js";
+import { change, edit, state } from "./state.js";
+import { legend, sums, tree } from "./tree.js";
 
+/** @import { Reply } from "./api.js" */
 /** @import { Card } from "./card.js" */
 /** @import { Problem } from "./problem.js" */
+/** @import { Board, Explanation } from "./tree.js" */
 
-/** Shows an SVG picture as an image, so that nothing in it can act on the page. @param {string} picture */
-const image = (picture) =>
-  html("img", { src: `data:image/svg+xml,${encodeURIComponent(picture)}`, alt: "The tree of the cell decomposition" });
+const HINT = "Click a cell on any board to split there.";
+const STALE = "The cells that you chose do not fit this problem, so Bezzel has chosen its own.";
+
+/** The last problem whose chosen cells were refused, with those cells, as JSON. */
+let refused = "";
+let showsStale = false;
+
+/**
+ * The choices after a click, in the words of `--cell`. Those on the board and below it give way to the new one.
+ * A board is named by its route, which a choice elsewhere in the tree does not change.
+ * @param {string} choices
+ * @param {Explanation} explanation
+ * @param {Board} board
+ * @param {string} square
+ */
+function withChoice(choices, { boards }, board, square) {
+  if (board === boards.find(({ step }) => step !== "given")) return square;
+  const isReplaced = (/** @type {string} */ choice) => [".", ":"].some((end) => choice.startsWith(board.route + end));
+  const kept = choices.split(/,(?![^(]*\))/).filter((choice) => choice && !isReplaced(choice));
+  return [...kept, `${board.route}:${square}`].join();
+}
+
+/** @param {string} latex */
+function saveLatex(latex) {
+  const href = URL.createObjectURL(new Blob([`${latex}\n`], { type: "application/x-tex" }));
+  html("a", { href, download: "decomposition.tex" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The buttons that save or copy the steps. A form that is past its limits is left out. @param {Reply["views"][0]} forms */
+function exports({ svg, latex }) {
+  const status = html("span", { class: "quiet", role: "status" });
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(latex);
+      status.textContent = "Copied. The document needs the package tikz.";
+    } catch {
+      status.textContent = "This browser does not allow copying. Save the LaTeX instead.";
+    }
+  };
+  return html(
+    "div",
+    { class: "tree-tools" },
+    svg && button("Save the tree as SVG", () => saveSvg("decomposition", svg)),
+    latex && button("Copy the LaTeX", copy),
+    latex && button("Save the LaTeX", () => saveLatex(latex)),
+    status,
+  );
+}
+
+/** The buttons that change the tree. */
+function controls() {
+  const toggle = () => change({ worksheet: state.worksheet ? "" : "1" });
+  return html(
+    "div",
+    { class: "tree-tools" },
+    button("Hide the answers", toggle, { "aria-pressed": String(Boolean(state.worksheet)), "data-key": "worksheet" }),
+    // It is never `disabled`, because it would then lose the focus.
+    button("Start again", () => edit({ cell: "" }), { "aria-disabled": String(!state.cell), "data-key": "restart" }),
+  );
+}
 
 /**
  * @param {Problem} problem
  * @param {Card} card
  */
-export function decomposition({ fields }, card) {
-  void card.run(
-    { command: "explain", fields, views: ["text", "svg"] },
-    ([
-      {
-        views: [{ svg, text }, total],
-      },
-    ]) => {
-      const enlarge = () => {
-        byId("enlarged-picture").replaceChildren(image(svg));
-        /** @type {HTMLDialogElement} */ (byId("enlarged")).showModal();
-      };
-      return [
-        svg && button(image(svg), enlarge, { class: "paper", "aria-label": "Enlarge the tree" }),
-        typeset(total.text),
-        html("details", {}, html("summary", {}, "The steps in words"), html("pre", { tabindex: 0 }, text)),
-        svg && button("Save the tree as SVG", () => saveSvg("decomposition", svg)),
-      ];
-    },
-  );
+export function decomposition(problem, card) {
+  const key = JSON.stringify([problem.fields, state.cell]);
+  // Refused choices stay in the state, so they come back if the edit of the problem is undone.
+  const isStale = key === refused;
+  const cell = isStale ? "" : state.cell;
+  const worksheet = Boolean(state.worksheet);
+  const fields = { ...problem.fields, cell, worksheet };
+  // The note on refused choices may come or go while the question stays the same.
+  if (isStale !== showsStale) card.drop();
+  showsStale = isStale;
+  const render = (/** @type {Reply[]} */ [{ answer, views }]) => {
+    /** @type {(board: Board, square: string) => void} */
+    const choose = (board, square) => edit({ cell: withChoice(cell, answer, board, square) });
+    return [
+      controls(),
+      quiet(isStale ? `${STALE} ${HINT}` : HINT),
+      tree(answer, problem.kinds, worksheet, choose),
+      legend(answer),
+      html("h3", {}, "The sums"),
+      sums(answer, worksheet),
+      !worksheet && html("div", { class: "tree-answer" }, typeset(views[1].text)),
+      exports(views[0]),
+    ];
+  };
+  void card.run({ command: "explain", fields, views: ["text", "svg", "latex"] }, render).then((refusal) => {
+    if (!cell || !["cell", "depth"].includes(refusal?.field ?? "")) return;
+    refused = key;
+    decomposition(problem, card);
+  });
 }

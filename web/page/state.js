@@ -15,6 +15,8 @@ const DEFAULTS = {
   tab: "placements",
   gallery: "distinct",
   seed: "1",
+  cell: "",
+  worksheet: "",
   lines: "0,1 1,1 1,0 1,-1",
   points: "-4,-2 1,4 4,-3",
 };

@@ -14,7 +14,7 @@ export const REQUESTS = {
   max: [...ON_A_BOARD, "no-count", "views"],
   min: [...ON_A_BOARD, "no-count", "views"],
   poly: [...ON_A_BOARD, "views"],
-  explain: [...ON_A_BOARD, "views"],
+  explain: [...ON_A_BOARD, "cell", "worksheet", "views"],
   formula: ON_A_BOARD.filter((name) => name !== "n"),
   types: ["piece", "record", "riders", "views"],
 };
