@@ -68,13 +68,20 @@ export function refill(parent, ...children) {
 
 /**
  * @param {string} name
- * @param {string} picture
+ * @param {string} text
+ * @param {string} type
  */
-export function saveSvg(name, picture) {
-  const href = URL.createObjectURL(new Blob([picture], { type: "image/svg+xml" }));
-  html("a", { href, download: `${name}.svg` }).click();
+export function saveFile(name, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/**
+ * @param {string} name Without its extension.
+ * @param {string} picture
+ */
+export const saveSvg = (name, picture) => saveFile(`${name}.svg`, picture, "image/svg+xml");
 
 /** The way that each arrow key points, with y running down. @type {Record<string, [number, number] | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -18,6 +18,8 @@ const DEFAULTS = {
   seed: "1",
   vary: "",
   coverage: "attacked",
+  cell: "",
+  worksheet: "",
   lines: "0,1 1,1 1,0 1,-1",
   points: "-4,-2 1,4 4,-3",
 };

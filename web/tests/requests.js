@@ -16,7 +16,7 @@ export const REQUESTS = {
   coverage: [...ON_A_BOARD.filter((name) => name !== "weights"), "occupied", "least", "safe", "no-count", "views"],
   check: [...ON_A_BOARD, "views"],
   poly: [...ON_A_BOARD, "views"],
-  explain: [...ON_A_BOARD, "views"],
+  explain: [...ON_A_BOARD, "cell", "worksheet", "views"],
   formula: [...ON_A_BOARD.filter((name) => name !== "n"), "views"],
   types: ["piece", "record", "riders", "views"],
 };
