@@ -34,8 +34,8 @@ pub(crate) enum Halt {
 /// Counts the steps of one thread, of about a nanosecond each.
 pub(crate) struct Meter<'a> {
     poller: Poller<'a>,
-    spent: usize,
-    limit: usize,
+    spent: u64,
+    limit: u64,
     /// Set once another thread has a placement.
     found: &'a OnceLock<Vec<Slot>>,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Meter<'a> {
 impl Meter<'_> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Halt> {
-        self.spent = self.spent.saturating_add(steps);
+        self.spent = self.spent.saturating_add(steps as u64);
         self.poller.record(steps).map_err(Halt::Failed)?;
         if self.spent > self.limit || self.found.get().is_some() { Err(Halt::OutOfSteps) } else { Ok(()) }
     }
@@ -84,7 +84,7 @@ impl CaseSearch {
     }
 
     /// Searches on for about so many steps on each thread.
-    pub fn run(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    pub fn run(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         let is_refuted: Vec<AtomicBool> = self.open.iter().map(|_| AtomicBool::new(false)).collect();
         let (found, taken) = (OnceLock::new(), AtomicUsize::new(0));
         budget.restart_progress();
@@ -127,7 +127,7 @@ impl CaseSearch {
         let identify = || unreachable!("an estimate has no checkpoint");
         let timed = budget.sum(work, identify, &|cases, budget, share| {
             let found = &OnceLock::new();
-            let mut meter = Meter { poller: Poller::new(budget), spent: 0, limit: usize::MAX, found };
+            let mut meter = Meter { poller: Poller::new(budget), spent: 0, limit: u64::MAX, found };
             for case in cases {
                 if let Err(Halt::Failed(error)) = self.cases.refute(case, &mut meter) {
                     return Err(error);

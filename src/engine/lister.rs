@@ -25,13 +25,13 @@ use crate::run::{Budget, Poller};
 // constraints so that a large model has time to reach a leaf.
 
 /// The limit on the first attempt, in the board's order.
-const FIRST_STEPS: usize = 3_000_000;
-const FIRST_PASSES: usize = 4;
+const FIRST_STEPS: u64 = 3_000_000;
+const FIRST_PASSES: u64 = 4;
 /// The limit from which the restarts grow.
-const RESTART_STEPS: usize = 20_000;
-const RESTART_PASSES: usize = 2;
+const RESTART_STEPS: u64 = 20_000;
+const RESTART_PASSES: u64 = 2;
 /// Each restart lengthens the limit by one part in so many.
-const GROWTH_DIVISOR: usize = 6;
+const GROWTH_DIVISOR: u64 = 6;
 /// The steps of one decision, besides the slots that it bars.
 const STEPS_PER_DECISION: usize = 10;
 
@@ -90,9 +90,9 @@ pub(crate) struct Lister {
     /// Whether the current node is yet to be examined.
     is_fresh: bool,
     /// The steps before the next restart, or `None` once a placement has been found.
-    steps_left: Option<usize>,
+    steps_left: Option<u64>,
     restarts: u32,
-    steps: usize,
+    steps: u64,
     /// The slots to try first after a restart, in ascending order.
     preferred: Vec<Slot>,
     random: Random,
@@ -120,7 +120,7 @@ impl Lister {
             trail: Vec::new(),
             frames: Vec::new(),
             is_fresh: true,
-            steps_left: Some(FIRST_STEPS + FIRST_PASSES * model.constraint_size()),
+            steps_left: Some(FIRST_STEPS + FIRST_PASSES * model.constraint_size() as u64),
             restarts: 0,
             steps: 0,
             preferred: Vec::new(),
@@ -135,7 +135,7 @@ impl Lister {
     }
 
     /// The steps made so far.
-    pub fn steps(&self) -> usize {
+    pub fn steps(&self) -> u64 {
         self.steps
     }
 }
@@ -179,9 +179,9 @@ impl Enumerator for Lister {
             let steps = STEPS_PER_DECISION + frame.chosen().map_or(0, |slot| self.place(slot));
             self.frames.push(frame);
             self.is_fresh = true;
-            self.steps += steps;
+            self.steps += steps as u64;
             poller.record(steps)?;
-            match self.steps_left.map(|steps_left| steps_left.checked_sub(steps)) {
+            match self.steps_left.map(|steps_left| steps_left.checked_sub(steps as u64)) {
                 Some(None) => return Ok(self.restart()),
                 left => self.steps_left = left.flatten(),
             }
@@ -195,7 +195,7 @@ impl Lister {
             self.undo(&frame);
         }
         self.restarts += 1;
-        let first = RESTART_STEPS + RESTART_PASSES * self.model().constraint_size();
+        let first = RESTART_STEPS + RESTART_PASSES * self.model().constraint_size() as u64;
         self.steps_left =
             Some((0..self.restarts).fold(first, |limit, _| limit.saturating_add(limit / GROWTH_DIVISOR)));
         Listed::NotYet

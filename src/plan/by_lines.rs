@@ -12,7 +12,7 @@ use crate::run::Budget;
 use crate::run::checkpoint::key;
 
 /// The sublattices wait until each would get so many steps. Hand-set.
-const LEAST_SUBLATTICE_STEPS: usize = 1_000_000;
+const LEAST_SUBLATTICE_STEPS: u64 = 1_000_000;
 
 /// A problem of riders, as points on lines. Its slots are those of the problem's model.
 #[derive(Clone)]
@@ -128,7 +128,7 @@ impl LineSearch {
     }
 
     /// Looks for armies of a rank by annealing. The placement has the best rank that the colouring allows.
-    pub fn anneal(&mut self, rank: usize, steps: usize, budget: &Budget) -> Result<Option<Vec<Slot>>> {
+    pub fn anneal(&mut self, rank: usize, steps: u64, budget: &Budget) -> Result<Option<Vec<Slot>>> {
         let Some(annealing) = &mut self.annealing else { return Ok(None) };
         let Some(squares) = annealing.search(&self.sizes[rank], steps, budget)? else { return Ok(None) };
         let best = self
@@ -157,7 +157,7 @@ impl LineSearch {
         &mut self,
         rank: usize,
         targets: &TargetValues,
-        steps: usize,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Found> {
         if self.current.as_ref().is_none_or(|(own, _)| *own != rank) {
@@ -171,7 +171,7 @@ impl LineSearch {
 
     /// Times a sample of the cases of a rank, for an estimate. Returns whether they could be set up.
     pub fn sample(&self, rank: usize, targets: &TargetValues, budget: &Budget) -> Result<bool> {
-        let Some(cases) = self.cases(rank, targets, usize::MAX, budget)? else { return Ok(false) };
+        let Some(cases) = self.cases(rank, targets, u64::MAX, budget)? else { return Ok(false) };
         CaseSearch::new(cases, String::new, budget)?.sample(budget).map(|()| true)
     }
 
@@ -181,10 +181,10 @@ impl LineSearch {
         &mut self,
         open: Range<usize>,
         targets: &TargetValues,
-        steps: usize,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Option<Vec<Slot>>> {
-        let (budget, steps) = (&budget.without_checkpoint(), steps / self.sublattices.len().max(1));
+        let (budget, steps) = (&budget.without_checkpoint(), steps / self.sublattices.len().max(1) as u64);
         for Sublattice { cover, rank, search } in
             self.sublattices.iter_mut().filter(|_| steps >= LEAST_SUBLATTICE_STEPS)
         {
@@ -212,7 +212,7 @@ impl LineSearch {
         &self,
         rank: usize,
         targets: &TargetValues,
-        steps: usize,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Option<Box<dyn Cases>>> {
         match &self.problem {
@@ -228,7 +228,7 @@ fn cover_cases(
     cover: &RiderCover,
     rank: usize,
     targets: &TargetValues,
-    steps: usize,
+    steps: u64,
     budget: &Budget,
 ) -> Result<Option<Box<dyn Cases>>> {
     let pieces = targets.windows(rank)?[0][0].least as usize;

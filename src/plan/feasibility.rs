@@ -20,29 +20,29 @@ use crate::run::Budget;
 /// counts run high. Hand-set.
 const COUNT_COST_ALLOWANCE: f64 = 10.0;
 /// The steps that one conflict of the SAT solver is taken to cost. A rough, hand-set value.
-const STEPS_PER_SAT_CONFLICT: usize = 2000;
+const STEPS_PER_SAT_CONFLICT: u64 = 2000;
 
 /// Backtracking with restarts gets the limit on steps divided by this. Hand-set.
-const RESTARTS_DIVISOR: usize = 8;
+const RESTARTS_DIVISOR: u64 = 8;
 
 /// The search by prices is set up once that takes at most so many times the limit on steps. Where it suits, it is
 /// mostly the best method, and gets the limit times the second number. Both are hand-set.
-const SETUP_ALLOWANCE: usize = 32;
-const FRACTIONAL_FAVOUR: usize = 16;
+const SETUP_ALLOWANCE: u64 = 32;
+const FRACTIONAL_FAVOUR: u64 = 16;
 
 /// The search for sparse models gets the limit times this, and is set up once that pays for its setup. Hand-set.
-const SPARSE_FAVOUR: usize = 6;
+const SPARSE_FAVOUR: u64 = 6;
 /// On a long board, one pass of the frontier engine may well settle all the targets. There the search for sparse
 /// models waits until it gets so many steps. Hand-set.
-const LONG_BOARD_STEPS: usize = 1_000_000_000;
+const LONG_BOARD_STEPS: u64 = 1_000_000_000;
 /// The steps that branch and bound may take to split its search, for each symmetry. A rough, hand-set value.
 const SPLIT_STEPS_PER_SYMMETRY: u64 = 20_000_000;
 
 /// The SAT solver joins in for an army of so many kinds, with a conflict for each so many steps, once that gives it the
 /// third number of conflicts. It begins afresh in each round. All are hand-set.
 const FEWEST_KINDS_FOR_SAT: usize = 3;
-const STEPS_FOR_A_CONFLICT: usize = 10_000;
-const FEWEST_CONFLICTS: usize = 2000;
+const STEPS_FOR_A_CONFLICT: u64 = 10_000;
+const FEWEST_CONFLICTS: u64 = 2000;
 
 /// One decision problem, with the state of each method that works on it.
 pub(super) struct Portfolio {
@@ -91,13 +91,11 @@ impl Portfolio {
 
     /// Works on the problem for about `steps` more steps. The slots of a placement are numbered as in the
     /// model that the part was taken from.
-    pub fn run(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    pub fn run(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         let model = &self.part.model;
         let found = match self.engine {
             _ if model.is_infeasible() => Found::Nothing,
-            Some(Engine::Sat) => {
-                sat::find(model, &[], Some((steps / STEPS_PER_SAT_CONFLICT) as u64), budget)?
-            }
+            Some(Engine::Sat) => sat::find(model, &[], Some(steps / STEPS_PER_SAT_CONFLICT), budget)?,
             Some(Engine::Bound) => self.branch_and_bound(steps, budget)??,
             Some(_) => self.count(budget)?,
             None => self.try_all(steps, budget)?,
@@ -110,7 +108,7 @@ impl Portfolio {
         })
     }
 
-    fn try_all(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    fn try_all(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         // The first turn of branch and bound is short, and mostly decides. Saved units must be claimed at once.
         let first_turn = match (&self.search, budget.checkpoint()) {
             (Some(_), _) => None,
@@ -162,7 +160,7 @@ impl Portfolio {
         Ok(Found::Undecided)
     }
 
-    fn by_solver(&self, steps: usize, budget: &Budget) -> Result<Found> {
+    fn by_solver(&self, steps: u64, budget: &Budget) -> Result<Found> {
         let (model, conflicts) = (&self.part.model, steps / STEPS_FOR_A_CONFLICT);
         if conflicts < FEWEST_CONFLICTS
             || model.kinds().len() < FEWEST_KINDS_FOR_SAT
@@ -170,10 +168,10 @@ impl Portfolio {
         {
             return Ok(Found::Undecided);
         }
-        Ok(defer_refusal(sat::find(model, &[], Some(conflicts as u64), budget))?.unwrap_or(Found::Undecided))
+        Ok(defer_refusal(sat::find(model, &[], Some(conflicts), budget))?.unwrap_or(Found::Undecided))
     }
 
-    fn by_prices(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    fn by_prices(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         let model = &self.part.model;
         if self.fractional.is_none() && steps >= FractionalSearch::setup_steps(model) / SETUP_ALLOWANCE {
             self.fractional = Some(FractionalSearch::new(model));
@@ -182,7 +180,7 @@ impl Portfolio {
         search.run(FRACTIONAL_FAVOUR.saturating_mul(steps), budget)
     }
 
-    fn as_sparse(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    fn as_sparse(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         let (model, steps) = (&self.part.model, SPARSE_FAVOUR.saturating_mul(steps));
         let is_left_to_pass = || steps < LONG_BOARD_STEPS && SparseSearch::is_long(model);
         if self.sparse.is_none() && (matches!(self.fractional, Some(Some(_))) || !SparseSearch::suits(model))
@@ -214,7 +212,7 @@ impl Portfolio {
     }
 
     /// The inner error says why branch and bound cannot take the model.
-    fn branch_and_bound(&mut self, steps: usize, budget: &Budget) -> Result<Result<Found>> {
+    fn branch_and_bound(&mut self, steps: u64, budget: &Budget) -> Result<Result<Found>> {
         self.with_search(budget, |search| search.run(steps, budget))
     }
 

@@ -22,7 +22,7 @@ const FEW_SLOTS: f64 = 1000.0;
 /// On a narrow board the allowances are this many times as large. The width is measured once a round has the
 /// second number of steps. Both are hand-set.
 const NARROW_FAVOUR: f64 = 20.0;
-const STEPS_BEFORE_MEASURING: usize = 3_000_000;
+const STEPS_BEFORE_MEASURING: u64 = 3_000_000;
 
 /// Planning has the effort that suits a rival of this many times the steps of a round. Hand-set.
 const PLANNING_ALLOWANCE: f64 = 0.5;
@@ -75,7 +75,7 @@ impl FrontierPass {
         &mut self,
         targets: &TargetValues,
         incumbent: Option<usize>,
-        steps: usize,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Attempt> {
         let size = (targets.model.len() as f64 / FEW_SLOTS).max(1.0);

@@ -11,15 +11,15 @@ use crate::run::Budget;
 // These are hand-set.
 
 /// Local search gets a round's steps divided by this, unless the proof is far off.
-const DIVISOR: usize = 8;
+const DIVISOR: u64 = 8;
 /// A proof is far off if it has lasted until a round of the first number of steps, and has not nearly ended. Local search then
 /// gets all the round's steps, up to the second number.
-const LONG_ROUND_STEPS: usize = 250_000_000;
-const MOST_GENEROUS_STEPS: usize = 2_500_000_000;
+const LONG_ROUND_STEPS: u64 = 250_000_000;
+const MOST_GENEROUS_STEPS: u64 = 2_500_000_000;
 /// It also gets steps for so many passes over the model, so that even a short round gets past the setup of a large model.
-const PASSES: usize = 10;
+const PASSES: u64 = 10;
 /// The search for sparse models takes several times a round's steps, so beside it a round counts as this many times as long.
-const SPARSE_FACTOR: usize = 9;
+const SPARSE_FACTOR: u64 = 9;
 
 /// Local search, which is set up when it is first needed. By default there is none.
 #[derive(Default)]
@@ -37,14 +37,14 @@ impl Heuristics {
     }
 
     /// The steps of local search for each target, in a round of so many.
-    pub fn steps(&mut self, steps: usize, model: &Model, is_nearly_solved: bool) -> usize {
+    pub fn steps(&mut self, steps: u64, model: &Model, is_nearly_solved: bool) -> u64 {
         let longer = steps.saturating_mul(SPARSE_FACTOR);
         let is_sparse =
             longer >= LONG_ROUND_STEPS && *self.is_sparse.get_or_insert_with(|| SparseSearch::suits(model));
         let steps = if is_sparse { longer } else { steps };
         let generous =
             if steps >= LONG_ROUND_STEPS && !is_nearly_solved { steps.min(MOST_GENEROUS_STEPS) } else { 0 };
-        generous.max(steps / DIVISOR).saturating_add(PASSES * model.constraint_size())
+        generous.max(steps / DIVISOR).saturating_add(PASSES * model.constraint_size() as u64)
     }
 
     /// Looks for a placement of this rank or a better one. Each attempt takes another of the rank's windows.
@@ -52,7 +52,7 @@ impl Heuristics {
         &mut self,
         targets: &TargetValues,
         rank: usize,
-        steps: usize,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Option<Vec<Slot>>> {
         let TargetValues { model, objective, extreme, .. } = targets;

@@ -27,10 +27,10 @@ use crate::run::checkpoint::Sort;
 const SEARCH_BEFORE_ESTIMATE: Duration = Duration::from_secs(3);
 
 /// The limit on steps in the first round, which is under a millisecond. Hand-set.
-const FIRST_ROUND_STEPS: usize = 400_000;
+const FIRST_ROUND_STEPS: u64 = 400_000;
 
 /// Each round has this many times the steps of the round before. Hand-set.
-const ROUND_GROWTH: usize = 3;
+const ROUND_GROWTH: u64 = 3;
 
 /// What is known of an optimum when the search ends.
 pub(crate) struct Bounds<Piece = Slot> {
@@ -59,7 +59,7 @@ pub(crate) struct Methods<'a> {
     /// Whether a pass of the frontier engine should count the optima too. There must be no checkpoint.
     pub counts_ways: bool,
     /// The search gives up after a round of so many steps.
-    pub last_round_steps: Option<usize>,
+    pub last_round_steps: Option<u64>,
     /// The optimal value, if it is known already and only a placement is wanted.
     pub optimum: Option<u64>,
 }

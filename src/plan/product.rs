@@ -150,7 +150,8 @@ impl Product<'_> {
                     lease.grow(
                         (product.terms().len() - terms) * term_bytes(a.bits() + b.bits(), window.len()),
                     )?;
-                    poller.record(PRODUCT_TERM_STEPS + (a.bits() / 64 * (b.bits() / 64)) as usize)?;
+                    let word_products = usize::try_from(a.bits() / 64 * (b.bits() / 64));
+                    poller.record(word_products.unwrap_or(usize::MAX).saturating_add(PRODUCT_TERM_STEPS))?;
                 }
             }
         }

@@ -21,36 +21,36 @@ const STRIDE_GROWTH: usize = 4;
 
 /// Where no exact method takes the model, local search gives up after a round of this many steps. Hand-set,
 /// so that it stops after a minute or so.
-const LAST_HEURISTIC_ROUND_STEPS: usize = 2usize.saturating_pow(35);
+const LAST_HEURISTIC_ROUND_STEPS: u64 = 1 << 35;
 
 /// The fixed part of the cost of setting up one decision problem. A rough, hand-set value.
-const SETUP_STEPS: usize = 2000;
+const SETUP_STEPS: u64 = 2000;
 
 /// Setting up a decision problem also builds bitsets, with bits for every pair of slots. It is taken to cost
 /// one step for this many pairs. A rough, hand-set value.
-const SLOT_PAIRS_PER_SETUP_STEP: usize = 16;
+const SLOT_PAIRS_PER_SETUP_STEP: u64 = 16;
 
 /// The searches on sublattices soon end or succeed, so they get all of a round's steps up to this many. Hand-set.
-const MOST_SUBLATTICE_STEPS: usize = 1_000_000_000;
+const MOST_SUBLATTICE_STEPS: u64 = 1_000_000_000;
 
 /// The search for sparse models is favoured, so only one part in so many of its setup counts. Hand-set.
-const SPARSE_SETUP_DIVISOR: usize = 4;
+const SPARSE_SETUP_DIVISOR: u64 = 4;
 
 /// A part is nearly solved once at most so many targets are open. Hand-set.
 const NARROW_GAP: usize = 2;
 
 /// A target that passes over others gets local search's steps divided by this. Hand-set.
-const GALLOPING_DIVISOR: usize = 8;
+const GALLOPING_DIVISOR: u64 = 8;
 
 /// A search by lines is *promising* if its last turn refuted this share of its cases. Hand-set.
 const PROMISING_PROGRESS: f64 = 0.04;
 
 /// The round's steps are divided by these, for the search by lines and for the portfolio: for armies, where the lines are promising,
 /// where they are likely to be best, and elsewhere. Hand-set.
-const DIVISORS_FOR_ARMIES: [usize; 2] = [1, 16];
-const DIVISORS_IF_PROMISING: [usize; 2] = [1, 6];
-const DIVISORS_IF_LIKELY_BEST: [usize; 2] = [1, 2];
-const DIVISORS_OTHERWISE: [usize; 2] = [4, 1];
+const DIVISORS_FOR_ARMIES: [u64; 2] = [1, 16];
+const DIVISORS_IF_PROMISING: [u64; 2] = [1, 6];
+const DIVISORS_IF_LIKELY_BEST: [u64; 2] = [1, 2];
+const DIVISORS_OTHERWISE: [u64; 2] = [4, 1];
 
 /// The targets with ranks in `refuted..incumbent_rank()` are still open. The part is solved when none is left.
 pub(super) struct Subproblem {
@@ -246,9 +246,9 @@ impl Subproblem {
     }
 
     /// Gives local search a turn, and then the exact methods.
-    pub fn round(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+    pub fn round(&mut self, steps: u64, budget: &Budget) -> Result<()> {
         let model = &self.targets.model;
-        let setup_steps = SETUP_STEPS + model.len().saturating_pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
+        let setup_steps = SETUP_STEPS + (model.len() as u64).pow(2) / SLOT_PAIRS_PER_SETUP_STEP;
         let is_nearly_solved =
             self.incumbent_rank() <= self.refuted + NARROW_GAP || self.are_lines_promising();
         let local_steps = self.heuristics.steps(steps, model, is_nearly_solved);
@@ -268,7 +268,7 @@ impl Subproblem {
         Ok(())
     }
 
-    fn try_sublattices(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+    fn try_sublattices(&mut self, steps: u64, budget: &Budget) -> Result<()> {
         let open = self.refuted..self.incumbent_rank();
         let Some(lines) = &mut self.lines else { return Ok(()) };
         lines
@@ -278,7 +278,7 @@ impl Subproblem {
         Ok(())
     }
 
-    fn divisors(&self) -> [usize; 2] {
+    fn divisors(&self) -> [u64; 2] {
         match &self.lines {
             Some(lines) if lines.anneals() => DIVISORS_FOR_ARMIES,
             _ if self.are_lines_promising() => DIVISORS_IF_PROMISING,
@@ -295,7 +295,7 @@ impl Subproblem {
     }
 
     /// Decides one target after another by lines, until one takes more than `steps`.
-    fn search_by_lines(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+    fn search_by_lines(&mut self, steps: u64, budget: &Budget) -> Result<()> {
         while !self.is_solved() {
             let open = self.refuted..self.incumbent_rank();
             let Some(lines) = &mut self.lines else { break };
@@ -327,7 +327,7 @@ impl Subproblem {
 
     /// The methods go on to the next window or target for as long as each is decided within `steps`, and the costs
     /// of setting them up stay within `steps` too.
-    fn run_portfolio(&mut self, steps: usize, setup_steps: usize, budget: &Budget) -> Result<()> {
+    fn run_portfolio(&mut self, steps: u64, setup_steps: u64, budget: &Budget) -> Result<()> {
         // Bisection of a weight makes few decisions in all, so their setup is not rationed.
         let is_bisected = matches!(self.targets.objective, Objective::Weight(_));
         let mut allowance = Some(steps);
@@ -361,7 +361,7 @@ impl Subproblem {
     }
 
     /// Solves the part by the frontier engine, if its turn has come.
-    fn try_pass(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+    fn try_pass(&mut self, steps: u64, budget: &Budget) -> Result<()> {
         self.save(budget);
         let is_open = !self.is_solved();
         let Some(pass) = self.pass.as_mut().filter(|_| is_open) else { return Ok(()) };
@@ -378,7 +378,7 @@ impl Subproblem {
 
     /// Runs the exact methods on one window of the best open target. The target is refuted once all of its
     /// windows are.
-    fn tighten_bound(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    fn tighten_bound(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         // Other methods may have reached or refuted the target meanwhile.
         if self.windows.is_empty() || !(self.refuted..self.incumbent_rank()).contains(&self.target) {
             self.portfolio = None;
@@ -424,7 +424,7 @@ impl Subproblem {
     /// With no incumbent, it tries the weakest target. When minimising pieces, though, the weakest target
     /// crowds the board and may well have no placement. There it gallops from the bound towards weaker targets
     /// instead, until it has an incumbent.
-    fn improve_incumbent(&mut self, steps: usize, budget: &Budget) -> Result<()> {
+    fn improve_incumbent(&mut self, steps: u64, budget: &Budget) -> Result<()> {
         let mut stride = 1;
         while !self.is_solved() {
             let from_the_bound = self.incumbent.is_none()

@@ -49,7 +49,7 @@ pub(super) struct Brancher {
     pub places_isolated: bool,
     /// The work done so far, in steps of about a nanosecond. Each loop of the engine adds a rough hand-set
     /// estimate of its time. Steps stand in for a clock, so that plans and pauses are the same on every run.
-    pub steps: usize,
+    pub steps: u64,
     gains: Gains,
     cardinalities: Cardinalities,
     weights: Weights,
@@ -70,7 +70,7 @@ impl Brancher {
     ) -> bool {
         node.candidates.clear();
         (node.may_skip, node.dominated, node.tried) = (false, 0, 0);
-        self.steps += 30 + 4 * node.free.0.len();
+        self.steps += (30 + 4 * node.free.0.len()) as u64;
         let has_cardinalities = !tables.model.cardinalities.is_empty();
         let is_alive = self.enforce_limits(tables, node, powers)
             && (!has_cardinalities
@@ -105,7 +105,7 @@ impl Brancher {
         powers: &[u32],
         is_placed: &Bitset,
     ) -> bool {
-        self.steps += tables.further_steps;
+        self.steps += tables.further_steps as u64;
         let more = further_slots(tables, powers);
         self.weights.propagate(&tables.inequalities, &mut node.free, is_placed, more, &mut self.steps) && {
             let partial = Partial { placed: is_placed, free: &node.free };
@@ -179,7 +179,7 @@ impl Brancher {
                         if kind.heaviest * (slots - barred) < need(short) {
                             node.free.remove(slot as Slot);
                         }
-                        self.steps += 1 + own.len();
+                        self.steps += (1 + own.len()) as u64;
                     },
                 );
             }
@@ -227,7 +227,7 @@ impl Brancher {
                             .for_each(|(clique, barred)| *clique &= barred);
                         heaviest = heaviest.max(tables.model.power(slot));
                         self.slots.push(slot);
-                        self.steps += 3 + clique.len();
+                        self.steps += (3 + clique.len()) as u64;
                     }
                 }
                 capacity += heaviest;

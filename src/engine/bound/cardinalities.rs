@@ -43,7 +43,7 @@ impl Cardinalities {
         tables: &Tables,
         free: &mut Bitset,
         is_placed: &Bitset,
-        steps: &mut usize,
+        steps: &mut u64,
     ) -> bool {
         self.violated.clear();
         let binding = is_placed.iter().map(|slot| slot as usize).chain([tables.model.len()]);
@@ -52,7 +52,7 @@ impl Cardinalities {
             self.statuses.clear();
             self.statuses
                 .extend(covers.iter().map(|cover| cover.status(Partial { placed: is_placed, free })));
-            *steps += 12 * covers.len();
+            *steps += (12 * covers.len()) as u64;
             let from = |least| self.statuses.iter().filter(|&&status| status >= least).count() as u32;
             let [possible, met, sure] = [Status::Unmet, Status::Met, Status::Certain].map(from);
             if sure > degrees.most || possible < degrees.least {
@@ -70,13 +70,7 @@ impl Cardinalities {
 
     /// Makes candidates of the slots that could repair a violated constraint, if they are the fewest. Says
     /// whether every violated constraint can be repaired. Call [`Self::propagate`] first.
-    pub fn branch(
-        &mut self,
-        tables: &Tables,
-        node: &mut Node,
-        is_placed: &Bitset,
-        steps: &mut usize,
-    ) -> bool {
+    pub fn branch(&mut self, tables: &Tables, node: &mut Node, is_placed: &Bitset, steps: &mut u64) -> bool {
         let contains = |slot| is_placed.contains(slot);
         for &(index, is_short) in &self.violated {
             self.repairs.clear();
@@ -95,7 +89,7 @@ impl Cardinalities {
                     }
                 }
             }
-            *steps += 10 * covers.len() + 2 * self.repairs.len();
+            *steps += (10 * covers.len() + 2 * self.repairs.len()) as u64;
             self.repairs.retain(|&slot| node.free.contains(slot));
             self.repairs.sort_unstable();
             self.repairs.dedup();

@@ -23,11 +23,11 @@ use crate::run::{Budget, Lease, Poller};
 // These limits are rough hand-set values.
 
 /// A listing pauses after so many steps without a placement, so that its caller can try something else.
-const LISTING_STEPS: usize = 10_000_000;
+const LISTING_STEPS: u64 = 10_000_000;
 /// An estimate makes from the fewest to the most probes, and stops between them once it has spent its steps.
 const FEWEST_PROBES: usize = 3;
 const MOST_PROBES: usize = 100;
-const PROBING_STEPS: usize = 3_000_000;
+const PROBING_STEPS: u64 = 3_000_000;
 /// Where a slot is either placed or barred, a probe places it with a chance between these two.
 const PLACING_CHANCE: (f64, f64) = (0.01, 0.5);
 
@@ -127,17 +127,17 @@ impl DepthFirst {
     }
 
     /// Searches on to the next placement, and pauses after about `step_limit` steps.
-    pub(super) fn advance(&mut self, step_limit: usize, budget: &Budget) -> Result<Listed> {
+    pub(super) fn advance(&mut self, step_limit: u64, budget: &Budget) -> Result<Listed> {
         with_isa!(self.tables.simd, isa => isa.run(#[inline(always)] || self.search(isa, step_limit, budget)))
     }
 
     /// The steps made so far.
-    pub(super) fn steps(&self) -> usize {
+    pub(super) fn steps(&self) -> u64 {
         self.brancher.steps
     }
 
     #[inline(always)]
-    fn search(&mut self, isa: impl Vectors, step_limit: usize, budget: &Budget) -> Result<Listed> {
+    fn search(&mut self, isa: impl Vectors, step_limit: u64, budget: &Budget) -> Result<Listed> {
         let (mut poller, end) = (Poller::new(budget), self.steps().saturating_add(step_limit));
         loop {
             if std::mem::take(&mut self.is_fresh) {
@@ -156,8 +156,8 @@ impl DepthFirst {
                     return budget.check().map(|()| Listed::Placement);
                 }
                 // A leaf that gets here has failed its check, which reads the whole model.
-                self.brancher.steps += if is_leaf { self.tables.check_steps } else { 0 };
-                poller.record(self.steps() - before)?;
+                self.brancher.steps += if is_leaf { self.tables.check_steps as u64 } else { 0 };
+                poller.record((self.steps() - before) as usize)?;
                 if self.steps() >= end {
                     return Ok(Listed::NotYet);
                 }

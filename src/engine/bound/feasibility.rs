@@ -18,7 +18,7 @@ use crate::run::{Budget, Split};
 
 /// A thread searches for so many steps, about a millisecond, before it looks whether another has succeeded.
 /// Most searches end within their first turn, which is taken before any split into units.
-const STEPS_PER_TURN: usize = 1_000_000;
+const STEPS_PER_TURN: u64 = 1_000_000;
 /// The number of units grows with the shards up to so many. Saved searches depend on the value.
 const MOST_SHARDS: usize = 300;
 
@@ -87,7 +87,7 @@ impl FeasibilitySearch {
     }
 
     /// Searches on for about `step_limit` steps on each thread.
-    pub fn run(&mut self, step_limit: usize, budget: &Budget) -> Result<Found> {
+    pub fn run(&mut self, step_limit: u64, budget: &Budget) -> Result<Found> {
         if !self.has_had_first_turn
             && let decided @ (Found::Placement(_) | Found::Nothing) = self.first_turn(budget)?
         {
@@ -161,9 +161,9 @@ mod tests {
         feasibility.units = Some(Units::of(&feasibility.tables, &budget).unwrap());
         feasibility.has_had_first_turn = true;
         cancelled.cancel();
-        let _ = feasibility.run(usize::MAX, &cancelled);
+        let _ = feasibility.run(u64::MAX, &cancelled);
         // As if every unit had been taken by a search that failed.
         feasibility.next.store(usize::MAX / 2, Relaxed);
-        assert!(matches!(feasibility.run(usize::MAX, &budget), Ok(Found::Placement(_))));
+        assert!(matches!(feasibility.run(u64::MAX, &budget), Ok(Found::Placement(_))));
     }
 }

@@ -50,7 +50,7 @@ pub(crate) struct FractionalSearch {
     root_prices: Vec<f32>,
     nodes_allowed: usize,
     nodes: usize,
-    steps: usize,
+    steps: u64,
     random: Random,
 }
 
@@ -93,12 +93,12 @@ impl FractionalSearch {
     }
 
     /// The approximate steps of [`Self::new`].
-    pub fn setup_steps(model: &Model) -> usize {
-        COLD_ROUNDS * model.constraint_size()
+    pub fn setup_steps(model: &Model) -> u64 {
+        COLD_ROUNDS as u64 * model.constraint_size() as u64
     }
 
     /// Restarts until it has taken so many steps in all. An attempt that ends within its nodes has seen everything.
-    pub fn run(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
+    pub fn run(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
         while self.steps < steps {
             let (free, prices) = ((0..self.lines.len() as Slot).collect(), self.root_prices.clone());
             self.nodes = 0;
@@ -135,9 +135,9 @@ impl FractionalSearch {
                     bound += shortfall;
                     lines.iter().for_each(|&line| subgradient[line as usize] -= 1.0);
                 }
-                self.steps += lines.len();
+                self.steps += lines.len() as u64;
             }
-            self.steps += 3 * live.len();
+            self.steps += (3 * live.len()) as u64;
             if bound < best {
                 best = bound;
                 prices.copy_from_slice(&trial);
@@ -240,7 +240,7 @@ mod tests {
             for pieces in [most, most + 1] {
                 problem.army[0].quota = Quota::exactly(pieces.into());
                 let model = compile(&problem, Counted::EveryKind, budget).unwrap().model;
-                match FractionalSearch::new(&model).map(|mut search| search.run(usize::MAX, budget).unwrap()) {
+                match FractionalSearch::new(&model).map(|mut search| search.run(u64::MAX, budget).unwrap()) {
                     Some(Found::Placement(slots)) => {
                         let conflicts = Conflicts::of(&model);
                         prop_assert_eq!((pieces, slots.len()), (most, most as usize));

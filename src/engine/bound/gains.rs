@@ -83,7 +83,7 @@ impl Gains {
         node: &mut Node,
         powers: &[u32],
         skips_dominated: bool,
-        steps: &mut usize,
+        steps: &mut u64,
     ) -> bool {
         let (model, words) = (&tables.model, node.open.0.len());
         let (open, scored) =
@@ -109,10 +109,10 @@ impl Gains {
             let mut slack = if let Some(vectors) = &tables.vectors
                 && SLICING_SLOTS_PER_KIND * powers.len() < free
             {
-                *steps += 3 * open + 30 * powers.len();
+                *steps += (3 * open + 30 * powers.len()) as u64;
                 self.bound_by_slices(isa, vectors, node, demand)
             } else {
-                *steps += free * (1 + words);
+                *steps += (free * (1 + words)) as u64;
                 // A set of covers whose length is known stays in registers.
                 match node.open.0[..] {
                     [a] => self.count_gains(tables, &node.free, &[a]),
@@ -138,7 +138,7 @@ impl Gains {
         }
 
         // Branch on the open cover with the fewest free attackers, preferring one that must be met.
-        *steps += open * (2 + node.free.0.len());
+        *steps += (open * (2 + node.free.0.len())) as u64;
         let (mut hardest, mut lost, mut is_alive) = (None, 0, true);
         for_members(
             &node.open.0,
@@ -161,7 +161,7 @@ impl Gains {
         };
         self.branch_on_cover(tables, node, cover);
         node.may_skip = is_scored && lost < misses;
-        *steps += 10 * node.candidates.len();
+        *steps += (10 * node.candidates.len()) as u64;
         if skips_dominated && node.candidates.len() <= MOST_CANDIDATES_FOR_DOMINANCE {
             mark_dominated(tables, node);
         }
@@ -219,7 +219,7 @@ impl Gains {
         tables: &Tables,
         node: &mut Node,
         room: u64,
-        steps: &mut usize,
+        steps: &mut u64,
     ) -> Option<u64> {
         let demand = self.relaxation.solve(tables, node, room as f32, steps);
         rank(&mut self.rankings, tables, &node.free, |slot| self.relaxation.gain(slot));

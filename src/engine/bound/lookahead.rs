@@ -26,7 +26,7 @@ pub(super) fn prune_children(
     node: &mut Node,
     powers: &[u32],
     demand: u64,
-    steps: &mut usize,
+    steps: &mut u64,
 ) {
     if tables.has_orbits || node.open.0.len() > MOST_COVER_WORDS {
         return;
@@ -39,7 +39,7 @@ pub(super) fn prune_children(
             1 => totals::<_, 1>(isa, tables, node, powers, children),
             _ => totals::<_, MOST_COVER_WORDS>(isa, tables, node, powers, children),
         });
-        *steps += cost;
+        *steps += cost as u64;
         for (index, total) in batch.zip(totals) {
             let slot = node.candidates[index];
             node.candidates[kept] = slot;

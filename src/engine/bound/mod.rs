@@ -130,7 +130,7 @@ impl Bound {
         let mut sum = Polynomial::ZERO;
         for start in units.map(|unit| &self.starts.list[unit]) {
             search.start(start);
-            while search.advance(usize::MAX, budget)? == Listed::Placement {
+            while search.advance(u64::MAX, budget)? == Listed::Placement {
                 sum.add_term(
                     search.powers().to_vec(),
                     self.tables.model.factor(search.placement()) * start.ways,
@@ -165,7 +165,7 @@ impl Job for Bound {
         let term = |(powers, sum): (Powers, u128)| (powers, sum.into());
         for start in units.map(|unit| &self.starts.list[unit]) {
             search.start(start);
-            while search.advance(usize::MAX, budget)? == Listed::Placement {
+            while search.advance(u64::MAX, budget)? == Listed::Placement {
                 match sums.get_mut(search.powers()) {
                     Some(sum) => *sum += u128::from(start.ways),
                     None => sums.extend([(search.powers().to_vec(), start.ways.into())]),
@@ -186,7 +186,7 @@ pub(crate) fn count_by_sum(model: &Model, terms: &Terms, budget: &Budget) -> Res
         let (mut search, mut sums) = (DepthFirst::new(Arc::clone(&tables), &[], budget)?, Vec::<u128>::new());
         for start in queue.map(|unit| &starts.list[unit]) {
             search.start(start);
-            while search.advance(usize::MAX, budget)? == Listed::Placement {
+            while search.advance(u64::MAX, budget)? == Listed::Placement {
                 let power = terms.sum(|slot| search.has(slot)) as usize;
                 sums.resize(sums.len().max(power + 1), 0);
                 sums[power] += u128::from(start.ways);
@@ -218,7 +218,7 @@ pub(crate) fn orbit_representatives(
             (DepthFirst::new(Arc::clone(&tables), &[], budget)?, Vec::new(), budget.lease(0)?);
         for start in queue.map(|unit| &starts.list[unit]) {
             search.start(start);
-            while number.load(Relaxed) <= most && search.advance(usize::MAX, budget)? == Listed::Placement {
+            while number.load(Relaxed) <= most && search.advance(u64::MAX, budget)? == Listed::Placement {
                 number.fetch_add(1, Relaxed);
                 lease.grow(BYTES_PER_PLACEMENT + BYTES_PER_PIECE * search.placement().len())?;
                 found.push(search.placement().to_vec());

@@ -57,27 +57,27 @@ impl Quotas {
     }
 
     /// Bars the slots of the sets that a new piece has filled. `is_placed` includes that piece.
-    pub fn place(&self, slot: Slot, is_placed: &Bitset, node: &mut Node, steps: &mut usize) {
+    pub fn place(&self, slot: Slot, is_placed: &Bitset, node: &mut Node, steps: &mut u64) {
         for (slots, range) in self.capped[slot as usize].iter().map(|&set| &self.sets[set as usize]) {
             let placed = count(slots, is_placed);
             if placed >= range.most {
                 slots.iter().for_each(|&slot| node.free.remove(slot));
             }
             node.is_overfull |= placed > range.most;
-            *steps += 4 + slots.len();
+            *steps += (4 + slots.len()) as u64;
         }
     }
 
     /// Says whether the quotas can still hold with `need` further pieces. Makes candidates of the free slots of a
     /// set that must get a piece, if they are the fewest.
-    pub fn branch(&self, node: &mut Node, is_placed: &Bitset, need: u32, steps: &mut usize) -> bool {
+    pub fn branch(&self, node: &mut Node, is_placed: &Bitset, need: u32, steps: &mut u64) -> bool {
         // Of the sets that must get a piece, the one with the fewest free slots.
         let mut narrowest = None::<(u32, usize)>;
         let mut require =
             |free: u32, set: usize| narrowest = Some(narrowest.unwrap_or((free, set)).min((free, set)));
         let mut census = |set: usize| {
             let (slots, range) = &self.sets[set];
-            *steps += 4 + 2 * slots.len();
+            *steps += (4 + 2 * slots.len()) as u64;
             (count(slots, is_placed), count(slots, &node.free), *range)
         };
         for &set in &self.demanding {

@@ -57,7 +57,7 @@ impl Relaxation {
     }
 
     /// Looks for weights whose sum `room` pieces cannot reach, and returns the sum of the rounded weights.
-    pub fn solve(&mut self, tables: &Tables, node: &mut Node, room: f32, steps: &mut usize) -> u64 {
+    pub fn solve(&mut self, tables: &Tables, node: &mut Node, room: f32, steps: &mut u64) -> u64 {
         self.open.clear();
         self.slots.clear();
         self.reached.clear();
@@ -74,7 +74,7 @@ impl Relaxation {
         self.direction.resize(tables.covers, 0.0);
         let (mut best, mut step_scale) = (f32::MIN, 1.0);
         for _ in 0..rounds {
-            *steps += self.reached.len() + 3 * self.open.len() + 4 * self.slots.len();
+            *steps += (self.reached.len() + 3 * self.open.len() + 4 * self.slots.len()) as u64;
             let bound = self.lagrangian();
             if bound > best {
                 best = bound;

@@ -151,11 +151,11 @@ impl Weights {
         free: &mut Bitset,
         is_placed: &Bitset,
         further: Degrees,
-        steps: &mut usize,
+        steps: &mut u64,
     ) -> bool {
         self.narrowest = None;
         for (index, Inequality { gains, target, cliques }) in inequalities.iter().enumerate() {
-            *steps += 20 * cliques.len() + gains.len();
+            *steps += (20 * cliques.len() + gains.len()) as u64;
             let best = |(number, clique): (usize, &Vec<Slot>)| {
                 Some((gains[*clique.iter().find(|&&slot| free.contains(slot))? as usize], number))
             };

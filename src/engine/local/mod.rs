@@ -25,20 +25,20 @@ use crate::run::{Budget, Lease};
 // These are rough hand-set values.
 
 /// The steps to set up a space, for each entry of the model.
-const SETUP_STEPS_PER_ENTRY: usize = 40;
+const SETUP_STEPS_PER_ENTRY: u64 = 40;
 /// A space takes as much memory as so many copies of its model, and so many bytes more for each slot and each pair.
 const COPIES_OF_THE_MODEL: usize = 3;
 const BYTES_PER_SLOT_OR_PAIR: usize = 64;
 /// The smaller spaces are set up once a search is granted this many times the steps that it takes for one.
-const SETUP_ALLOWANCE: usize = 8;
+const SETUP_ALLOWANCE: u64 = 8;
 /// At most so many symmetric spaces are tried.
 const MOST_SYMMETRIC_SPACES: usize = 12;
 /// A space is stale once it has failed for so many steps for each pair of its slots. It then has a turn only in one of so
 /// many cycles.
-const PATIENCE: usize = 1000;
+const PATIENCE: u64 = 1000;
 const CYCLES_OF_A_STALE_TURN: usize = 5;
 /// A space's turn has at most so many steps.
-const LONGEST_TURN: usize = 2_000_000;
+const LONGEST_TURN: u64 = 2_000_000;
 
 /// What a search looks for.
 pub(crate) struct LocalGoal {
@@ -54,7 +54,7 @@ struct Space {
     /// For each slot of the whole model, its orbit.
     slots: Vec<Option<Slot>>,
     /// The steps since its last success.
-    fruitless_steps: usize,
+    fruitless_steps: u64,
     _lease: Lease,
 }
 
@@ -81,13 +81,13 @@ impl LocalSearch {
     }
 
     /// Looks for a placement that meets the goal, for about so many steps. A space that succeeds has the next turn too.
-    pub fn search(&mut self, goal: &LocalGoal, steps: usize, budget: &Budget) -> Result<Option<Vec<Slot>>> {
-        let setup_steps = SETUP_STEPS_PER_ENTRY.saturating_mul(self.whole.state.model.constraint_size());
+    pub fn search(&mut self, goal: &LocalGoal, steps: u64, budget: &Budget) -> Result<Option<Vec<Slot>>> {
+        let setup_steps = SETUP_STEPS_PER_ENTRY * self.whole.state.model.constraint_size() as u64;
         if !self.has_spaces && steps / SETUP_ALLOWANCE >= setup_steps {
             self.set_up_spaces(budget)?;
         }
         let turns = self.turns(goal);
-        let turn_steps = (steps / (2 * self.spaces.len() + 1)).clamp(1, LONGEST_TURN);
+        let turn_steps = (steps / (2 * self.spaces.len() as u64 + 1)).clamp(1, LONGEST_TURN);
         for _ in 0..steps.div_ceil(turn_steps) {
             if let Some(Space { walk, slots, fruitless_steps, .. }) =
                 self.spaces.get_mut(turns[self.turn % turns.len()])
@@ -115,7 +115,7 @@ impl LocalSearch {
             spaces.filter(|(_, space)| orbits_may_add_up(&space.walk.state.model, &goal.window)),
         );
         let is_fresh =
-            |space: &Space| space.fruitless_steps / PATIENCE < space.walk.state.model.len().saturating_pow(2);
+            |space: &Space| space.fruitless_steps / PATIENCE < (space.walk.state.model.len() as u64).pow(2);
         let cycle = |cycle: usize| {
             let own = suited
                 .iter()
@@ -156,7 +156,7 @@ impl LocalSearch {
 pub(crate) fn find_locally(
     model: &Model,
     given: &[Slot],
-    steps: usize,
+    steps: u64,
     budget: &Budget,
 ) -> Result<Option<Vec<Slot>>> {
     let Some(Part { mut model, origins, .. }) = model.placing(given) else { return Ok(None) };

@@ -10,9 +10,9 @@ use crate::model::{Model, Slot};
 
 /// The steps to bring a counter up to date, to follow a ray, and to look at a slot's place on one.
 /// Rough, hand-set values.
-const STEPS_PER_COUNTER: usize = 10;
-const STEPS_PER_RAY: usize = 30;
-const STEPS_PER_PLACE: usize = 7;
+const STEPS_PER_COUNTER: u64 = 10;
+const STEPS_PER_RAY: u64 = 30;
+const STEPS_PER_PLACE: u64 = 7;
 
 /// What a change would add to the cost: one more, or one fewer.
 type Prices = [i64; 2];
@@ -44,7 +44,7 @@ pub(super) struct State {
     pub missed: SparseSet,
     wants_high_score: bool,
     /// The work done so far, in steps of about a nanosecond.
-    pub steps: usize,
+    pub steps: u64,
 }
 
 impl State {
@@ -113,7 +113,7 @@ impl State {
                 (&self.model.further[number as usize], self.counts[counter as usize]);
             price += i64::from(weight)
                 * (i64::from(further.constraint().shortfall(&is_occupied)) - i64::from(count));
-            self.steps += STEPS_PER_COUNTER * self.counters.slots(counter).len();
+            self.steps += STEPS_PER_COUNTER * self.counters.slots(counter).len() as u64;
         }
         price
     }
@@ -204,7 +204,7 @@ impl State {
                 let shortfall = self.model.further[further as usize]
                     .constraint()
                     .shortfall(&|slot| self.placed.contains(slot));
-                self.steps += STEPS_PER_COUNTER * counter.slots.len();
+                self.steps += STEPS_PER_COUNTER * counter.slots.len() as u64;
                 self.counts[number as usize].count = shortfall;
                 return self.broken.set(number, shortfall > 0);
             }
@@ -218,7 +218,7 @@ impl State {
             let prices = &mut self.prices[slot as usize];
             *prices = [prices[MORE] + change[MORE], prices[FEWER] + change[FEWER]];
         }
-        self.steps += counter.slots.len();
+        self.steps += counter.slots.len() as u64;
         indices(&counter.children).for_each(|child| self.update(child as u32));
     }
 }

@@ -35,7 +35,7 @@ const MOST_WEIGHT: i32 = 1 << 24;
 const FEW_MISSES: usize = 4;
 /// A run of annealing has at least so many moves for each piece, and its temperature falls by the second number, down to
 /// a share of that.
-const MOVES_PER_PIECE: usize = 60;
+const MOVES_PER_PIECE: u64 = 60;
 const HOTTEST: f32 = 0.8;
 const COLDEST_SHARE: f32 = 0.2;
 
@@ -50,7 +50,7 @@ pub(super) struct Walk {
     added_weight: usize,
     /// The number of the current run of annealing, and how many moves it has left.
     run: usize,
-    moves_left: usize,
+    moves_left: u64,
     temperature: f32,
     candidates: Vec<Slot>,
     random: Random,
@@ -75,7 +75,7 @@ impl Walk {
     }
 
     /// Looks for a placement that meets the goal, for about so many steps. The placement is then the state's.
-    pub fn search(&mut self, goal: &LocalGoal, steps: usize, budget: &Budget) -> Result<bool> {
+    pub fn search(&mut self, goal: &LocalGoal, steps: u64, budget: &Budget) -> Result<bool> {
         let (mut poller, end) = (Poller::new(budget), self.state.steps.saturating_add(steps));
         let anneals = self.state.model.score.is_some() && goal.most_misses > FEW_MISSES;
         while self.state.steps < end {
@@ -109,7 +109,7 @@ impl Walk {
             self.time += 1;
             self.changed[slot as usize] = self.time;
             self.state.steps += 30;
-            poller.record(self.state.steps - before)?;
+            poller.record((self.state.steps - before) as usize)?;
         }
         Ok(false)
     }
@@ -121,7 +121,7 @@ impl Walk {
         let tenure = if temperature > 0.0 { 0 } else { random.random_range(TABU_TENURE) };
         let is_tabu = |slot: Slot| changed[slot as usize] + u64::from(tenure) > *time;
         let is_slow = state.has_slow_prices();
-        state.steps += 4 * candidates.len();
+        state.steps += 4 * candidates.len() as u64;
         if is_slow && candidates.len() > FURTHER_SAMPLE_SIZE && !state.model.further.is_empty() {
             candidates.select_nth_unstable_by_key(FURTHER_SAMPLE_SIZE, |&slot| {
                 (is_tabu(slot), state.quick_price(slot), changed[slot as usize])
@@ -220,7 +220,7 @@ impl Walk {
     fn anneal(&mut self, goal: &LocalGoal) -> Option<Slot> {
         // The lengths of the runs follow the ruler sequence, so short runs and long ones get like shares of the time.
         let length = |run: usize| {
-            (MOVES_PER_PIECE * self.state.placed.items.len().max(1)) << run.trailing_zeros().min(12)
+            (MOVES_PER_PIECE * self.state.placed.items.len().max(1) as u64) << run.trailing_zeros().min(12)
         };
         if self.moves_left == 0 {
             self.run += 1;

@@ -43,7 +43,7 @@ pub(crate) fn riders(side: usize) -> impl Strategy<Value = Problem> {
 
 fn decide(cases: Box<dyn Cases>) -> Found {
     let budget = Budget::default();
-    CaseSearch::new(cases, String::new, &budget).unwrap().run(usize::MAX, &budget).unwrap()
+    CaseSearch::new(cases, String::new, &budget).unwrap().run(u64::MAX, &budget).unwrap()
 }
 
 fn with_pieces(problem: &Problem, pieces: usize) -> Problem {

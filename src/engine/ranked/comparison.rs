@@ -194,12 +194,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn reason(
-        &self,
-        Variant { route, primes, runs, .. }: Variant,
-        outline: &Outline,
-        states: usize,
-    ) -> String {
+    fn reason(&self, Variant { route, primes, runs, .. }: Variant, outline: &Outline, states: u64) -> String {
         let halves = if outline.restart.is_some() { ", from both ends" } else { ", on half the board" };
         let details = [
             route.is_mirrored.then(|| " up to the mirror of a row".into()),

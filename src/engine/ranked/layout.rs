@@ -49,8 +49,8 @@ pub(super) struct Layout {
     /// With a mirror, a pass has only one of each value of its lanes and that value's image. The values that are their
     /// own images have classes of their own.
     pub mirror: Option<BitMirror>,
-    /// It saturates, but then no memory holds the table.
-    pub states: usize,
+    /// It is exact even where no memory holds the table, since a refusal says how much would.
+    pub states: u64,
 }
 
 /// What the pass that reads a table asks of it.
@@ -140,10 +140,10 @@ impl Layout {
             }
             read.push(Read { lanes: group.iter().map(|pair| values[pair[0]]).collect(), blocks });
         }
-        let mut states = 0usize;
+        let mut states = 0u64;
         for class in &mut written {
-            class.start = states;
-            states = states.saturating_add(class.lanes.len().saturating_mul(class.entries.len()));
+            class.start = states.try_into().unwrap_or(usize::MAX);
+            states = states.saturating_add(class.lanes.len() as u64 * class.entries.len() as u64);
         }
         Self { entries, written, read, mirror, states }
     }

@@ -102,9 +102,9 @@ impl Schedule {
     }
 
     /// The most states after a pass of the outline.
-    pub fn most_states(&self) -> usize {
+    pub fn most_states(&self) -> u64 {
         let stages = &self.stages[..self.join.as_ref().map_or(self.stages.len(), |join| join.stages[0])];
-        stages.iter().map(|stage| self.layouts[stage.output].states).fold(1, usize::max)
+        stages.iter().map(|stage| self.layouts[stage.output].states).fold(1, u64::max)
     }
 
     fn extend(&mut self, outline: &Outline, budget: &Budget) -> Result<Option<()>> {

@@ -27,7 +27,7 @@ const LEAST_CHANGE: f32 = 0.1;
 /// A node with at most so many pieces looks among all the symmetries, and any other among its parent's.
 const FEW_PIECES: usize = 3;
 /// The steps to reduce the program, for each of its entries.
-const STEPS_PER_ENTRY: usize = 5;
+const STEPS_PER_ENTRY: u64 = 5;
 
 pub(super) enum Outcome {
     Refuted,
@@ -45,7 +45,7 @@ pub(super) struct Brancher {
     /// For each slot, its pseudo-costs: the mean rise of the bound for each unit by which its value falls, and grows.
     rises: Vec<[f32; 2]>,
     simd: Simd,
-    pub steps: usize,
+    pub steps: u64,
 }
 
 impl Brancher {
@@ -76,7 +76,7 @@ impl Brancher {
     }
 
     pub fn visit(&mut self, program: &Program, node: &mut Node) -> Outcome {
-        self.steps = self.steps.saturating_add(STEPS_PER_ENTRY * program.entries());
+        self.steps += STEPS_PER_ENTRY * program.entries() as u64;
         if !self.residual.reduce(program, node) {
             return Outcome::Refuted;
         }
@@ -96,7 +96,7 @@ impl Brancher {
         let candidates = self.candidates(program, node);
         let probes = self.probes(program, node, &candidates);
         let passes = if is_symmetric { SYMMETRIC_PASSES } else { PASSES };
-        self.steps = self.steps.saturating_add(self.lanes.solve(&self.residual, &probes, passes, self.simd));
+        self.steps += self.lanes.solve(&self.residual, &probes, passes, self.simd);
         let best = self.learn(&candidates);
 
         // A lane is forced if the other lane of its pair is refuted.

@@ -27,7 +27,7 @@ const DAMPING: usize = 3;
 const POLISH_SHIFT: u32 = 3;
 const POLISH_PASSES: usize = 3;
 /// The steps for one entry in one pass.
-const STEPS_PER_ENTRY: usize = 3;
+const STEPS_PER_ENTRY: u64 = 3;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -68,13 +68,13 @@ impl Lanes {
     }
 
     /// Starts each lane from the residual program's values and prices. Returns the steps taken.
-    pub fn solve(&mut self, residual: &Residual, probes: &[Probe], passes: usize, simd: Simd) -> usize {
+    pub fn solve(&mut self, residual: &Residual, probes: &[Probe], passes: usize, simd: Simd) -> u64 {
         with_isa!(simd, isa => isa.run(#[inline(always)] || {
             self.start(residual, probes);
             self.improve(residual, passes);
             self.certify(residual, probes);
         }));
-        STEPS_PER_ENTRY * residual.entries.len() * (passes + 2 * POLISH_PASSES)
+        STEPS_PER_ENTRY * residual.entries.len() as u64 * (passes + 2 * POLISH_PASSES) as u64
     }
 
     #[inline(always)]

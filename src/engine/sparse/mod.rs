@@ -39,7 +39,7 @@ const FEW_GUARDS: usize = 13;
 /// Plain branch and bound is better at lines with more slots than this.
 const FEW_RIDERS: usize = 3;
 /// The steps of the setup, for each entry of the model.
-const SETUP_STEPS_PER_ENTRY: usize = 1500;
+const SETUP_STEPS_PER_ENTRY: u64 = 1500;
 /// The tree is promising if its estimate is at most this many times the steps of both methods so far.
 const PROMISING: f64 = 16.0;
 /// For each step of the strips, the tree gets so many if it is promising, and so many if not.
@@ -104,8 +104,8 @@ impl SparseSearch {
     }
 
     /// The approximate steps of [`Self::new`].
-    pub fn setup_steps(model: &Model) -> usize {
-        SETUP_STEPS_PER_ENTRY.saturating_mul(model.constraint_size())
+    pub fn setup_steps(model: &Model) -> u64 {
+        SETUP_STEPS_PER_ENTRY * model.constraint_size() as u64
     }
 
     /// The steps so far, unless both methods are given up.
@@ -134,8 +134,8 @@ impl SparseSearch {
     }
 
     /// Works for about so many more steps. After an error, the method that met it is given up.
-    pub fn run(&mut self, steps: usize, budget: &Budget) -> Result<Found> {
-        self.granted = self.granted.saturating_add(steps as u64);
+    pub fn run(&mut self, steps: u64, budget: &Budget) -> Result<Found> {
+        self.granted = self.granted.saturating_add(steps);
         while self.steps().is_some_and(|steps| steps < self.granted) {
             match self.turn(budget)? {
                 Found::Undecided => {}
@@ -159,7 +159,7 @@ impl SparseSearch {
         if let Some(mut tree) = self.tree.take_if(is_behind) {
             let (before, steps) =
                 (tree.steps, (self.steps / TURN_DIVISOR).clamp(TURN_STEPS[0], TURN_STEPS[1]));
-            found = if_room(tree.run(&self.program, steps as usize, budget))?;
+            found = if_room(tree.run(&self.program, steps, budget))?;
             self.steps += tree.steps - before;
             self.tree = found.is_some().then_some(tree);
         } else if let Some(mut strips) = self.strips.take() {

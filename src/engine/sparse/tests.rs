@@ -13,7 +13,7 @@ use crate::model::{Conflicts, Counted, compile};
 use crate::problem::{Orthodox, Piece, Problem, Quota, Rule, random};
 
 /// Random problems may be dense, and are left open after so many steps.
-const FEW_STEPS: usize = 10_000_000;
+const FEW_STEPS: u64 = 10_000_000;
 
 #[derive(Clone, Copy, Debug)]
 enum Only {
@@ -36,7 +36,7 @@ fn search(problem: &Problem, pieces: u32, only: Only, budget: &Budget) -> Option
 }
 
 /// Whether there is a placement, if the method decides within the steps. A placement is held against the model.
-fn decide(problem: &Problem, pieces: u32, only: Only, steps: usize, budget: &Budget) -> Option<bool> {
+fn decide(problem: &Problem, pieces: u32, only: Only, steps: u64, budget: &Budget) -> Option<bool> {
     let (model, mut search) = search(problem, pieces, only, budget)?;
     match search.run(steps, budget).unwrap() {
         Found::Placement(slots) => {
@@ -137,7 +137,7 @@ fn each_method_gives_published_optima() {
     ] {
         let problem = Problem::parse(board, army).unwrap().with_rules(&[rule]);
         for only in [Only::Tree, Only::Strips] {
-            let answers = [optimum, beyond].map(|pieces| decide(&problem, pieces, only, usize::MAX, budget));
+            let answers = [optimum, beyond].map(|pieces| decide(&problem, pieces, only, u64::MAX, budget));
             assert_eq!(answers, [Some(true), Some(false)], "{board} {only:?}");
         }
     }
@@ -157,7 +157,7 @@ fn every_instruction_set_searches_the_same_tree() {
     let program = search(&problem, 22, Only::Tree, budget).unwrap().1.program;
     let searches = Simd::available().into_iter().map(|simd| {
         let mut tree = TreeSearch::new(&program, simd, budget).unwrap();
-        (tree.run(&program, usize::MAX, budget).unwrap(), tree.slack, tree.steps)
+        (tree.run(&program, u64::MAX, budget).unwrap(), tree.slack, tree.steps)
     });
     let searches: Vec<_> = searches.collect();
     assert!(searches.iter().all(|search| *search == searches[0]));
@@ -167,5 +167,5 @@ fn every_instruction_set_searches_the_same_tree() {
 fn short_memory_leaves_the_question_open() {
     let problem = Problem::parse("12x12", "wazirs").unwrap().with_rules(&[Rule::Cover]);
     let mut search = search(&problem, 34, Only::Strips, &Budget::default()).unwrap().1;
-    assert_eq!(search.run(usize::MAX, &Budget::default().with_memory(2000)).unwrap(), Found::Undecided);
+    assert_eq!(search.run(u64::MAX, &Budget::default().with_memory(2000)).unwrap(), Found::Undecided);
 }

@@ -41,7 +41,7 @@ impl TreeSearch {
         let lease = budget.lease(THREAD_BYTES * (program.slots + program.rows.len()))?;
         let mut brancher = Brancher::new(program, simd);
         let (root, slack) = brancher.root(program);
-        let (stack, steps) = (Vec::from_iter((slack >= 0.0).then_some(root)), brancher.steps as u64);
+        let (stack, steps) = (Vec::from_iter((slack >= 0.0).then_some(root)), brancher.steps);
         let shared = Shared { stack, held: 0, progress: 0.0, found: None, idle: vec![brancher], lease };
         Ok(Self { shared: Mutex::new(shared), simd, slack, steps })
     }
@@ -56,7 +56,7 @@ impl TreeSearch {
     }
 
     /// Searches on for about so many steps on each thread.
-    pub fn run(&mut self, program: &Program, steps: usize, budget: &Budget) -> Result<Found> {
+    pub fn run(&mut self, program: &Program, steps: u64, budget: &Budget) -> Result<Found> {
         let (size, threads) = (program.slots + program.rows.len(), budget.threads());
         let spent = budget.team(threads, threads, |budget, _| {
             let idle = self.shared().idle.pop();
@@ -73,7 +73,7 @@ impl TreeSearch {
             self.shared().idle.push(brancher);
             Ok(spent)
         })?;
-        self.steps += spent.into_iter().max().unwrap_or(0) as u64;
+        self.steps += spent.into_iter().max().unwrap_or(0);
         let shared = self.shared();
         let is_over = shared.stack.is_empty() && shared.held == 0;
         Ok(shared

@@ -22,7 +22,7 @@ use crate::plan::{Methods, Objective, optimise};
 
 /// The most states in all the layers, and the most that are visited in the search for a repeat.
 const MOST_STATES: usize = 1 << 27;
-const MOST_VISITS: usize = 2usize.saturating_pow(36);
+const MOST_VISITS: u64 = 1 << 36;
 const MOST_PERIODS: usize = 1 << 12;
 
 /// The value of a state that no placement reaches.
@@ -100,7 +100,7 @@ impl Search<'_> {
         let mut random = Random::seed_from_u64(0);
         let weights: Vec<i64> = values.iter().map(|_| random.random()).collect();
         let (mut optima, mut projections, mut next_try) = (Vec::new(), Vec::<i64>::new(), 0);
-        for now in 0..MOST_PERIODS.min(MOST_VISITS / self.columns.size().max(1)) {
+        for now in 0..(MOST_VISITS / self.columns.size().max(1) as u64).min(MOST_PERIODS as u64) as usize {
             projections.push(
                 values
                     .iter()

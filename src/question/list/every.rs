@@ -26,7 +26,7 @@ const MOST_COUNTING_STEPS: f64 = 1e10;
 const PAUSES_FOR_MOST_CONFLICTS: u32 = 1 << 12;
 
 /// Local search gets so many steps for each of the SAT solver's conflicts, which is about as long. Hand-set.
-const LOCAL_STEPS_PER_CONFLICT: usize = 10_000;
+const LOCAL_STEPS_PER_CONFLICT: u64 = 10_000;
 
 /// The estimates of counts run about this many times too high. Hand-set.
 const COUNT_FAVOUR: f64 = 4.0;
@@ -102,7 +102,7 @@ impl EveryPlacement {
         let (model, budget) = (self.lister.model(), &self.budget.without_remarks());
         // The limit starts at 16,384 conflicts, and grows sixteenfold whenever the pauses double. Hand-set.
         let conflicts = u64::from(pauses.min(PAUSES_FOR_MOST_CONFLICTS)).pow(4) / 4;
-        let steps = usize::try_from(conflicts).unwrap_or(usize::MAX).saturating_mul(LOCAL_STEPS_PER_CONFLICT);
+        let steps = conflicts.saturating_mul(LOCAL_STEPS_PER_CONFLICT);
         let plan = (pauses == PAUSES_BEFORE_OTHER_METHODS)
             .then(|| Planner::new(budget, None, false).plan(model, &self.given).ok());
         let counts_none = |costs: Range<f64>| {
@@ -187,7 +187,7 @@ mod tests {
         // OEIS A000170 and A002562.
         for (problem, number) in [(queens.clone(), 40), (queens.distinct(), 6)] {
             let mut every = EveryPlacement::new(Classes::of(&problem, &budget).unwrap(), &budget).unwrap();
-            let found = find_locally(every.lister.model(), &[], usize::MAX, &budget).unwrap().unwrap();
+            let found = find_locally(every.lister.model(), &[], u64::MAX, &budget).unwrap().unwrap();
             let early = every.listed_early(&found).unwrap();
             let later = std::iter::from_fn(|| every.next().unwrap());
             let all = Vec::from_iter([early].into_iter().chain(later).map(|placement| placement.men));

@@ -200,7 +200,7 @@ fn find_optimum(optimisation: Optimisation, options: &Options) -> Result<Optimum
 fn search(
     optimisation: &Optimisation,
     options: &Options,
-    last_round_steps: Option<usize>,
+    last_round_steps: Option<u64>,
 ) -> Result<Bounds<Man>> {
     let budget = &options.budget;
     if options.engine == Some(Engine::Reference) {

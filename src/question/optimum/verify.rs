@@ -14,7 +14,7 @@ const MOST_REFERENCE_SLOTS: usize = 16;
 /// The SAT solver gives up after this many conflicts, and branch and bound after a round of so many steps. Each is
 /// some minutes. Both are hand-set.
 const MOST_SAT_CONFLICTS: u64 = 1_000_000;
-const LAST_ROUND_STEPS: usize = 2usize.saturating_pow(36);
+const LAST_ROUND_STEPS: u64 = 1 << 36;
 
 /// The second method is the reference engine on a tiny board. It is plain branch and bound if the SAT solver or a special `method` made
 /// the proof, and otherwise the SAT solver. If the reference engine found the optimum, the default methods confirm it.
@@ -28,7 +28,7 @@ pub(super) fn verify(
     let first = options.engine.map(Engine::name).or(method).unwrap_or("branch and bound").to_owned();
     let is_small = problem.board.geometry.size().saturating_mul(problem.army.len()) <= MOST_REFERENCE_SLOTS
         && reference::takes(problem);
-    let again = |engine: Option<Engine>, last_round_steps: Option<usize>| {
+    let again = |engine: Option<Engine>, last_round_steps: Option<u64>| {
         let options = Options { engine, budget: budget.without_checkpoint(), ..Options::default() };
         let bounds = search(optimisation, &options, last_round_steps)?;
         bounds.stopped.map_or(Ok(bounds.best.map(|(value, _)| value) == value), Err)

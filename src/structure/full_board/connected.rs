@@ -61,9 +61,8 @@ fn connected_graphs(
     binomials: &[Vec<BigUint>],
     budget: &Budget,
 ) -> Result<Vec<Vec<BigUint>>> {
-    let _lease = budget.lease(
-        (rows * columns).saturating_mul(64 + rows * columns / 16) + rows.max(columns).saturating_pow(3) / 8,
-    )?;
+    let (cells, longer) = (rows as f64 * columns as f64, rows.max(columns) as f64);
+    let _lease = budget.lease((cells * (64.0 + cells / 16.0) + longer.powi(3) / 8.0) as usize)?;
     let mut graphs: Vec<Vec<BigUint>> = vec![Vec::new()];
     for i in 1..=rows {
         graphs.push(Vec::new());

@@ -103,7 +103,7 @@ impl Annealing {
     }
 
     /// Looks for armies of at least these sizes, for about so many steps. Returns each side's number of squares.
-    pub fn search(&mut self, sizes: &[usize], steps: usize, budget: &Budget) -> Result<Option<Vec<usize>>> {
+    pub fn search(&mut self, sizes: &[usize], steps: u64, budget: &Budget) -> Result<Option<Vec<usize>>> {
         let (mut poller, mut spent, (sides, lines)) =
             (Poller::new(budget), 0, (sizes.len(), self.colours.len()));
         let largest = sizes.iter().copied().max().unwrap_or(0).max(1) as f32;
@@ -146,7 +146,7 @@ impl Annealing {
                     }
                 }
                 poller.record(work)?;
-                spent += work;
+                spent += work as u64;
             }
         }
         Ok(is_enough(&self.squares).then(|| self.squares.clone()))

@@ -102,12 +102,12 @@ impl RiderCover {
     }
 
     /// Roughly the steps that [`Self::cases`] takes.
-    pub fn setup_steps(&self, pieces: usize) -> usize {
+    pub fn setup_steps(&self, pieces: usize) -> u64 {
         let choices = |family: usize| self.incidence.families[family].len().min(pieces + 1).pow(2) / 2;
         let frames = choices(0) * choices(1) / self.incidence.symmetries.len().max(1);
         let steps =
             self.slots.len() * if self.is_grid() { STEPS_PER_POINT_OF_A_GRID } else { STEPS_PER_POINT };
-        frames.saturating_mul(steps).saturating_add(STEPS_PER_CASE * cases_wanted(pieces))
+        frames as u64 * steps as u64 + STEPS_PER_CASE as u64 * cases_wanted(pieces) as u64
     }
 
     /// The cases of a search for exactly so many pieces.

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::run::{Budget, Lease};
 
 /// A table of fewer words than this is not worth a second thread. Hand-set.
-const FEWEST_SHARED_WORDS: usize = if cfg!(test) { 1 } else { 1 << 15 };
+const FEWEST_SHARED_WORDS: u64 = if cfg!(test) { 1 } else { 1 << 15 };
 
 /// Neighbouring strips read neighbouring words, so a thread takes many at once. It takes about so many turns in a pass,
 /// for the threads to end together. Hand-set.
@@ -101,7 +101,7 @@ impl<'a, A: Arithmetic> Runner<'a, A> {
         let mut runner =
             Self { arithmetic, schedule, is_batch, simd, scratches: Vec::new(), spare: Vec::new(), budget };
         let is_shared =
-            schedule.most_states().saturating_mul(runner.words_per_state()) >= FEWEST_SHARED_WORDS;
+            schedule.most_states().saturating_mul(runner.words_per_state() as u64) >= FEWEST_SHARED_WORDS;
         for _ in 0..if is_shared { budget.threads() } else { 1 } {
             let registers = Array::new(registers * REGISTER_BYTES, budget)?;
             runner.scratches.push(Scratch { registers, bits: 0, products: Vec::new() });
@@ -117,12 +117,13 @@ impl<'a, A: Arithmetic> Runner<'a, A> {
     }
 
     /// The bytes that so many states take in one limb.
-    pub fn bytes(&self, states: usize) -> usize {
+    pub fn bytes(&self, states: u64) -> usize {
+        let states = usize::try_from(states).unwrap_or(usize::MAX);
         states.saturating_mul(self.words_per_state() * size_of::<A::Word>())
     }
 
     /// An array for a limb of a table with so many states. All those of the sweep have one size, so any can be reused.
-    pub fn array(&mut self, states: usize) -> Result<Array> {
+    pub fn array(&mut self, states: u64) -> Result<Array> {
         let bytes = self.bytes(states.max(self.schedule.most_states())).saturating_add(SPARE_BYTES);
         match self.spare.iter().position(|array| size_of_val(&array.words[..]) >= bytes) {
             Some(place) => Ok(self.spare.swap_remove(place)),
