@@ -59,6 +59,9 @@ mod draw;
 
 mod request;
 
+#[doc(hidden)]
+pub mod backend;
+
 #[cfg(feature = "files")]
 pub mod files;
 

@@ -72,8 +72,8 @@ fn the_command_uses_only_what_is_public() {
     for (file, code) in code_in(|folder| folder == "command") {
         assert!(imports(&file).iter().all(|import| import == "command"), "{}", file.display());
         for name in names_after("bezzel::", &code) {
-            let is_module =
-                name.starts_with(char::is_lowercase) && !["files", "types"].contains(&name.as_str());
+            let is_module = name.starts_with(char::is_lowercase)
+                && !["backend", "files", "types"].contains(&name.as_str());
             assert!(!is_module, "{} uses {name}", file.display());
         }
     }
@@ -91,7 +91,8 @@ fn the_core_opens_no_file_needs_no_thread_and_reads_no_system_clock() {
         {
             assert!(!code.contains(barred), "{} uses {barred}", file.display());
         }
-        assert!(!code.contains("Instant") || code.contains("web_time::Instant"), "{}", file.display());
+        let has_own_clock = code.contains("clock::Instant") || file.ends_with("run/clock.rs");
+        assert!(!code.contains("Instant") || has_own_clock, "{}", file.display());
     }
 }
 

@@ -15,5 +15,6 @@ export default [
       ],
     },
   },
+  { files: ["site/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use web_time::Instant;
-
+use super::clock::Instant;
 use super::memory::{Lease, MemoryAccount};
 use super::pool::Pool;
 use super::reporter::Reporter;
@@ -295,7 +294,7 @@ impl<'a> Poller<'a> {
     /// Records work, in steps of a few nanoseconds.
     #[inline]
     pub fn record(&mut self, steps: usize) -> Result<()> {
-        self.steps += steps;
+        self.steps = self.steps.saturating_add(steps);
         if self.steps < Self::PERIOD {
             return Ok(());
         }

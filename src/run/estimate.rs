@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use web_time::Instant;
 
 use super::Budget;
+use super::clock::Instant;
 use super::sum::{Observer, Share, Summand, Work};
 use crate::algebra::Random;
 use crate::error::{Error, Result};

@@ -2,6 +2,7 @@
 
 mod budget;
 pub(crate) mod checkpoint;
+pub(crate) mod clock;
 mod device;
 mod estimate;
 mod memory;

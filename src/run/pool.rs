@@ -7,9 +7,9 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
-use web_time::Instant;
 
 use super::Budget;
+use super::clock::Instant;
 use crate::error::Result;
 
 /// How long an idle thread waits for the next burst before it sleeps. Hand-set, to outlast the gap between layers.

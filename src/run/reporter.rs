@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use web_time::Instant;
+use super::clock::Instant;
 
 pub(super) struct Reporter {
     period: Duration,

@@ -5,10 +5,9 @@ use std::cell::RefCell;
 use std::sync::PoisonError;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use super::Budget;
 use super::checkpoint::{Split, Task, fingerprint};
+use super::clock::Instant;
 use crate::algebra::Polynomial;
 use crate::error::Result;
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use axum::body::Body;
 use bezzel::Request;
+use bezzel::backend::{LONGEST_REPLY, long_reply};
 use futures_util::{future, stream};
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -17,7 +18,6 @@ use tokio::sync::mpsc::{self, Sender};
 
 use super::error;
 
-const LONGEST_REPLY: u64 = 32 << 20;
 /// A worker keeps its own time. This much later it is ended.
 const OVERTIME: Duration = Duration::from_secs(3);
 
@@ -67,10 +67,9 @@ async fn relay(worker: &mut Child, request: &Request, reader: &Sender<String>) -
         let mut line = Vec::new();
         output.read_until(b'\n', &mut line).await?;
         if !line.ends_with(b"\n") {
-            let cause = format!("the answer is longer than the page's {} MiB", LONGEST_REPLY >> 20);
             let is_full = output.get_ref().limit() == 0;
             return if is_full {
-                Ok(Some(error("limit", &cause)))
+                Ok(Some(error("limit", &long_reply())))
             } else {
                 Err(io::ErrorKind::UnexpectedEof.into())
             };

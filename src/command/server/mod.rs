@@ -17,7 +17,8 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use bezzel::{Budget, Complaint, Field, Request, Role};
+use bezzel::backend::{self, LONGEST_REQUEST};
+use bezzel::{Budget, Complaint, Request};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -25,7 +26,6 @@ use super::failure::{Failure, Outcome};
 use super::{program, terminal};
 pub use worker::work;
 
-const LONGEST_REQUEST: usize = 256 << 10;
 /// A cancelled question frees its place within this time.
 const QUEUEING: Duration = Duration::from_secs(2);
 const LINES: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/x-ndjson")];
@@ -60,27 +60,14 @@ pub fn serve(listener: TcpListener, limits: Request, jobs: usize, budget: &Budge
 }
 
 impl Server {
-    /// The request, under the server's limits. No field of a client's names a file or lifts a limit.
+    /// The request, under the server's limits.
     fn read(&self, command: &str, body: &[u8]) -> bezzel::Result<Request> {
-        let fields = serde_json::from_slice(body)
-            .map_err(|error| Complaint::new(format!("the request is not a JSON object: {error}")))?;
-        let mut request = Request::from_fields(command.parse()?, fields)?;
-        if let Some(running) = request.given_fields().find(|given| given.role == Role::Running) {
-            let mut complaint =
-                Complaint::new(format!("the server does not take the field `{}`", running.name));
-            complaint.field = Some(running.name);
-            return Err(complaint.into());
-        }
+        let request = backend::read(command, body)?;
         if self.limits.verbose {
             let words = request.command_line();
             terminal::remark(words.iter().map(|word| format!("{word:?}")).collect::<Vec<_>>().join(" "));
         }
-        let Request { threads, memory, timeout, .. } = self.limits;
-        (request.threads, request.memory, request.timeout) = (threads, memory, timeout);
-        (request.as_text, request.draws_squares) = (false, true);
-        // The reply is JSON, so a field that asks for another format is refused.
-        request.json = Field::named("json")?.check(request.command).is_ok();
-        Ok(request)
+        backend::under_limits(request, &self.limits)
     }
 }
 

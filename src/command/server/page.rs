@@ -2,18 +2,12 @@
 
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use bezzel::{Picture, Result, Setup};
+use bezzel::backend::figures;
 use include_dir::{Dir, include_dir};
 
 use super::refuse;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
-
-/// A diagram with every piece, from which the page takes their outlines.
-fn figures() -> Result<String> {
-    let position = Setup::parse("kqrbnp/6/KQRBNP")?.coloured().position(None)?.problem()?;
-    Ok(Picture::sheet([position.start()])?.svg())
-}
 
 pub async fn file(uri: Uri) -> Response {
     let name =

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
-use web_time::Instant;
 
 use super::{Checkpoint, Layer, Record};
 use crate::algebra::Polynomial;
 use crate::error::{Complaint, Error, Result};
+use crate::run::clock::Instant;
 
 const TITLE: &str = "bezzel checkpoint ";
 const VERSION: u32 = 1;

@@ -18,9 +18,9 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use web_time::Instant;
 
 use crate::error::{Complaint, Error, Result};
+use crate::run::clock::Instant;
 use answers::Answer;
 pub(crate) use format::Terms;
 pub(super) use key::fingerprint;

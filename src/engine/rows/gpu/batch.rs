@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use web_time::Instant;
 
 use super::embedding::Embedding;
 use super::{FIXED, LEVELS};
@@ -12,6 +11,7 @@ use crate::algebra::Polynomial;
 use crate::engine::rows::{Rows, further_pieces};
 use crate::error::Result;
 use crate::model::ones;
+use crate::run::clock::Instant;
 use crate::run::{Budget, Poller};
 
 // These sizes are rough hand-set values. Under test they are tiny, so that small problems take every path.

@@ -23,8 +23,6 @@ use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use web_time::Instant;
-
 use batch::{Batcher, Processor};
 use embedding::Embedding;
 
@@ -32,6 +30,7 @@ use super::Rows;
 use crate::algebra::Polynomial;
 use crate::engine::Job;
 use crate::error::{Error, Result};
+use crate::run::clock::Instant;
 use crate::run::{Budget, Device, Share};
 
 /// The most levels of a task, where a level is a row that is to be filled. A block's stacks then fit 32 KiB

@@ -1,0 +1,61 @@
+// The files of the static site: the page's own, the browser's back end, and those that are made from them.
+
+import { readFileSync, readdirSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { hash, hashes } from "./folder.js";
+import { memoryPages } from "./limits.js";
+
+const PAGE = fileURLToPath(new URL("../page", import.meta.url));
+/** The files of this folder that run in the browser. */
+const BACKEND = ["backend.js", "limits.js", "offline.js", "pool.js", "worker.js"];
+
+/** The server's policy, with leave for WebAssembly and its workers. Only a header can set `frame-ancestors`. */
+const POLICY =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; img-src 'self' data:; " +
+  "object-src 'none'; base-uri 'none'; form-action 'none'";
+
+/** @param {string} name */
+const own = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
+
+/** Has the module draw `figures.svg`. @param {Uint8Array<ArrayBuffer>} wasm */
+function figures(wasm) {
+  const memory = new WebAssembly.Memory(memoryPages(0));
+  let picture = "";
+  /** @type {(start: number, length: number) => void} */
+  const send = (start, length) => (picture = new TextDecoder().decode(new Uint8Array(memory.buffer, start, length)));
+  const bezzel = { send, now: () => performance.now(), receive() {}, report_panic() {} };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wasm), { env: { memory }, bezzel });
+  /** @type {Function} */ (exports.figures)();
+  return picture;
+}
+
+/** A policy covers only what follows it, so it comes first. @param {string} html */
+function withPolicy(html) {
+  const charset = /<meta charset[^>]*>/;
+  if (!charset.test(html)) throw new Error("index.html names no charset, after which its policy would go");
+  return html.replace(charset, `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`);
+}
+
+/** @param {Uint8Array<ArrayBuffer>} wasm */
+export function siteFiles(wasm) {
+  /** @type {import("./folder.js").Files} */
+  const files = new Map();
+  for (const name of readdirSync(PAGE, { recursive: true }).sort()) {
+    const path = join(PAGE, name);
+    // Some hosts hide a file whose name begins with a dot.
+    if (statSync(path).isFile() && !name.startsWith(".")) files.set(name.replaceAll(sep, "/"), readFileSync(path));
+  }
+  for (const name of [...BACKEND, "service-worker.js"]) {
+    if (name !== "backend.js" && files.has(name)) throw new Error(`web/page and web/site both have ${name}`);
+  }
+  for (const name of BACKEND) files.set(name, own(name));
+  files.set("index.html", withPolicy(String(files.get("index.html"))));
+  files.set("bezzel.wasm", wasm).set("figures.svg", figures(wasm));
+  const [kept, script] = [hashes(files), own("service-worker.js")];
+  const build = { name: hash(JSON.stringify(kept) + script), hashes: kept };
+  return files.set(
+    "service-worker.js",
+    script.replace(/^const BUILD = .*/m, () => `const BUILD = ${JSON.stringify(build)};`),
+  );
+}
