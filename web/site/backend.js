@@ -1,7 +1,6 @@
 // Where questions go on the static site: to WebAssembly, in Web Workers. It replaces the page's file of this name.
 
 import { SECONDS, memoryPages, tableBytes } from "./limits.js";
-import { keepOffline } from "./offline.js";
 import { Pool, fault, isLast } from "./pool.js";
 
 /** @param {string} name */
@@ -35,7 +34,11 @@ function loaded() {
   return loading;
 }
 
-keepOffline(Promise.allSettled([loaded()]));
+// The service worker comes last, so that it finds the files in the browser's cache. Plain http has none, and a browser
+// may refuse one. Only a reload with no network needs it, and a question reports a failed download.
+loaded()
+  .then(() => navigator.serviceWorker?.register(new URL("service-worker.js", import.meta.url)))
+  .catch(() => {});
 
 /** @type {import("../page/backend.js").Backend} */
 export const backend = {

@@ -3,12 +3,12 @@
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hash, hashes } from "./folder.js";
+import { hashes } from "./folder.js";
 import { memoryPages } from "./limits.js";
 
 const PAGE = fileURLToPath(new URL("../page", import.meta.url));
 /** The files of this folder that run in the browser. */
-const BACKEND = ["backend.js", "limits.js", "offline.js", "pool.js", "worker.js"];
+const BACKEND = ["backend.js", "limits.js", "pool.js", "worker.js"];
 
 /** The server's policy, with leave for WebAssembly and its workers. Only a header can set `frame-ancestors`. */
 const POLICY =
@@ -52,10 +52,9 @@ export function siteFiles(wasm) {
   for (const name of BACKEND) files.set(name, own(name));
   files.set("index.html", withPolicy(String(files.get("index.html"))));
   files.set("bezzel.wasm", wasm).set("figures.svg", figures(wasm));
-  const [kept, script] = [hashes(files), own("service-worker.js")];
-  const build = { name: hash(JSON.stringify(kept) + script), hashes: kept };
+  const filled = `const HASHES = ${JSON.stringify(hashes(files), null, 2)};`;
   return files.set(
     "service-worker.js",
-    script.replace(/^const BUILD = .*/m, () => `const BUILD = ${JSON.stringify(build)};`),
+    own("service-worker.js").replace("const HASHES = {};", () => filled),
   );
 }

@@ -10,7 +10,7 @@ const MANIFEST = "bezzel-site.json";
 /** @typedef {Map<string, string | Uint8Array>} Files The contents of each file, by its path in the site. */
 
 /** In the form of subresource integrity. @param {string | Uint8Array} contents */
-export const hash = (contents) => `sha256-${createHash("sha256").update(contents).digest("base64")}`;
+const hash = (contents) => `sha256-${createHash("sha256").update(contents).digest("base64")}`;
 
 /** @param {Files} files */
 export const hashes = (files) => Object.fromEntries([...files].map(([name, contents]) => [name, hash(contents)]));

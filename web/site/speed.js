@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { chromium, firefox } from "playwright-core";
+import { BROWSERS, newPage } from "./browsers.js";
 
 const [folder, program] = process.argv.slice(2);
 const RUNS = 7;
@@ -14,11 +14,6 @@ const COUNTS = [
   { board: "14x14", army: "14 queens" },
   { board: "18x18", army: "kings" },
 ];
-const { CHROMIUM = "/usr/bin/chromium", FIREFOX = "/usr/bin/firefox-esr" } = process.env;
-const BROWSERS = {
-  Chromium: () => chromium.launch({ executablePath: CHROMIUM }),
-  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX }),
-};
 const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
 
 /** Prints the median of some milliseconds, and their range. */
@@ -59,8 +54,8 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
   const times = {};
   const record = (what, time) => (times[`${name}, ${what}`] ??= []).push(time);
   for (let run = 0; run < RUNS; run++) {
-    // A new page has no cache and no service worker, and none of its code is optimised yet.
-    const page = await browser.newPage();
+    // In a new page, none of the code is optimised yet.
+    const page = await newPage(browser);
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     record("first answer", (await page.evaluate(count, { board: "8x8", army: "8 queens" }))[1]);
     // The page's own questions end meanwhile.

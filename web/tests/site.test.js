@@ -12,16 +12,12 @@ import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium, firefox } from "playwright-core";
+import { BROWSERS, newPage } from "../site/browsers.js";
 import { siteFiles } from "../site/files.js";
 import { writeSite } from "../site/folder.js";
 
-const { SITE, BEZZEL, CHROMIUM, FIREFOX } = process.env;
+const { SITE, BEZZEL } = process.env;
 const PROGRAM = BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
-const BROWSERS = {
-  Chromium: () => chromium.launch({ executablePath: CHROMIUM ?? "/usr/bin/chromium" }),
-  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX ?? "/usr/bin/firefox-esr" }),
-};
 const skip = !SITE && "SITE names no folder";
 const PATH = "/school/maths%20club/";
 
@@ -152,9 +148,12 @@ const ask = (page, request) =>
 const workersOn = (page, [, fields]) =>
   page.evaluate((body) => [...window.workers].filter((worker) => worker.body === body).length, JSON.stringify(fields));
 
-/** Asks until the page says yes. It may reload meanwhile. */
-async function until(page, condition, argument) {
-  while (!(await page.evaluate(condition, argument).catch(() => false))) await new Promise((go) => setTimeout(go, 50));
+/** Asks until the page says yes, for at most a minute. */
+async function until(page, condition) {
+  for (let tries = 0; !(await page.evaluate(condition).catch(() => false)); tries++) {
+    assert.ok(tries < 600, `never true: ${condition}`);
+    await new Promise((resume) => setTimeout(resume, 100));
+  }
 }
 
 function assertBudgetError([{ error }], field) {
@@ -184,14 +183,14 @@ test("a build replaces and removes only what an earlier build wrote", (context) 
 let expected;
 
 for (const [name, launch] of Object.entries(BROWSERS)) {
-  describe(`the site in ${name}`, { skip, timeout: 600_000 }, () => {
+  describe(`the site in ${name}`, { skip, timeout: 300_000 }, () => {
     let browser;
     before(async () => (browser = await launch()));
     after(() => browser.close());
 
     /** Each test has a host of its own, and so its own service worker and caches. */
     async function open(context, changes = {}) {
-      const [host, page] = await Promise.all([startHost(), browser.newPage()]);
+      const [page, host] = [await newPage(browser), await startHost()];
       context.after(() => page.close().finally(host.stop));
       await page.addInitScript(instrument, changes);
       await page.goto(host.address);
@@ -293,32 +292,40 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
 
     test("reloads with no network, and moves to a new build only when it has all of it", async (context) => {
       const { host, page } = await open(context);
-      const old = host.files;
-      const hasWasm = async (length) => (await (await fetch("bezzel.wasm")).arrayBuffer()).byteLength === length;
+      const old = host.files.get("bezzel.wasm");
+      const wasmBytes = () => page.evaluate(async () => (await (await fetch("bezzel.wasm")).arrayBuffer()).byteLength);
+      const reloadOffline = async () => {
+        host.files = undefined;
+        await page.reload();
+        assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+      };
+      /** Whether a new service worker has been installed. */
+      const update = async () => {
+        const { installing } = await (await navigator.serviceWorker.ready).update();
+        while (installing?.state === "installing") await new Promise((changed) => (installing.onstatechange = changed));
+        return installing?.state !== "redundant";
+      };
       await until(page, async () => (await navigator.serviceWorker.ready).active.state === "activated");
       await page.evaluate(() => caches.open("another site's").then(() => {}));
-      host.files = undefined;
-      await page.reload();
-      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+      await reloadOffline();
 
       // An empty custom section makes another module that works alike.
-      const wasm = Buffer.concat([old.get("bezzel.wasm"), Buffer.from([0, 1, 0])]);
-      const update = async () => {
-        const { installing, waiting } = await (await navigator.serviceWorker.ready).update();
-        const worker = installing ?? waiting;
-        while (worker?.state === "installing") await new Promise((changed) => (worker.onstatechange = changed));
-        return worker?.state === "installed";
-      };
-      host.files = siteFiles(wasm).set("bezzel.wasm", old.get("bezzel.wasm"));
-      assert.equal(await page.evaluate(update).catch(() => false), false);
+      const wasm = Buffer.concat([old, Buffer.from([0, 1, 0])]);
+      host.files = siteFiles(wasm).set("bezzel.wasm", old);
+      await until(page, `(${update})().then((isInstalled) => !isInstalled)`);
+      await reloadOffline();
+      assert.equal(await wasmBytes(), old.length);
+
       host.files = siteFiles(wasm);
       await until(page, update);
-      assert.ok(await page.evaluate(hasWasm, wasm.length - 3));
-
-      host.files = undefined;
-      await page.evaluate(() => location.reload()).catch(() => {});
-      await until(page, async () => performance.getEntriesByType("navigation")[0].loadEventEnd > 0);
-      await until(page, hasWasm, wasm.length);
+      await until(page, async () => {
+        const wholes = (await caches.keys()).map((cacheName) => caches.match("./?whole", { cacheName }));
+        return (await Promise.all(wholes)).filter(Boolean).length === 2;
+      });
+      assert.equal(await wasmBytes(), old.length);
+      await reloadOffline();
+      assert.equal(await wasmBytes(), wasm.length);
+      await reloadOffline();
       await until(page, async () => (await caches.keys()).length === 2 && (await caches.has("another site's")));
     });
   });
