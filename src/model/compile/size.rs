@@ -55,40 +55,43 @@ impl<'a> Entries<'a> {
     }
 
     pub fn add(&mut self, entries: usize) -> Result<()> {
-        self.number = within("slots on lines of sight", self.number + entries, MOST_ENTRIES)?;
+        self.number = within("slots on lines of sight", self.number as u64 + entries as u64, MOST_ENTRIES)?;
         self.lease.grow(BYTES_PER_ENTRY * entries)?;
         self.budget.check()
     }
 }
 
 /// Returns `number`, or refuses the problem if that is past the limit.
-fn within(what: &str, number: usize, limit: usize) -> Result<usize> {
+fn within(what: &str, number: u64, limit: usize) -> Result<usize> {
     let cause = || format!("the problem is too large: it has {number} {what}, and the limit is {limit}");
-    (number <= limit).then_some(number).ok_or_else(|| Complaint::new(cause()).past_limit())
+    (number <= limit as u64).then_some(number as usize).ok_or_else(|| Complaint::new(cause()).past_limit())
 }
 
 /// The memory that the model will take. It refuses a problem past the limits before anything is built.
 pub(super) fn footprint(problem: &Problem, all: &Reach) -> Result<usize> {
-    let cells = within("cells", problem.board.geometry.size(), MOST_CELLS)?;
+    let cells = within("cells", problem.board.geometry.size() as u64, MOST_CELLS)?;
     let open = problem.board.tally(|mark| !mark.is_closed());
-    let slots = within("slots (open cells times kinds)", open * problem.army.len(), MOST_SLOTS)?;
+    let slots = within("slots (open cells times kinds)", (open * problem.army.len()) as u64, MOST_SLOTS)?;
     let moves = problem.army.iter().map(|kind| &kind.reach);
     let moves: usize = moves.map(|moves| moves.leaps.len() + moves.rides.len() / 2).sum();
-    let constraint_size = within("conflicts (slots times moves)", slots.saturating_mul(moves), MOST_ENTRIES)?;
+    let constraint_size = within("conflicts (slots times moves)", slots as u64 * moves as u64, MOST_ENTRIES)?;
     // A cover lists every slot that reaches its square, so each ride counts as a whole line.
-    let ridden = |step| problem.board.geometry.longest_line(step) * problem.army.len();
+    let ridden = |step| (problem.board.geometry.longest_line(step) * problem.army.len()) as u64;
     let reach = all
         .lines()
         .chain(all.hops.iter().copied())
         .map(ridden)
-        .fold(moves + 2 * problem.army.len(), usize::saturating_add);
+        .fold((moves + 2 * problem.army.len()) as u64, u64::saturating_add);
     let covers = if problem.rules.has(Rule::Maximal) {
         slots + open
     } else {
         open * usize::from(problem.rules.want_covers() || problem.rules.has(Rule::Irredundant))
     };
-    let guards =
-        within("guards (squares times what reaches them)", covers.saturating_mul(reach), MOST_ENTRIES)?;
+    let guards = within(
+        "guards (squares times what reaches them)",
+        reach.saturating_mul(covers as u64),
+        MOST_ENTRIES,
+    )?;
     let bytes = BYTES_PER_CELL * cells as u64
         + BYTES_PER_SLOT_OR_COVER * (slots + covers) as u64
         + BYTES_PER_ENTRY as u64 * (constraint_size + guards) as u64;
