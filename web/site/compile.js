@@ -16,6 +16,7 @@ const FLAGS = [
   // With the stack at the lowest addresses, its overflow is a trap, and overwrites no data.
   "-Clink-arg=--stack-first",
   `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+  "-Clink-arg=--compress-relocations",
   // Panic messages name source files, and a published file should not name the user.
   `--remap-path-prefix=${homedir()}=~`,
 ];

@@ -76,15 +76,20 @@ impl Filtering for Portable {
     fn filter<K: Key>(self, keys: &[K], filter: &Filter<K>, passed: &mut [K]) -> usize {
         // The masks and each block of keys are copied first, so that no load waits for an earlier store.
         let (&Filter { test, keep, add }, mut length) = (filter, 0);
-        let mut pass = |key: K| {
-            passed[length] = key & keep | add;
-            length += usize::from(key & test == K::zero());
-        };
-        let (blocks, rest) = keys.as_chunks::<4>();
-        for &block in blocks {
-            block.into_iter().for_each(&mut pass);
+        // A closure would be called for each key where the code is optimised for size, as it is for a browser.
+        macro_rules! pass {
+            ($($key:ident),+) => {$(
+                passed[length] = $key & keep | add;
+                length += usize::from($key & test == K::zero());
+            )+};
         }
-        rest.iter().copied().for_each(pass);
+        let (blocks, rest) = keys.as_chunks::<4>();
+        for &[a, b, c, d] in blocks {
+            pass!(a, b, c, d);
+        }
+        for &key in rest {
+            pass!(key);
+        }
         length
     }
 }
