@@ -15,7 +15,7 @@ const MOST_IDLE = 3;
 /** @typedef {{command: string, body: string, seconds: number}} Job Any later message. */
 /**
  * A message from a worker. After a `failure` it is unusable.
- * @typedef {{ready: {outOfTime: string, outOfMemory: string}} | Line | {failure: Failure}} Report
+ * @typedef {{ready: {outOfTime: any, outOfMemory: any}} | Line | {failure: Failure}} Report
  */
 /** @typedef {{line: string, heldBytes: number}} Line A line of the reply, and the size of the worker's memory. */
 /** @typedef {{isOutOfMemory: boolean, cause: string}} Failure */
@@ -24,7 +24,7 @@ const MOST_IDLE = 3;
 /**
  * @typedef {object} Member
  * @property {Worker} worker
- * @property {{outOfTime: string, outOfMemory: string}} [errors] The library's lines. A worker that has them is ready.
+ * @property {boolean} [isReady]
  * @property {Question} [question] What it is working on.
  * @property {number} [timer]
  */
@@ -40,6 +40,8 @@ export class Pool {
   #members = new Set();
   /** @type {Question[]} */
   #waiting = [];
+  /** The last lines for work that cannot send its own. The first worker to start gives them in the library's words. */
+  #errors = { outOfTime: fault("out of time"), outOfMemory: fault("out of memory") };
   #script;
   #setup;
 
@@ -69,11 +71,13 @@ export class Pool {
   }
 
   /** The workers that are idle or are starting. */
-  #spares = () => [...this.#members].filter((member) => !member.question);
+  #spares() {
+    return [...this.#members].filter((member) => !member.question);
+  }
 
   /** Workers start one at a time, since a quick answer frees its worker sooner than another can start. */
   #assign() {
-    for (const member of this.#spares().filter((spare) => spare.errors)) {
+    for (const member of this.#spares().filter((spare) => spare.isReady)) {
       const question = this.#waiting.shift();
       if (question) this.#run(member, question);
     }
@@ -89,24 +93,30 @@ export class Pool {
     this.#members.add(member);
   }
 
-  /** @type {(member: Member, question: Question) => void} */
-  #run = (member, question) => {
+  /**
+   * @param {Member} member
+   * @param {Question} question
+   */
+  #run(member, question) {
     const { command, body, seconds } = question;
     member.question = question;
     member.worker.postMessage({ command, body, seconds });
     if (seconds === Infinity) return;
-    const giveUp = () => this.#fail(member, JSON.parse(member.errors?.outOfTime ?? ""));
+    const giveUp = () => this.#fail(member, this.#errors.outOfTime);
     member.timer = setTimeout(giveUp, 1000 * (seconds + GRACE_SECONDS));
-  };
+  }
 
-  /** @type {(member: Member, report: Report) => void} */
-  #hear = (member, report) => {
+  /**
+   * @param {Member} member
+   * @param {Report} report
+   */
+  #hear(member, report) {
     if (!this.#members.has(member)) return;
     if ("failure" in report) {
       const { isOutOfMemory, cause } = report.failure;
-      return this.#fail(member, isOutOfMemory && member.errors ? JSON.parse(member.errors.outOfMemory) : fault(cause));
+      return this.#fail(member, isOutOfMemory ? this.#errors.outOfMemory : fault(cause));
     }
-    if ("ready" in report) member.errors = report.ready;
+    if ("ready" in report) [member.isReady, this.#errors] = [true, report.ready];
     else {
       const { question } = member;
       const line = JSON.parse(report.line);
@@ -114,25 +124,29 @@ export class Pool {
       question?.hear(line);
     }
     this.#assign();
-  };
+  }
 
-  /** @type {(member: Member, heldBytes: number) => void} */
-  #release = (member, heldBytes) => {
+  /**
+   * @param {Member} member
+   * @param {number} heldBytes
+   */
+  #release(member, heldBytes) {
     clearTimeout(member.timer);
     member.question = undefined;
     if (heldBytes > KEPT_BYTES || this.#spares().length > MOST_IDLE) this.#end(member);
-  };
+  }
 
   /**
    * Ends a worker, and its question with this line. A worker that cannot start takes a waiting question with it, so
    * that starts are tried only as often as questions come.
-   * @type {(member: Member, line: object) => void}
+   * @param {Member} member
+   * @param {object} line
    */
-  #fail = (member, line) => {
+  #fail(member, line) {
     this.#end(member);
     (member.question ?? this.#waiting.shift())?.hear(line);
     if (member.question || this.#waiting.length > 0) this.#assign();
-  };
+  }
 
   /** @param {Member} member */
   #end(member) {

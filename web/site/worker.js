@@ -59,9 +59,9 @@ async function start({ module, pages, tableBytes, seconds }) {
   /** @type {(name: string, ...numbers: number[]) => Promise<void>} */
   const call = async (name, ...numbers) => (promising?.(exports[name]) ?? exports[name])(...numbers);
 
-  /** @type {string[]} */
+  /** @type {object[]} */
   const errors = [];
-  hear = (line) => errors.push(line);
+  hear = (line) => errors.push(JSON.parse(line));
   await call("prepare", seconds, tableBytes);
   hear = (line) => report({ line, heldBytes: memory.buffer.byteLength });
   answer = async ({ command, body, seconds }) => {
