@@ -21,8 +21,9 @@ export async function observe(page) {
       placements: all(".gallery svg")
         .slice(0, 2)
         .map((choice) => choice.getAttribute("aria-label").split(": ").at(-1)),
-      maths: all(":is(#panel, #types) .maths").slice(0, 1).map(symbols),
-      trees: all(".paper").map((tree) => tree.getAttribute("aria-label")),
+      maths: all(":is(#panel .result, #types .result, .tree-answer) > .maths").slice(0, 1).map(symbols),
+      // Release 0.1 showed a tree as a button of this name.
+      trees: all(".tree").map(() => "Enlarge the tree"),
     };
     const lists = Object.entries(seen).filter(([, list]) => list.length);
     return Object.fromEntries(lists.map(([name, list]) => [name, list.map(String).join("; ")]));
