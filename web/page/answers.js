@@ -29,6 +29,9 @@ touch(count);
 
 const openTab = () => (Object.hasOwn(TABS, state.tab) ? state.tab : "placements");
 
+/** While the decomposition hides its answers, the other cards must not give them away. */
+const isWorksheet = () => openTab() === "decomposition" && Boolean(state.worksheet);
+
 export function dropAnswers() {
   for (const card of CARDS) card.drop();
 }
@@ -58,7 +61,7 @@ export function answer(problem) {
     count.run({ command: "count", fields: problem.fields }, total);
     distinct.run({ command: "count", fields: problem.classes }, total, placeGroupRefusal);
   }
-  askPuzzle(problem);
+  askPuzzle(problem, isWorksheet());
   if (!lacksK || TABS_FOR_K.includes(openTab())) TABS[openTab()](problem, panel);
   else panel.rest(quiet("This needs a number in the place of k. The largest and the least k are above."));
   askOptima(problem);
@@ -84,6 +87,7 @@ export function startTabs() {
       byId(`tab-${name}`).tabIndex = name === openTab() ? 0 : -1;
     }
     panel.root.setAttribute("aria-labelledby", `tab-${openTab()}`);
+    byId("tiles").hidden = isWorksheet();
     byId("gallery-modes").hidden = openTab() !== "placements";
   });
 }

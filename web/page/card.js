@@ -2,7 +2,7 @@
 
 import { advise } from "./advice.js";
 import { ask, isPassing } from "./api.js";
-import { button, byId, html, refill } from "./dom.js";
+import { button, byId, focusOn, html, refill } from "./dom.js";
 import { addCard, showFooter, touch } from "./footer.js";
 import { phraseText, refusalText } from "./messages.js";
 
@@ -28,6 +28,8 @@ export class Card {
   phase = "idle";
   /** What is known so far about an optimum. */
   headline = "";
+  /** The `data-key` of the control that had the focus when the question was asked. @type {string | undefined} */
+  focusKey;
   work = new AbortController();
   progressTimer = 0;
   removalTimer = 0;
@@ -48,6 +50,7 @@ export class Card {
     advise(this, undefined);
     showFooter();
     this.result.inert = !this.result.contains(document.activeElement);
+    if (!this.result.inert) this.#holdPlace();
     if (this.root.hasAttribute("aria-busy")) return;
     this.root.setAttribute("aria-busy", "true");
     this.removalTimer = setTimeout(() => this.result.replaceChildren(), 2 * PROGRESS_DELAY);
@@ -60,6 +63,7 @@ export class Card {
     this.root.removeAttribute("aria-busy");
     this.result.inert = false;
     refill(this.result, ...content);
+    if (this.phase !== "working") this.#releasePlace();
   }
 
   /** Shows something that needs no question. @param {Child[]} content */
@@ -89,6 +93,18 @@ export class Card {
   /** Asks the same question again. The user has chosen to wait, so the browser then sets no time limit. */
   repeat() {
     if (this.task) void this.#start(this.task, true);
+  }
+
+  /** When a control in the answer asks for the next answer, the page must not jump, nor the focus be lost. */
+  #holdPlace() {
+    this.result.style.minHeight = `${this.result.offsetHeight}px`;
+    this.focusKey = document.activeElement?.getAttribute("data-key") ?? undefined;
+  }
+
+  #releasePlace() {
+    this.result.style.minHeight = "";
+    if (this.focusKey && document.activeElement === document.body) focusOn(this.result, this.focusKey);
+    this.focusKey = undefined;
   }
 
   #endWork() {

@@ -62,8 +62,17 @@ export function refill(parent, ...children) {
   const key = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   parent.replaceChildren();
   fill(parent, {}, children);
-  const successor = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (successor instanceof HTMLElement || successor instanceof SVGElement) successor.focus({ preventScroll: true });
+  if (key) focusOn(parent, key);
+}
+
+/**
+ * Gives the focus to the descendant with this `data-key`, if there is one.
+ * @param {Element} parent
+ * @param {string} key
+ */
+export function focusOn(parent, key) {
+  const control = parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (control instanceof HTMLElement || control instanceof SVGElement) control.focus({ preventScroll: true });
 }
 
 /**

@@ -90,9 +90,12 @@ function uniqueness(replies, { error }) {
   ];
 }
 
-/** @param {Problem} problem */
-export function askPuzzle({ fields, unknown }) {
-  puzzle.root.hidden = unknown === "k" || !PUZZLE_FIELDS.some((name) => fields[name]);
+/**
+ * @param {Problem} problem
+ * @param {boolean} hidesAnswers
+ */
+export function askPuzzle({ fields, unknown }, hidesAnswers) {
+  puzzle.root.hidden = hidesAnswers || unknown === "k" || !PUZZLE_FIELDS.some((name) => fields[name]);
   if (puzzle.root.hidden) return puzzle.rest();
   puzzle.run({ command: "list", fields: { ...fields, limit: "2" }, views: ["chart", "svg", "squares"] }, uniqueness);
 }

@@ -38,7 +38,7 @@ export function readingsOf(kinds, hasOppositeBishops) {
   const anyMix = kinds.map((kind) => entry(kind, free.includes(kind) ? null : `..${kind.number?.split("..").at(-1)}`));
 
   const any = { key: "any", label: "Any number of each kind", army: anyMix.join(", "), polynomial: anyMix.join(", ") };
-  const stated = kinds.every(isExact) ? [] : [reading("stated", "Only what the army leaves open", [])];
+  const stated = kinds.every(isExact) ? [] : [reading("stated", "The army as it stands", [])];
   const equal = free.length > 1 ? [reading("equal", "Equal numbers of each kind", free)] : [];
   const single = (kinds.length > 1 ? free.filter(isExact) : [])
     .toSorted((one, other) => Number(other.number) - Number(one.number))

@@ -10,7 +10,8 @@ function summarise() {
   const [card, view] = [mainCard(), mainCard().closest(".view")];
   const number = !card.hasAttribute("aria-busy") && card.querySelector(".number")?.textContent;
   const isRefused = view?.querySelector(':is([aria-invalid="true"], #problem-refusal .refusal)');
-  const text = `${card.querySelector("h2")?.textContent}: ${number || (isRefused ? "see the message" : "…")}`;
+  const value = card.closest("[hidden]") ? "hidden" : number || (isRefused ? "see the message" : "…");
+  const text = `${card.querySelector("h2")?.textContent}: ${value}`;
   if (byId("summary").textContent !== text) byId("summary").textContent = text;
 }
 

@@ -75,7 +75,7 @@ export function treeBoard({ layout, legend, hexagonal }, board, placed, kinds, c
       const key = /** @type {Key} */ (keys.get(marks[place]));
       const kind = placed.find(({ cell }) => cell === square)?.kind;
       if (kind !== undefined) {
-        const piece = svg("svg", { viewBox: "-50 -50 100 100" }, figure(kinds[kind], kind));
+        const piece = svg("svg", { viewBox: "-50 -50 100 100" }, figure(kinds, kind));
         const words = `${kinds[kind].name} on ${square}`;
         put(html("span", { class: "spot placed", role: "img", "aria-label": words }, piece), x, y);
       } else if (choose && key.kinds.length) {

@@ -14,7 +14,7 @@ async function copied(page, selector, index = 0) {
 const COPIES = [
   [{ board: "nxn", army: "2 rooks", tab: "formula" }, "a(n) = n^4/2 - n^3 + n^2/2 for n >= 0"],
   [{ board: "2x3", army: "rooks bishops", tab: "polynomial" }, "1 + 6r + 6b + 6r^2 + 4rb + 11b^2 + 6b^3 + b^4"],
-  [{ board: "..#/...", army: "rooks", tab: "decomposition" }, "1 + 5r + 4r^2"],
+  [{ board: "..#/...", army: "rooks", tab: "decomposition" }, "C(B) = 1 + 5r + 4r^2"],
   [{ view: "riders", lines: "0,1 1,0", points: "0,0 1,2" }, "t^4 - 2t^3 + t^2"],
 ];
 for (const [state, expected] of COPIES) {

@@ -1,7 +1,8 @@
 // The tab Decomposition: its tree, and a student's choices of cells.
 
 import assert from "node:assert/strict";
-import { says, settles, text, visit } from "./visit.js";
+import { stub } from "./spy.js";
+import { clipboard, saved, says, settles, text, visit } from "./visit.js";
 
 const tab = "decomposition";
 const MIXED = { tab, board: "2x3", army: "rooks bishops" };
@@ -32,6 +33,7 @@ visit("a click splits any board, and the command and the link hold the choices",
 
 visit("the keys move over a board, and keep their place after a split", { ...MIXED, cell: "a1" }, async (page) => {
   await spot(page, "B:a1").focus();
+  await stub(page, "explain", "slow");
   for (const key of ["ArrowUp", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await splits(page, "B:b2");
   assert.equal(await page.evaluate(() => document.activeElement.dataset.key), "B:b2");
@@ -47,14 +49,23 @@ visit("derangements go through the forbidden board, until a cell is picked", DER
   await answers(page, "44r^5");
 });
 
-visit("hidden answers are nowhere in the tab", DERANGEMENTS, async (page) => {
+visit("hidden answers are nowhere on the page", DERANGEMENTS, async (page) => {
   await answers(page, "44r^5");
   await press(page, "Hide the answers");
   await page.locator("#panel .blank").first().waitFor();
   assert.doesNotMatch(await text(page, "#panel")(), /44|120|\(1\+r\)/);
+  assert.doesNotMatch(await page.innerText("body"), /44/);
   assert.match(await text(page, "#command")(), /--worksheet$/);
   await press(page, "Hide the answers");
   await answers(page, "44r^5");
+});
+
+visit("the steps can be saved and copied", DERANGEMENTS, async (page) => {
+  assert.match(await saved(page, "text=Save the tree as SVG"), /^<svg/);
+  const latex = await saved(page, "text=Save the LaTeX");
+  assert.match(latex, /tikzpicture/);
+  await press(page, "Copy the steps as LaTeX");
+  await settles(() => clipboard(page), latex.trimEnd());
 });
 
 visit("choices that no longer fit are set aside", { ...MIXED, cell: "c1,B.1:c2" }, async (page) => {

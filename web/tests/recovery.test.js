@@ -83,7 +83,7 @@ visit("the brush stays through a slip and a change of the army", { board: "3x3",
   await holds(page, { given: "Ra1" });
 });
 
-visit("a fast drag paints every cell on its way", { board: "2x8", army: "1 rook" }, async (page) => {
+visit("a fast drag paints every cell on its way", { board: "2x8", army: "1 rook", tab: "formula" }, async (page) => {
   await counts(page, "16");
   const { x, y, width, height } = await cell(page, "a1").boundingBox();
   await page.mouse.move(x + width / 2, y + height / 2);

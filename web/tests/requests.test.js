@@ -12,7 +12,7 @@ import { settles, visit } from "./visit.js";
 const { address, stop } = await serve();
 after(stop);
 
-const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe"];
+const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe", "worksheet"];
 
 /** A value of the field's own kind, so that only the field itself can be refused. */
 function valueOf(name) {
@@ -77,7 +77,7 @@ const PAIRED = {
   board: "(1,1),(2,2)",
   cells: "x,y",
   from: "1",
-  army: "1 rook",
+  army: "2 rooks",
   rule: "peace",
   given: "Ra1",
   close: "row = n",
@@ -129,7 +129,11 @@ visit("the list of requests has nothing that the page does not send", { view: "r
       await asks(`${command} ${own}`);
     }
   }
+  await page.click("#tab-decomposition");
+  await page.click("#panel:not([aria-busy]) button.spot");
+  await asks("explain cell");
   for (const sort of ["occupied", "least", "safe"]) await page.selectOption("#coverage-sort", sort);
+  await page.click("#panel [data-key=worksheet]");
   await settles(async () => {
     const sent = await sentPairs(page);
     return PAIRS.filter((pair) => !sent.includes(pair));

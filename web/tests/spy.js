@@ -18,6 +18,7 @@ export function installSpy() {
       for (const [name, value] of Object.entries(fields)) if (value !== undefined) spy.sent.add(`${command} ${name}`);
       const stub = spy.stubs[command];
       if (stub === "silent") await new Promise(() => {});
+      if (stub === "slow") await new Promise((resume) => setTimeout(resume, 700));
       if (stub === "away") throw new TypeError("no connection");
       if (Array.isArray(stub)) return yield* stub;
       for await (const line of send(command, fields, ...rest)) yield stub === "reworded" ? withoutEnglish(line) : line;
@@ -27,7 +28,7 @@ export function installSpy() {
 
 /**
  * Changes what a command replies: to a list of lines; to nothing, ever (`silent`); to a failure (`away`); to its own
- * reply with every message reworded and no `text` view (`reworded`); or back to its own reply (`undefined`).
+ * reply, late (`slow`); to its own reply with every message reworded and no `text` view (`reworded`); or back to its own reply (`undefined`).
  */
 export const stub = (page, command, how) =>
   page.evaluate(
