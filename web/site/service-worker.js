@@ -1,5 +1,6 @@
 // Keeps each build of the site in a cache of its own, so that the page opens with no network. A page opens on the newest
-// build that is whole, and is *pinned* to it for as long as it is open, so builds never mix.
+// build that is whole, and is *pinned* to it for as long as it is open, so builds never mix. The worker of an older build
+// serves a newer one just as well, so this worker need not hurry to take over.
 
 /** The hash of each file of this build. `files.js` fills them in. */
 const HASHES = {};
@@ -27,7 +28,6 @@ async function keepBuild() {
     await caches.delete(name);
     throw error;
   }
-  worker.skipWaiting();
 }
 
 /** The names of the caches, oldest first. */
