@@ -30,11 +30,15 @@ function figures(wasm) {
   return picture;
 }
 
-/** A policy covers only what follows it, so it comes first. @param {string} html */
-function withPolicy(html) {
+/**
+ * Adds the policy, which covers only what follows it, and has the module download while the page's scripts do.
+ * @param {string} html
+ */
+function withHead(html) {
   const charset = /<meta charset[^>]*>/;
   if (!charset.test(html)) throw new Error("index.html names no charset, after which its policy would go");
-  return html.replace(charset, `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`);
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />`;
+  return html.replace(charset, `$&\n    ${policy}\n    <script type="module" src="backend.js"></script>`);
 }
 
 /** @param {Uint8Array<ArrayBuffer>} wasm */
@@ -50,7 +54,7 @@ export function siteFiles(wasm) {
     if (name !== "backend.js" && files.has(name)) throw new Error(`web/page and web/site both have ${name}`);
   }
   for (const name of BACKEND) files.set(name, own(name));
-  files.set("index.html", withPolicy(String(files.get("index.html"))));
+  files.set("index.html", withHead(String(files.get("index.html"))));
   files.set("bezzel.wasm", wasm).set("figures.svg", figures(wasm));
   const filled = `const HASHES = ${JSON.stringify(hashes(files), null, 2)};`;
   return files.set(

@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 import { BROWSERS, newPage } from "./browsers.js";
 
 const [folder, program] = process.argv.slice(2);
-const RUNS = 7;
+const RUNS = 5;
 const COUNTS = [
   { board: "14x14", army: "14 queens" },
   { board: "18x18", army: "kings" },
@@ -56,8 +56,10 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
   for (let run = 0; run < RUNS; run++) {
     // In a new page, none of the code is optimised yet.
     const page = await newPage(browser);
+    const eightQueens = `(${count})({ board: "8x8", army: "8 queens" })`;
+    await page.addInitScript(`addEventListener("DOMContentLoaded", () => (window.first = ${eightQueens}))`);
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
-    record("first answer", (await page.evaluate(count, { board: "8x8", army: "8 queens" }))[1]);
+    record("first answer", (await page.evaluate(() => window.first))[1]);
     // The page's own questions end meanwhile.
     await page.waitForTimeout(3000);
     for (const fields of COUNTS) {
