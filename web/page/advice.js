@@ -1,6 +1,6 @@
 // Says when the command line would do better than the page, and shows that command.
 
-import { commandLine } from "./api.js";
+import { commandLine, isOutOfMemory } from "./api.js";
 import { backend } from "./backend.js";
 import { copyButton } from "./copying.js";
 import { byId, html, refill } from "./dom.js";
@@ -22,8 +22,7 @@ function reasonFor(command, trouble) {
   const speed = `runs on every core${SEARCHES.includes(command) ? ", and has a SAT solver" : ""}`;
   if (trouble === "slow") return backend.isInBrowser ? `A browser works on one thread. The command line ${speed}:` : "";
   if (trouble?.sort !== "budget") return "";
-  const limits = trouble.mend?.flatMap((part) => (typeof part === "string" ? [] : part.field));
-  if (limits?.includes("memory")) return "The page has little memory. The command line can use all that is free:";
+  if (isOutOfMemory(trouble)) return "The page has little memory. The command line can use all that is free:";
   return `The command line has no time limit${backend.isInBrowser ? `, ${speed}` : ""}:`;
 }
 

@@ -4,6 +4,7 @@ import { Card } from "./card.js";
 import { check } from "./check.js";
 import { decomposition } from "./decomposition.js";
 import { ARROWS, byId, quiet } from "./dom.js";
+import { showPlacement, shownPlacement } from "./editor.js";
 import { touch } from "./footer.js";
 import { showRefusal } from "./form.js";
 import { formula } from "./formula.js";
@@ -61,6 +62,7 @@ export function answer(problem) {
     count.run({ command: "count", fields: problem.fields }, total);
     distinct.run({ command: "count", fields: problem.classes }, total, placeGroupRefusal);
   }
+  if (isWorksheet() && shownPlacement()) showPlacement(undefined);
   askPuzzle(problem, isWorksheet());
   if (!lacksK || TABS_FOR_K.includes(openTab())) TABS[openTab()](problem, panel);
   else panel.rest(quiet("This needs a number in the place of k. The largest and the least k are above."));

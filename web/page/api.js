@@ -38,8 +38,13 @@ const refusalOf = ({ sort, cause, parts, field, excerpt, line }) => ({
   line: line ?? undefined,
 });
 
+/** @param {Refusal} refusal */
+export const isOutOfMemory = ({ sort, mend = [] }) =>
+  sort === "budget" && mend.some((part) => typeof part !== "string" && part.field === "memory");
+
 /** Whether the same question may succeed another time. @param {Refusal} refusal */
-export const isPassing = ({ sort }) => ["busy", "budget", "fault", "lost"].includes(sort);
+export const isPassing = (refusal) =>
+  ["busy", "budget", "fault", "lost"].includes(refusal.sort) && !isOutOfMemory(refusal);
 
 /**
  * Sends a question, and collects the lines of its reply. Aborting ends the work. The promise then never settles, so

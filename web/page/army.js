@@ -57,7 +57,7 @@ export function without(army, piece) {
 }
 
 /**
- * The army with one more entry. The server refuses capitals beside a name that has no number, so a comma goes
+ * The army with one more entry. The library refuses capitals beside a name that has no number, so a comma goes
  * between them.
  * @param {string} army
  * @param {string} entry

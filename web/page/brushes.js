@@ -27,6 +27,8 @@ let known = { kinds: /** @type {Kind[]} */ ([]), regions: /** @type {string[]} *
 let brush = markBrush("#");
 
 export const currentBrush = () => brush;
+/** Regions have many cells, so a finger paints them by dragging. With any other brush it taps, and a drag scrolls. */
+export const isDragged = () => brush.palette === "region";
 
 /**
  * @param {string} look
@@ -152,9 +154,9 @@ function draw() {
   const offered = [
     ...[".", "#", "@"].map(markBrush),
     ...kinds.map((_, index) => givenBrush(kinds, index)),
-    ...marks.map(markBrush),
     brush.palette === "region" ? brush : regionBrush(freshName(regions)),
     brush.palette === "clue" ? brush : clueBrush("1"),
+    ...marks.map(markBrush),
   ];
   brush = offered.find(({ name }) => name === brush.name) ?? brush;
   const buttons = [...new Set([...offered, brush])].map((own) =>
@@ -166,6 +168,7 @@ function draw() {
   refill(byId("brushes"), ...buttons);
   refill(byId("palette"), ...palette());
   byId("palette").hidden = !brush.palette;
+  byId("canvas").classList.toggle("dragged", isDragged());
 }
 
 /** A chart with no kinds was drawn without the army, which has a slip, so the old kinds stay. @param {Chart} chart */

@@ -22,20 +22,32 @@ function missed({ cells }, unguarded) {
   return covers.length ? unguarded.filter((square) => !occupied.has(square)) : [];
 }
 
+/** Whether some kind has more pieces on the board than the army allows. @param {Chart} chart */
+const hasTooMany = ({ kinds, cells }) =>
+  kinds.some(({ number }, index) => {
+    const most = number?.split("..").at(-1) || Infinity;
+    return cells.filter(({ kind }) => kind === index).length > Number(most);
+  });
+
 /**
  * @param {{holds: boolean, breaches: {rule: string, reason: string}[], safe: number}} verdict
+ * @param {Chart} chart
  * @returns {Child[]}
  */
-const verdictText = ({ holds, breaches, safe }) => [
-  html(
-    "p",
-    {},
-    html("span", { class: `badge ${holds ? "good" : ""}` }, holds ? "The rules hold" : "The rules do not hold"),
-  ),
-  breaches.length > 0 &&
-    html("ul", {}, ...breaches.map(({ rule, reason }) => html("li", {}, html("code", {}, rule), `: ${reason}`))),
-  quiet(`${safe} ${safe === 1 ? "square is" : "squares are"} neither occupied nor attacked.`),
-];
+function verdictText({ holds, breaches, safe }, chart) {
+  const onlyLacksPieces = breaches.every(({ rule }) => rule === "army") && chart.cells && !hasTooMany(chart);
+  const [look, words] = holds
+    ? ["good", "The rules hold"]
+    : onlyLacksPieces
+      ? ["neutral", "No rule is broken, but pieces are missing"]
+      : ["", "The rules do not hold"];
+  const items = breaches.map(({ rule, reason }) => html("li", {}, html("code", {}, rule), `: ${reason}`));
+  return [
+    html("p", {}, html("span", { class: `badge ${look}` }, words)),
+    items.length > 0 && html("ul", {}, ...items),
+    quiet(`${safe} ${safe === 1 ? "square is" : "squares are"} neither occupied nor attacked.`),
+  ];
+}
 
 /**
  * @param {import("./problem.js").Problem} problem
@@ -50,7 +62,7 @@ export function check({ fields, chart, kinds, unknown, bareSizes }, card) {
     showPlacement(undefined);
     return card.rest(quiet("Put pieces on the board by hand, and see whether they obey the rules."), brushes);
   }
-  const known = unknown && { army: statedArmy(kinds), ...bareSizes, rule: rulesOf(state).join() };
+  const known = unknown && { army: statedArmy(kinds), ...bareSizes };
   card.run({ command: "check", fields: { ...fields, ...known }, views: ["svg"] }, ([{ answer, views }]) => {
     if (chart.cells) {
       const ringed = missed(chart, answer.unguarded);
@@ -61,6 +73,6 @@ export function check({ fields, chart, kinds, unknown, bareSizes }, card) {
       const caption = ["Your position.", ...key].filter(Boolean).join(" ");
       showPlacement({ chart, svg: views[0].svg, caption, ringed, attacks: answer.attacks });
     }
-    return [...verdictText(answer), brushes];
+    return [...verdictText(answer, chart), brushes];
   });
 }

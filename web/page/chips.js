@@ -15,7 +15,7 @@ const PIECES = [
   "amazons",
   "nightriders",
   "grasshoppers",
-  "points",
+  "blockers",
 ];
 const RULES = [
   ["peace", "No piece attacks another"],

@@ -93,6 +93,7 @@ export function figure(kinds, index) {
   if (letter && [null, "white", "black"].includes(side)) return outline;
   const disc = (/** @type {number} */ r) => svg("circle", { r });
   if (letter) return svg("g", { class: `token ${side}` }, disc(46), outline);
+  if (kinds[index].name.endsWith("blocker")) return svg("g", { class: `token ${side ?? ""}` }, disc(24));
   const own = initials(kinds[index]);
   const twins = kinds
     .slice(0, index)

@@ -36,7 +36,7 @@ export const boardFields = ({ board, legend, cells, from, n, m }) => ({ board, l
 /** @param {State} fields */
 const keyOf = (fields) => JSON.stringify([boardFields(fields), fields.army, fields.rule, fields.close]);
 
-/** A cache of the last drawing that was read or painted, so that a stroke need not wait for the server. */
+/** A cache of the last drawing that was read or painted, so that a stroke need not wait for a reply. */
 let latest = { key: "", drawing: /** @type {Promise<Drawing> | undefined} */ (undefined) };
 
 /**
@@ -128,16 +128,19 @@ export async function painted(fields, square, appearance, entry) {
     latest = { key: keyOf({ ...fields, ...changes }), drawing: fresh };
   }
   const values = drawing.sizes.map((size) => `${size} = ${fields[size]}`).join(", ");
-  const fixed = [values && `the size for ${values}`, breaksCondition && `the cells where ${fields.close}`];
+  const fixed = [
+    values && `the board keeps its size for ${values}`,
+    breaksCondition && `the cells where ${fields.close} are closed in its rows`,
+  ];
   const lost = fixed.filter(Boolean).join(" and ");
-  return { changes, notice: lost ? `The drawing takes in ${lost}. Undo gives back what you typed.` : undefined };
+  return { changes, notice: lost ? `Now that it is painted, ${lost}. Undo gives back what you typed.` : undefined };
 }
 
 /** The gesture that the notice is about. @type {object | undefined} */
 let noticeGesture;
 
 /**
- * Works out an edit, which may wait for the server, and then makes it. If the user types another board meanwhile,
+ * Works out an edit, which may wait for a reply, and then makes it. If the user types another board meanwhile,
  * the edit is dropped. If another field changes, the edit is worked out again.
  * @param {(fields: State) => Promise<Revision>} revise
  * @param {object} gesture

@@ -1,6 +1,6 @@
 // The large board, and painting on it by pointer and by keyboard.
 
-import { currentBrush, offerBrushes } from "./brushes.js";
+import { currentBrush, isDragged, offerBrushes } from "./brushes.js";
 import { MARKS, diagram } from "./diagram.js";
 import { ARROWS, button, byId, quiet, refill } from "./dom.js";
 import { reviseBoard } from "./drawing.js";
@@ -69,9 +69,10 @@ function neighbour([across, down]) {
  * @param {Chart} chart
  * @param {Cell} cell
  */
-function describe({ kinds, regions }, { square, mark, kind, given, region, clue, weight }) {
+function describe({ kinds, regions }, { square, mark, kind, given, barred, region, clue, weight }) {
   const content = kind === undefined ? MARKS[mark] : `${given ? "given " : ""}${kinds[kind].name}`;
   const more = [
+    barred && "no piece may stand here",
     region !== undefined && `region ${regions?.[region]}`,
     clue && `clue ${clue}`,
     weight && `weight ${weight}`,
@@ -129,9 +130,11 @@ function paintByPointer(canvas) {
     return index ? [Number(index)] : [];
   };
   let last = { x: 0, y: 0 };
-  canvas.addEventListener("pointerdown", ({ pointerType, button, clientX: x, clientY: y }) => {
+  canvas.addEventListener("pointerdown", ({ pointerType, pointerId, button, clientX: x, clientY: y }) => {
     last = { x, y };
-    if (pointerType !== "touch" && button === 0) under(x, y).forEach(begin);
+    // A finger is captured by the cell that it touches, which painting replaces.
+    if (pointerType === "touch" && isDragged()) canvas.setPointerCapture(pointerId);
+    if ((pointerType !== "touch" || isDragged()) && button === 0) under(x, y).forEach(begin);
   });
   // A fast drag may cross several cells between two events, and may end outside the board.
   addEventListener("pointermove", ({ buttons, clientX: x, clientY: y }) => {
@@ -143,7 +146,7 @@ function paintByPointer(canvas) {
   });
   // A finger that moves scrolls the page, and then its pointer is cancelled.
   canvas.addEventListener("pointerup", ({ pointerType, clientX, clientY }) => {
-    if (pointerType === "touch") under(clientX, clientY).forEach(begin);
+    if (pointerType === "touch" && !isDragged()) under(clientX, clientY).forEach(begin);
   });
   addEventListener("pointerup", () => (stroke = undefined));
 }

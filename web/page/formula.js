@@ -65,7 +65,10 @@ function formulaText({ answer, views }) {
  */
 export function formula({ fields }, card) {
   const question = { command: "formula", fields: { ...fields, n: "" }, views: FORMAT_VIEWS };
-  if (fields.n) return card.run(question, ([reply]) => formulaText(reply));
+  if (fields.regions || fields.weights)
+    return card.rest(quiet("A grid of regions or of weights has one size, so it has no formula in n."));
+  const subject = fields.m && quiet(`For m = ${fields.m}:`);
+  if (fields.n) return card.run(question, ([reply]) => [subject, ...formulaText(reply)]);
   const [, prefix = "", rows, columns] =
     state.board.match(/^((?:torus|cylinder|mobius|klein|staircase|triangle|hexagon):)?(\d+)(?:x(\d+))?$/) ?? [];
   const boards = !rows

@@ -1,13 +1,14 @@
 // The three optima: the most pieces, the fewest that cover, and the squares that the army can attack. Each asks a
 // question that differs from the problem as it is stated, so each card says what it asked.
 
+import { asked } from "./asked.js";
 import { Card } from "./card.js";
 import { miniature } from "./diagram.js";
 import { button, byId, field, html, quiet, refill } from "./dom.js";
 import { revealPlacement } from "./editor.js";
 import { number } from "./maths.js";
 import { statedArmy } from "./readings.js";
-import { isCovering, rulesOf, typedRules } from "./rules.js";
+import { isCovering, rulesOf, typedRules, usesTargets } from "./rules.js";
 import { change, state } from "./state.js";
 
 /** @import { Question, Reply } from "./api.js" */
@@ -29,10 +30,6 @@ const VIEWS = ["chart", "svg"];
 
 /** The reading that the user has chosen, if the army still has it, or else the likeliest. @param {Problem} problem */
 export const chosenReading = ({ readings }) => readings.find(({ key }) => key === state.vary) ?? readings[0];
-
-/** Says what a card asked. @param {Question["fields"]} fields */
-const asked = ({ army, rule }) =>
-  html("p", { class: "quiet asked" }, `${army}; ${rule === "any" ? "no rule" : rule || rulesOf(state).join()}`);
 
 /**
  * An optimum with its status, or the reason why there is none.
@@ -62,27 +59,42 @@ function askPieces(card, title, question) {
   });
 }
 
-/** With weights the optimum is their sum, so the army keeps its numbers. @param {Problem} problem */
-function askMostAndFewest(problem) {
-  const { fields, classes, kinds, unknown, bareSizes } = problem;
-  const isWeighted = Boolean(fields.weights);
-  const varied = isWeighted ? statedArmy(kinds) : chosenReading(problem).army;
-  const army = unknown === "k" ? { army: fields.army } : { army: varied, ...bareSizes };
-  const hasK = unknown === "k" || /(^| )k /.test(varied);
-  const rule = fields.rule || (unknown === "min" ? "cover" : "");
-  const own = { ...fields, ...army, rule, "no-count": true };
-  const largest = isWeighted ? "Greatest weight" : hasK ? "Largest k" : "Most that fit";
-  askPieces(most, largest, { command: "max", fields: own, views: VIEWS });
+/**
+ * The fields that the most and the fewest share, and their two titles.
+ * @param {Problem} problem
+ * @returns {{army: Question["fields"], titles: [string, string]}}
+ */
+function measure(problem) {
+  const { fields, kinds, unknown, bareSizes } = problem;
+  /** @type {[string, string]} */
+  const ofK = ["Largest k", "Least k that covers"];
+  if (unknown === "k") return { army: { army: fields.army }, titles: ofK };
+  // The optimum is then the sum of the weights, so no number need vary.
+  if (fields.weights)
+    return { army: { army: statedArmy(kinds), ...bareSizes }, titles: ["Greatest weight", "Least weight"] };
+  const { army } = chosenReading(problem);
+  return { army: { army, ...bareSizes }, titles: /(^| )k /.test(army) ? ofK : ["Most that fit", "Fewest that cover"] };
+}
 
-  // An army that must have pieces has a least weight under any rules, as in the assignment problem.
-  const isAssignment = isWeighted && kinds.some(({ number }) => /^[1-9]/.test(number ?? ""));
+/**
+ * The fewest must cover the board, under any rules that are typed. But an army that must have pieces has a least
+ * weight without that, as in the assignment problem.
+ * @param {Problem} problem
+ * @returns {Question["fields"]}
+ */
+function rulesOfFewest({ fields, kinds, targets }) {
+  if (fields.weights && kinds.some(({ number }) => /^[1-9]/.test(number ?? ""))) return { rule: rulesOf(state).join() };
   const typed = typedRules(state).filter((rule) => rule !== "any");
-  const covering = typed.some(isCovering) ? typed : [...typed, "cover"];
-  const least = isAssignment
-    ? { ...own, rule: rulesOf(state).join() }
-    : { ...own, rule: covering.join(), targets: covering.join() !== "maximal" && classes.targets };
-  const title = isWeighted ? "Least weight" : hasK ? "Least k that covers" : "Fewest that cover";
-  askPieces(fewest, title, { command: "min", fields: least, views: VIEWS });
+  const rules = typed.some(isCovering) ? typed : [...typed, "cover"];
+  return { rule: rules.join(), targets: rules.some(usesTargets) && targets };
+}
+
+/** @param {Problem} problem */
+function askMostAndFewest(problem) {
+  const { army, titles } = measure(problem);
+  const fields = { ...problem.fields, ...army, "no-count": true };
+  askPieces(most, titles[0], { command: "max", fields, views: VIEWS });
+  askPieces(fewest, titles[1], { command: "min", fields: { ...fields, ...rulesOfFewest(problem) }, views: VIEWS });
 }
 
 /**
@@ -100,7 +112,7 @@ function unattacked({ cells }, sparesOccupied) {
 }
 
 /** The rules that demand a cover are what this answer measures, so they are left out. @param {Problem} problem */
-function askCoverage({ fields, classes, kinds, unknown }) {
+function askCoverage({ fields, targets, kinds, unknown }) {
   const sort = Object.hasOwn(COVERAGES, state.coverage) ? state.coverage : "attacked";
   const [title, switches] = COVERAGES[sort];
   field("coverage-sort").value = sort;
@@ -108,7 +120,7 @@ function askCoverage({ fields, classes, kinds, unknown }) {
     return coverage.rest(quiet("This needs an army with a number for each kind."));
   const rules = typedRules(state).map((rule) => (rule === "maximal" ? "peace" : rule));
   const kept = rules.some(isCovering) ? rules.filter((rule) => !isCovering(rule) && rule !== "minimal") : rules;
-  const own = { ...fields, rule: kept.join(), targets: classes.targets, weights: "", ...switches, "no-count": true };
+  const own = { ...fields, rule: kept.join(), targets, weights: "", ...switches, "no-count": true };
   coverage.run({ command: "coverage", fields: own, views: VIEWS }, ([{ answer, views }]) => {
     const example = views[1];
     const { status, content } = optimumText(answer);
@@ -125,6 +137,7 @@ function askCoverage({ fields, classes, kinds, unknown }) {
 export function askOptima(problem) {
   const { readings, unknown } = problem;
   byId("vary-row").hidden = readings.length < 2 || unknown === "k";
+  byId("vary-title").textContent = `What varies in ${problem.fields.weights ? "" : "these two and in "}the polynomial`;
   refill(byId("vary"), ...readings.map(({ key, label }) => html("option", { value: key }, label)));
   field("vary").value = chosenReading(problem).key;
   askMostAndFewest(problem);

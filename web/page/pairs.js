@@ -1,4 +1,4 @@
-// Reads and edits the texts of the riders' positions and steps. A text is read only if the server would read it in
+// Reads and edits the texts of the riders' positions and steps. A text is read only if the library would read it in
 // the same way.
 
 import { coordinates } from "./squares.js";
@@ -15,7 +15,7 @@ const ENTRIES = { points: entry(String.raw`${PAIR}|[a-z]+\d+`), lines: entry(PAI
 /** @typedef {keyof typeof ENTRIES} List */
 
 /**
- * The pairs in a text, or undefined if any part of it is not a pair. The server then says what is wrong.
+ * The pairs in a text, or undefined if any part of it is not a pair. The library then says what is wrong.
  * @param {List} list
  * @param {string} text
  * @returns {Pair[] | undefined}

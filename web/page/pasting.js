@@ -4,9 +4,13 @@ import { boardFields, readDrawing, reviseBoard } from "./drawing.js";
 import { readRegions, sizeOfGrid } from "./regions.js";
 import { resized } from "./resize.js";
 import { show } from "./show.js";
+import { usualRuleFor } from "./usual.js";
 
 /** @import { Revision } from "./drawing.js" */
 /** @import { State } from "./state.js" */
+
+/** A grid with fewer different signs may be a matrix of 0 and 1 with a slip. */
+const FEWEST_NAMES = 4;
 
 /**
  * @param {State} fields
@@ -15,10 +19,13 @@ import { show } from "./show.js";
 async function fittedToRegions(fields) {
   const drawing = await readDrawing(fields).catch(() => undefined);
   const fits = drawing && (await readRegions(drawing.shape, fields.regions));
-  const size = fits ? undefined : await sizeOfGrid(fields.regions);
-  if (!size) return { changes: {} };
+  const size = fits ? undefined : (await sizeOfGrid(fields.regions))?.size;
+  if (!size || size === drawing?.shape) return { changes: {} };
   const { changes, notice } = await resized({ ...fields, regions: "" }, size);
-  return { changes: { ...changes, regions: fields.regions }, notice: `The board is now ${size}. ${notice}`.trim() };
+  return {
+    changes: { ...changes, ...usualRuleFor(fields, size), regions: fields.regions },
+    notice: `The board is now ${size}. ${notice}`.trim(),
+  };
 }
 
 /**
@@ -27,12 +34,13 @@ async function fittedToRegions(fields) {
  * @returns {Promise<Revision>}
  */
 async function movedToRegions(fields) {
-  const letters = new Set(fields.board.match(/\p{L}/gu));
-  if (/[.#@:]/.test(fields.board) || letters.size < 3 || fields.legend) return { changes: {} };
+  const names = new Set(fields.board.match(/[\p{L}\p{N}\p{So}]/gu));
+  if (/[.#@:]/.test(fields.board) || names.size < FEWEST_NAMES || fields.legend) return { changes: {} };
   const { error } = await show(boardFields(fields));
-  const size = error?.sort === "input" ? await sizeOfGrid(fields.board) : undefined;
-  if (!size) return { changes: {} };
-  return { changes: { board: size, regions: fields.board }, notice: `The letters are now regions on a ${size} board.` };
+  const grid = error?.sort === "input" ? await sizeOfGrid(fields.board) : undefined;
+  if (!grid?.fits) return { changes: {} };
+  const changes = { board: grid.size, regions: fields.board, ...usualRuleFor(fields, grid.size) };
+  return { changes, notice: `The grid is now the regions of a ${grid.size} board.` };
 }
 
 /**

@@ -26,9 +26,9 @@ function ownTerm(kinds, variables) {
  * @param {import("./card.js").Card} card
  */
 export function polynomial(problem, card) {
-  const { fields, kinds, unknown, bareSizes } = problem;
+  const { fields, kinds, bareSizes } = problem;
   const army = chosenReading(problem).polynomial;
-  const own = { ...fields, army, ...bareSizes, rule: fields.rule || (unknown === "min" && "cover") };
+  const own = { ...fields, army, ...bareSizes };
   card.run({ command: "poly", fields: own, views: [...FORMAT_VIEWS, "svg"] }, ([{ answer, views }]) => {
     const legend = kinds.map(({ plural }, kind) => `${answer.variables[kind]} counts the ${plural}`).join(", ");
     return [

@@ -9,13 +9,13 @@ import { LISTS, PROBLEM, QUOTAS, SIZES, SWITCHES } from "./fields.js";
 import { showRefused } from "./footer.js";
 import { showRefusal } from "./form.js";
 import { phraseText, refusalText } from "./messages.js";
-import { offerUsualRules } from "./puzzle.js";
 import { readingsOf, statedArmy } from "./readings.js";
 import { rulesOf, usesTargets } from "./rules.js";
 import { show } from "./show.js";
 import { showShape } from "./sizes.js";
 import { entriesIn, givenEntries } from "./squares.js";
 import { state, watch } from "./state.js";
+import { offerUsualRules } from "./usual.js";
 
 /** @import { Question, Refusal } from "./api.js" */
 /** @import { Chart } from "./diagram.js" */
@@ -23,23 +23,25 @@ import { state, watch } from "./state.js";
  * @typedef {object} Problem
  * @property {Question["fields"]} fields The fields for a question that ignores symmetry.
  * @property {Question["fields"]} classes The fields that ask for the placements up to symmetry.
+ * @property {Question["fields"][string]} targets As they are typed. `fields` has them only if a rule uses them.
  * @property {Chart} chart
  * @property {Chart["kinds"]} kinds
  * @property {Chart["unknown"]} unknown
  * @property {import("./readings.js").Reading[]} readings
- * @property {Question["fields"]} bareSizes The fields n and m for an army that uses neither.
+ * @property {Question["fields"]} bareSizes The fields n and m, as far as they are still needed once the
+ *   army has plain numbers. A size that nothing uses is refused.
  */
 
 /** The problem is read once typing or painting has paused for this many milliseconds. */
 const PAUSE = 90;
 
-let reading = new AbortController();
+let work = new AbortController();
 /** The fields of the problem that was last read, as JSON. */
 let key = "";
 /** @type {Problem | undefined} */
 let problem;
 
-/** The server refuses `walls` on a board without closed cells, but the user may tick it before painting any. */
+/** The library refuses `walls` on a board without closed cells, but the user may tick it before painting any. */
 const mayHaveClosedCells = () =>
   !isSize(state.board) || state.board.includes("staircase") || state.invert || state.close.trim();
 
@@ -52,7 +54,7 @@ const stated = () => ({
 });
 
 /**
- * Drops the fields that only choose the symmetries, which the server refuses in a question that ignores symmetry.
+ * Drops the fields that only choose the symmetries, which the library refuses in a question that ignores symmetry.
  * They are the group, and the targets if no rule covers them.
  * @param {Question["fields"]} fields
  */
@@ -80,7 +82,7 @@ const OPTIONAL_FIELDS = [
 ];
 
 /**
- * The chart of a refused problem, found by leaving out one field after another until the server accepts the rest.
+ * The chart of a refused problem, found by leaving out one field after another until the library accepts the rest.
  * So the board can still be painted while a field has a mistake.
  * @param {Question["fields"]} fields
  * @param {Refusal} refusal
@@ -121,8 +123,10 @@ async function problemOf(fields, chart, signal) {
   const bare = SIZES.some((size) => fields[size]) && (await show({ ...fields, army: statedArmy(kinds) }, signal));
   const { n, m } = bare && !bare.error ? bare.fields : fields;
   return {
-    fields: withoutSymmetry(fields),
+    // The word `min` makes `cover` the default, which must still hold where a question writes the army anew.
+    fields: { ...withoutSymmetry(fields), rule: fields.rule || (unknown === "min" && "cover") },
     classes: { ...fields, distinct: true },
+    targets: fields.targets,
     chart,
     kinds,
     unknown,
@@ -139,7 +143,7 @@ async function read(signal) {
   const notes = warnings.flatMap((warning) => [". ", ...phraseText(warning)]);
   refill(byId("description"), ...(refusal ? [] : [replies[0].answer.description, ...notes]));
   byId("description").removeAttribute("aria-busy");
-  showRefusal(refusal, refusal && isPassing(refusal) ? startReading : undefined);
+  showRefusal(refusal, refusal && isPassing(refusal) ? readSoon : undefined);
   showRefused(refusal && { command: "count", fields: withoutSymmetry(fields) });
   if (refusal) clearAnswers();
   const drawn = error ? await chartDespite(stated(), error, signal) : chart;
@@ -163,11 +167,11 @@ function showSize(size, isUsed, hasSlip) {
   if (isUsed || !hasSlip) byId(`${size}-row`).hidden = !isUsed;
 }
 
-function startReading() {
-  reading.abort();
-  const { signal } = (reading = new AbortController());
+function readSoon() {
+  work.abort();
+  const { signal } = (work = new AbortController());
   byId("description").setAttribute("aria-busy", "true");
-  // The first reading follows no edit, so it need not wait for another.
+  // The first problem follows no edit, so it need not wait for another.
   if (key) setTimeout(() => signal.aborted || read(signal), byId("canvas").firstChild ? PAUSE : 0);
 }
 
@@ -192,6 +196,6 @@ export function startProblem() {
     dropAnswers();
     showRefused(undefined);
     if (shownPlacement()) showPlacement(undefined);
-    startReading();
+    readSoon();
   });
 }

@@ -1,52 +1,19 @@
-// For a setter: whether a puzzle has exactly one solution, and the usual rules for a grid of regions.
+// For a setter: whether a puzzle has exactly one solution.
 
 import { Card } from "./card.js";
 import { miniature } from "./diagram.js";
-import { button, byId, html, quiet, refill } from "./dom.js";
+import { button, html, quiet } from "./dom.js";
 import { revealPlacement } from "./editor.js";
-import { edit, state } from "./state.js";
 
 /** @import { Reply } from "./api.js" */
 /** @import { Chart } from "./diagram.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Problem } from "./problem.js" */
-/** @import { State } from "./state.js" */
 
 /** A problem with any of these is taken for a puzzle. */
 const PUZZLE_FIELDS = ["regions", "clue", "quota", "given"];
-/** Below this side, two pieces cannot stand in each row and column with none touching. */
-const LEAST_SIDE_FOR_TWO = 8;
 
 export const puzzle = new Card("puzzle");
-
-/**
- * The usual puzzles on a square board with as many regions as rows, as labels with their fields.
- * @param {Chart} chart
- * @returns {[string, State][]}
- */
-function usualPuzzles({ shape, regions }) {
-  const side = regions?.length ?? 0;
-  if (shape !== `${side}x${side}`) return [];
-  const each = (/** @type {string} */ number) => ({ "per-row": number, "per-column": number, "per-region": number });
-  /** @type {[string, State][]} */
-  const usual = [
-    ["One in each row, column and region, none touching", { army: `${side} rook+king`, rule: "", ...each("") }],
-    ["Two in each, as in Star Battle", { army: `${2 * side} kings`, rule: "", ...each("2") }],
-  ];
-  return usual.slice(0, side < LEAST_SIDE_FOR_TWO ? 1 : 2);
-}
-
-/** Offers the usual rules. The regions are all that this needs, so the problem may be refused. @param {Chart} [chart] */
-export function offerUsualRules(chart) {
-  const offers = (chart ? usualPuzzles(chart) : []).map(([label, fields]) =>
-    button(label, () => edit(fields), {
-      "aria-pressed": String(Object.entries(fields).every(([name, value]) => state[name] === value)),
-      "data-key": label,
-    }),
-  );
-  refill(byId("usual-rules"), ...offers);
-  byId("usual").hidden = !offers.length;
-}
 
 /**
  * @param {string} text

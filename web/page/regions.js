@@ -71,25 +71,28 @@ export async function withRegion(fields, square, name) {
   return { changes: { regions: latest.regions } };
 }
 
-/**
- * The sizes that a pasted grid may have. Its rows are the lines of the commonest length, but one of them may hold
- * labels, and so may the first column. A square is the likeliest.
- * @param {string} text
- */
-function likelySizes(text) {
-  const lengths = text.split(/[/\r\n]+/).map((line) => {
+/** The lengths of the rows of a pasted grid. In a list, such as JSON's, each item is a row. @param {string} text */
+function rowLengths(text) {
+  const lengths = text.split(/[/\r\n]+|(?<=\])\s*,\s*(?=\[)|(?<=\w{2}["'])\s*,/).map((line) => {
     const words = line.match(/[^\s,;|[\]"']+/g) ?? [];
-    return words.length === 1 ? [...words[0]].length : words.length;
+    return words.length === 1 ? [...new Intl.Segmenter().segment(words[0])].length : words.length;
   });
-  const alike = Map.groupBy(lengths.filter(Boolean), (length) => length).values();
-  const [longest = []] = [...alike].sort((one, other) => other.length - one.length);
-  const [rows, columns] = [longest.length, longest[0]];
-  const sizes = rows < 2 ? [] : [0, 1].flatMap((up) => [0, 1].map((left) => [rows - up, columns - left]));
-  return [...sizes.filter(([rows, columns]) => rows === columns), ...sizes].map((size) => size.join("x"));
+  return lengths.filter(Boolean);
 }
 
-/** The size of the board that a grid fits, if the text is a grid at all. @param {string} regions */
+/**
+ * The size of the board that a pasted grid is meant for, and whether the grid can be read on it. Its rows are the lines
+ * of the commonest length, but one of them may hold labels, and so may the first column. A square is the likeliest.
+ * @param {string} regions
+ */
 export async function sizeOfGrid(regions) {
-  for (const size of new Set(likelySizes(regions))) if (await readRegions(size, regions)) return size;
-  return undefined;
+  const lengths = rowLengths(regions);
+  const [alike = []] = [...Map.groupBy(lengths, (length) => length).values()].sort((a, b) => b.length - a.length);
+  const [rows, columns] = [alike.length, alike[0]];
+  if (rows < 2) return undefined;
+  const sizes = [0, 1].flatMap((up) => [0, 1].map((left) => [rows - up, columns - left]));
+  const likely = [...sizes.filter(([rows, columns]) => rows === columns), ...sizes].map((size) => size.join("x"));
+  for (const size of new Set(likely)) if (await readRegions(size, regions)) return { size, fits: true };
+  // A square grid with a slip in one row still has a size, on which the message can name that row.
+  return lengths.length === columns ? { size: `${columns}x${columns}`, fits: false } : undefined;
 }

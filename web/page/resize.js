@@ -3,7 +3,7 @@
 import { EditRefused, boardFields, fieldsOfChart, isSize, readDrawing } from "./drawing.js";
 import { readRegions, writeRegions } from "./regions.js";
 import { show } from "./show.js";
-import { coordinates, placeOf, renamed } from "./squares.js";
+import { coordinates, placeOf, renamed, renamedClues } from "./squares.js";
 
 /** @import { State } from "./state.js" */
 
@@ -12,13 +12,14 @@ import { coordinates, placeOf, renamed } from "./squares.js";
  * @param {State} fields
  * @returns {State}
  */
-export const sized = ({ board, legend, cells, from, given, targets, regions }) => ({
+export const sized = ({ board, legend, cells, from, given, targets, clue, regions }) => ({
   board,
   legend,
   cells,
   from,
   given,
   targets,
+  clue,
   regions,
 });
 
@@ -50,7 +51,7 @@ export async function resized(fields, size) {
   const regions = await regionsByPlace(fields);
   const changes = sized({ ...fields, board: size, ...(drawing && { legend: "", cells: "", from: "" }) });
   const isDrawn = marked.length > 0 || regions !== undefined;
-  const { chart, error } = isDrawn || fields.given || fields.targets ? await show({ board: size }) : {};
+  const { chart, error } = isDrawn || fields.given || fields.targets || fields.clue ? await show({ board: size }) : {};
   if (!chart?.cells) {
     if (isDrawn) throw new EditRefused(error?.cause ?? [`${size} is too large to keep what is drawn`]);
     return { changes, notice: "" };
@@ -61,13 +62,15 @@ export async function resized(fields, size) {
     ...cellsOf(marked.filter(({ square }) => !open.has(placeOf(square))).length, "of the drawing"),
     ...cellsOf([...(regions?.keys() ?? [])].filter((place) => !open.has(place)).length, "of the regions"),
   ];
-  for (const list of /** @type {const} */ (["given", "targets"])) {
-    changes[list] = renamed(list, fields[list], (square, entry) => {
-      const fresh = open.get(placeOf(square));
-      if (!fresh) outside.push(list === "given" ? entry : `the target ${entry}`);
-      return fresh && coordinates(fresh).length === coordinates(square).length ? square : fresh;
-    });
-  }
+  /** @type {(square: string, words: string) => string | undefined} */
+  const moved = (square, words) => {
+    const fresh = open.get(placeOf(square));
+    if (!fresh) outside.push(words);
+    return fresh && coordinates(fresh).length === coordinates(square).length ? square : fresh;
+  };
+  changes.given = renamed("given", fields.given, moved);
+  changes.targets = renamed("targets", fields.targets, (square) => moved(square, `the target ${square}`));
+  changes.clue = renamedClues(fields.clue, (square) => moved(square, `the clue on ${square}`));
   if (regions) changes.regions = writeRegions(chart.cells, regions);
   const kept = new Map(marked.map(({ square, mark, kind }) => [placeOf(square), { mark, kind }]));
   if (drawing && [...kept.keys()].some((place) => open.has(place))) {

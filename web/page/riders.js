@@ -16,7 +16,7 @@ import { onTyping } from "./typing.js";
 /** @import { Pair } from "./plane.js" */
 
 const [MOST_RIDERS, MOST_LINES, LONGEST_STEP] = [8, 8, 5];
-/** A longer list that is typed is sent to the server whole, but only this many of its pairs are drawn. */
+/** A longer list that is typed is sent whole, but only this many of its pairs are drawn. */
 const MOST_DRAWN = 100;
 /** @type {List[]} */
 const LISTS = ["lines", "points"];

@@ -9,9 +9,9 @@ import { SIZES } from "./fields.js";
 const PAINTED = /^([a-z]+:)*[.#@kqrbn/]+$/;
 
 /**
- * The legend that makes the server accept a painted board, if it needs one.
+ * The legend that makes the library accept a painted board, if it needs one.
  *
- * A `q` is a cell for queens alone. In an army of queens that restricts nothing, so the server suspects that a piece
+ * A `q` is a cell for queens alone. In an army of queens that restricts nothing, so the library suspects that a piece
  * was meant, and its mend suggests the one legend `q=queen`. A brush always means the cell, which is `q=q`.
  * @param {Question["fields"]} fields
  * @param {Refusal | undefined} refusal

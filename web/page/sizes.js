@@ -49,7 +49,7 @@ function labelSizes() {
 /**
  * Sets the menu and the sizes to match a board, except for the controls that the user is changing.
  * @param {string} board The board as it is typed.
- * @param {string} shape Its shape as the server writes it: `torus:5x5`.
+ * @param {string} shape Its shape as the library writes it: `torus:5x5`.
  */
 function setControls(board, shape) {
   const [, prefix = "", rest] = shape.match(/^([a-z]+:)?(\d+(?:x\d+)*)$/) ?? [];

@@ -65,17 +65,27 @@ export const entriesIn = (text) =>
     .filter(Boolean);
 
 /**
+ * As `renamed`, for the squares of clues. A clue that is left with no square is taken out.
+ * @param {string} text
+ * @param {(square: string) => string | undefined} rename
+ */
+export function renamedClues(text, rename) {
+  const entries = entriesIn(text).flatMap((entry) => {
+    const [, squares, range] = entry.match(/^(.+)(:[^:]*)$/) ?? [];
+    if (!squares) return [entry];
+    const rest = renamed("targets", squares, rename);
+    return rest ? [rest + range] : [];
+  });
+  return String(entries) === String(entriesIn(text)) ? text : entries.join("; ");
+}
+
+/**
  * The clues with this one in the place of any that names the square.
  * @param {string} text
  * @param {string} square
  * @param {string | undefined} attackers Undefined for no clue.
  */
 export function withClue(text, square, attackers) {
-  const others = entriesIn(text).flatMap((entry) => {
-    const [, squares, range] = entry.match(/^(.+)(:[^:]*)$/) ?? [];
-    if (!squares) return [entry];
-    const rest = renamed("targets", squares, (other) => (placeOf(other) === placeOf(square) ? undefined : other));
-    return rest ? [rest + range] : [];
-  });
+  const others = entriesIn(renamedClues(text, (other) => (placeOf(other) === placeOf(square) ? undefined : other)));
   return [...others, ...(attackers ? [`${square}: ${attackers}`] : [])].join("; ");
 }

@@ -126,7 +126,7 @@ export function redo() {
 let queue = Promise.resolve();
 
 /**
- * Runs a task after those before it, so that edits which wait for the server keep their order.
+ * Runs a task after those before it, so that edits which wait for a reply keep their order.
  * @param {() => void | Promise<void>} task
  */
 export function enqueue(task) {
@@ -136,4 +136,9 @@ export function enqueue(task) {
 /** @param {State} example */
 export const load = (example) => edit({ ...DEFAULTS, ...example });
 
-addEventListener("hashchange", () => load(fromAddress()));
+// Back, Forward and a new link are edits too, so that Undo can return from them, unless they only change the view.
+addEventListener("hashchange", () => {
+  const fresh = fromAddress();
+  if ([...PROBLEM, ...SWITCHES, "cell", "lines", "points"].every((name) => fresh[name] === state[name])) change(fresh);
+  else load(fresh);
+});

@@ -45,7 +45,7 @@ function withHead(html) {
 export function siteFiles(wasm) {
   /** @type {import("./folder.js").Files} */
   const files = new Map();
-  for (const name of readdirSync(PAGE, { recursive: true }).sort()) {
+  for (const name of readdirSync(PAGE, { recursive: true, encoding: "utf8" }).sort()) {
     const path = join(PAGE, name);
     // Some hosts hide a file whose name begins with a dot.
     if (statSync(path).isFile() && !name.startsWith(".")) files.set(name.replaceAll(sep, "/"), readFileSync(path));

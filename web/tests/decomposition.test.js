@@ -51,7 +51,9 @@ visit("derangements go through the forbidden board, until a cell is picked", DER
 
 visit("hidden answers are nowhere on the page", DERANGEMENTS, async (page) => {
   await answers(page, "44r^5");
+  await page.click("#most .link");
   await press(page, "Hide the answers");
+  assert.equal(await page.locator("#canvas .figure").count(), 0);
   await page.locator("#panel .blank").first().waitFor();
   assert.doesNotMatch(await text(page, "#panel")(), /44|120|\(1\+r\)/);
   assert.doesNotMatch(await page.innerText("body"), /44/);

@@ -8,10 +8,10 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
-import { host } from "./host.js";
+import { startHost } from "./host.js";
 import { installSpy } from "./spy.js";
 
-export const PROGRAM = process.env.BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
+const PROGRAM = process.env.BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
 export const { SITE, BROWSER = "chromium", BROWSER_PATH } = process.env;
 
 const BROWSERS = {
@@ -33,15 +33,18 @@ const BROWSERS = {
 export const launch = () => BROWSERS[BROWSER].launch();
 export const PAGE_OPTIONS = { viewport: { width: 1440, height: 860 }, ...BROWSERS[BROWSER].options };
 
-export async function serve() {
-  const server = spawn(PROGRAM, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+export async function serve(flags = [], env = {}) {
+  const server = spawn(PROGRAM, ["serve", "--port", "0", ...flags], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   process.on("exit", () => server.kill());
   const [address] = await once(createInterface(server.stdout), "line");
-  return { address, pid: server.pid, stop: () => server.kill() };
+  return { address: `${address}/`, pid: server.pid, stop: () => server.kill() };
 }
 
 export async function start() {
-  const [{ address, pid, stop }, browser] = await Promise.all([SITE ? host(SITE) : serve(), launch()]);
+  const [{ address, pid, stop }, browser] = await Promise.all([SITE ? startHost(SITE) : serve(), launch()]);
   /** The state is an object of fields, or the end of a link from its `#`. */
   const open = async (state = {}, options = {}) => {
     const page = await browser.newPage({ ...PAGE_OPTIONS, ...options });
@@ -54,7 +57,7 @@ export async function start() {
       (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && faults.push(request.url()),
     );
     await page.addInitScript(installSpy);
-    await page.goto(`${address}/${typeof state === "string" ? state : `#${new URLSearchParams(state)}`}`);
+    await page.goto(`${address}${typeof state === "string" ? state : `#${new URLSearchParams(state)}`}`);
     await page.locator(".view:not([hidden]) :is(#canvas, #plane) > *").first().waitFor({ state: "attached" });
     return { page, faults };
   };

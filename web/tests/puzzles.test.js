@@ -48,6 +48,7 @@ const PASTES = [
       .join("\n")}`,
   ],
   ["#regions", ["  a b c d e f", ...GRID.split("/").map((row, index) => [6 - index, ...row].join(" "))].join("\n")],
+  ["#regions", JSON.stringify(GRID.split("/").map((row) => [...row].map((name) => parseInt(name, 16))))],
   ["#board", GRID.replaceAll("/", "\n")],
 ];
 for (const [index, [selector, grid]] of PASTES.entries()) {
@@ -62,6 +63,28 @@ for (const [index, [selector, grid]] of PASTES.entries()) {
     await holds(page, { board: "8x8", regions: "" });
   });
 }
+
+visit(
+  "the usual rule follows a new grid, and a slip in it is named",
+  { board: "4x4", army: "4 rook+king" },
+  async (page) => {
+    await paste(page, "#regions", GRID.replace("EEBFFF", "EEBFF"));
+    await holds(page, { board: "6x6", army: "6 rook+king" });
+    await settles(async () => /row 3/.test(await page.textContent("#regions-refusal")), true);
+  },
+);
+
+visit(
+  "a smaller board says which clue lies outside",
+  { board: "3x3", army: "rooks", clue: "a1: 1; c3: 0" },
+  async (page) => {
+    await page.fill("#size-1", "2");
+    await holds(page, { board: "3x2", clue: "a1: 1" });
+    assert.match(await page.textContent("#notice"), /the clue on c3/);
+    await page.fill("#size-1", "3");
+    await holds(page, { clue: "a1: 1; c3: 0" });
+  },
+);
 
 visit("a pasted board with a slip stays a board", { army: "rooks" }, async (page) => {
   await paste(page, "#board", "..z\ny.w\n...");

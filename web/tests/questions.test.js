@@ -10,7 +10,7 @@ visit("peaceable armies stay equal, and the card says so", {}, async (page) => {
   await page.selectOption("#examples", "Peaceable armies");
   await says(page, "#most .asked", "k white queens, k black queens; colour-peace");
   await gives(page, "most", "4");
-  await says(page, "#fewest .asked", "k white queens, k black queens; colour-peace,cover");
+  await says(page, "#fewest .asked", "k white queens, k black queens; colour-peace, cover");
   await page.click("#tab-polynomial");
   await settles(async () => /coefficientof\w+\^4\w+\^4/.test(await text(page, "#panel")()), true);
   await page.selectOption("#vary", "any");
@@ -38,10 +38,20 @@ visit(
     await gives(page, "most", "2");
     await settles(text(page, "#panel .maths"), "1+16b+64b^2");
     await page.fill("#army", "2 bishops 1 rook");
-    await says(page, "#most .asked", "2 bishops, k rooks; peace");
+    await says(page, "#most .asked", "2 bishops, k rooks; peace; with the opposite bishops");
     assert.equal(await page.locator(".refusal").count(), 0);
   },
 );
+
+// 3 queens cover the 6×6 board, and 4 at peace: OEIS A075458 and A075324.
+visit("a card that leaves out peace says so, and can put it in", { board: "6x6", army: "6 queens" }, async (page) => {
+  await gives(page, "fewest", "3");
+  await says(page, "#fewest .asked", "queens; cover; attacks allowed");
+  await page.click("#fewest .question button");
+  await gives(page, "fewest", "4");
+  await page.fill("#clue", "a1: 1");
+  await says(page, "#coverage .asked", "6 queens; peace; with the clues");
+});
 
 // Robison, Hafner and Skiena, "Eight pieces cannot cover a chess board", 1989.
 visit(
@@ -116,7 +126,9 @@ visit(
 
 visit("a position is placed by hand and checked", { board: "4x4", army: "4 queens", tab: "check" }, async (page) => {
   await page.click("#panel [data-key=queen]");
-  for (const square of ["a2", "b4", "c3"]) await cell(page, square).click();
+  for (const square of ["a2", "b4"]) await cell(page, square).click();
+  await says(page, "#panel .badge", "No rule is broken, but pieces are missing");
+  await cell(page, "c3").click();
   await settles(text(page, "#panel ul"), "peace:2attacksarmy:ithas4queens,andtheboardhas3");
   assert.equal(await page.locator("#canvas .strike").count(), 2);
   for (const square of ["c3", "c1", "d3"]) await cell(page, square).click();

@@ -23,7 +23,7 @@ function valueOf(name) {
 async function send(command, name) {
   const body = JSON.stringify({ [name]: valueOf(name) });
   const headers = { "content-type": "application/json" };
-  const response = await fetch(`${address}/api/${command}`, { method: "POST", headers, body });
+  const response = await fetch(`${address}api/${command}`, { method: "POST", headers, body });
   return { status: response.status, ...JSON.parse((await response.text()).trim().split("\n").at(-1)) };
 }
 

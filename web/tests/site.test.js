@@ -1,25 +1,17 @@
-// The static site, in Chromium and Firefox, against the native program.
-// SITE names a folder from `npm run site`. BEZZEL, CHROMIUM and FIREFOX name the programs.
+// The static site, against the native program. harness.js says how to name the site, the program and the browser.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { BROWSERS, newPage } from "../site/browsers.js";
 import { siteFiles } from "../site/files.js";
 import { writeSite } from "../site/folder.js";
+import { SITE, launch, serve } from "./harness.js";
+import { readSite, startHost } from "./host.js";
 
-const { SITE, BEZZEL } = process.env;
-const PROGRAM = BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
 const skip = !SITE && "SITE names no folder";
-const PATH = "/school/maths%20club/";
 
 const on = (board, army, more = {}) => ({ board, army, ...more });
 const QUEENS = ["count", on("8x8", "8 queens")];
@@ -77,43 +69,19 @@ const REQUESTS = [
   ["nonsense", {}],
 ];
 
-const siteOnDisk = () => {
-  const names = Object.keys(JSON.parse(readFileSync(join(SITE, "bezzel-site.json"))));
-  return new Map(names.map((name) => [name, readFileSync(join(SITE, name))]));
-};
-
-/** A poor host: it lets nothing be cached, and has no type for WebAssembly. With no `files` it drops connections. */
-async function startHost() {
-  const types = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
-  const host = { files: siteOnDisk(), strays: [] };
-  const server = createServer(({ url, socket }, response) => {
-    if (!host.files) return socket.destroy();
-    const name = url.slice(PATH.length) || "index.html";
-    const file = url.startsWith(PATH) && host.files.get(name);
-    if (!file) host.strays.push(url);
-    const type = types[name.split(".").pop()] ?? "text/plain";
-    response.writeHead(file ? 200 : 404, { "content-type": type, "cache-control": "no-store" }).end(file || "");
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const stop = () => server.close().closeAllConnections();
-  return Object.assign(host, { address: `http://127.0.0.1:${server.address().port}${PATH}`, stop });
-}
-
 /** The replies of `bezzel serve` under a browser's limits, without their progress. */
 async function nativeReplies() {
-  const options = { env: { ...process.env, BEZZEL_SIMD: "portable" }, stdio: ["ignore", "pipe", "inherit"] };
-  const server = spawn(PROGRAM, ["serve", "--port", "0", "--threads", "1", "--memory", "512M"], options);
+  const { address, stop } = await serve(["--threads", "1", "--memory", "512M"], { BEZZEL_SIMD: "portable" });
   try {
-    const [address] = await once(createInterface(server.stdout), "line");
     const replies = [];
     for (const [command, fields] of REQUESTS) {
       const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(fields) };
-      const lines = (await (await fetch(`${address}/api/${command}`, request)).text()).trim().split("\n");
+      const lines = (await (await fetch(`${address}api/${command}`, request)).text()).trim().split("\n");
       replies.push(lines.map((line) => JSON.parse(line)).filter((line) => !("progress" in line)));
     }
     return replies;
   } finally {
-    server.kill();
+    stop();
   }
 }
 
@@ -162,7 +130,7 @@ function assertBudgetError([{ error }], field) {
 }
 
 test("the site is under 2 MB compressed", { skip }, () => {
-  const bytes = [...siteOnDisk().values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
+  const bytes = [...readSite(SITE).values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
   assert.ok(bytes < 2_000_000, `${bytes} bytes`);
 });
 
@@ -180,153 +148,149 @@ test("a build replaces and removes only what an earlier build wrote", (context) 
   assert.ok(!existsSync(join(folder, "new.js")));
 });
 
-let expected;
+describe("the site in a browser", { skip, timeout: 300_000 }, () => {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
 
-for (const [name, launch] of Object.entries(BROWSERS)) {
-  describe(`the site in ${name}`, { skip, timeout: 300_000 }, () => {
-    let browser;
-    before(async () => (browser = await launch()));
-    after(() => browser.close());
+  /** Each test has a host of its own, and so its own service worker and caches. */
+  async function open(context, changes = {}) {
+    const [page, host] = [await browser.newPage(), await startHost(SITE)];
+    context.after(() => page.close().finally(host.stop));
+    await page.addInitScript(instrument, changes);
+    await page.goto(host.address);
+    return { host, page };
+  }
 
-    /** Each test has a host of its own, and so its own service worker and caches. */
-    async function open(context, changes = {}) {
-      const [page, host] = [await newPage(browser), await startHost()];
-      context.after(() => page.close().finally(host.stop));
-      await page.addInitScript(instrument, changes);
-      await page.goto(host.address);
-      return { host, page };
+  test("gives the native program's lines, and asks for nothing outside its folder", async (context) => {
+    const { host, page } = await open(context);
+    const replies = await nativeReplies();
+    for (const [index, request] of REQUESTS.entries()) {
+      assert.deepEqual([request, await ask(page, request)], [request, replies[index]]);
     }
-
-    test("gives the native program's lines, and asks for nothing outside its folder", async (context) => {
-      const { host, page } = await open(context);
-      const replies = await (expected ??= nativeReplies());
-      for (const [index, request] of REQUESTS.entries()) {
-        assert.deepEqual([request, await ask(page, request)], [request, replies[index]]);
-      }
-      assert.deepEqual([host.strays, await page.evaluate(() => window.violations)], [[], []]);
-      const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-      assert.deepEqual(
-        fetched.filter((address) => !address.startsWith(host.address) && !address.startsWith("blob:")),
-        [],
-      );
-    });
-
-    test("has a policy that bars another site", async (context) => {
-      const { page } = await open(context);
-      const other = await startHost();
-      context.after(other.stop);
-      await page.evaluate((address) => fetch(`${address}x`, { mode: "no-cors" }).catch(() => {}), other.address);
-      assert.deepEqual(other.strays, []);
-    });
-
-    test("tells progress, answers beside long work, and ends that work when it is cancelled", async (context) => {
-      const { page } = await open(context);
-      const shares = await page.evaluate(async ([command, fields]) => {
-        const { backend } = await import(new URL("backend.js", location.href));
-        window.controller = new AbortController();
-        const replies = [false, true].map((isUnhurried) =>
-          backend.send(command, fields, window.controller.signal, isUnhurried),
-        );
-        const firsts = await Promise.all(replies.map((reply) => reply.next()));
-        const drain = async (reply) => {
-          for await (const line of reply) if (!("progress" in line)) return line;
-        };
-        window.endings = Promise.all(replies.map((reply) => drain(reply).catch((error) => error.name)));
-        return firsts.map(({ value }) => value.progress);
-      }, ENDLESS);
-      assert.ok(shares.every((share) => share >= 0 && share < 1));
-      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
-      assert.equal(await workersOn(page, ENDLESS), 2);
-      const endings = await page.evaluate(() => window.controller.abort() ?? window.endings);
-      assert.deepEqual(endings, ["AbortError", "AbortError"]);
-      assert.equal(await workersOn(page, ENDLESS), 0);
-      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
-    });
-
-    test("stops at its time limit, even if the work takes no notice", async (context) => {
-      const { page } = await open(context, { job: { seconds: 0.3 } });
-      assertBudgetError(await ask(page, ENDLESS), "timeout");
-      await page.evaluate(() => {
-        const wait = setTimeout;
-        window.changes = { job: { seconds: Infinity } };
-        window.setTimeout = (action, time) => wait(action, Math.min(time, 300));
-        window.restore = () => (window.setTimeout = wait);
-      });
-      assertBudgetError(await ask(page, ENDLESS), "timeout");
-      await page.evaluate(() => void window.restore());
-      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
-    });
-
-    test("says that memory has run out when an allocation fails, and goes on", async (context) => {
-      const { page } = await open(context, { setup: { pages: { initial: 160, maximum: 320 } } });
-      for (const request of [on("900x900", "kings"), on("28x28", "kings")]) {
-        assertBudgetError(await ask(page, ["count", request]), "memory");
-        assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
-      }
-    });
-
-    test("reports a panic as a fault, and goes on", async (context) => {
-      const { page } = await open(context, { setup: { seconds: -1 } });
-      const [{ error }] = await ask(page, QUEENS);
-      assert.equal(error.sort, "fault");
-      assert.match(error.cause, /panicked/);
-      await page.evaluate(() => (window.changes = {}));
-      await ask(page, QUEENS);
-      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
-    });
-
-    test("ends a worker that has grown", async (context) => {
-      const { page } = await open(context);
-      const large = ["list", on("500x500", "3 kings", { limit: 1 })];
-      assert.deepEqual((await ask(page, large)).at(-1), { done: true });
-      assert.equal(await workersOn(page, large), 0);
-    });
-
-    test("starts new workers with no network and no service worker", async (context) => {
-      const { host, page } = await open(context, { hasNoServiceWorker: true });
-      await ask(page, QUEENS);
-      host.files = undefined;
-      const replies = await Promise.all(Array.from({ length: 8 }, () => ask(page, QUEENS)));
-      assert.deepEqual(replies, Array(8).fill(NINETY_TWO));
-    });
-
-    test("reloads with no network, and moves to a new build only when it has all of it", async (context) => {
-      const { host, page } = await open(context);
-      const old = host.files.get("bezzel.wasm");
-      const wasmBytes = () => page.evaluate(async () => (await (await fetch("bezzel.wasm")).arrayBuffer()).byteLength);
-      const reloadOffline = async () => {
-        host.files = undefined;
-        await page.reload();
-        assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
-      };
-      /** Whether a new service worker has been installed. */
-      const update = async () => {
-        const { installing } = await (await navigator.serviceWorker.ready).update();
-        while (installing?.state === "installing") await new Promise((changed) => (installing.onstatechange = changed));
-        return installing?.state !== "redundant";
-      };
-      await until(page, async () => (await navigator.serviceWorker.ready).active.state === "activated");
-      await page.evaluate(() => caches.open("another site's").then(() => {}));
-      await reloadOffline();
-
-      // An empty custom section makes another module that works alike.
-      const wasm = Buffer.concat([old, Buffer.from([0, 1, 0])]);
-      host.files = siteFiles(wasm).set("bezzel.wasm", old);
-      await until(page, `(${update})().then((isInstalled) => !isInstalled)`);
-      await reloadOffline();
-      assert.equal(await wasmBytes(), old.length);
-
-      host.files = siteFiles(wasm);
-      await until(page, update);
-      await until(page, async () => {
-        const wholes = (await caches.keys()).map((cacheName) => caches.match("./?whole", { cacheName }));
-        return (await Promise.all(wholes)).filter(Boolean).length === 2;
-      });
-      assert.equal(await wasmBytes(), old.length);
-      await reloadOffline();
-      assert.equal(await wasmBytes(), wasm.length);
-      await reloadOffline();
-      await until(page, async () => (await caches.keys()).length === 2 && (await caches.has("another site's")));
-    });
+    assert.deepEqual([host.strays, await page.evaluate(() => window.violations)], [[], []]);
+    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    assert.deepEqual(
+      fetched.filter((address) => !address.startsWith(host.address) && !address.startsWith("blob:")),
+      [],
+    );
   });
-}
+
+  test("has a policy that bars another site", async (context) => {
+    const { page } = await open(context);
+    const other = await startHost(SITE);
+    context.after(other.stop);
+    await page.evaluate((address) => fetch(`${address}x`, { mode: "no-cors" }).catch(() => {}), other.address);
+    assert.deepEqual(other.strays, []);
+  });
+
+  test("tells progress, answers beside long work, and ends that work when it is cancelled", async (context) => {
+    const { page } = await open(context);
+    const shares = await page.evaluate(async ([command, fields]) => {
+      const { backend } = await import(new URL("backend.js", location.href));
+      window.controller = new AbortController();
+      const replies = [false, true].map((isUnhurried) =>
+        backend.send(command, fields, window.controller.signal, isUnhurried),
+      );
+      const firsts = await Promise.all(replies.map((reply) => reply.next()));
+      const drain = async (reply) => {
+        for await (const line of reply) if (!("progress" in line)) return line;
+      };
+      window.endings = Promise.all(replies.map((reply) => drain(reply).catch((error) => error.name)));
+      return firsts.map(({ value }) => value.progress);
+    }, ENDLESS);
+    assert.ok(shares.every((share) => share >= 0 && share < 1));
+    assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+    assert.equal(await workersOn(page, ENDLESS), 2);
+    const endings = await page.evaluate(() => window.controller.abort() ?? window.endings);
+    assert.deepEqual(endings, ["AbortError", "AbortError"]);
+    assert.equal(await workersOn(page, ENDLESS), 0);
+    assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+  });
+
+  test("stops at its time limit, even if the work takes no notice", async (context) => {
+    const { page } = await open(context, { job: { seconds: 0.3 } });
+    assertBudgetError(await ask(page, ENDLESS), "timeout");
+    await page.evaluate(() => {
+      const wait = setTimeout;
+      window.changes = { job: { seconds: Infinity } };
+      window.setTimeout = (action, time) => wait(action, Math.min(time, 300));
+      window.restore = () => (window.setTimeout = wait);
+    });
+    assertBudgetError(await ask(page, ENDLESS), "timeout");
+    await page.evaluate(() => void window.restore());
+    assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+  });
+
+  test("says that memory has run out when an allocation fails, and goes on", async (context) => {
+    const { page } = await open(context, { setup: { pages: { initial: 160, maximum: 320 } } });
+    for (const request of [on("900x900", "kings"), on("28x28", "kings")]) {
+      assertBudgetError(await ask(page, ["count", request]), "memory");
+      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+    }
+  });
+
+  test("reports a panic as a fault, and goes on", async (context) => {
+    const { page } = await open(context, { setup: { seconds: -1 } });
+    const [{ error }] = await ask(page, QUEENS);
+    assert.equal(error.sort, "fault");
+    assert.match(error.cause, /panicked/);
+    await page.evaluate(() => (window.changes = {}));
+    await ask(page, QUEENS);
+    assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+  });
+
+  test("ends a worker that has grown", async (context) => {
+    const { page } = await open(context);
+    const large = ["list", on("500x500", "3 kings", { limit: 1 })];
+    assert.deepEqual((await ask(page, large)).at(-1), { done: true });
+    assert.equal(await workersOn(page, large), 0);
+  });
+
+  test("starts new workers with no network and no service worker", async (context) => {
+    const { host, page } = await open(context, { hasNoServiceWorker: true });
+    await ask(page, QUEENS);
+    host.files = undefined;
+    const replies = await Promise.all(Array.from({ length: 8 }, () => ask(page, QUEENS)));
+    assert.deepEqual(replies, Array(8).fill(NINETY_TWO));
+  });
+
+  test("reloads with no network, and moves to a new build only when it has all of it", async (context) => {
+    const { host, page } = await open(context);
+    const old = host.files.get("bezzel.wasm");
+    const wasmBytes = () => page.evaluate(async () => (await (await fetch("bezzel.wasm")).arrayBuffer()).byteLength);
+    const reloadOffline = async () => {
+      host.files = undefined;
+      await page.reload();
+      assert.deepEqual(await ask(page, QUEENS), NINETY_TWO);
+    };
+    /** Whether a new service worker has been installed. */
+    const update = async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      while (installing?.state === "installing") await new Promise((changed) => (installing.onstatechange = changed));
+      return installing?.state !== "redundant";
+    };
+    await until(page, async () => (await navigator.serviceWorker.ready).active.state === "activated");
+    await page.evaluate(() => caches.open("another site's").then(() => {}));
+    await reloadOffline();
+
+    // An empty custom section makes another module that works alike.
+    const wasm = Buffer.concat([old, Buffer.from([0, 1, 0])]);
+    host.files = siteFiles(wasm).set("bezzel.wasm", old);
+    await until(page, `(${update})().then((isInstalled) => !isInstalled)`);
+    await reloadOffline();
+    assert.equal(await wasmBytes(), old.length);
+
+    host.files = siteFiles(wasm);
+    await until(page, update);
+    await until(page, async () => {
+      const wholes = (await caches.keys()).map((cacheName) => caches.match("./?whole", { cacheName }));
+      return (await Promise.all(wholes)).filter(Boolean).length === 2;
+    });
+    assert.equal(await wasmBytes(), old.length);
+    await reloadOffline();
+    assert.equal(await wasmBytes(), wasm.length);
+    await reloadOffline();
+    await until(page, async () => (await caches.keys()).length === 2 && (await caches.has("another site's")));
+  });
+});

@@ -56,7 +56,6 @@ fn comment(format: Format, text: impl fmt::Display) -> String {
         Format::Mathematica => format!("(* {text} *)"),
         _ => format!("# {text}"),
     }
-    .replace('ö', "oe")
 }
 
 impl Formula {
