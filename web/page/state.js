@@ -141,4 +141,7 @@ addEventListener("hashchange", () => {
   const fresh = fromAddress();
   if ([...PROBLEM, ...SWITCHES, "cell", "lines", "points"].every((name) => fresh[name] === state[name])) change(fresh);
   else load(fresh);
+  // The address already has this state. To write it later would undo a second, quick press of Back.
+  clearTimeout(addressTimer);
+  isNewEntry = false;
 });

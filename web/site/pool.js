@@ -143,6 +143,7 @@ export class Pool {
    * @param {object} line
    */
   #fail(member, line) {
+    if (!this.#members.has(member)) return;
     this.#end(member);
     (member.question ?? this.#waiting.shift())?.hear(line);
     if (member.question || this.#waiting.length > 0) this.#assign();

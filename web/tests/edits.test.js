@@ -1,7 +1,7 @@
 // No edit drops what was painted or typed, and each can be undone and done again.
 
 import assert from "node:assert/strict";
-import { brush, cell, clipboard, counts, drag, holds, settles, visit } from "./visit.js";
+import { brush, cell, clipboard, counts, drag, fillNumber, holds, settles, visit } from "./visit.js";
 
 const chip = (page, name) => page.click(`.controls .chips [data-key="${name}"]`);
 
@@ -194,7 +194,7 @@ visit("Undo and Redo take one edit of the problem at a time", { board: "2x3", ar
     [() => chip(page, "cover"), { rule: "cover" }],
     [() => page.fill("#given", "Ra1"), { given: "Ra1" }],
     [() => page.fill("#given", "Rb1"), { given: "Rb1" }],
-    [() => page.fill("#size-1", "4"), { board: "##../....", "size-1": "4" }],
+    [() => fillNumber(page, "#size-1", "4"), { board: "##../....", "size-1": "4" }],
     [() => page.selectOption("#examples", "Satins"), { board: "4x4", army: "4 rooks", rule: "", given: "" }],
   ]);
 });

@@ -50,7 +50,8 @@ export async function start() {
     const page = await browser.newPage({ ...PAGE_OPTIONS, ...options });
     page.setDefaultTimeout(60_000);
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+    // Firefox logs an uncaught `undefined` when a worker is ended while it runs WebAssembly.
+    page.on("pageerror", ({ message }) => (SITE && message === "undefined") || faults.push(message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on(
       "request",

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { SITE } from "./harness.js";
 import { stub } from "./spy.js";
-import { counts, holds, says, settles, text, visit } from "./visit.js";
+import { counts, fillNumber, holds, says, settles, text, visit } from "./visit.js";
 
 /** Waits until exactly the controls with these ids are marked as wrong. */
 const marks = (page, ...ids) =>
@@ -104,7 +104,7 @@ visit(
   async (page) => {
     await marks(page, "n");
     await says(page, "#n-refusal .mend", "type a whole number under “The value of n”");
-    await page.fill("#n", "2");
+    await fillNumber(page, "#n", "2");
     await page.fill("#army", "");
     await marks(page, "army");
   },

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { cell, drag, pid, saved, says, settles, text, visit } from "./visit.js";
+import { cell, drag, fillNumber, pid, saved, says, settles, text, visit } from "./visit.js";
 
 /** How many answers the server is working on. site.test.js watches the work of a browser. */
 const workers = () =>
@@ -17,8 +17,8 @@ const workers = () =>
 
 visit("painting the 2×3 board gives its polynomial", {}, async (page) => {
   await page.fill("#army", "rooks bishops");
-  await page.fill("#size-0", "2");
-  await page.fill("#size-1", "3");
+  await fillNumber(page, "#size-0", "2");
+  await fillNumber(page, "#size-1", "3");
   await page.click("#tab-polynomial");
   await settles(text(page, "#panel .maths"), "1+6r+6b+6r^2+4rb+11b^2+6b^3+b^4");
   await cell(page, "c2").click();

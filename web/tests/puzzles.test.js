@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { VIEWS } from "./views.js";
-import { brush, cell, counts, holds, paste, saved, says, settles, visit } from "./visit.js";
+import { brush, cell, counts, fillNumber, holds, paste, saved, says, settles, visit } from "./visit.js";
 
 const GRID = "DDBFFF/DEBFFF/EEBFFF/BBBFFF/BBBAAA/BCCCCC";
 
@@ -78,10 +78,10 @@ visit(
   "a smaller board says which clue lies outside",
   { board: "3x3", army: "rooks", clue: "a1: 1; c3: 0" },
   async (page) => {
-    await page.fill("#size-1", "2");
+    await fillNumber(page, "#size-1", "2");
     await holds(page, { board: "3x2", clue: "a1: 1" });
     assert.match(await page.textContent("#notice"), /the clue on c3/);
-    await page.fill("#size-1", "3");
+    await fillNumber(page, "#size-1", "3");
     await holds(page, { clue: "a1: 1; c3: 0" });
   },
 );

@@ -1,7 +1,7 @@
 // The page asks the question that the user means, says what it asked, and offers all that the command can answer.
 
 import assert from "node:assert/strict";
-import { brush, cell, clipboard, counts, holds, says, settles, text, visit } from "./visit.js";
+import { brush, cell, clipboard, counts, fillNumber, holds, says, settles, text, visit } from "./visit.js";
 
 const gives = (page, card, number) => settles(text(page, `#${card}:not([aria-busy]) .number`), number);
 
@@ -119,7 +119,7 @@ visit(
     await holds(page, { board: "klein:.../#.." });
     await page.fill("#board", "mxn");
     await counts(page, "32");
-    await page.fill("#m", "2");
+    await fillNumber(page, "#m", "2");
     await counts(page, "16");
   },
 );

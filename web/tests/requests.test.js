@@ -115,12 +115,15 @@ visit("the list of requests has nothing that the page does not send", { view: "r
   await page.click("#presets [data-key=Rook]");
   await page.click("#save-riders");
   assert.deepEqual(new Set(Object.keys({ ...FULL, ...PAIRED })), new Set([...PROBLEM, ...SWITCHES]));
-  const tabs = { check: "check", polynomial: "poly", decomposition: "explain", formula: "formula" };
+  const load = (problem) => page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(problem)));
+  await load({ ...FULL, regions: "", "per-region": "", weights: "", tab: "formula" });
+  await asks("formula invert");
+  const tabs = { check: "check", polynomial: "poly", decomposition: "explain" };
   for (const [problem, own] of [
     [FULL, "invert"],
     [PAIRED, "cells"],
   ]) {
-    await page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(problem)));
+    await load(problem);
     await asks(`list ${own}`);
     await page.click("#panel [data-key=random]");
     await asks("list sample");
@@ -129,6 +132,8 @@ visit("the list of requests has nothing that the page does not send", { view: "r
       await asks(`${command} ${own}`);
     }
   }
+  await page.click("#tab-formula");
+  await asks("formula cells");
   await page.click("#tab-decomposition");
   await page.click("#panel:not([aria-busy]) button.spot");
   await asks("explain cell");

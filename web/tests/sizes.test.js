@@ -1,14 +1,14 @@
 // A change of the size or the shape keeps what is on the board.
 
 import assert from "node:assert/strict";
-import { cell, counts, holds, settles, text, visit } from "./visit.js";
+import { cell, counts, fillNumber, holds, settles, text, visit } from "./visit.js";
 
 const FULL = { board: "#../.@./...", army: "rooks", given: "Rc3", regions: "XXY/XYY/ZZZ" };
 
 visit("a larger board keeps paint, given pieces and regions on their squares", FULL, async (page) => {
   await counts(page, "1");
-  await page.fill("#size-0", "4");
-  await page.fill("#size-1", "4");
+  await fillNumber(page, "#size-0", "4");
+  await fillNumber(page, "#size-1", "4");
   await holds(page, { board: "..../#.../.@../....", given: "Rc3", regions: "..../XXY./XYY./ZZZ." });
   await settles(() => page.locator("#canvas .cell").count(), 16);
   assert.equal(await cell(page, "b2").locator(".ground").getAttribute("aria-label"), "b2, wall");
@@ -16,10 +16,10 @@ visit("a larger board keeps paint, given pieces and regions on their squares", F
 
 visit("a smaller board says what lies outside, and a larger one brings it back", FULL, async (page) => {
   await counts(page, "1");
-  await page.fill("#size-0", "2");
+  await fillNumber(page, "#size-0", "2");
   await holds(page, { board: ".@./...", given: "", regions: "XYY/ZZZ" });
   assert.match(await page.textContent("#notice"), /1 cell of the drawing, 3 cells of the regions, Rc3/);
-  await page.fill("#size-0", "3");
+  await fillNumber(page, "#size-0", "3");
   await holds(page, FULL);
   assert.equal(await page.textContent("#notice"), "");
 });
@@ -29,7 +29,7 @@ visit(
   { given: "Qh8", targets: "g7", rule: "cover", army: "1 queen" },
   async (page) => {
     await cell(page, "b8").click();
-    await page.locator("#size-0").selectText();
+    await page.press("#size-0", "Control+a");
     await page.keyboard.type("1");
     await holds(page, { board: "1x8", given: "", targets: "" });
     await page.keyboard.type("0");
@@ -54,7 +54,7 @@ visit("a change of shape keeps the squares", { board: ".#/..", army: "rooks", gi
 
 visit("the steps of a staircase are not paint", { board: "staircase:3", army: "rooks" }, async (page) => {
   await counts(page, "15");
-  await page.fill("#size-0", "4");
+  await fillNumber(page, "#size-0", "4");
   await holds(page, { board: "staircase:4" });
   await counts(page, "52");
 });
@@ -65,7 +65,7 @@ visit(
   async (page) => {
     await counts(page, "3612");
     await page.fill("#board", "k2/3/2K");
-    await page.fill("#size-0", "4");
+    await fillNumber(page, "#size-0", "4");
     await holds(page, { board: "4x3", given: "black king:a3,white king:c1" });
   },
 );
@@ -75,11 +75,11 @@ visit(
   { board: "3x3", army: "2 rooks", given: "Ra1, Rb", regions: "AA/BB" },
   async (page) => {
     await page.locator(".controls .refusal").waitFor();
-    await page.fill("#size-0", "2");
-    await page.fill("#size-1", "2");
+    await fillNumber(page, "#size-0", "2");
+    await fillNumber(page, "#size-1", "2");
     await holds(page, { board: "2x2", given: "Ra1, Rb", regions: "AA/BB" });
     await page.fill("#board", "..#/.?.");
-    await page.fill("#size-0", "5");
+    await fillNumber(page, "#size-0", "5");
     await settles(async () => /^Theboardstaysasitis/.test(await text(page, "#notice")()), true);
     await holds(page, { board: "..#/.?." });
   },
@@ -87,7 +87,7 @@ visit(
 
 visit("a size that is too large to draw does not take the paint", { board: ".#/..", army: "1 rook" }, async (page) => {
   await counts(page, "3");
-  await page.fill("#size-0", "2000");
+  await fillNumber(page, "#size-0", "2000");
   await settles(async () => /toolarge/.test(await text(page, "#notice")()), true);
   await holds(page, { board: ".#/.." });
 });

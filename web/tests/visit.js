@@ -79,6 +79,13 @@ export async function saved(page, selector) {
   return page.evaluate(() => window.savedFile);
 }
 
+/** In Firefox, Playwright's `fill` adds to what a field for a number holds. */
+export const fillNumber = (page, selector, digits) =>
+  page.locator(selector).evaluate((input, value) => {
+    input.focus();
+    Object.assign(input, { value }).dispatchEvent(new InputEvent("input", { bubbles: true }));
+  }, digits);
+
 /** Pastes a text over all that a field holds. */
 export async function paste(page, selector, text) {
   await page.locator(selector).selectText();
@@ -86,4 +93,5 @@ export async function paste(page, selector, text) {
   await page.keyboard.press("Control+v");
 }
 
-export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+/** Firefox refuses to read while a write is under way. */
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText().catch(() => ""));
