@@ -120,34 +120,38 @@ visit(
   },
 );
 
-visit("a chip adds or takes out its own piece, and a second press gives the text back", {}, async (page) => {
-  const presses = [
-    ["1 queen", "knights", "1 queen knights"],
-    ["1 queen knights", "knights", "1 queen"],
-    ["2n - 1 Rooks, 2..4 kings", "rooks", "2..4 kings"],
-    ["4 white queens 1 rook 4 black queens", "queens", "1 rook"],
-    ["3 rook+king 2 leaper:1,3", "kings", "3 rook+king 2 leaper:1,3 kings"],
-    ["k nightriders 3knights", "knights", "k nightriders"],
-    ["max knights", "knights", ""],
-    ["2R 3B", "rooks", "3B"],
-    ["8Q", "pawns", "8Q, pawns"],
-    ["officers", "bishops", "KQRRNN"],
-  ];
-  for (const [army, piece, pressed] of presses) {
-    await page.fill("#army", army);
-    await chip(page, piece);
-    assert.equal(await page.inputValue("#army"), pressed);
-    await chip(page, piece);
-    assert.equal(await page.inputValue("#army"), army);
-  }
-  await page.fill("#army", "2 queens 3 rooks");
-  for (const piece of ["queens", "kings", "queens"]) await chip(page, piece);
-  assert.equal(await page.inputValue("#army"), "3 rooks kings 2 queens");
-});
+visit(
+  "a chip adds or takes out its own piece, and a second press gives the text back",
+  { board: "2x2" },
+  async (page) => {
+    const presses = [
+      ["1 queen", "knights", "1 queen knights"],
+      ["1 queen knights", "knights", "1 queen"],
+      ["2n - 1 Rooks, 2..4 kings", "rooks", "2..4 kings"],
+      ["4 white queens 1 rook 4 black queens", "queens", "1 rook"],
+      ["3 rook+king 2 leaper:1,3", "kings", "3 rook+king 2 leaper:1,3 kings"],
+      ["k nightriders 3knights", "knights", "k nightriders"],
+      ["max knights", "knights", ""],
+      ["2R 3B", "rooks", "3B"],
+      ["8Q", "pawns", "8Q, pawns"],
+      ["officers", "bishops", "KQRRNN"],
+    ];
+    for (const [army, piece, pressed] of presses) {
+      await page.fill("#army", army);
+      await chip(page, piece);
+      assert.equal(await page.inputValue("#army"), pressed);
+      await chip(page, piece);
+      assert.equal(await page.inputValue("#army"), army);
+    }
+    await page.fill("#army", "2 queens 3 rooks");
+    for (const piece of ["queens", "kings", "queens"]) await chip(page, piece);
+    assert.equal(await page.inputValue("#army"), "3 rooks kings 2 queens");
+  },
+);
 
 visit(
   "a rule that is switched on and off leaves the rules as they were",
-  { board: "4x4", army: "4 queens" },
+  { board: "4x4", army: "4 queens", tab: "formula" },
   async (page) => {
     const presses = [
       ["", "cover", "cover"],

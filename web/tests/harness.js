@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 import { startHost } from "./host.js";
 import { installSpy } from "./spy.js";
+import { DESKTOP } from "./views.js";
 
 const PROGRAM = process.env.BEZZEL ?? fileURLToPath(new URL("../../target/debug/bezzel", import.meta.url));
 export const { SITE, BROWSER = "chromium", BROWSER_PATH } = process.env;
@@ -31,7 +32,6 @@ const BROWSERS = {
 };
 
 export const launch = () => BROWSERS[BROWSER].launch();
-export const PAGE_OPTIONS = { viewport: { width: 1440, height: 860 }, ...BROWSERS[BROWSER].options };
 
 export async function serve(flags = [], env = {}) {
   const server = spawn(PROGRAM, ["serve", "--port", "0", ...flags], {
@@ -45,19 +45,26 @@ export async function serve(flags = [], env = {}) {
 
 export async function start() {
   const [{ address, pid, stop }, browser] = await Promise.all([SITE ? startHost(SITE) : serve(), launch()]);
-  /** The state is an object of fields, or the end of a link from its `#`. */
-  const open = async (state = {}, options = {}) => {
-    const page = await browser.newPage({ ...PAGE_OPTIONS, ...options });
-    page.setDefaultTimeout(60_000);
-    const faults = [];
-    // Firefox logs an uncaught `undefined` when a worker is ended while it runs WebAssembly.
-    page.on("pageerror", ({ message }) => (SITE && message === "undefined") || faults.push(message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on(
-      "request",
-      (request) => /^http/.test(request.url()) && !request.url().startsWith(address) && faults.push(request.url()),
-    );
-    await page.addInitScript(installSpy);
+  // A new tab takes longer than most tests, so they share one.
+  const page = await browser.newPage(BROWSERS[BROWSER].options);
+  page.setDefaultTimeout(60_000);
+  let faults = [];
+  // Firefox logs an uncaught `undefined` when a worker is ended while it runs WebAssembly.
+  page.on("pageerror", ({ message }) => (SITE && message === "undefined") || faults.push(message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on(
+    "request",
+    (request) =>
+      /^http/.test(request.url()) && !request.url().startsWith(new URL(address).origin) && faults.push(request.url()),
+  );
+  await page.addInitScript(installSpy);
+
+  /** Loads the page afresh. The state is an object of fields, or the end of a link from its `#`. */
+  const open = async (state = {}, { viewport = DESKTOP } = {}) => {
+    await page.goto(`${address}icon.svg`);
+    await page.evaluate(() => localStorage.clear());
+    await page.setViewportSize(viewport);
+    faults = [];
     await page.goto(`${address}${typeof state === "string" ? state : `#${new URLSearchParams(state)}`}`);
     await page.locator(".view:not([hidden]) :is(#canvas, #plane) > *").first().waitFor({ state: "attached" });
     return { page, faults };

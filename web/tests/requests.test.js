@@ -125,6 +125,7 @@ visit("the list of requests has nothing that the page does not send", { view: "r
   ]) {
     await load(problem);
     await asks(`list ${own}`);
+    await asks("list group");
     await page.click("#panel [data-key=random]");
     await asks("list sample");
     for (const [tab, command] of Object.entries(tabs)) {

@@ -14,6 +14,5 @@ for (const name of names.length ? names : Object.keys(VIEWS)) {
     await page.screenshot({ path: `${folder}/${name}-${screen}.png`, fullPage: screen.startsWith("phone") });
   }
   faults.forEach((fault) => console.error(`${name}: ${fault}`));
-  await page.close();
 }
 await stop();

@@ -11,7 +11,7 @@ export function installSpy() {
     const parts = { cause: reworded(line.error.parts.cause), mend: reworded(line.error.parts.mend) };
     return { error: { ...line.error, cause: "bla", mend: "bla", parts } };
   };
-  if (!location.protocol.startsWith("http")) return;
+  if (!location.pathname.endsWith("/")) return;
   spy.ready = import(new URL("backend.js", location.href).href).then(({ backend }) => {
     const send = backend.send.bind(backend);
     backend.send = async function* (command, fields, ...rest) {

@@ -22,7 +22,7 @@ export const VIEWS = {
   riders: { view: "riders" },
 };
 
-const [DESKTOP, PHONE] = [
+export const [DESKTOP, PHONE] = [
   { width: 1440, height: 860 },
   { width: 320, height: 640 },
 ];

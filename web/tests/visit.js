@@ -13,17 +13,13 @@ after(stop);
 /** The process of the server, if there is one. */
 export { pid };
 
-/** A test on a page of its own, which must end with no fault in the console and no request that requests.js lacks. */
+/** A test on a page that is loaded afresh, which must end with no fault in the console and no request that requests.js lacks. */
 export const visit = (name, state, body, options) =>
   test(name, async () => {
     const { page, faults } = await open(state, options);
-    try {
-      await body(page);
-      const unlisted = (await sentPairs(page)).filter((pair) => !PAIRS.includes(pair));
-      assert.deepEqual([...faults, ...unlisted], []);
-    } finally {
-      await page.close();
-    }
+    await body(page);
+    const unlisted = (await sentPairs(page)).filter((pair) => !PAIRS.includes(pair));
+    assert.deepEqual([...faults, ...unlisted], []);
   });
 
 const TRIES = Number(process.env.TRIES ?? 1200);
