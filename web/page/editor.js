@@ -163,6 +163,7 @@ function paintByKeyboard(canvas) {
       const [from, to] = [cursor, neighbour(way)].map(
         (index) => /** @type {SVGElement} */ (canvas.querySelector(`[data-index="${index}"]`)),
       );
+      cursor = Number(to.dataset.index);
       from.tabIndex = -1;
       to.tabIndex = 0;
       to.focus();
