@@ -245,5 +245,5 @@ visit("a link that is copied at once has the last edit", {}, async (page) => {
     document.querySelector("#pieces [data-key=rooks]").click();
     document.getElementById("copy-link").click();
   });
-  await settles(async () => new URL((await clipboard(page)) || "about:blank").hash, "#board=8x8&army=8+queens+rooks");
+  await settles(async () => (await clipboard(page)).split("#")[1], "board=8x8&army=8+queens+rooks");
 });
