@@ -1,7 +1,7 @@
 // The tab that checks a position: whether the pieces that stand on the board obey the rules, with no others.
 
 import { chooseGivenBrush } from "./brushes.js";
-import { button, html, quiet } from "./dom.js";
+import { badge, button, html, quiet } from "./dom.js";
 import { showPlacement } from "./editor.js";
 import { statedArmy } from "./readings.js";
 import { isCovering, rulesOf } from "./rules.js";
@@ -43,7 +43,7 @@ function verdictText({ holds, breaches, safe }, chart) {
       : ["", "The rules do not hold"];
   const items = breaches.map(({ rule, reason }) => html("li", {}, html("code", {}, rule), `: ${reason}`));
   return [
-    html("p", {}, html("span", { class: `badge ${look}` }, words)),
+    html("p", {}, badge(words, look)),
     items.length > 0 && html("ul", {}, ...items),
     quiet(`${safe} ${safe === 1 ? "square is" : "squares are"} neither occupied nor attacked.`),
   ];

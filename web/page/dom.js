@@ -54,6 +54,13 @@ export const button = (label, click, attributes = {}) =>
 export const quiet = (text) => html("p", { class: "quiet" }, text);
 
 /**
+ * A verdict in a few words. With no look it is a warning.
+ * @param {string} text
+ * @param {string} [look] `good` or `neutral`.
+ */
+export const badge = (text, look = "") => html("span", { class: `badge ${look}` }, text);
+
+/**
  * Replaces the children. If an old child had the focus, the new child with the same `data-key` takes it.
  * @param {Element} parent
  * @param {Child[]} children

@@ -1,7 +1,7 @@
 // Shows the formula for a board in n, and says whether it is proved or only a conjecture.
 
 import { FORMAT_VIEWS, copyMenu } from "./copying.js";
-import { button, html, quiet } from "./dom.js";
+import { badge, button, html, quiet } from "./dom.js";
 import { typeset } from "./maths.js";
 import { edit, state } from "./state.js";
 
@@ -43,10 +43,10 @@ function formulaText({ answer, views }) {
   const status = conjectured
     ? `Fitted, not proved. It was checked against the counts for ${range}, and may be wrong past them.`
     : `${answer.reason[0].toUpperCase()}${answer.reason.slice(1)}.`;
-  const badge = html("span", { class: `badge ${conjectured ? "" : "good"}` }, conjectured ? "conjecture" : "proved");
+  const verdict = conjectured ? badge("conjecture") : badge("proved", "good");
   const subject = conjectured ? "The conjecture" : "The formula";
   return [
-    html("p", { class: "quiet" }, badge, ` ${status}`),
+    html("p", { class: "quiet" }, verdict, ` ${status}`),
     claim(`a(n) = ${answer.expression} for n ≥ ${answer.valid_from}`),
     ...notationOf(answer.expression).map(quiet),
     answer.period && quiet(`${subject} has period ${answer.period}, and gives ${answer.at_minus_one} at n = −1.`),

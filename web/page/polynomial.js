@@ -5,6 +5,7 @@ import { FORMAT_VIEWS, copyMenu } from "./copying.js";
 import { button, quiet, saveSvg } from "./dom.js";
 import { typeset } from "./maths.js";
 import { chosenReading } from "./optima.js";
+import { isExact } from "./readings.js";
 
 /** @import { Kind } from "./diagram.js" */
 
@@ -14,7 +15,7 @@ import { chosenReading } from "./optima.js";
  * @param {string[]} variables
  */
 function ownTerm(kinds, variables) {
-  if (!kinds.every(({ number }) => /^\d+$/.test(number ?? ""))) return undefined;
+  if (!kinds.every(isExact)) return undefined;
   const powers = kinds.map(({ number }, kind) => (number === "1" ? variables[kind] : `${variables[kind]}^${number}`));
   const note = quiet("Your army’s placements are the coefficient of ");
   note.append(...typeset(powers.join("*")).childNodes, ".");

@@ -2,7 +2,7 @@
 
 import { Card } from "./card.js";
 import { miniature } from "./diagram.js";
-import { button, html, quiet } from "./dom.js";
+import { badge, button, html, quiet } from "./dom.js";
 import { revealPlacement } from "./editor.js";
 
 /** @import { Reply } from "./api.js" */
@@ -14,12 +14,6 @@ import { revealPlacement } from "./editor.js";
 const PUZZLE_FIELDS = ["regions", "clue", "quota", "given"];
 
 export const puzzle = new Card("puzzle");
-
-/**
- * @param {string} text
- * @param {string} [look]
- */
-const badge = (text, look = "") => html("span", { class: `badge ${look}` }, text);
 
 /**
  * Two solutions side by side, with a ring round each piece that the other lacks.

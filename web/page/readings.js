@@ -16,7 +16,7 @@
 const entry = ({ name, plural }, number) => (number === null ? plural : `${number} ${number === "1" ? name : plural}`);
 
 /** @param {Kind} kind */
-const isExact = ({ number }) => /^\d+$/.test(number ?? "");
+export const isExact = ({ number }) => /^\d+$/.test(number ?? "");
 
 /** The army with its numbers worked out. @param {Kind[]} kinds */
 export const statedArmy = (kinds) => kinds.map((kind) => entry(kind, kind.number)).join(", ");
