@@ -87,6 +87,7 @@ pub use question::{Basis, Obstacle, Value, values};
 pub use question::{Breach, Verdict, check};
 pub use question::{Burnside, Chequering, Orbits, Placement, Placements, list, sample, symmetry};
 pub use question::{ChessPolynomial, Count, Options, Verification, count, hits, polynomial};
+pub use question::{Denominator, Growth, PeriodicCoefficient, Recurrence};
 pub use question::{Explanation, Outline, explain};
 pub use question::{Export, ExportFormat, export};
 pub use question::{Formula, PolynomialFormula, Sequence, Status, Terms, formula, polynomial_formula};

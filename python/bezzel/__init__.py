@@ -20,7 +20,7 @@ from ._errors import (
 from ._estimate import Estimate, estimate
 from ._explain import Explanation, explain
 from ._export import export, graph
-from ._formula import Conjectured, Formula, StripFormula, formula
+from ._formula import Denominator, Formula, Growth, PeriodicCoefficient, StripFormula, formula
 from ._list import Placement, Placements
 from ._list import list as list
 from ._native import VERSION
@@ -28,8 +28,10 @@ from ._optimum import Optimum, coverage
 from ._optimum import max as max
 from ._optimum import min as min
 from ._poly import Polynomial, poly
+from ._recurrence import Recurrence
 from ._riders import Angles, Configuration, Configurations, Types, TypesTable
 from ._show import Board, Piece, pieces, show
+from ._terms import Conjectured
 from ._types import types
 
 __version__: str = VERSION
@@ -44,16 +46,20 @@ __all__ = [
     "Configuration",
     "Configurations",
     "Conjectured",
+    "Denominator",
     "Estimate",
     "Explanation",
     "Formula",
+    "Growth",
     "InputError",
     "LimitError",
     "Optimum",
+    "PeriodicCoefficient",
     "Piece",
     "Placement",
     "Placements",
     "Polynomial",
+    "Recurrence",
     "StripFormula",
     "Symmetry",
     "Types",

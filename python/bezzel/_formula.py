@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
@@ -12,7 +12,9 @@ from . import _series as series
 from ._ask import records
 from ._errors import BudgetError, InputError
 from ._numbers import fraction, integers, is_many
+from ._recurrence import Recurrence, read_recurrence
 from ._run import Record
+from ._terms import Terms, displays
 from ._views import Answer
 
 if TYPE_CHECKING:
@@ -21,20 +23,42 @@ if TYPE_CHECKING:
     from ._options import Army, BoardLike, FormulaOptions
 
 
-class Conjectured(int):
-    """A value of a fitted formula that was never counted. It may be wrong."""
+@dataclass(frozen=True)
+class Growth:
+    """The count grows as `constant * n**power * rate**n`."""
 
-    __slots__ = ()
+    rate: int | Decimal
+    """A whole number, or else rounded to 12 significant digits."""
+    power: int
+    constant: Fraction | Decimal | None
+    """None unless the count over `n**power * rate**n` is shown to have a limit."""
 
-    def __repr__(self) -> str:
-        return f"Conjectured({int(self)})"
 
-    def __str__(self) -> str:
-        return str(int(self))
+@dataclass(frozen=True)
+class PeriodicCoefficient:
+    """The coefficient of one power of n. Calling it gives its value at an n."""
+
+    period: int
+    cycles: tuple[tuple[Fraction, ...], ...]
+    """It is the sum of the entries that n picks. There is one cycle unless the period is long."""
+
+    def __call__(self, n: int) -> Fraction:
+        return sum((cycle[n % len(cycle)] for cycle in self.cycles), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Denominator:
+    """A configuration whose denominator accounts for one `factor` of a period."""
+
+    factor: int
+    denominator: int
+    pieces: tuple[tuple[str, Fraction, Fraction], ...]
+    """Each piece, with its file and its rank as multiples of n."""
+    diagram: str | None
 
 
 @dataclass(frozen=True, repr=False)
-class Formula(Answer):
+class Formula(Terms):
     """`f(n)` and `f[n]` are the count, and `f[1:9]` a list of them.
 
     All that a fitted formula says is a conjecture. It gives a value only where it was `checked`,
@@ -66,38 +90,19 @@ class Formula(Answer):
     """The summands of the expression, if it has a closed form. From release 0.1, only its text."""
     no_placement: tuple[int, ...] = ()
     """For the formula of an optimum, the n that have none. The generating function has 0 there."""
+    growth: Growth | None = None
+    """How fast the count grows, if it grows exponentially."""
+    residues: tuple[tuple[Fraction, ...], ...] | None = None
+    """If asked for: a polynomial for each n modulo the period, lowest power first."""
+    coefficients: tuple[PeriodicCoefficient, ...] | None = None
+    """If asked for: the coefficient of each power of n, lowest power first."""
+    denominators: tuple[Denominator, ...] | None = None
+    """With either of those, for a few pieces: the configurations behind the period."""
 
-    # The terms never end, so a loop over them is refused.
-    __iter__ = None
-
-    def __call__(self, n: SupportsIndex, *, extrapolate: bool = False) -> int:
-        """The count, from the generating function, so also before `valid_from`."""
-        place = _numbers.whole(n, "n")
-        if place < 0:
-            raise InputError("a count needs n from 0; see `at_minus_one` and `to_sympy`")
-        if place in self.no_placement:
-            raise InputError(f"there is no placement at n = {place}, and so no optimum")
-        if self.checked is None or place < self.checked.stop:
-            return series.coefficient(self.numerator, self.denominator, place)
-        if not (extrapolate or self.extrapolate):
-            raise InputError(
-                f"the formula is a conjecture, checked only up to n = {self.checked[-1]}",
-                mend="`count` gives a later value, and `extrapolate=True` a conjectured one",
-            )
-        return Conjectured(series.coefficient(self.numerator, self.denominator, place))
-
-    @overload
-    def __getitem__(self, n: SupportsIndex) -> int: ...
-    @overload
-    def __getitem__(self, n: slice) -> list[int]: ...
-    def __getitem__(self, n: SupportsIndex | slice) -> int | list[int]:
-        if not isinstance(n, slice):
-            return self(n)
-        if n.stop is None or n.stop < 0:
-            raise InputError("the terms never end; give the slice an end, as in [1:20]")
-        if n.step is not None and (n.step == 0 or (n.step < 0 and n.start is None)):
-            raise InputError("a slice needs a step other than 0, and a start if it falls")
-        return [self(place) for place in range(n.start or 0, n.stop, n.step or 1)]
+    def _term(self, n: int) -> int:
+        if n in self.no_placement:
+            raise InputError(f"there is no placement at n = {n}, and so no optimum")
+        return series.coefficient(self.numerator, self.denominator, n)
 
     def to_sympy(self, *, extrapolate: bool = False) -> Any:
         """The count in `Symbol("n")`: the closed form, or a `Piecewise` where that is not enough.
@@ -130,22 +135,23 @@ class Formula(Answer):
     def _sympy_(self) -> Any:
         return self.to_sympy()
 
-    def _repr_latex_(self) -> str:
-        return _displays(self, self.checked)
-
 
 @dataclass(frozen=True, repr=False)
 class StripFormula(Answer):
-    """A strip's generating function, in x for its length and z for the number of pieces.
+    """A narrow board's generating function, in x for its length and z for the number of pieces.
 
-    `f[n]` lists the placements at that n by their number of pieces.
+    `f[n]` lists the placements at that n by their number of pieces. A fitted function is a
+    conjecture, and gives them only where it was `checked`.
     """
 
-    status: Literal["proved"]
-    reason: str
+    status: Literal["proved", "fitted"]
+    reason: str | None
+    """Why it is proved."""
     numerator: tuple[tuple[int, ...], ...]
     """By the power of x, and then of z."""
     denominator: tuple[tuple[int, ...], ...]
+    checked: range | None = None
+    """The n at which a fitted function agrees with the counts."""
 
     __iter__ = None
 
@@ -153,6 +159,11 @@ class StripFormula(Answer):
         place = _numbers.whole(n, "n")
         if place < 0:
             raise InputError("a count needs n from 0")
+        if self.checked is not None and place >= self.checked.stop:
+            raise InputError(
+                f"the formula is a conjecture, checked only up to n = {self.checked[-1]}",
+                mend="`poly` counts a later n",
+            )
         return series.row(self.numerator, self.denominator, place)
 
     def to_sympy(self) -> Any:
@@ -163,28 +174,41 @@ class StripFormula(Answer):
         return self.to_sympy()
 
     def _repr_latex_(self) -> str:
-        return _displays(self)
+        return displays(self, self.checked)
 
 
-def _displays(answer: Formula | StripFormula, checked: range | None = None) -> str:
-    """The displays of the LaTeX as one block, with the status, which the LaTeX has in a comment."""
-    displays = re.findall(r"\\\[(.*?)\\\]", answer.write("latex"), re.DOTALL)
-    status = "proved"
-    if checked is not None:
-        status = f"fitted, not proved: a conjecture, checked up to n = {checked[-1]}"
-    rows = r" \\ ".join(f"& {display.strip()}" for display in [*displays, rf"\text{{{status}}}"])
-    return rf"$$\begin{{aligned}} {rows} \end{{aligned}}$$"
+def _fractions(rows: list[list[str]]) -> tuple[tuple[Fraction, ...], ...]:
+    return tuple(tuple(map(fraction, row)) for row in rows)
 
 
-def _read(record: Record, extrapolate: bool) -> Formula | StripFormula:
+def _growth(fields: dict[str, Any]) -> Growth:
+    rate, power, constant = fields["rate"], fields["power"], fields["constant"]
+    if fields["exact"]:
+        return Growth(_numbers.integer(rate), power, constant and fraction(constant))
+    return Growth(Decimal(rate), power, constant and Decimal(constant))
+
+
+def _coefficient(fields: dict[str, Any]) -> PeriodicCoefficient:
+    return PeriodicCoefficient(int(fields["period"]), _fractions(fields["cycles"]))
+
+
+def _denominator(fields: dict[str, Any]) -> Denominator:
+    pieces = tuple((name, fraction(x), fraction(y)) for name, x, y in fields["pieces"])
+    return Denominator(fields["factor"], fields["denominator"], pieces, fields.get("diagram"))
+
+
+def _read(record: Record, extrapolate: bool) -> Formula | Recurrence | StripFormula:
     fields, views = record.fields, record.views[0]
+    if "polynomial_recurrence" in fields:
+        return read_recurrence(record, extrapolate)
+    ends = fields.get("checked")
+    checked = ends and range(ends["from"], ends["to"] + 1)
     numerator, denominator = (
         fields["generating_function"][k] for k in ("numerator", "denominator")
     )
     if "expression" not in fields:
-        rows = (tuple(map(integers, part)) for part in (numerator, denominator))
-        return StripFormula(views, fields["status"], fields["reason"], *rows)
-    checked = fields.get("checked")
+        above, below = (tuple(map(integers, part)) for part in (numerator, denominator))
+        return StripFormula(views, fields["status"], fields.get("reason"), above, below, checked)
     return Formula(
         views,
         fields["status"],
@@ -197,10 +221,14 @@ def _read(record: Record, extrapolate: bool) -> Formula | StripFormula:
         integers(fields["recurrence"]),
         integers(numerator),
         integers(denominator),
-        checked and range(checked["from"], checked["to"] + 1),
+        checked,
         extrapolate,
         fields["closed_form"],
         tuple(fields.get("no_placement", ())),
+        _growth(fields["growth"]) if "growth" in fields else None,
+        _fractions(fields["residues"]) if "residues" in fields else None,
+        tuple(map(_coefficient, fields["coefficients"])) if "coefficients" in fields else None,
+        tuple(map(_denominator, fields["denominators"])) if "denominators" in fields else None,
     )
 
 
@@ -212,7 +240,7 @@ def formula(
     poly: Literal[False] = False,
     extrapolate: bool = False,
     **options: Unpack[FormulaOptions],
-) -> Formula: ...
+) -> Formula | Recurrence: ...
 @overload
 def formula(
     board: BoardLike, army: Army, *, poly: Literal[True], **options: Unpack[FormulaOptions]
@@ -224,9 +252,10 @@ def formula(
     poly: bool = False,
     extrapolate: bool = False,
     **options: Unpack[FormulaOptions],
-) -> Formula | StripFormula:
-    """The count as a function of n, proved or fitted; with `poly`, a strip's by its pieces.
+) -> Formula | Recurrence | StripFormula:
+    """The count as a function of n, proved or fitted; with `poly`, a narrow board's by its pieces.
 
+    Where only a recurrence with polynomial coefficients fits, the answer is a `Recurrence`.
     With `extrapolate`, a fitted formula also gives values that were not counted.
     If nothing fits, the `partial` of the `BudgetError` is a dict of the terms.
 
@@ -241,7 +270,7 @@ def formula(
 
 def ask_formula(
     command: str, board: BoardLike, army: Army, options: dict[str, Any]
-) -> Formula | StripFormula:
+) -> Formula | Recurrence | StripFormula:
     """The formula that a command gives."""
     if "n" in options:
         raise InputError(

@@ -18,7 +18,7 @@ from ._views import PICTURES, Drawn, Views
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import Army, BoardLike, CoverageOptions, ManyN, OneN, OptimumOptions
+    from ._options import Army, BoardLike, CoverageOptions, ManyN, MaxMinOptions, OneN
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +64,7 @@ def read_optimum(record: Record) -> Optimum:
 
 
 def _formula(
-    command: str, board: BoardLike, army: Army, sizes: tuple[Any, Any], options: OptimumOptions
+    command: str, board: BoardLike, army: Army, sizes: tuple[Any, Any], options: MaxMinOptions
 ) -> Formula:
     m, n = sizes
     keywords = {**options, "formula": True, "m": m, **({} if n is None else {"n": n})}
@@ -78,7 +78,7 @@ def max(
     *,
     formula: Literal[True],
     m: OneN = None,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> Formula: ...
 @overload
 def max(
@@ -87,11 +87,11 @@ def max(
     *,
     m: ManyN,
     n: ManyN | OneN = None,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> dict[Any, Optimum]: ...
 @overload
 def max(
-    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[OptimumOptions]
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[MaxMinOptions]
 ) -> dict[int, Optimum]: ...
 @overload
 def max(
@@ -100,7 +100,7 @@ def max(
     *,
     m: OneN = None,
     n: OneN = None,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> Optimum: ...
 def max(
     board: BoardLike,
@@ -109,7 +109,7 @@ def max(
     m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     formula: bool = False,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> Optimum | dict[Any, Optimum] | Formula:
     """The most pieces; with k in the army, the largest k.
 
@@ -132,7 +132,7 @@ def min(
     *,
     formula: Literal[True],
     m: OneN = None,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> Formula: ...
 @overload
 def min(
@@ -141,11 +141,11 @@ def min(
     *,
     m: ManyN,
     n: ManyN | OneN = None,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> dict[Any, Optimum]: ...
 @overload
 def min(
-    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[OptimumOptions]
+    board: BoardLike, army: Army, *, m: OneN = None, n: ManyN, **options: Unpack[MaxMinOptions]
 ) -> dict[int, Optimum]: ...
 @overload
 def min(
@@ -154,7 +154,7 @@ def min(
     *,
     m: OneN = None,
     n: OneN = None,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> Optimum: ...
 def min(
     board: BoardLike,
@@ -163,7 +163,7 @@ def min(
     m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     formula: bool = False,
-    **options: Unpack[OptimumOptions],
+    **options: Unpack[MaxMinOptions],
 ) -> Optimum | dict[Any, Optimum] | Formula:
     """The fewest pieces. The default rule is cover.
 

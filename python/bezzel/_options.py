@@ -157,7 +157,12 @@ class ShowOptions(PlacementOptions, VerifyKeyword, OutputKeyword, total=False):
     """The keywords of `show`."""
 
 
-class FormulaOptions(PlacementOptions, VerifyKeyword, OutputKeyword, total=False):
+class PeriodKeywords(TypedDict, total=False):
+    residues: bool
+    coefficients: bool
+
+
+class FormulaOptions(PlacementOptions, VerifyKeyword, OutputKeyword, PeriodKeywords, total=False):
     """The keywords of `formula`."""
 
     m: OneN
@@ -192,6 +197,10 @@ class OptimumOptions(SequenceOptions, ReadKeyword, total=False):
     print: Literal["optimum", "count", "distinct"] | None
     show: int | Literal["all"] | None
     proof: Path | None
+
+
+class MaxMinOptions(OptimumOptions, PeriodKeywords, total=False):
+    """The keywords of `max` and `min`."""
 
 
 class CoverageOptions(OptimumOptions, total=False):

@@ -35,7 +35,8 @@ ANSWERS = {
     "polynomial": lambda: bezzel.poly("3x3", "kings rooks"),
     "symmetry": lambda: bezzel.symmetry("4x4", "4 rooks"),
     "formula": lambda: bezzel.formula("nxn", "3 bishops"),
-    "fit": lambda: bezzel.formula("torus:nxn", "2 rooks"),
+    "fit": lambda: bezzel.formula("cylinder:nxn", "2 rooks"),
+    "recurrence": lambda: bezzel.formula("nxn", "n rooks"),
     "strip": lambda: bezzel.formula("3xn", "kings", poly=True),
     "types": lambda: bezzel.types("nightrider", 3),
     "table": lambda: bezzel.types(table=True, riders=3),
@@ -157,7 +158,7 @@ def test_a_fit_gives_only_the_values_that_were_counted():
 
 
 def test_an_extrapolated_value_is_labelled():
-    fit, bold = (bezzel.formula("torus:nxn", "2 rooks", extrapolate=it) for it in [False, True])
+    fit, bold = (bezzel.formula("cylinder:nxn", "2 rooks", extrapolate=it) for it in [False, True])
     for value in [fit(100, extrapolate=True), bold(100), bold[100:101][0]]:
         assert (value, str(value), repr(value)) == (49005000, "49005000", "Conjectured(49005000)")
     assert type(bold(8)) is int

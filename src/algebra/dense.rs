@@ -69,6 +69,17 @@ pub(crate) fn quotient(dividend: &[BigInt], divisor: &[BigInt]) -> Option<Dense>
     Some(trimmed(quotient)).filter(|quotient| quotient.len() == length)
 }
 
+/// The balanced digits of a number in base 2^`bits`, the lowest first.
+pub(crate) fn digits(mut number: BigInt, bits: usize) -> Dense {
+    let mut digits = Dense::new();
+    while !number.is_zero() {
+        let rest = (&number + (BigInt::one() << (bits - 1))) >> bits;
+        digits.push(number - (&rest << bits));
+        number = rest;
+    }
+    trimmed(digits)
+}
+
 /// The cyclotomic polynomial of this order, with the sign that makes its constant term 1.
 ///
 /// For a prime p, Φ_pm(x) is Φ_m(x^p) if p divides m, and otherwise Φ_m(x^p) / Φ_m(x).

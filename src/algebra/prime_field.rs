@@ -69,6 +69,14 @@ impl Field {
         sum.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = self.mul_add(factor, term, *sum));
     }
 
+    /// The sum of the products, up to the length of the shorter list. Eight products fit in 128 bits.
+    pub fn dot(self, a: &[u64], b: &[u64]) -> u64 {
+        a.chunks(8).zip(b.chunks(8)).fold(0, |sum, (a, b)| {
+            let products = a.iter().zip(b).map(|(&a, &b)| u128::from(a) * u128::from(b));
+            ((products.sum::<u128>() + u128::from(sum)) % u128::from(self.0)) as u64
+        })
+    }
+
     pub fn product(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let mut product = vec![0; a.len() + b.len()];
         (0..).zip(a).for_each(|(power, &a)| self.add_times(&mut product[power..], a, b));

@@ -84,6 +84,7 @@ impl Text {
             Content::Terms(terms) => titled(sizes, terms),
             Content::Export(file) => file.to_string(),
             Content::Formula(formula) => self.formula(sizes, |format| formula.write(format))?,
+            Content::Recurrence(own) => self.formula(sizes, |format| own.write(format))?,
             Content::PolynomialFormula(formula) => self.formula(sizes, |format| formula.write(format))?,
             Content::Polynomial(polynomial, variables) => {
                 let format = self.request.algebra_format()?;

@@ -1,40 +1,49 @@
 //! Counts as functions of n, in the form of rational generating functions.
 //!
 //! Three methods prove a formula: the transfer matrix for a `strip` under any rules, and under peace a cluster
-//! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`). For any other
-//! problem, `fit` conjectures one from computed terms. `shared` and `long_strip` use the proofs for counts, and the
-//! clusters and the flats also count on one board that belongs to no family.
+//! expansion for leapers (`clusters`) and Ehrhart theory for a few pieces of any kinds (`flats`), on a rectangle, a
+//! `polygon` or a torus. For any other problem, `fit` conjectures one from computed terms, and for rooks on a `band`
+//! enough terms prove it. `shared` and `long_strip` use the proofs for counts, and the clusters and the flats also
+//! count on one board that belongs to no family.
 
+mod affine;
+mod band;
 mod clusters;
 mod exponential;
 mod fit;
 mod flats;
 mod long_strip;
+mod polygon;
 mod shared;
 mod strip;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use band::Band;
 pub(crate) use clusters::Clusters;
-pub(crate) use fit::{Fit, Fitter};
-pub(crate) use flats::Arrangement;
+pub(crate) use fit::{Fit, Fitter, Guesser, by_pieces};
+pub(crate) use flats::{Arrangement, Vertex, vertices};
 pub(crate) use long_strip::{count_long_strip, is_long_strip};
 pub(crate) use shared::{Formulas, Member, Way};
-pub(crate) use strip::Bivariate;
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 
+use crate::algebra::dense::Dense;
 use crate::algebra::{Extreme, Series};
 use crate::error::Result;
-use crate::problem::{Board, BoardModifiers, Family, Geometry, Glue, Mark, Problem, Rule, Shape};
+use crate::problem::{
+    Board, BoardModifiers, Family, Geometry, Glue, Kind, Mark, Problem, Quantity, Rule, Shape,
+};
 use crate::run::Budget;
+use polygon::Polygon;
 use strip::Strip;
 
 /// The largest slope and the largest constant in a side for which a proof is tried.
 const STEEPEST: i128 = 64;
 const LARGEST_START: u128 = 1 << 16;
 
-/// A side of a box: `slope`·n + `start`.
+/// A side of a box, or the place of an edge: `slope`·n + `start`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Length {
     slope: i64,
@@ -46,6 +55,21 @@ impl Length {
 
     fn fixed(length: usize) -> Self {
         Self { slope: 0, start: length as i64 }
+    }
+
+    /// A side as it is written, if it is linear with small coefficients.
+    fn of(side: &Quantity) -> Option<Self> {
+        let [slope, start] = side.expression.linear()?;
+        let is_small = (0..=STEEPEST).contains(&slope) && start.unsigned_abs() <= LARGEST_START;
+        is_small.then_some(Self { slope: slope as i64, start: start as i64 })
+    }
+
+    /// The sum of some lengths, each times a factor.
+    fn sum<const N: usize>(terms: [(i64, Self); N]) -> Self {
+        terms.into_iter().fold(Self::fixed(0), |sum, (times, own)| Self {
+            slope: sum.slope + times * own.slope,
+            start: sum.start + times * own.start,
+        })
     }
 
     fn at(self, n: usize) -> i64 {
@@ -75,6 +99,14 @@ pub(crate) struct Proof {
     pub reason: String,
 }
 
+/// A generating function in x and in a variable for the number of pieces, in lowest terms. Its coefficients are listed by
+/// the power of x, and then by the number of pieces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Bivariate {
+    pub numerator: Vec<Dense>,
+    pub denominator: Vec<Dense>,
+}
+
 /// One way to prove a formula, which gives none if it does not apply.
 type Method<'a> = &'a dyn Fn(&BoxFamily, &Budget) -> Result<Option<Proof>>;
 
@@ -89,6 +121,12 @@ pub(crate) fn term(series: &Series, n: u64, budget: &Budget) -> Result<BigInt> {
 
 /// Whether a problem is about every placement on an empty board, and singles out no cell.
 fn is_uniform(problem: &Problem) -> bool {
+    let board = &problem.board;
+    board.is_uniform() && board.tally(|mark| mark != Mark::Open) == 0 && singles_out_no_cell(problem)
+}
+
+/// Whether a problem is about every placement on its open cells, and treats them all alike.
+fn singles_out_no_cell(problem: &Problem) -> bool {
     let Problem {
         board,
         given,
@@ -101,9 +139,7 @@ fn is_uniform(problem: &Problem) -> bool {
         weights,
         army: _,
     } = problem;
-    board.is_uniform()
-        && board.tally(|mark| mark != Mark::Open) == 0
-        && given.is_empty()
+    given.is_empty()
         && !(equivalence.distinct || equivalence.chequered || board.geometry.is_twisted())
         && (equivalence.fixed.is_empty() && restrictions.is_empty() && weights.is_none())
         && (rules.score.is_none()
@@ -123,22 +159,37 @@ fn is_plain(problem: &Problem) -> bool {
         && !(rules.opposite_bishops || rules.pool.is_some() || problem.has_blockers_or_hoppers())
 }
 
+/// Whether the army does not depend on n, and no flag names cells or a range.
+fn varies_only_the_board(family: &Family) -> bool {
+    family.statements.is_empty() && family.army.iter().all(|spec| !spec.number.uses_n())
+}
+
+/// Proves the formula of a family, if some method applies. `problem` is the family's problem for n = `first`, the least
+/// that has one. A proof that a fit could stand in for is given up if it would take more than `most_steps`.
+pub(crate) fn prove(
+    family: &Family,
+    first: u64,
+    problem: &Problem,
+    most_steps: f64,
+    budget: &Budget,
+) -> Result<Option<Proof>> {
+    if let Some(boxes) = BoxFamily::of(family, problem.clone()) {
+        return boxes.prove(most_steps, budget);
+    }
+    let polygon = Polygon::of(family, problem);
+    polygon.map_or(Ok(None), |polygon| flats::polygon::prove(&polygon, first as usize, most_steps, budget))
+}
+
 impl BoxFamily {
     /// `first` is the family's problem for some n. Returns `None` if no proof applies to the family.
     pub fn of(family: &Family, first: Problem) -> Option<Self> {
         let Shape::Box(sides) = &family.shape else { return None };
-        let length = |[slope, start]: [i128; 2]| {
-            let is_small = (0..=STEEPEST).contains(&slope) && start.unsigned_abs() <= LARGEST_START;
-            is_small.then_some(Length { slope: slope as i64, start: start as i64 })
-        };
-        let mut sides =
-            sides.iter().map(|side| length(side.expression.linear()?)).collect::<Option<Vec<_>>>()?;
+        let mut sides = sides.iter().map(Length::of).collect::<Option<Vec<_>>>()?;
         sides.swap(0, 1);
-        let has_no_modifiers = family.modifiers
-            == BoardModifiers { glue: family.modifiers.glue, ..BoardModifiers::default() }
-            && family.statements.is_empty();
-        let is_constant_army = family.army.iter().all(|spec| !spec.number.uses_n());
-        (has_no_modifiers && is_constant_army && is_uniform(&first)).then_some(Self { problem: first, sides })
+        let has_no_modifiers =
+            family.modifiers == BoardModifiers { glue: family.modifiers.glue, ..BoardModifiers::default() };
+        (has_no_modifiers && varies_only_the_board(family) && is_uniform(&first))
+            .then_some(Self { problem: first, sides })
     }
 
     /// The family with these sides, and with the army, the rules and the gluing of a problem.
@@ -164,9 +215,19 @@ impl BoxFamily {
         self.sides.len() == 2 && self.is_unglued()
     }
 
-    /// Whether the board is n×n.
-    pub fn is_square(&self) -> bool {
-        self.is_flat() && self.sides == [Length::N; 2]
+    /// Whether the formula at n = -1 is the number of combinatorial types (Chaiken, Hanusa and Zaslavsky, "A q-queens
+    /// problem. I. General theory", 2014). The cells must be the lattice points inside n + 1 times a rectangle, as those
+    /// of n×n are. The army must be fixed numbers of riders at peace, and no step a multiple of a shorter one.
+    pub fn counts_types(&self) -> bool {
+        let is_rider = |Kind { quota, reach, .. }: &Kind| {
+            (quota.least == quota.most
+                && reach.leaps.is_empty()
+                && reach.hops.is_empty()
+                && !reach.rides.is_empty())
+                && reach.rides.iter().all(|step| step.x().gcd(&step.y()) == 1)
+        };
+        (self.is_flat() && self.sides.iter().all(|side| side.slope > 0 && side.at(0) == side.slope - 1))
+            && (is_plain(&self.problem) && self.problem.army.iter().all(is_rider))
     }
 
     /// The least n for which no side is negative. Earlier terms are 0.
@@ -179,24 +240,25 @@ impl BoxFamily {
         Geometry::boxed(sides).glued(self.problem.board.geometry.glue)
     }
 
-    /// Tries the methods in turn, and returns the first proof. A strip's proof is given up if it would take
-    /// more than `most_steps`, unless it is one of peace on a rectangle, where no other way reaches as far.
-    pub fn prove(&self, most_steps: f64, budget: &Budget) -> Result<Option<Proof>> {
+    /// Tries the methods in turn, and returns the first proof. That of a strip or a torus is given up if it would
+    /// take more than `most_steps`, unless it is one of peace on a rectangle, where no other way reaches as far.
+    fn prove(&self, most_steps: f64, budget: &Budget) -> Result<Option<Proof>> {
         let is_plain = is_plain(&self.problem);
         let by_strip = |family: &Self, budget: &Budget| {
             let most_steps = if is_plain && self.is_flat() { f64::INFINITY } else { most_steps };
             Strip::of(family, budget).map_or(Ok(None), |strip| strip.prove(most_steps))
         };
-        let methods: &[Method] = match (is_plain, self.is_flat()) {
-            (false, _) => &[&by_strip, &clusters::prove, &flats::prove],
-            (true, true) => &[&by_strip, &clusters::prove, &flats::prove],
-            (true, false) => &[&clusters::prove, &flats::prove, &by_strip],
+        let on_torus = |family: &Self, budget: &Budget| flats::torus::prove(family, most_steps, budget);
+        let methods: &[Method] = if is_plain && !self.is_flat() {
+            &[&clusters::prove, &on_torus, &by_strip]
+        } else {
+            &[&by_strip, &clusters::prove, &flats::rectangle::prove, &on_torus]
         };
         methods.iter().find_map(|method| method(self, budget).transpose()).transpose()
     }
 
-    /// For a strip: the generating function in a second variable for the number of pieces.
-    pub fn prove_by_pieces(&self, budget: &Budget) -> Result<Option<Bivariate>> {
+    /// For a strip: the generating function in a second variable for the number of pieces, with its reason.
+    pub fn prove_by_pieces(&self, budget: &Budget) -> Result<Option<(Bivariate, String)>> {
         Strip::of(self, budget).map_or(Ok(None), |strip| strip.prove_by_pieces())
     }
 

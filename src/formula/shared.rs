@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::clusters::SmallBoards;
-use super::flats::{self, Flats};
+use super::flats::{Flats, rectangle};
 use super::strip::Strip;
 use super::{BoxFamily, Length, Proof, is_uniform, term};
 use crate::algebra::{Polynomial, Powers};
@@ -226,7 +226,7 @@ impl Member {
         };
         let (short, long) =
             sides.iter().fold((usize::MAX, 0), |(short, long), &side| (side.min(short), side.max(long)));
-        if let Some(n) = family_parameter(short, long).filter(|_| flats::suits(problem)) {
+        if let Some(n) = family_parameter(short, long).filter(|_| rectangle::suits(problem)) {
             let n_signed = n as i64;
             let linear = |side: i64| {
                 let slope = if side >= n_signed { (side + n_signed / 2) / n_signed } else { 0 };
@@ -252,7 +252,7 @@ impl Member {
     fn steps(&self) -> Option<f64> {
         let problem = &self.family.problem;
         if self.way == Way::Flats {
-            return Some(Flats::cost(&self.family));
+            return Some(rectangle::cost(&self.family));
         }
         let height = self.height() as usize;
         let pieces = exact_numbers(&problem.army)?
@@ -260,14 +260,14 @@ impl Member {
             .map(|number| number as usize)
             .fold(0, usize::saturating_add);
         let is_small =
-            TRANSFER_PIECES.contains(&pieces) && height <= HIGHEST_TRANSFER && flats::suits(problem);
+            TRANSFER_PIECES.contains(&pieces) && height <= HIGHEST_TRANSFER && rectangle::suits(problem);
         let is_long = self.n >= (TRANSFER_ASPECT * height) as u64;
         (is_small && is_long).then(|| TRANSFER_STEPS * TRANSFER_GROWTH.powi(height as i32))
     }
 
     fn prove(&self, most_steps: f64, budget: &Budget) -> Result<Option<Formula>> {
         Ok(match self.way {
-            Way::Flats => Flats::of(&self.family, budget)?.map(Formula::Flats),
+            Way::Flats => rectangle::flats(&self.family, budget)?.map(Formula::Flats),
             Way::Transfer => {
                 let proof =
                     Strip::of(&self.family, budget).map_or(Ok(None), |strip| strip.prove(most_steps))?;

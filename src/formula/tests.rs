@@ -65,13 +65,13 @@ proptest! {
         // Long rides have periods that take minutes.
         prop_assume!(army.iter().flat_map(|(piece, _)| piece.rides()).filter(|(x, y)| x.abs().max(y.abs()) > 1).count() <= 4);
         let plain = plain(vec![columns, rows], Glue::Flat, army);
-        agrees(&plain, flats::prove(&plain, &Budget::default()).unwrap(), (0..8).chain([19]));
+        agrees(&plain, flats::rectangle::prove(&plain, &Budget::default()).unwrap(), (0..8).chain([19]));
     }
 
     #[test]
     fn flats_of_four_pieces_of_chess(army in few(random::orthodox(&Orthodox::ALL), 4)) {
         let plain = plain(vec![Length::N; 2], Glue::Flat, army);
-        agrees(&plain, flats::prove(&plain, &Budget::default()).unwrap(), [3, 6, 11].into_iter());
+        agrees(&plain, flats::rectangle::prove(&plain, &Budget::default()).unwrap(), [3, 6, 11].into_iter());
     }
 
     #[test]
@@ -87,7 +87,7 @@ proptest! {
         agrees(&plain, Strip::of(&plain, &budget).unwrap().prove(f64::INFINITY).unwrap(), (0..6).chain([23]));
 
         // The denominator times the polynomials gives the numerator.
-        let Bivariate { numerator, denominator, .. } = plain.prove_by_pieces(&budget).unwrap().unwrap();
+        let (Bivariate { numerator, denominator }, _) = plain.prove_by_pieces(&budget).unwrap().unwrap();
         let counts: Vec<_> = (0..12).map(|n| direct(&plain, n)).collect();
         for (n, pieces) in (0..12).flat_map(|n| (0..8).map(move |pieces| (n, pieces))) {
             let terms = denominator.iter().zip(counts[..=n].iter().rev()).flat_map(|(row, count)| {
@@ -101,6 +101,73 @@ proptest! {
     fn strips_of_mixed_armies(army in few(random::orthodox(&Orthodox::ALL), 4), height in 1..=3usize) {
         let plain = plain(vec![Length::N, Length::fixed(height)], Glue::Flat, army);
         agrees(&plain, Strip::of(&plain, &Budget::default()).unwrap().prove(1e10).unwrap(), [2, 5, 30].into_iter());
+    }
+}
+
+/// The proof for a family holds at these n, as the engines count them.
+fn holds_on(family: &Family, values: impl Iterator<Item = u64>) -> bool {
+    let budget = Budget::default();
+    let (first, problem) = (0..9).find_map(|n| Some((n, family.at(n).ok()?))).unwrap();
+    let Some(Proof { series, .. }) = prove(family, first, &problem, 2e9, &budget).unwrap() else { return false };
+    for n in values.filter(|&n| n >= first) {
+        let model = compile(&family.at(n).unwrap(), Counted::WhereNeeded, &budget).unwrap().model;
+        let count = Planner::new(&budget, None, false).plan(&model, &[]).unwrap().execute(&budget).unwrap();
+        assert_eq!(series.term(n, |_| Ok(())).unwrap(), count.total().into(), "{family} at n = {n}");
+    }
+    true
+}
+
+/// Two or three pieces, as text.
+fn small_army() -> impl Strategy<Value = String> {
+    let names = ["queen", "rook", "bishop", "king", "amazon", "knight", "pawn", "semiqueen", "grasshopper"];
+    let piece = || prop_oneof![5 => select(names.to_vec()), 1 => select(vec!["nightrider", "line:1,2", "rider:0,2"])];
+    (piece(), piece(), select(vec!["2", "0..2", "3"]), any::<bool>()).prop_map(|(one, other, number, is_mixed)| {
+        if is_mixed && one != other && number != "3" { format!("{number} {one} 1 {other}") } else { format!("{number} {one}") }
+    })
+}
+
+/// A condition that closes the cells beyond a straight edge, or beyond several.
+fn edge() -> impl Strategy<Value = String> {
+    let line = (-2..=2i8, 1..=2i8, 0..=2i8, -3..=3i8, select(vec!["<", "<=", ">", ">="]));
+    prop_oneof![
+        4 => line.prop_map(|(a, b, c, d, sign)| format!("({a})*row + {b}*col {sign} {c}*n + ({d})")),
+        1 => (0..3u8).prop_map(|width| format!("abs(row - col) > {width}")),
+        1 => (0..3u8).prop_map(|start| format!("row > col + (n + {start})/2 or col < ceil(row/2) - {start}")),
+        1 => Just("abs(2*row - n - 1) + abs(2*col - n - 1) > n".to_owned()),
+        1 => Just("min(row + col, 2*row) < n".to_owned()),
+    ]
+}
+
+proptest! {
+    #![proptest_config(random::config(40))]
+
+    #[test]
+    fn flats_on_polygons(army in small_army(), board in select(vec!["nxn", "nxn", "nx(n+1)", "(n-2)x2n", "staircase:n"]), edge in edge(), is_inverted in proptest::bool::weighted(0.2)) {
+        let setup = crate::read::Setup::parse(board).unwrap().close(&edge);
+        let setup = setup.map(|setup| if is_inverted { setup.invert() } else { setup });
+        let Ok(family) = setup.and_then(|setup| setup.army(&army)) else { return Ok(()) };
+        holds_on(&family, (0..9).chain([14, 19]));
+    }
+
+    #[test]
+    fn flats_on_outlines_and_tori(army in small_army(), board in select(vec!["triangle:n", "hexagon:n", "triangle:2n-3", "torus:nxn", "torus:nxn", "torus:(2n-1)x(2n-1)", "torus:2nx2n"])) {
+        let Some(family) = Family::parse(board, &army).ok().filter(|family| family.at(5).is_ok()) else { return Ok(()) };
+        holds_on(&family, (0..9).chain([12]));
+    }
+}
+
+#[test]
+fn polygons_and_tori_have_proofs() {
+    for (board, army) in [
+        ("staircase:n", "3 queens"),
+        ("staircase:n", "1 amazon 2 bishops"),
+        ("triangle:n", "4 rooks"),
+        ("hexagon:n", "3 rooks"),
+        ("torus:nxn", "4 queens"),
+        ("torus:nxn", "3 nightriders"),
+        ("torus:nxn", "3 amazons"),
+    ] {
+        assert!(holds_on(&Family::parse(board, army).unwrap(), 0..13), "{board} {army}");
     }
 }
 

@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::problem::{Piece, Sizes};
 use crate::question::types::{Angles, Configuration, Recording, Rider, Table, Types};
 use crate::question::{
-    Burnside, Count, Explanation, Export, Formula, Optima, Optimum, Placement, PolynomialFormula, Terms,
-    Value, Verdict,
+    Burnside, Count, Explanation, Export, Formula, Optima, Optimum, Placement, PolynomialFormula, Recurrence,
+    Terms, Value, Verdict,
 };
 use crate::read::Variables;
 use crate::run::Forecast;
@@ -77,6 +77,8 @@ pub enum Content {
     Explanation(Box<Explanation>, Variables),
     /// From `formula`.
     Formula(Box<Formula>),
+    /// From `formula`, where only a recurrence with polynomial coefficients fits.
+    Recurrence(Box<Recurrence>),
     /// From `formula` with `poly`.
     PolynomialFormula(Box<PolynomialFormula>),
     /// From `formula`, where none fits the terms that were counted.
@@ -125,6 +127,7 @@ impl Serialize for Content {
                 explanation.record(variables).map_err(S::Error::custom)?.serialize(serializer)
             }
             Self::Formula(formula) => formula.serialize(serializer),
+            Self::Recurrence(recurrence) => recurrence.serialize(serializer),
             Self::PolynomialFormula(formula) => formula.serialize(serializer),
             Self::Terms(terms) => terms.serialize(serializer),
             Self::Value(value) => value.serialize(serializer),

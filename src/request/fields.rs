@@ -174,8 +174,12 @@ fields! {
     /// Leave blanks in place of the answers
     worksheet: bool = "worksheet" { commands: &[Explain], role: Presentation }
 
-    /// For a strip: the generating function with a second variable, for the number of pieces
+    /// For a strip or a band: the generating function with a second variable, for the number of pieces
     poly: bool = "poly" { commands: &[Formula] }
+    /// Write the formula as one polynomial for each class of n
+    residues: bool = "residues" { commands: &[Max, Min, Formula] }
+    /// Write the formula as the coefficient of each power of n, with its own period
+    coefficients: bool = "coefficients" { commands: &[Max, Min, Formula] }
     /// Let a fitted formula give values that were not counted. They are conjectures, and may be wrong
     extrapolate: bool = "extrapolate" { commands: &[Formula] }
 

@@ -55,6 +55,7 @@ impl Answer {
                 Views::polynomial(&explanation.polynomial, variables),
             ],
             Content::Formula(formula) => vec![Views::formats(|format| Ok(formula.write(format)))],
+            Content::Recurrence(own) => vec![Views::formats(|format| Ok(own.write(format)))],
             Content::PolynomialFormula(formula) => vec![Views::formats(|format| Ok(formula.write(format)))],
             Content::Riders(report) => (report.drawn.iter().chain(report.problem_spaces.iter().flatten()))
                 .map(|drawn| {

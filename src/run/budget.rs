@@ -149,6 +149,11 @@ impl Budget {
         Self { timeout: self.timeout.or(Some((Instant::now(), timeout))), ..self.clone() }
     }
 
+    /// The time limit, if there is one.
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.timeout.map(|(_, timeout)| timeout)
+    }
+
     /// A clone that lasts at most so much longer.
     pub(crate) fn within(&self, longest: Duration) -> Self {
         let left = self.timeout.map_or(longest, |(start, timeout)| timeout.saturating_sub(start.elapsed()));

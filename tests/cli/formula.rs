@@ -18,7 +18,7 @@ fn a_value_that_cannot_be_counted_is_refused_before_any_output() {
     let folder = tempfile::tempdir().unwrap();
     for flags in ["", "--json", "-o plot.svg"] {
         let mut command =
-            bezzel(&format!("formula torus:nxn 2 rooks --rule attacks=1 --n 3,1000000 {flags}"));
+            bezzel(&format!("formula cylinder:nxn 2 rooks --rule attacks=1 --n 3,1000000 {flags}"));
         let ending = finish(command.current_dir(&folder), b"");
         assert_eq!((ending.code, &*ending.stdout), (2, ""));
         assert!(ending.stderr.contains("--extrapolate"), "{ending:?}");
@@ -29,7 +29,7 @@ fn a_value_that_cannot_be_counted_is_refused_before_any_output() {
 #[test]
 fn an_extrapolated_value_is_labelled_in_lines_json_and_plots() {
     let (folder, question) =
-        (tempfile::tempdir().unwrap(), "formula torus:nxn 2 rooks --n 3,1000 --extrapolate");
+        (tempfile::tempdir().unwrap(), "formula cylinder:nxn 2 rooks --n 3,1000 --extrapolate");
     let lines = finish(bezzel(&format!("{question} -o plot.svg")).current_dir(&folder), b"").stdout;
     let (comment, values) = lines.split_once('\n').unwrap();
     assert!(comment.starts_with("# ") && comment.contains("conjectured"), "{lines}");
@@ -46,7 +46,7 @@ fn an_extrapolated_value_is_labelled_in_lines_json_and_plots() {
 fn an_extrapolated_value_needs_a_problem_but_no_board() {
     let far = run("formula nxn 1 king --close 'row = col' --n 2000000000 --extrapolate");
     assert!(far.stdout.ends_with("\n2000000000 3999999998000000000\n"), "{far:?}");
-    let early = run("formula torus:(n-3)xn 1 rook --n 2 --extrapolate");
+    let early = run("formula cylinder:(n-3)xn 1 rook --n 2 --extrapolate");
     assert_eq!((early.code, &*early.stdout), (2, ""));
 }
 

@@ -47,7 +47,7 @@ fn names_the_option<T>(answer: bezzel::Result<T>) -> bool {
 fn fits_predict_terms_of_the_oeis() {
     for (sequence, board, army, n, term) in [
         ("A061594", "6x2n", "3n kings", 19, 615604372260736u64),
-        ("A172518", "torus:nxn", "3 queens", 25, 24365000),
+        ("A061593", "4x2n", "2n kings", 5, 7808),
     ] {
         assert_eq!(conjecture(&fit(&family(board, army)), n), term.into(), "{sequence}");
     }
@@ -61,7 +61,7 @@ fn fits_hold_far_past_the_counts_that_tested_them() {
         (family("nxn", "3 rooks").distinct(), 40),
         (family("3xn", "kings").with_rules(&[Rule::Cover]).distinct(), 200),
         (family("14xn", "2 kings").distinct(), 90),
-        (family("triangle:n", "3 rooks"), 50),
+        (family("triangle:n", "3 rooks").distinct(), 100),
         (family("cylinder:8xn", "2 nightriders"), 120),
         (family("torus:7xn", "2 bishops"), 210),
         (family("2x(n/10)", "kings"), 1000),
@@ -87,7 +87,7 @@ fn fits_hold_far_past_the_counts_that_tested_them() {
 fn a_family_whose_constants_outrun_any_test_gets_no_fit() {
     let obstacle = |family: Family| match bezzel::formula(&family, &Options::default()).unwrap() {
         Sequence::Terms(terms) => terms.obstacle,
-        Sequence::Formula(formula) => panic!("{family}: {formula}"),
+        other => panic!("{family}: {other:?}"),
     };
     for family in [
         family("1x(n/1000)", "1 king"),
@@ -128,7 +128,7 @@ fn values_without_a_proof_are_counted_or_refused() {
 
 #[test]
 fn every_format_shows_the_conjecture_and_its_range() {
-    let formula = fit(&family("torus:nxn", "2 queens"));
+    let formula = fit(&family("cylinder:nxn", "2 queens"));
     let last = last_checked(&formula).to_string();
     for &format in Format::ALL {
         let text = formula.write(format);
@@ -140,7 +140,7 @@ fn every_format_shows_the_conjecture_and_its_range() {
         assert!(shown.any(|line| line.contains("conjecture") && line.contains(&last)), "{text}");
     }
     assert!(formula.write(Format::Latex).lines().all(|line| line.contains("conjecture")));
-    assert!(formula.to_string().contains("at n = -1: 4 (conjectured)"), "{formula}");
+    assert!(!formula.to_string().contains("n = -1"), "{formula}");
     let json = serde_json::to_value(&formula).unwrap();
     assert_eq!((&json["status"], &json["conjectured"]), (&"fitted".into(), &true.into()));
     assert_eq!(json["checked"].to_string(), format!(r#"{{"from":0,"to":{last}}}"#));
@@ -150,7 +150,7 @@ fn every_format_shows_the_conjecture_and_its_range() {
 fn verifying_a_fit_says_which_counts_it_compared() {
     let mut options = Options::default();
     options.verify = true;
-    let formula = fit_with(&family("torus:nxn", "1 rook"), &options);
+    let formula = fit_with(&family("cylinder:nxn", "1 rook"), &options);
     let first = format!("the counts for n = 0 to {}", last_checked(&formula));
     assert_eq!(
         formula.verification,
@@ -212,6 +212,7 @@ proptest! {
                     prop_assert_eq!(BigInt::from(term), count(&family, n));
                 }
             }
+            other => panic!("{family}: {other:?}"),
         }
     }
 }

@@ -11,7 +11,7 @@ use bezzel::{
 fn formula(board: &str, army: &str) -> Formula {
     match bezzel::formula(&Family::parse(board, army).unwrap(), &Options::default()).unwrap() {
         Sequence::Formula(formula) => *formula,
-        Sequence::Terms(terms) => panic!("{terms}"),
+        other => panic!("{other:?}"),
     }
 }
 
@@ -85,18 +85,6 @@ fn long_strips_and_near_squares_are_counted_by_their_formulas() {
 }
 
 #[test]
-fn factorials_get_their_terms_and_no_guess() {
-    let mut options = Options::default();
-    options.budget = options.budget.with_memory(300_000);
-    let Sequence::Terms(terms) =
-        bezzel::formula(&Family::parse("nxn", "n rooks").unwrap(), &options).unwrap()
-    else {
-        panic!()
-    };
-    assert_eq!(terms.counts[..6], [1u8, 1, 2, 6, 24, 120].map(Into::into));
-}
-
-#[test]
 fn the_value_at_minus_one_is_the_number_of_types() {
     for (piece, riders) in [
         ("queen", 4),
@@ -114,7 +102,20 @@ fn the_value_at_minus_one_is_the_number_of_types() {
             "{piece}"
         );
     }
-    assert!(!formula("nxn", "2 rider:2,2").counts_types && !formula("nx2n", "2 queens").counts_types);
+    for (board, army, types) in [("nxn", "2 rooks 1 bishop", 68), ("nx(2n+1)", "3 queens", 36)] {
+        assert!(formula(board, army).to_string().contains(&format!("at n = -1: {types}, the number of")));
+    }
+    for (board, army) in [
+        ("nxn", "2 rider:2,2"),
+        ("nxn", "3 grasshoppers"),
+        ("nxn", "2 kings"),
+        ("nxn", "0..2 rooks"),
+        ("nx2n", "2 queens"),
+        ("staircase:n", "2 queens"),
+        ("torus:nxn", "2 queens"),
+    ] {
+        assert!(!formula(board, army).to_string().contains("n = -1"), "{board} {army}");
+    }
 }
 
 #[test]

@@ -22,18 +22,50 @@ function notationOf(expression) {
   return sentences.filter((sentence) => typeof sentence === "string");
 }
 
+/** The ways to write a formula that has a period, by the field that asks for each. */
+const FORMS = { "": "Closed form", residues: "By classes of n", coefficients: "By powers of n" };
+/** A formula with a longer period is offered only in its closed form. */
+const LONGEST_PERIOD = 1000;
+/** The form that was chosen, and the problem that it was chosen for. */
+let chosen = { form: "", problem: "" };
+
+/**
+ * The lines that give a(n), in the form that was asked for.
+ * @param {Reply["answer"]} answer
+ * @returns {string[]}
+ */
+function closedLines({ expression, valid_from: from, period, residues_text: residues, coefficients }) {
+  if (residues)
+    return residues.map((/** @type {string} */ text, /** @type {number} */ residue) =>
+      `a(n) = ${text} for n mod ${period} = ${residue}, n ≥ ${from}`);
+  if (!coefficients) return [`a(n) = ${expression} for n ≥ ${from}`];
+  const lines = coefficients.map((/** @type {{ text: string }} */ { text }, /** @type {number} */ power) => `c${power} = ${text}`);
+  const terms = lines.map((/** @type {string} */ _, /** @type {number} */ power) => `c${power}${["", "*n"][power] ?? `*n^${power}`}`);
+  return [`a(n) = ${terms.toReversed().join(" + ")} for n ≥ ${from}`, ...lines.toReversed()];
+}
+
+/** @param {{ factor: number, denominator: number, diagram?: string }} found */
+const denominator = ({ factor, denominator, diagram }) => [
+  quiet(
+    `The period has the factor ${factor}. Attacks and edges pin these pieces in place, ` +
+      `and they stand on whole cells only in steps of ${denominator} in n.`,
+  ),
+  diagram && html("pre", {}, diagram),
+];
+
 /**
  * Every line of a fitted formula is marked as a conjecture, because a user may copy that line alone.
  * @param {Reply} reply
+ * @param {Node} forms The buttons that choose how a formula with a period is written.
  */
-function formulaText({ answer, views }) {
+function formulaText({ answer, views }, forms) {
   if (!answer.status)
     return [
       quiet(`The counts from n = ${answer.first}:`),
       typeset(answer.terms.join(", ")),
       copyMenu({ text: answer.terms.join(", ") }),
     ];
-  const { conjectured, checked } = answer;
+  const { conjectured, checked, growth } = answer;
   const range = conjectured && `n = ${checked.from} to ${checked.to}`;
   const claim = (/** @type {string} */ text) => {
     const line = typeset(text);
@@ -43,17 +75,26 @@ function formulaText({ answer, views }) {
   const status = conjectured
     ? `Fitted, not proved. It was checked against the counts for ${range}, and may be wrong past them.`
     : `${answer.reason[0].toUpperCase()}${answer.reason.slice(1)}.`;
-  const verdict = conjectured ? badge("conjecture") : badge("proved", "good");
-  const subject = conjectured ? "The conjecture" : "The formula";
+  const verdict = html("p", { class: "quiet" }, conjectured ? badge("conjecture") : badge("proved", "good"), ` ${status}`);
+  const recurrence = claim(`${answer.recurrence_text} for n ≥ ${answer.recurrence_from}`);
+  if (answer.polynomial_recurrence) {
+    const initial = answer.initial_terms.map((/** @type {string} */ term, /** @type {number} */ index) => `a(${answer.first + index}) = ${term}`);
+    return [verdict, recurrence, typeset(initial.join(", ")), copyMenu(views[0])];
+  }
+  const lines = closedLines(answer);
+  const types = answer.counts_types ? ` At n = −1 it gives ${answer.at_minus_one}, the number of combinatorial types.` : "";
   return [
-    html("p", { class: "quiet" }, verdict, ` ${status}`),
-    claim(`a(n) = ${answer.expression} for n ≥ ${answer.valid_from}`),
-    ...notationOf(answer.expression).map(quiet),
-    answer.period && quiet(`${subject} has period ${answer.period}, and gives ${answer.at_minus_one} at n = −1.`),
+    verdict,
+    answer.period > 1 && answer.period <= LONGEST_PERIOD && answer.closed_form && forms,
+    ...lines.map(claim),
+    ...notationOf(answer.residues ? "" : lines.join().replace(/^a\(n\) = /, "")).map(quiet),
+    answer.period && quiet(`${conjectured ? "The conjecture" : "The formula"} has period ${answer.period}.${types}`),
+    ...(answer.denominators ?? []).flatMap(denominator),
     html("h3", {}, "Generating function"),
     claim(answer.generating_function_text),
     html("h3", {}, "Recurrence"),
-    claim(`${answer.recurrence_text} for n ≥ ${answer.recurrence_from}`),
+    recurrence,
+    ...(growth ? [html("h3", {}, "Growth"), quiet(`${answer.growth_text}${conjectured ? " (conjecture)" : "."}`)] : []),
     copyMenu(views[0]),
   ];
 }
@@ -63,12 +104,23 @@ function formulaText({ answer, views }) {
  * @param {import("./problem.js").Problem} problem
  * @param {import("./card.js").Card} card
  */
-export function formula({ fields }, card) {
-  const question = { command: "formula", fields: { ...fields, n: "" }, views: FORMAT_VIEWS };
+export function formula(problem, card) {
+  const { fields } = problem;
+  const key = JSON.stringify({ ...fields, n: "" });
+  const form = chosen.problem === key ? chosen.form : "";
+  const question = { command: "formula", fields: { ...fields, n: "", ...(form && { [form]: true }) }, views: FORMAT_VIEWS };
+  const choice = (/** @type {[string, string]} */ [own, label]) => {
+    const choose = () => {
+      chosen = { form: own, problem: key };
+      formula(problem, card);
+    };
+    return button(label, choose, { "aria-pressed": String(own === form), "data-key": `form-${own}` });
+  };
+  const forms = () => html("div", { class: "chips" }, ...Object.entries(FORMS).map(choice));
   if (fields.regions || fields.weights)
     return card.rest(quiet("A grid of regions or of weights has one size, so it has no formula in n."));
   const subject = fields.m && quiet(`For m = ${fields.m}:`);
-  if (fields.n) return card.run(question, ([reply]) => [subject, ...formulaText(reply)]);
+  if (fields.n) return card.run(question, ([reply]) => [subject, ...formulaText(reply, forms())]);
   const [, prefix = "", rows, columns] =
     state.board.match(/^((?:torus|cylinder|mobius|klein|staircase|triangle|hexagon):)?(\d+)(?:x(\d+))?$/) ?? [];
   const boards = !rows

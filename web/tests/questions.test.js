@@ -199,5 +199,11 @@ visit(
     const words = await page.textContent("#panel");
     assert.match(words, /proved Inclusion and exclusion over \d+ patterns of attacks gives/);
     assert.match(words, /\[2, −1, −1\]\[n mod 3\] stands for .* it is 2 if the remainder is 0, −1 if it is 1/);
+    await page.click("#panel [data-key=form-residues]");
+    await settles(() => page.locator("#panel pre").count(), 2);
+    assert.match(await page.textContent("#panel"), /for n mod 6 = 5/);
+    await page.evaluate(() => (location.hash = "board=nxn&army=n+rooks&n=4&tab=formula"));
+    await says(page, "#panel .badge", "conjecture");
+    assert.match(await page.textContent("#panel .maths"), /^a\(n\) = n.a\(n−1\) for .*conjecture/);
   },
 );

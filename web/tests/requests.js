@@ -17,7 +17,10 @@ export const REQUESTS = {
   check: [...ON_A_BOARD, "views"],
   poly: [...ON_A_BOARD, "views"],
   explain: [...ON_A_BOARD, "cell", "worksheet", "views"],
-  formula: [...ON_A_BOARD.filter((name) => !["n", "regions", "per-region", "weights"].includes(name)), "views"],
+  formula: [
+    ...ON_A_BOARD.filter((name) => !["n", "regions", "per-region", "weights"].includes(name)),
+    ...["residues", "coefficients", "views"],
+  ],
   types: ["piece", "record", "riders", "views"],
 };
 

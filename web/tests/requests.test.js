@@ -12,7 +12,7 @@ import { settles, visit } from "./visit.js";
 const { address, stop } = await serve();
 after(stop);
 
-const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe", "worksheet"];
+const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe", "worksheet", "residues", "coefficients"];
 
 /** A value of the field's own kind, so that only the field itself can be refused. */
 function valueOf(name) {
@@ -118,6 +118,11 @@ visit("the list of requests has nothing that the page does not send", { view: "r
   const load = (problem) => page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(problem)));
   await load({ ...FULL, regions: "", "per-region": "", weights: "", tab: "formula" });
   await asks("formula invert");
+  await load({ board: "nxn", army: "3 queens", tab: "formula" });
+  for (const form of ["residues", "coefficients"]) {
+    await page.click(`#panel:not([aria-busy]) [data-key=form-${form}]`);
+    await asks(`formula ${form}`);
+  }
   const tabs = { check: "check", polynomial: "poly", decomposition: "explain" };
   for (const [problem, own] of [
     [FULL, "invert"],

@@ -25,52 +25,65 @@ const PRIME_BITS: f64 = 61.0;
 /// A power series in τ, up to the power of the dimension.
 type Series = Vec<u64>;
 
+/// Counts some polytopes whose slabs have the same forms, and which therefore share their tables. Those from the index
+/// `settled` on must all have their vertices on the same ends of the same slabs.
+///
 /// Returns `None` if a determinant is too large. `fields` keeps the primes that have been found.
 pub(super) fn count(
-    slabs: &[Slab],
+    polytopes: &[&[Slab]],
+    settled: usize,
     fields: &mut Vec<Field>,
     check: &dyn Fn() -> Result<()>,
-) -> Result<Option<BigUint>> {
-    let rank = slabs[0].form.len();
-    let product_of_largest = |size: &dyn Fn(&Slab) -> f64| {
+) -> Result<Option<Vec<BigUint>>> {
+    let (slabs, rank) = (polytopes[0], polytopes[0][0].form.len());
+    let product_of_largest = |slabs: &[Slab], size: &dyn Fn(&Slab) -> f64| {
         let mut sizes: Vec<f64> = slabs.iter().map(size).collect();
         sizes.compact_sort_by(|a, b| b.total_cmp(a));
         sizes[..rank].iter().map(|size| size.log2()).sum::<f64>()
     };
     // This is Hadamard's bound on the minors.
     let norm = |slab: &Slab| slab.form.iter().map(|&entry| (entry as f64).powi(2)).sum::<f64>().sqrt();
-    if product_of_largest(&norm) > LARGEST_MINOR.log2() {
+    if product_of_largest(slabs, &norm) > LARGEST_MINOR.log2() {
         return Ok(None);
     }
-    let primes = 1 + (product_of_largest(&|slab| (slab.most - slab.least + 1) as f64) / PRIME_BITS) as usize;
+    let width = |slab: &Slab| (slab.most - slab.least + 1).max(1) as f64;
+    let bits = polytopes.iter().map(|slabs| product_of_largest(slabs, &width)).fold(0.0, f64::max);
+    let primes = 1 + (bits / PRIME_BITS) as usize;
     if fields.len() < primes {
         *fields = Field::all().take(primes).collect();
     }
-    let mut sums: Vec<Sum> = fields[..primes].iter().map(|&field| Sum::new(field, rank)).collect();
+    let mut sums: Vec<Sum> =
+        fields[..primes].iter().map(|&field| Sum::new(field, rank, polytopes.len())).collect();
     for chosen in subsets(slabs.len(), rank) {
         let Some((determinant, adjugate)) = invert(chosen.iter().map(|&slab| &slabs[slab].form[..])) else {
             continue;
         };
-        let vertices = vertices(slabs, &chosen, determinant, &adjugate);
-        if vertices.is_empty() {
+        let of_one = |slabs: &&[Slab]| vertices(slabs, &chosen, determinant, &adjugate);
+        let vertices: Vec<Vec<usize>> = polytopes.iter().take(settled + 1).map(of_one).collect();
+        if vertices.iter().all(Vec::is_empty) {
             continue;
         }
         check()?;
         if determinant > LARGEST_DETERMINANT {
             return Ok(None);
         }
-        let cones = Cones::new(slabs, &chosen, determinant, adjugate, &vertices);
+        let cones = Cones::new(polytopes, &chosen, determinant, adjugate, &vertices);
         if sums.iter_mut().any(|sum| sum.add(&cones).is_none()) {
             return Ok(None);
         }
     }
-    Ok(Some(from_residues(sums.iter().map(Sum::residue))))
+    let residues: Vec<_> = sums.iter().map(Sum::residues).collect();
+    Ok(Some((0..polytopes.len()).map(|index| from_residues(residues.iter().map(|own| own[index]))).collect()))
 }
 
 /// The vertices that lie on an end of each chosen slab. Bit i of a vertex says that it is the upper end of slab i.
 fn vertices(slabs: &[Slab], chosen: &[usize], determinant: i128, adjugate: &[Vec<i128>]) -> Vec<usize> {
-    let mut vertices: Vec<usize> = (0..1 << chosen.len()).collect();
+    let is_empty = chosen.iter().any(|&slab| slabs[slab].least > slabs[slab].most);
+    let mut vertices: Vec<usize> = (0..usize::from(!is_empty) << chosen.len()).collect();
     for (index, other) in slabs.iter().enumerate().filter(|(index, _)| !chosen.contains(index)) {
+        if vertices.is_empty() {
+            break;
+        }
         // The other form, times the determinant, is this combination of the chosen forms.
         let weight = |i: usize| other.form.iter().zip(adjugate).map(|(entry, row)| entry * row[i]).sum();
         let weights: Vec<i128> = (0..chosen.len()).map(weight).collect();
@@ -98,17 +111,19 @@ struct Cones {
     /// For each coordinate: the class that each class becomes when that coordinate grows by 1, and the order of that.
     next: Vec<Vec<usize>>,
     orders: Vec<usize>,
-    /// For each cone: its least u, the class that a step from there must have, and whether its sign is negative.
-    apexes: Vec<(Vec<i128>, usize, bool)>,
+    /// For each polytope and each of its cones: the least u, the class that a step from there must have, and whether
+    /// the sign is negative.
+    apexes: Vec<Vec<(Vec<i128>, usize, bool)>>,
 }
 
 impl Cones {
+    /// The last list of `vertices` serves all the remaining polytopes.
     fn new(
-        slabs: &[Slab],
+        polytopes: &[&[Slab]],
         chosen: &[usize],
         determinant: i128,
         adjugate: Vec<Vec<i128>>,
-        vertices: &[usize],
+        vertices: &[Vec<usize>],
     ) -> Self {
         let rank = chosen.len();
         let (mut classes, mut next) = (vec![vec![0; rank]], vec![Vec::new(); rank]);
@@ -129,7 +144,7 @@ impl Cones {
         let order = |i: usize| {
             (determinant / adjugate.iter().fold(determinant, |common, row| common.gcd(&row[i]))) as usize
         };
-        let apex = |&uppers: &usize| {
+        let apex = |slabs: &[Slab], uppers: usize| {
             let end = |i: usize| {
                 if uppers >> i & 1 == 1 { slabs[chosen[i]].most + 1 } else { slabs[chosen[i]].least }
             };
@@ -141,28 +156,31 @@ impl Cones {
                 if determinant == 1 { 0 } else { numbers[&Vec::from_iter(adjugate.iter().map(opposite))] };
             (least, class, (uppers.count_ones() as usize + rank) % 2 == 1)
         };
+        let apexes = |(index, slabs): (usize, &&[Slab])| {
+            vertices[index.min(vertices.len() - 1)].iter().map(|&uppers| apex(slabs, uppers)).collect()
+        };
         Self {
             orders: (0..rank).map(order).collect(),
-            apexes: vertices.iter().map(apex).collect(),
+            apexes: polytopes.iter().enumerate().map(apexes).collect(),
             next,
             adjugate,
         }
     }
 }
 
-/// The sum of the constant terms modulo one prime, as a fraction.
+/// The sum of the constant terms modulo one prime, as a fraction for each polytope.
 struct Sum {
     field: Field,
     direction: Vec<u64>,
     /// The series of exp(τ), and of τ / (exp(τ) - 1).
     exponential: Series,
     bernoulli: Series,
-    numerator: u64,
+    numerators: Vec<u64>,
     denominator: u64,
 }
 
 impl Sum {
-    fn new(field: Field, rank: usize) -> Self {
+    fn new(field: Field, rank: usize, polytopes: usize) -> Self {
         let last =
             field.inverse((1..=rank as u64 + 1).fold(1, |product, factor| field.times(product, factor)));
         let mut exponential = vec![last; rank + 2];
@@ -177,11 +195,13 @@ impl Sum {
         exponential.pop();
         let mut random = Random::seed_from_u64(0);
         let direction = (0..rank).map(|_| random.random_range(0..field.0)).collect();
-        Self { field, direction, exponential, bernoulli, numerator: 0, denominator: 1 }
+        Self { field, direction, exponential, bernoulli, numerators: vec![0; polytopes], denominator: 1 }
     }
 
-    fn residue(&self) -> (u64, u64) {
-        (self.field.times(self.numerator, self.field.inverse(self.denominator)), self.field.0)
+    /// Each count's residue, with the prime.
+    fn residues(&self) -> Vec<(u64, u64)> {
+        let (field, inverse) = (self.field, self.field.inverse(self.denominator));
+        self.numerators.iter().map(|&numerator| (field.times(numerator, inverse), field.0)).collect()
     }
 
     fn dot(&self, residues: &[u64], integers: impl Iterator<Item = i128>) -> u64 {
@@ -252,14 +272,17 @@ impl Sum {
             }
             table = sums;
         }
-        let mut total = 0;
-        for (least, class, is_negative) in apexes {
-            let shift = self.dot(&rates, least.iter().copied());
-            let terms = table[*class].iter().zip(self.exponential.iter().rev());
-            let term = terms.fold(0, |sum, (&a, &b)| field.mul_add(sum, shift, field.times(a, b)));
-            total = field.minus(total, if *is_negative { term } else { field.minus(0, term) });
+        for (index, apexes) in apexes.iter().enumerate() {
+            let mut total = 0;
+            for (least, class, is_negative) in apexes {
+                let shift = self.dot(&rates, least.iter().copied());
+                let terms = table[*class].iter().zip(self.exponential.iter().rev());
+                let term = terms.fold(0, |sum, (&a, &b)| field.mul_add(sum, shift, field.times(a, b)));
+                total = field.minus(total, if *is_negative { term } else { field.minus(0, term) });
+            }
+            let numerator = &mut self.numerators[index];
+            *numerator = field.mul_add(*numerator, poles, field.times(total, self.denominator));
         }
-        self.numerator = field.mul_add(self.numerator, poles, field.times(total, self.denominator));
         self.denominator = field.times(self.denominator, poles);
         (poles != 0).then_some(())
     }

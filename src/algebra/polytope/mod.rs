@@ -58,6 +58,13 @@ impl<'a> PointCounter<'a> {
         Ok(Some(product))
     }
 
+    /// Counts polytopes that differ only in the ends of their slabs, as [`Self::count`] would. Those from the index
+    /// `settled` on must all have their vertices on the same ends of the same slabs, and cost far less than the others.
+    pub fn count_family(&mut self, polytopes: &[Vec<Slab>], settled: usize) -> Result<Option<Vec<BigUint>>> {
+        let polytopes: Vec<&[Slab]> = polytopes.iter().map(Vec::as_slice).collect();
+        brion::count(&polytopes, settled, &mut self.fields, self.check)
+    }
+
     fn count_factor(&mut self, slabs: &[Slab]) -> Result<Option<BigUint>> {
         if let [only] = slabs {
             return Ok(Some(((only.most - only.least + 1) as u128).into()));
@@ -66,7 +73,7 @@ impl<'a> PointCounter<'a> {
         let variable = (0..slabs[0].form.len()).max_by_key(|&variable| largest(variable)).unwrap_or(0);
         let thin = (largest(variable) > LARGE_COEFFICIENT).then(|| range_of(variable, slabs)).flatten();
         let Some([least, most]) = thin.filter(|[least, most]| most - least <= largest(variable)) else {
-            return brion::count(slabs, &mut self.fields, self.check);
+            return Ok(brion::count(&[slabs], 0, &mut self.fields, self.check)?.and_then(|mut one| one.pop()));
         };
         let mut sum = BigUint::ZERO;
         for value in least..=most {

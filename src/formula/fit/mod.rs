@@ -1,16 +1,21 @@
 //! Guessing a linear recurrence from computed terms, as Salvy and Zimmermann's gfun does. The result is a
-//! conjecture.
+//! conjecture. This file guesses constant coefficients, and `holonomic.rs` polynomial ones.
 //!
 //! A count can imitate a simpler sequence for a long time, so a guess is tested hard. It is made from at most
 //! the first half of the terms, and must predict the rest. Those must run for several of the family's periods
 //! past its threshold, both of which `scales.rs` estimates. The constants of these tests are hand-set.
 
+mod bivariate;
+mod holonomic;
 mod poles;
 mod scales;
 mod size;
 
 use num_bigint::BigInt;
 use num_traits::Zero;
+
+pub(crate) use bivariate::by_pieces;
+pub(crate) use holonomic::Guesser;
 
 use scales::Scales;
 
@@ -47,6 +52,10 @@ pub(crate) struct Fit {
     pub predicted: usize,
 }
 
+fn has_enough_nonzero(predicted: &[BigInt]) -> bool {
+    predicted.iter().filter(|term| !term.is_zero()).count() >= FEWEST_NONZERO
+}
+
 impl Fitter {
     /// `first` is the family's first problem, and `n` its index. Returns `None` if the family's threshold
     /// and period cannot be estimated, so that no fit could be tested.
@@ -62,12 +71,14 @@ impl Fitter {
         self.threshold.saturating_add(self.predicted)
     }
 
+    /// How many of so many terms may serve to find a fit, if they are enough to test one.
+    fn most_seen(&self, terms: usize) -> Option<usize> {
+        (terms >= self.fewest_terms()).then(|| (terms / 2).min(terms - self.predicted))
+    }
+
     /// The simplest series with these terms, if they are enough to test it.
     pub fn fit(&self, terms: &[BigInt], budget: &Budget) -> Result<Option<Fit>> {
-        if terms.len() < self.fewest_terms() {
-            return Ok(None);
-        }
-        let most_seen = (terms.len() / 2).min(terms.len() - self.predicted);
+        let Some(most_seen) = self.most_seen(terms.len()) else { return Ok(None) };
         let tested = |series: Series, seen: usize| {
             let is_tested = seen <= most_seen && self.is_convincing(&series, terms, seen);
             is_tested.then(|| Fit { series, predicted: terms.len() - seen })
@@ -97,7 +108,6 @@ impl Fitter {
                 && runs.all(|run| last >= ZEROS_PAST_EARLIER * (run + 1));
         }
         let is_periodic = || series.factors().iter().all(|factor| factor.order.is_some());
-        terms[seen..].iter().filter(|term| !term.is_zero()).count() >= FEWEST_NONZERO
-            && (self.degree.is_none() || is_periodic())
+        has_enough_nonzero(&terms[seen..]) && (self.degree.is_none() || is_periodic())
     }
 }

@@ -11,7 +11,7 @@ use super::conflicts::{Conflicts, MOST_RELATIONS};
 use super::lattice::Lattice;
 use super::moebius::Pieces;
 use super::region::{Band, Region};
-use super::{Failure, MOST_PIECES, classes_of_flats, longest_line};
+use super::{Failure, MOST_PIECES, STEPS_PER_CONFLICT_AND_PAIR, classes_of_flats, longest_line};
 use crate::algebra::{Degrees, PointCounter, Polynomial, Slab};
 use crate::error::Result;
 use crate::problem::{Cell, Geometry, Offset, Problem, Symmetry, Vector};
@@ -20,9 +20,7 @@ use crate::run::Budget;
 /// The largest group whose subgroups are listed, and the most generators that have bits for their ties.
 const LARGEST_GROUP: usize = 16;
 const MOST_GENERATORS: usize = (u128::BITS as usize - MOST_RELATIONS) / 2;
-/// The steps to try one conflict on a flat for each pair of pieces, and to sum the cones on one set of slabs.
-/// Rough, hand-set values.
-const STEPS_PER_CONFLICT_AND_PAIR: f64 = 150.0;
+/// The steps to sum the cones on one set of slabs. A rough, hand-set value.
 const STEPS_PER_SET_OF_SLABS: f64 = 8e3;
 /// On a cylinder the lines wind round, so there are more flats, and their polytopes must be sliced. Hand-set.
 const CYLINDER_FACTOR: f64 = 5.0;
@@ -121,10 +119,8 @@ impl<'a> Arrangement<'a> {
         let mut pending = vec![(Vec::<usize>::new(), self.given.clone(), BigInt::one())];
         while let Some((orbits, powers, labellings)) = pending.pop() {
             if Degrees::admit(&window, &powers) {
-                let ways = match self.labelled(&orbits, &mut counter, budget) {
-                    Ok(ways) => ways,
-                    Err(Failure::TooLarge) => return Ok(None),
-                    Err(Failure::Stopped(error)) => return Err(error),
+                let Some(ways) = Failure::declined(self.labelled(&orbits, &mut counter, budget))? else {
+                    return Ok(None);
                 };
                 *sums.entry(powers.clone()).or_insert_with(Zero::zero) +=
                     BigRational::new(ways, labellings.clone());
@@ -158,19 +154,19 @@ impl<'a> Arrangement<'a> {
         counter: &mut PointCounter,
         budget: &Budget,
     ) -> Result<BigInt, Failure> {
-        let Some(pieces) = self.pieces(orbits)? else { return Ok(BigInt::ZERO) };
-        let (flats, _lease) = pieces.flats(&self.conflicts, budget)?;
+        let Some((pieces, positions)) = self.pieces(orbits)? else { return Ok(BigInt::ZERO) };
+        let (flats, _lease) = pieces.flats(positions, &self.conflicts, budget)?;
         let (mut sum, share) = (BigInt::ZERO, 1.0 / flats.len() as f64);
         budget.restart_progress();
         for flat in flats {
-            sum += self.points(flat.lattice, counter)? * flat.value;
+            sum += self.points(flat.positions, counter)? * flat.value;
             budget.advance(share);
         }
         Ok(sum)
     }
 
-    /// The pieces of these orbits, and then the pinned ones. Returns `None` if they have no position.
-    fn pieces(&self, orbits: &[usize]) -> Result<Option<Pieces>, Failure> {
+    /// The pieces of these orbits, and then the pinned ones, with their positions. Returns `None` if they have none.
+    fn pieces(&self, orbits: &[usize]) -> Result<Option<(Pieces, Lattice)>, Failure> {
         let (Problem { army, given, board, .. }, periods) = (self.problem, self.region.periods);
         let (mut kinds, mut images) = (Vec::new(), Vec::<Vec<usize>>::new());
         for Species { kind, images: own } in orbits.iter().map(|&species| &self.species[species]) {
@@ -217,7 +213,7 @@ impl<'a> Arrangement<'a> {
             };
             positions = narrower;
         }
-        Ok(Some(Pieces { kinds, colours, ties, positions }))
+        Ok(Some((Pieces { kinds, colours, ties }, positions)))
     }
 
     /// The number of a flat's points with every piece in the polygon.

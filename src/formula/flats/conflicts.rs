@@ -7,6 +7,7 @@
 use super::canonical::Table;
 use super::relation::{Congruence, Periods, Relation};
 use crate::algebra::CompactSort;
+use crate::formula::polygon::{Turn, turned};
 use crate::problem::{Kind, Offset, Vector};
 
 const LONGEST_MOVE: i64 = 1000;
@@ -14,7 +15,6 @@ const LONGEST_MOVE: i64 = 1000;
 pub(super) const MOST_RELATIONS: usize = 120;
 
 pub(super) struct Conflicts {
-    pub periods: Periods,
     /// The congruences of every relation that is part of a conflict.
     pub relations: Vec<Vec<Congruence>>,
     /// For each two kinds, the relations that are conflicts on their own, as bits. After the kinds comes one for a
@@ -63,6 +63,12 @@ pub(super) fn has_relations(army: &[Kind]) -> bool {
 }
 
 impl Conflicts {
+    /// As [`Self::of`], on a board with no glued edges.
+    pub fn under(army: &[Kind], turns: &[Turn]) -> Option<Self> {
+        let turns: Vec<_> = turns.iter().map(|&turn| move |step| turned(turn, step)).collect();
+        Self::of(army, [0, 0], &Vec::from_iter(turns.iter().map(|turn| turn as &dyn Fn(Vector) -> Vector)))
+    }
+
     /// `turns` are linear parts of symmetries of the board, and form a group. Returns `None` if the army has too
     /// many relations, or has other conflicts.
     pub fn of(army: &[Kind], periods: Periods, turns: &[&dyn Fn(Vector) -> Vector]) -> Option<Self> {
@@ -104,6 +110,6 @@ impl Conflicts {
         let symmetries =
             turns.iter().filter_map(|turn| images(&|one| one.mapped(turn))).filter(keeps_moves).collect();
         let relations = relations.iter().map(|relation| relation.congruences(periods)).collect();
-        Some(Self { periods, relations, between, hops, reversal, symmetries })
+        Some(Self { relations, between, hops, reversal, symmetries })
     }
 }

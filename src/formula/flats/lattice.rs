@@ -5,10 +5,13 @@
 
 use num_integer::Integer;
 
+use super::moebius::Positions;
 use super::relation::{Congruence, Periods};
 
 /// Entries stay below this, so that sums of products of two fit in 128 bits.
 const ENTRY_LIMIT: i128 = 1 << 40;
+/// A rough allowance for the memory of a basis vector beside its coordinates.
+const VECTOR_OVERHEAD_BYTES: usize = 40;
 
 /// An origin plus the whole multiples of a basis. A point lists x and y for each piece. Along an axis that has a
 /// period, a coordinate is a residue, and the basis may be dependent.
@@ -71,6 +74,11 @@ impl Lattice {
         Self { origin: vec![0; 2 * pieces], basis: (0..2 * pieces).map(unit).collect(), periods }
     }
 
+    /// All positions of so many pieces on a board with no glued edges.
+    pub fn in_the_plane(pieces: usize) -> Self {
+        Self::free(pieces, [0, 0])
+    }
+
     /// The points on which a form has this value modulo `modulus`, if there are any. A modulus of 0 asks for equality.
     pub fn solving(
         mut self,
@@ -105,44 +113,6 @@ impl Lattice {
         Ok(Some(self))
     }
 
-    /// The points where the gap from piece i to piece j obeys these congruences, if there are any.
-    pub fn meet(mut self, pair: [usize; 2], congruences: &[Congruence]) -> Result<Option<Self>, Overflow> {
-        for congruence in congruences {
-            let form = |point: &[i64]| congruence.at(point, pair);
-            let Some(narrower) = self.solving(&form, congruence.value, congruence.modulus)? else {
-                return Ok(None);
-            };
-            self = narrower;
-        }
-        Ok(Some(self))
-    }
-
-    /// Whether the gap from piece i to piece j obeys these congruences at every point.
-    pub fn obeys(&self, pair: [usize; 2], congruences: &[Congruence]) -> bool {
-        congruences.iter().all(|own| {
-            self.basis.iter().all(|vector| nearest(own.at(vector, pair), own.modulus) == 0)
-                && nearest(own.at(&self.origin, pair) - own.value, own.modulus) == 0
-        })
-    }
-
-    /// The same lattice in Hermite normal form, up to signs, on the coordinates that have no period. Each vector's
-    /// first nonzero one comes after that of the vector before, and the earlier vectors and the origin are reduced
-    /// there. The vectors that move none of them come last.
-    pub fn echelon(mut self) -> Result<Self, Overflow> {
-        let mut done = 0;
-        for coordinate in (0..self.origin.len()).filter(|coordinate| self.periods[coordinate % 2] == 0) {
-            let (earlier, later) = self.basis.split_at_mut(done);
-            if reduce_by_gcd(later, &|vector| vector[coordinate].into(), self.periods)? != 0 {
-                for vector in earlier.iter_mut().chain([&mut self.origin]) {
-                    let times = vector[coordinate] / later[0][coordinate];
-                    subtract(vector, times.into(), &later[0], self.periods)?;
-                }
-                done += 1;
-            }
-        }
-        Ok(self)
-    }
-
     /// Takes out of an echelon form the vectors that move only along axes with a period. They span a finite group,
     /// whose order is the product of the numbers that are returned.
     pub fn split_off_periodic(&mut self) -> Result<Vec<i64>, Overflow> {
@@ -161,5 +131,47 @@ impl Lattice {
             group = kernel.expect("the origin is a solution");
         }
         Ok(orders)
+    }
+}
+
+impl Positions for Lattice {
+    fn meet(mut self, pair: [usize; 2], congruences: &[Congruence]) -> Result<Option<Self>, Overflow> {
+        for congruence in congruences {
+            let form = |point: &[i64]| congruence.at(point, pair);
+            let Some(narrower) = self.solving(&form, congruence.value, congruence.modulus)? else {
+                return Ok(None);
+            };
+            self = narrower;
+        }
+        Ok(Some(self))
+    }
+
+    fn obeys(&self, pair: [usize; 2], congruences: &[Congruence]) -> Result<bool, Overflow> {
+        Ok(congruences.iter().all(|own| {
+            self.basis.iter().all(|vector| nearest(own.at(vector, pair), own.modulus) == 0)
+                && nearest(own.at(&self.origin, pair) - own.value, own.modulus) == 0
+        }))
+    }
+
+    /// The same lattice in Hermite normal form, up to signs, on the coordinates that have no period. Each vector's
+    /// first nonzero one comes after that of the vector before, and the earlier vectors and the origin are reduced
+    /// there. The vectors that move none of them come last.
+    fn echelon(mut self) -> Result<Self, Overflow> {
+        let mut done = 0;
+        for coordinate in (0..self.origin.len()).filter(|coordinate| self.periods[coordinate % 2] == 0) {
+            let (earlier, later) = self.basis.split_at_mut(done);
+            if reduce_by_gcd(later, &|vector| vector[coordinate].into(), self.periods)? != 0 {
+                for vector in earlier.iter_mut().chain([&mut self.origin]) {
+                    let times = vector[coordinate] / later[0][coordinate];
+                    subtract(vector, times.into(), &later[0], self.periods)?;
+                }
+                done += 1;
+            }
+        }
+        Ok(self)
+    }
+
+    fn bytes(&self) -> usize {
+        (VECTOR_OVERHEAD_BYTES + size_of_val(&self.origin[..])) * self.basis.len()
     }
 }

@@ -1,4 +1,4 @@
-//! Ehrhart theory of inside-out polytopes, for a fixed number of any pieces on a rectangle (Beck and
+//! Ehrhart theory of inside-out polytopes, for a fixed number of any pieces (Beck and
 //! Zaslavsky, "Inside-out polytopes", 2006; Chaiken, Hanusa and Zaslavsky, "A q-queens problem. I. General
 //! theory", 2014).
 //!
@@ -11,33 +11,42 @@
 //! We depart from the papers in three ways. Flats are affine lattices, so that leaps and mixed armies fit.
 //! Only connected flats are summed, which gives the weights of `exponential.rs`. And flats that differ by a
 //! relabelling or a symmetry of the board are counted once. The cost still grows faster than exponentially in
-//! q. This file gives a formula for a family of rectangles, and `arrangement` counts on one board of any shape.
+//! q.
+//!
+//! This file sums the flats to a formula. `rectangle`, `polygon` and `torus` count their points on each family of boards,
+//! and `arrangement` counts on one board of any shape.
 
 mod arrangement;
 mod canonical;
 mod conflicts;
+mod denominators;
+mod equations;
 mod lattice;
 mod moebius;
 mod points;
+pub(super) mod polygon;
+pub(super) mod rectangle;
 mod region;
 mod relation;
+pub(super) mod torus;
 mod vertices;
 
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 pub(crate) use arrangement::Arrangement;
+pub(crate) use denominators::{Vertex, vertices};
 
 use conflicts::Conflicts;
 use lattice::{Lattice, Overflow};
-use moebius::{Flat, Pieces};
+use moebius::{Flat, Pieces, Positions};
 
 use super::exponential::SubArmies;
-use super::{BoxFamily, Length, Proof, WORKING_COPIES, term};
+use super::{Proof, WORKING_COPIES, term};
 use crate::algebra::dense::{Dense, bytes, expansion, truncated_product};
 use crate::algebra::{Poles, Polynomial, Series};
 use crate::error::{Error, Result};
-use crate::problem::{Glue, Kind, Problem, Reach, Vector};
+use crate::problem::{Kind, Problem, Reach};
 use crate::run::{Budget, Lease};
 
 const MOST_PIECES: u64 = 10;
@@ -48,16 +57,28 @@ const TERM_BYTES: usize = 128;
 /// With fewer flats, threads cost more than they save. A rough hand-set value.
 const FEWEST_FLATS_FOR_THREADS: usize = 50;
 
-/// The steps for one class of flats, over the fourth power of the number of pieces. Fitted to five and six queens.
-const STEPS_PER_CLASS: f64 = 600.0;
-/// Where a side has a constant term, each further piece has about this many times as many shapes. Hand-set.
-const UNDILATED_GROWTH: f64 = 2.0;
+/// The steps to try one conflict on a flat, for each pair of pieces. A rough, hand-set value.
+const STEPS_PER_CONFLICT_AND_PAIR: f64 = 150.0;
+
+/// How a proof finds the formula of each flat, on a board with edges.
+const BY_EHRHART: &str = "Ehrhart's theorem gives each pattern's formula";
 
 enum Failure {
     /// The numbers outgrow this method.
     TooLarge,
     /// The budget ran out, or the run was cancelled.
     Stopped(Error),
+}
+
+impl Failure {
+    /// Gives `None` in place of an answer for which the numbers are too large.
+    fn declined<T>(outcome: Result<T, Self>) -> Result<Option<T>> {
+        match outcome {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Self::TooLarge) => Ok(None),
+            Err(Self::Stopped(error)) => Err(error),
+        }
+    }
 }
 
 impl From<Error> for Failure {
@@ -102,61 +123,78 @@ pub(super) struct Flats {
     _lease: Lease,
 }
 
-/// Whether the flats can give a formula for the rectangles of a problem that singles out no cell.
-pub(super) fn suits(problem: &Problem) -> bool {
-    let geometry = &problem.board.geometry;
-    (geometry.axes() == 2 && geometry.glue == Glue::Flat)
-        && (problem.is_about_attacks_alone() && problem.rules.are_peace_alone())
+/// Whether the army and the rules suit the flats.
+fn suits_army(problem: &Problem) -> bool {
+    (problem.is_about_attacks_alone() && problem.rules.are_peace_alone())
         && problem.army.iter().map(|kind| kind.quota.most).fold(0, u64::saturating_add) <= MOST_PIECES
         && conflicts::has_relations(&problem.army)
 }
 
-impl Flats {
-    /// The estimated steps of [`Self::of`]. Longer steps and steeper sides give longer periods, and so more shapes.
-    pub fn cost(BoxFamily { problem, sides }: &BoxFamily) -> f64 {
-        let numbers: Vec<u64> = problem.army.iter().map(|kind| kind.quota.most).collect();
-        let (pieces, symmetries) =
-            (numbers.iter().sum::<u64>() as f64, if sides[0] == sides[1] { 8.0 } else { 4.0 });
-        let slope = sides.iter().map(|side| side.slope).max().unwrap_or(1) as f64;
-        let is_dilated = sides.iter().all(|side| side.start == 0);
-        let period =
-            longest_line(&problem.army).powi(3) * slope * if is_dilated { 1.0 } else { UNDILATED_GROWTH };
-        let classes = classes_of_flats(&problem.army, &numbers, 1.0) / symmetries;
-        classes.max(1.0) * STEPS_PER_CLASS * pieces.powi(4) * period.powf(pieces - 2.0).max(1.0)
-    }
+/// The number of pieces, about how many classes of flats they have, and the steps to list those.
+fn poset_cost(problem: &Problem, conflicts: &Conflicts) -> (i32, f64, f64) {
+    let numbers: Vec<u64> = problem.army.iter().map(|kind| kind.quota.most).collect();
+    let pieces = numbers.iter().sum::<u64>() as i32;
+    let flats = classes_of_flats(&problem.army, &numbers, 1.0) / conflicts.symmetries.len() as f64;
+    let pairs = f64::from(pieces * pieces) / 2.0;
+    (pieces, flats, flats * STEPS_PER_CONFLICT_AND_PAIR * pairs * pairs * conflicts.relations.len() as f64)
+}
 
-    pub fn of(plain: &BoxFamily, budget: &Budget) -> Result<Option<Self>> {
-        let turn = |index: usize| move |step: Vector| step.all_directions().nth(index).unwrap_or(step);
-        let keeps_board =
-            |index: &usize| plain.sides[0] == plain.sides[1] || turn(*index)(Vector { x: 1, y: 0 }).y == 0;
-        let turns: Vec<_> = (0..8).filter(keeps_board).map(turn).collect();
-        let turns: Vec<&dyn Fn(Vector) -> Vector> = turns.iter().map(|turn| turn as _).collect();
-        let conflicts =
-            suits(&plain.problem).then(|| Conflicts::of(&plain.problem.army, [0, 0], &turns)).flatten();
-        let Some((armies, conflicts)) = SubArmies::of(&plain.problem, MOST_PIECES).zip(conflicts) else {
-            return Ok(None);
-        };
+impl Flats {
+    /// `start` gives all the positions of so many pieces, and `weigh` the Möbius sum of some connected flats. Returns
+    /// `None` if the numbers outgrow the method.
+    fn weighed<P: Positions>(
+        problem: &Problem,
+        conflicts: &Conflicts,
+        start: &dyn Fn(usize) -> P,
+        weigh: &dyn Fn(&[Flat<P>]) -> Result<Series, Failure>,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let Some(armies) = SubArmies::of(problem, MOST_PIECES) else { return Ok(None) };
         let (mut weights, mut classes, mut lease) = (Vec::new(), 0, budget.lease(0)?);
         for army in &armies.all {
-            let weight =
-                Pieces::free(army, &conflicts).flats(&conflicts, budget).and_then(|(mut flats, _lease)| {
-                    flats.retain(|flat| flat.is_connected);
-                    budget.remark(|| {
-                        format!("{} connected flats for {} pieces", flats.len(), army.iter().sum::<u32>())
-                    });
-                    classes += flats.len();
-                    moebius_sum(&flats, &plain.sides, budget)
-                });
-            match weight {
-                Ok(weight) => {
-                    lease.grow(weight.bytes())?;
-                    weights.push(weight);
-                }
-                Err(Failure::TooLarge) => return Ok(None),
-                Err(Failure::Stopped(error)) => return Err(error),
-            }
+            let pieces = Pieces::free(army);
+            let number = pieces.kinds.len();
+            let weight = pieces.flats(start(number), conflicts, budget).and_then(|(mut flats, _lease)| {
+                flats.retain(|flat| flat.is_connected);
+                budget.remark(|| format!("{} connected flats for {number} pieces", flats.len()));
+                classes += flats.len();
+                weigh(&flats)
+            });
+            let Some(weight) = Failure::declined(weight)? else { return Ok(None) };
+            lease.grow(weight.bytes())?;
+            weights.push(weight);
         }
         Ok(Some(Self { armies, weights, classes, _lease: lease }))
+    }
+
+    /// The count's formula, which is 0 before n = `first`. `method` says how the flats were counted.
+    fn proof(self, first: usize, method: &str, budget: &Budget) -> Result<Option<Proof>> {
+        let Self { armies, weights, classes, _lease } = self;
+        let poles = armies.poles(
+            &weights.iter().map(|weight| weight.poles.clone().unwrap_or_default()).collect::<Vec<_>>(),
+        );
+        let length = weights.iter().map(Series::regular_from).fold(first, usize::max) + poles.degree();
+        if length > LONGEST_RECURRENCE {
+            return Ok(None);
+        }
+        let mut each: Vec<_> = weights.iter().map(Series::terms).collect();
+        // Each expansion keeps as many terms as its order.
+        let (mut terms, mut lease) = (Dense::new(), budget.lease(weights.iter().map(Series::bytes).sum())?);
+        for n in 0..length {
+            budget.check()?;
+            let weights: Dense = each.iter_mut().filter_map(Iterator::next).collect();
+            terms.push(if n < first {
+                BigInt::ZERO
+            } else {
+                armies.counts_from_weights(&weights).total().into()
+            });
+            lease.grow(WORKING_COPIES * bytes(terms.last()))?;
+        }
+        let reason = format!(
+            "inclusion and exclusion over {classes} pattern{} of attacks gives the count, and {method}",
+            if classes == 1 { "" } else { "s" }
+        );
+        Ok(Some(Proof { series: Series::with_poles(&terms, poles, &|| budget.check())?, reason }))
     }
 
     pub fn polynomial(&self, n: u64, budget: &Budget) -> Result<Polynomial> {
@@ -172,43 +210,22 @@ fn extend_by_recurrence(terms: &[BigInt], poles: &Poles, length: usize) -> Dense
     expansion(&truncated_product(&denominator, terms, terms.len()), &denominator).take(length).collect()
 }
 
-/// The Ehrhart series of a flat: its poles, and its numbers of points for enough n to start their recurrence.
-fn ehrhart_terms(lattice: &Lattice, sides: &[Length], budget: &Budget) -> Result<(Poles, Dense), Failure> {
-    let is_dilated = lattice.origin.iter().all(|&at| at == 0) && sides.iter().all(|side| side.start == 0);
-    let (poles, from) = vertices::recurrence(lattice, sides, is_dilated)?;
-    let length = Some(from.saturating_add(poles.degree()))
-        .filter(|&length| length <= LONGEST_RECURRENCE)
-        .ok_or(Failure::TooLarge)?;
-    let _lease = budget.lease(WORKING_COPIES * length * TERM_BYTES)?;
-    if !is_dilated {
-        return Ok((poles, points::count(lattice, sides, length, budget)?));
-    }
-    // By Ehrhart–Macdonald reciprocity the value at -n is that at n, up to sign, which halves the work.
-    let half = points::count(lattice, sides, length / 2, budget)?;
-    let mirrored = half[1..]
-        .iter()
-        .rev()
-        .map(|term| if lattice.basis.len().is_multiple_of(2) { term.clone() } else { -term });
-    let both: Dense = mirrored.chain(half.iter().cloned()).collect();
-    let terms = extend_by_recurrence(&both, &poles, length / 2 + length).split_off(length / 2);
-    Ok((poles, terms))
-}
+/// Gives the Ehrhart series of a flat: its poles, and its numbers of points for enough n to start their recurrence.
+type Measure<'a> = &'a (dyn Fn(&Lattice, &Budget) -> Result<(Poles, Dense), Failure> + Sync);
 
 /// The sum of these flats' numbers of points, each times its Möbius value. Flats with the same poles are
 /// added up first, so that only their sum has to be extended to the common length.
-fn moebius_sum(flats: &[Flat], sides: &[Length], budget: &Budget) -> Result<Series, Failure> {
+fn moebius_sum(flats: &[Flat], measure: Measure, budget: &Budget) -> Result<Series, Failure> {
     budget.restart_progress();
     let shares = budget.team(
         if flats.len() < FEWEST_FLATS_FOR_THREADS { 1 } else { budget.threads() },
         flats.len(),
         |budget, queue| {
             let (mut sums, mut lease) = (FxHashMap::<(Poles, usize), Dense>::default(), budget.lease(0)?);
-            for Flat { lattice, value, .. } in queue.map(|flat| &flats[flat]) {
+            for Flat { positions, value, .. } in queue.map(|flat| &flats[flat]) {
                 budget.check()?;
-                let (poles, terms) = match ehrhart_terms(lattice, sides, budget) {
-                    Ok(measured) => measured,
-                    Err(Failure::TooLarge) => return Ok(None),
-                    Err(Failure::Stopped(error)) => return Err(error),
+                let Some((poles, terms)) = Failure::declined(measure(positions, budget))? else {
+                    return Ok(None);
                 };
                 let key = (poles, terms.len());
                 if !sums.contains_key(&key) {
@@ -237,32 +254,4 @@ fn moebius_sum(flats: &[Flat], sides: &[Length], budget: &Budget) -> Result<Seri
         sum.iter_mut().zip(extend_by_recurrence(terms, poles, length)).for_each(|(sum, term)| *sum += term);
     }
     Ok(Series::with_poles(&sum, all, &|| budget.check())?)
-}
-
-pub(super) fn prove(plain: &BoxFamily, budget: &Budget) -> Result<Option<Proof>> {
-    let Some(Flats { armies, weights, classes, _lease }) = Flats::of(plain, budget)? else { return Ok(None) };
-    let poles = armies
-        .poles(&weights.iter().map(|weight| weight.poles.clone().unwrap_or_default()).collect::<Vec<_>>());
-    let length = weights.iter().map(Series::regular_from).fold(plain.first(), usize::max) + poles.degree();
-    if length > LONGEST_RECURRENCE {
-        return Ok(None);
-    }
-    let mut each: Vec<_> = weights.iter().map(Series::terms).collect();
-    // Each expansion keeps as many terms as its order.
-    let (mut terms, mut lease) = (Dense::new(), budget.lease(weights.iter().map(Series::bytes).sum())?);
-    for n in 0..length {
-        budget.check()?;
-        let weights: Dense = each.iter_mut().filter_map(Iterator::next).collect();
-        terms.push(if n < plain.first() {
-            BigInt::ZERO
-        } else {
-            armies.counts_from_weights(&weights).total().into()
-        });
-        lease.grow(WORKING_COPIES * bytes(terms.last()))?;
-    }
-    let reason = format!(
-        "inclusion and exclusion over {classes} pattern{} of attacks gives the count, and Ehrhart's theorem gives each pattern's formula",
-        if classes == 1 { "" } else { "s" }
-    );
-    Ok(Some(Proof { series: Series::with_poles(&terms, poles, &|| budget.check())?, reason }))
 }

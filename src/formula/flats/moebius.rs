@@ -13,29 +13,43 @@ use rustc_hash::FxHashMap;
 use super::Failure;
 use super::canonical::{Table, least_code};
 use super::conflicts::{Conflicts, each_bit, permuted};
-use super::lattice::Lattice;
+use super::lattice::{Lattice, Overflow};
+use super::relation::Congruence;
 use crate::run::{Budget, Lease};
 
-/// Rough allowances for the memory of a pending flat: for its entry in the map, for the code and the
-/// relations of each pair of pieces, and for each basis vector beside its coordinates.
+/// Rough allowances for the memory of a pending flat: for its entry in the map, and for the code and the
+/// relations of each pair of pieces.
 const FLAT_OVERHEAD_BYTES: usize = 200;
 const BYTES_PER_PAIR: usize = 40;
-const VECTOR_OVERHEAD_BYTES: usize = 40;
 
-/// Labelled pieces, and the positions that they have before any conflict is added.
+/// The positions of labelled pieces in which some relations all hold.
+pub(super) trait Positions: Clone {
+    /// Those in which the gap from piece i to piece j also obeys these congruences, if there are any.
+    fn meet(self, pair: [usize; 2], congruences: &[Congruence]) -> Result<Option<Self>, Overflow>;
+
+    /// Whether the gap from piece i to piece j obeys these congruences in every position.
+    fn obeys(&self, pair: [usize; 2], congruences: &[Congruence]) -> Result<bool, Overflow>;
+
+    /// The same positions, in echelon form and with small entries.
+    fn echelon(self) -> Result<Self, Overflow>;
+
+    /// The memory that they take.
+    fn bytes(&self) -> usize;
+}
+
+/// Labelled pieces.
 pub(super) struct Pieces {
     pub kinds: Vec<usize>,
     /// Only pieces of one colour may change places. A colour implies a kind.
     pub colours: Vec<usize>,
     /// For each two pieces, how their positions are tied together, as bits above those of the relations.
     pub ties: Table,
-    pub positions: Lattice,
 }
 
 /// A representative of a class of flats.
-pub(super) struct Flat {
+pub(super) struct Flat<P = Lattice> {
     /// In echelon form.
-    pub lattice: Lattice,
+    pub positions: P,
     /// The sum of the Möbius values of the class.
     pub value: i128,
     /// Whether relations join all the pieces.
@@ -57,33 +71,36 @@ struct Poset<'a> {
 }
 
 impl Pieces {
-    /// So many pieces of each kind, anywhere.
-    pub fn free(army: &[u32], conflicts: &Conflicts) -> Self {
+    /// So many pieces of each kind, with no ties.
+    pub fn free(army: &[u32]) -> Self {
         let kinds: Vec<usize> =
             (0..).zip(army).flat_map(|(kind, &number)| (0..number).map(move |_| kind)).collect();
-        let (ties, positions) =
-            (vec![vec![0; kinds.len()]; kinds.len()], Lattice::free(kinds.len(), conflicts.periods));
-        Self { colours: kinds.clone(), kinds, ties, positions }
+        Self { ties: vec![vec![0; kinds.len()]; kinds.len()], colours: kinds.clone(), kinds }
     }
 
-    /// The classes of flats whose Möbius sum is not 0. There is none if the pieces always conflict. The lease covers
-    /// their memory.
-    pub fn flats(&self, conflicts: &Conflicts, budget: &Budget) -> Result<(Vec<Flat>, Lease), Failure> {
+    /// The classes of flats within the positions `all` whose Möbius sum is not 0. There is none if the pieces always
+    /// conflict. The lease covers their memory.
+    pub fn flats<P: Positions>(
+        &self,
+        all: P,
+        conflicts: &Conflicts,
+        budget: &Budget,
+    ) -> Result<(Vec<Flat<P>>, Lease), Failure> {
         let poset = Poset::of(conflicts, self);
         // The pending classes, by their number of conflicts and then by their canonical code. That number
-        // grows with each step, so the least level is complete. Each class has a lattice, the relations that
+        // grows with each step, so the least level is complete. Each class has its positions, the relations that
         // hold for each pair, and its Möbius sum times its number of conflicts.
-        let mut pending = BTreeMap::<usize, FxHashMap<Vec<u128>, (Lattice, Vec<u128>, i128)>>::new();
-        let held = poset.closure(&self.positions, &vec![0; poset.pairs.len()]);
+        let mut pending = BTreeMap::<usize, FxHashMap<Vec<u128>, (P, Vec<u128>, i128)>>::new();
+        let held = poset.closure(&all, &vec![0; poset.pairs.len()])?;
         if poset.atoms.iter().all(|atom| !holds(atom, &held)) {
-            pending.entry(0).or_default().insert(Vec::new(), (self.positions.clone().echelon()?, held, 1));
+            pending.entry(0).or_default().insert(Vec::new(), (all.echelon()?, held, 1));
         }
         let (mut flats, mut lease) = (Vec::new(), budget.lease(0)?);
         while let Some((number, level)) = pending.pop_first() {
-            for (lattice, held, sum) in level.into_values().filter(|(_, _, sum)| *sum != 0) {
+            for (positions, held, sum) in level.into_values().filter(|(_, _, sum)| *sum != 0) {
                 budget.check()?;
                 let value = sum / number.max(1) as i128;
-                for (held, (child, ways)) in poset.children(&lattice, &held)? {
+                for (held, (child, ways)) in poset.children(&positions, &held)? {
                     let level = pending
                         .entry(poset.atoms.iter().filter(|atom| holds(atom, &held)).count())
                         .or_default();
@@ -91,15 +108,13 @@ impl Pieces {
                     let sum = match level.entry(poset.code(&held)) {
                         Entry::Occupied(entry) => &mut entry.into_mut().2,
                         Entry::Vacant(entry) => {
-                            let vector_bytes = VECTOR_OVERHEAD_BYTES + size_of_val(&child.origin[..]);
-                            let basis_bytes = vector_bytes * child.basis.len();
-                            lease.grow(FLAT_OVERHEAD_BYTES + BYTES_PER_PAIR * held.len() + basis_bytes)?;
+                            lease.grow(FLAT_OVERHEAD_BYTES + BYTES_PER_PAIR * held.len() + child.bytes())?;
                             &mut entry.insert((child.echelon()?, held, 0)).2
                         }
                     };
                     *sum = sum.checked_sub(share).ok_or(Failure::TooLarge)?;
                 }
-                flats.push(Flat { lattice, value, is_connected: poset.is_connected(&held) });
+                flats.push(Flat { positions, value, is_connected: poset.is_connected(&held) });
             }
         }
         Ok((flats, lease))
@@ -141,31 +156,32 @@ impl<'a> Poset<'a> {
         Self { conflicts, pieces, pairs, watched, atoms }
     }
 
-    /// The relations that hold on a lattice, of which some are `known` to.
-    fn closure(&self, lattice: &Lattice, known: &[u128]) -> Vec<u128> {
-        let of_pair = |((&pair, watched), &known): ((&[usize; 2], &u128), &u128)| {
-            let new =
-                each_bit(watched & !known).filter(|&bit| lattice.obeys(pair, &self.conflicts.relations[bit]));
-            new.fold(known, |bits, bit| bits | 1 << bit)
-        };
-        self.pairs.iter().zip(&self.watched).zip(known).map(of_pair).collect()
+    /// The relations that hold in all these positions, of which some are `known` to.
+    fn closure(&self, positions: &impl Positions, known: &[u128]) -> Result<Vec<u128>, Overflow> {
+        let mut held = known.to_vec();
+        for ((&pair, watched), bits) in self.pairs.iter().zip(&self.watched).zip(&mut held) {
+            for bit in each_bit(watched & !*bits) {
+                *bits |= u128::from(positions.obeys(pair, &self.conflicts.relations[bit])?) << bit;
+            }
+        }
+        Ok(held)
     }
 
     /// The flats to which one more conflict leads, by their relations, each with the number of such conflicts.
-    fn children(
+    fn children<P: Positions>(
         &self,
-        lattice: &Lattice,
+        positions: &P,
         held: &[u128],
-    ) -> Result<FxHashMap<Vec<u128>, (Lattice, i128)>, Failure> {
-        let mut children = FxHashMap::<Vec<u128>, (Lattice, i128)>::default();
+    ) -> Result<FxHashMap<Vec<u128>, (P, i128)>, Failure> {
+        let mut children = FxHashMap::<Vec<u128>, (P, i128)>::default();
         for atom in self.atoms.iter().filter(|atom| !holds(atom, held)) {
-            let mut child = Some(lattice.clone());
+            let mut child = Some(positions.clone());
             for &(pair, relation) in atom {
-                let meet = |child: Lattice| child.meet(self.pairs[pair], &self.conflicts.relations[relation]);
+                let meet = |child: P| child.meet(self.pairs[pair], &self.conflicts.relations[relation]);
                 child = child.map(meet).transpose()?.flatten();
             }
             if let Some(child) = child {
-                children.entry(self.closure(&child, held)).or_insert((child, 0)).1 += 1;
+                children.entry(self.closure(&child, held)?).or_insert((child, 0)).1 += 1;
             }
         }
         Ok(children)

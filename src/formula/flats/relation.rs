@@ -20,7 +20,7 @@ pub(super) enum Relation {
 /// A linear form in x and y has a value, modulo a number. Modulo 0, that is an equation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Congruence {
-    form: [i64; 2],
+    pub form: [i64; 2],
     pub value: i128,
     pub modulus: i64,
 }

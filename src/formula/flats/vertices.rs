@@ -4,7 +4,7 @@
 //! The flat's points on the board are the lattice points of a polytope whose facets move linearly with n.
 //! Once its set of vertices no longer changes, their number is a quasi-polynomial. Each pole is then a root
 //! of unity whose order divides the denominator of some vertex's velocity. Vertices are enumerated by brute
-//! force: every basis of coordinates, with each of them at its lower or its upper bound.
+//! force: every basis of slabs, with each of them at its lower or its upper end.
 
 use std::collections::BTreeMap;
 
@@ -13,104 +13,151 @@ use rustc_hash::FxHashSet;
 
 use super::Failure;
 use super::lattice::Lattice;
-use crate::algebra::{CompactSort, Poles, invert, subsets};
-use crate::formula::Length;
+use crate::algebra::{CompactSort, Poles, Slab, invert, subsets};
+use crate::formula::polygon::Band;
 
 /// A flat with a vertex of a larger denominator has too long a period to count.
 const LARGEST_ORDER: i128 = 1 << 14;
 /// Minors up to this size are below 2^40, which keeps all the arithmetic here within 128 bits.
 const LARGEST_MINOR: f64 = 1e12;
 
-/// One coordinate of a piece, as an affine function of the multiples of the basis vectors. It must lie
-/// within the board's side along `axis`.
+/// A slab whose ends move with n.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Row {
-    entries: Vec<i128>,
-    origin: i128,
-    axis: usize,
+struct MovingSlab {
+    form: Vec<i128>,
+    /// The lower and the upper end, each as a slope in n and a constant.
+    ends: [[i128; 2]; 2],
 }
 
-/// The poles, and an n from which their recurrence holds.
-///
-/// If `is_dilated`, the polytope is n times one half-open polytope. Then each pole of a simplex in a
-/// triangulation comes from a vertex of its own, so an order's multiplicity is at most the number of vertices
-/// whose denominator it divides.
-pub(super) fn recurrence(
-    lattice: &Lattice,
-    sides: &[Length],
-    is_dilated: bool,
-) -> Result<(Poles, usize), Failure> {
-    let row = |(coordinate, &origin): (usize, &i64)| Row {
-        entries: lattice.basis.iter().map(|vector| vector[coordinate].into()).collect(),
-        origin: origin.into(),
-        axis: coordinate % 2,
-    };
-    let mut rows: Vec<Row> = lattice.origin.iter().enumerate().map(row).collect();
-    rows.compact_sort_by(Ord::cmp);
-    rows.dedup();
-    let rank = lattice.basis.len();
-    // By Hadamard's inequality, no minor exceeds the product of the longest rows' norms.
-    let mut norms: Vec<f64> = rows
-        .iter()
-        .map(|row| row.entries.iter().map(|&entry| (entry * entry) as f64).sum::<f64>().sqrt())
-        .collect();
-    norms.compact_sort_by(|a, b| b.total_cmp(a));
-    if norms[..rank].iter().product::<f64>() > LARGEST_MINOR {
-        return Err(Failure::TooLarge);
-    }
-    // The lower and the upper bound on a row's linear part, each as a slope in n and a constant.
-    let ends = |row: &Row| {
-        let Length { slope, start } = sides[row.axis];
-        [[0, -row.origin], [slope.into(), if is_dilated { 0 } else { i128::from(start) - 1 - row.origin }]]
-    };
-    let has_cells = sides.iter().map(|side| side.reaches(1)).max().unwrap_or(0);
-    let (mut vertices, mut from) = (FxHashSet::default(), has_cells as i128);
-    for chosen in subsets(rows.len(), rank) {
-        let Some((determinant, adjugate)) = invert(chosen.iter().map(|&row| &rows[row].entries[..])) else {
-            continue;
-        };
-        let through = |row: &Row| {
-            (0..rank)
-                .map(|i| row.entries.iter().zip(&adjugate).map(|(entry, line)| entry * line[i]).sum())
-                .collect()
-        };
-        let others = (0..rows.len()).filter(|row| !chosen.contains(row));
-        let others: Vec<(Vec<i128>, _)> = others.map(|row| (through(&rows[row]), ends(&rows[row]))).collect();
-        let tight: Vec<_> = chosen.iter().map(|&row| ends(&rows[row])).collect();
-        for uppers in 0..1usize << rank {
-            let value = |line: &[i128], part: usize| {
-                (0..rank).map(|i| line[i] * tight[i][uppers >> i & 1][part]).sum::<i128>()
+/// The multiples of a flat's basis vectors that put every piece on the board.
+pub(super) struct Polytope {
+    slabs: Vec<MovingSlab>,
+    rank: usize,
+}
+
+/// How the vertices of a polytope move for large n.
+pub(super) struct Vertices {
+    /// The distinct velocities, each as its denominator and its numerators, in lowest terms.
+    pub velocities: FxHashSet<(i128, Vec<i128>)>,
+    /// From this n on, the vertices lie on the same facets.
+    pub settled: usize,
+    rank: usize,
+}
+
+impl Polytope {
+    pub fn of(lattice: &Lattice, bands: &[Band]) -> Self {
+        let slab = |(piece, band): (usize, &Band)| {
+            let value = |point: &Vec<i64>| {
+                i128::from(band.form[0] * point[2 * piece] + band.form[1] * point[2 * piece + 1])
             };
-            let mut margins = others.iter().flat_map(|(line, [low, high])| {
-                let at = [value(line, 0), value(line, 1)];
-                [
-                    [0, 1].map(|part| at[part] - determinant * low[part]),
-                    [0, 1].map(|part| determinant * high[part] - at[part]),
-                ]
-            });
-            let Some([first, last]) = margins.try_fold([i128::from(is_dilated), i128::MAX], narrowed) else {
+            let ends =
+                band.ends.map(|end| [end.slope.into(), i128::from(end.start) - value(&lattice.origin)]);
+            MovingSlab { form: lattice.basis.iter().map(value).collect(), ends }
+        };
+        let each =
+            (0..lattice.origin.len() / 2).flat_map(|piece| bands.iter().map(move |band| (piece, band)));
+        let mut slabs: Vec<MovingSlab> = each.map(slab).collect();
+        slabs.compact_sort_by(Ord::cmp);
+        // Slabs that differ only in their constants become their intersection.
+        slabs.dedup_by(|next, kept| {
+            let is_parallel =
+                next.form == kept.form && next.ends.map(|end| end[0]) == kept.ends.map(|end| end[0]);
+            if is_parallel {
+                (kept.ends[0], kept.ends[1]) =
+                    (kept.ends[0].max(next.ends[0]), kept.ends[1].min(next.ends[1]));
+            }
+            is_parallel
+        });
+        Self { slabs, rank: lattice.basis.len() }
+    }
+
+    pub fn facets(&self) -> usize {
+        2 * self.slabs.len()
+    }
+
+    pub fn at(&self, n: usize) -> Vec<Slab> {
+        let slab = |MovingSlab { form, ends }: &MovingSlab| {
+            let [least, most] = ends.map(|[slope, start]| slope * n as i128 + start);
+            Slab { form: form.clone(), least, most }
+        };
+        self.slabs.iter().map(slab).collect()
+    }
+}
+
+impl Vertices {
+    /// With `is_dilated`, the ends' constants are taken as 0. That is quicker, and gives the same velocities if the
+    /// polytope is n times one half-open polytope.
+    pub fn of(Polytope { slabs, rank }: &Polytope, is_dilated: bool) -> Result<Self, Failure> {
+        let rank = *rank;
+        // By Hadamard's inequality, no minor exceeds the product of the longest forms' norms.
+        let norm =
+            |slab: &MovingSlab| slab.form.iter().map(|&entry| (entry * entry) as f64).sum::<f64>().sqrt();
+        let mut norms: Vec<f64> = slabs.iter().map(norm).collect();
+        norms.compact_sort_by(|a, b| b.total_cmp(a));
+        if norms[..rank].iter().product::<f64>() > LARGEST_MINOR {
+            return Err(Failure::TooLarge);
+        }
+        let ends =
+            |slab: usize| slabs[slab].ends.map(|[slope, start]| [slope, if is_dilated { 0 } else { start }]);
+        let mut widths = (0..slabs.len()).map(ends).map(|[low, high]| [high[0] - low[0], high[1] - low[1]]);
+        let Some(open) = widths.try_fold([i128::from(is_dilated), i128::MAX], narrowed) else {
+            return Ok(Self { velocities: FxHashSet::default(), settled: 0, rank });
+        };
+        let (mut velocities, mut settled) = (FxHashSet::default(), 0);
+        for chosen in subsets(slabs.len(), rank) {
+            let Some((determinant, adjugate)) = invert(chosen.iter().map(|&slab| &slabs[slab].form[..]))
+            else {
                 continue;
             };
-            from = from.max(if last == i128::MAX { first } else { last } + 1);
-            if last == i128::MAX {
-                let velocity: Vec<i128> = adjugate.iter().map(|line| value(line, 0)).collect();
-                let common = velocity.iter().fold(determinant, |common, entry| common.gcd(entry));
-                vertices.insert((
-                    determinant / common,
-                    velocity.iter().map(|entry| entry / common).collect::<Vec<_>>(),
-                ));
+            let through = |slab: usize| {
+                let weight = |i: usize| {
+                    slabs[slab].form.iter().zip(&adjugate).map(|(entry, line)| entry * line[i]).sum()
+                };
+                (0..rank).map(weight).collect()
+            };
+            let others = (0..slabs.len()).filter(|slab| !chosen.contains(slab));
+            let others: Vec<(Vec<i128>, _)> = others.map(|slab| (through(slab), ends(slab))).collect();
+            let tight: Vec<_> = chosen.iter().map(|&slab| ends(slab)).collect();
+            for uppers in 0..1usize << rank {
+                let value = |line: &[i128], part: usize| {
+                    (0..rank).map(|i| line[i] * tight[i][uppers >> i & 1][part]).sum::<i128>()
+                };
+                let mut margins = others.iter().flat_map(|(line, [low, high])| {
+                    let at = [value(line, 0), value(line, 1)];
+                    [
+                        [0, 1].map(|part| at[part] - determinant * low[part]),
+                        [0, 1].map(|part| determinant * high[part] - at[part]),
+                    ]
+                });
+                let Some([first, last]) = margins.try_fold(open, narrowed) else { continue };
+                settled = settled.max(if last == i128::MAX { first } else { last } + 1);
+                if last == i128::MAX {
+                    let velocity: Vec<i128> = adjugate.iter().map(|line| value(line, 0)).collect();
+                    let common = velocity.iter().fold(determinant, |common, entry| common.gcd(entry));
+                    velocities.insert((
+                        determinant / common,
+                        velocity.iter().map(|entry| entry / common).collect(),
+                    ));
+                }
             }
         }
+        Ok(Self { velocities, settled: settled.try_into().map_err(|_| Failure::TooLarge)?, rank })
     }
-    let mut poles = BTreeMap::<usize, usize>::new();
-    for &(denominator, _) in &vertices {
-        (denominator <= LARGEST_ORDER).then_some(()).ok_or(Failure::TooLarge)?;
-        for order in (1..=denominator).filter(|order| denominator % order == 0) {
-            let multiplicity = poles.entry(order as usize).or_default();
-            *multiplicity = if is_dilated { (*multiplicity + 1).min(rank + 1) } else { rank + 1 };
+
+    /// A root of unity enters the coefficient of n^j only through a face of dimension j or more of the velocities'
+    /// polytope, all of whose vertices have denominators that its order divides (McMullen, "Lattice invariant
+    /// valuations on rational polytopes", 1978). So its multiplicity is at most the number of those vertices.
+    pub fn poles(&self) -> Result<Poles, Failure> {
+        let mut poles = BTreeMap::<usize, usize>::new();
+        for &(denominator, _) in &self.velocities {
+            (denominator <= LARGEST_ORDER).then_some(()).ok_or(Failure::TooLarge)?;
+            for order in (1..=denominator).filter(|order| denominator % order == 0) {
+                let multiplicity = poles.entry(order as usize).or_default();
+                *multiplicity = (*multiplicity + 1).min(self.rank + 1);
+            }
         }
+        Ok(Poles(poles))
     }
-    Ok((Poles(poles), if is_dilated { 0 } else { from.try_into().map_err(|_| Failure::TooLarge)? }))
 }
 
 /// The part of a range of n in which slope·n + start is not negative, rounded outward, or `None` if it is

@@ -12,10 +12,10 @@ use rand::{Rng, SeedableRng};
 
 use super::Strip;
 use super::columns::{Arithmetic, Columns, forward};
-use crate::algebra::dense::{Dense, bytes, trimmed};
+use crate::algebra::dense::{Dense, bytes, digits};
 use crate::algebra::{Field, Polynomial, Random, Series};
 use crate::error::{Error, Result};
-use crate::formula::{Length, Proof, WORKING_COPIES, term};
+use crate::formula::{Bivariate, Length, Proof, WORKING_COPIES, term};
 use crate::model::{Counted, compile};
 use crate::plan::Planner;
 use crate::run::Lease;
@@ -41,15 +41,6 @@ const STEPS_PER_SUM: f64 = 60.0;
 const MIN_STEPS_FOR_PROOF: f64 = 3e8;
 /// A rough allowance for what an exact sum takes beside its digits.
 const SUM_OVERHEAD_BYTES: usize = 40;
-
-/// A generating function in x and in a variable for the number of pieces, in lowest terms.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Bivariate {
-    /// The coefficients, by the power of x and then by the number of pieces.
-    pub numerator: Vec<Dense>,
-    pub denominator: Vec<Dense>,
-    pub reason: String,
-}
 
 /// Exact sums, in which a piece weighs 2 to this power.
 struct Exact(usize);
@@ -324,11 +315,11 @@ impl Strip<'_> {
         )))
     }
 
-    /// The generating function in two variables, by Kronecker substitution. The second variable is set to a power
+    /// The generating function in two variables with its reason, by Kronecker substitution. The second variable is set to a power
     /// of 2, so large that the digits of each number are the coefficients of its polynomial. An identity of the
     /// numbers then holds for the polynomials too, provided that no coefficient in it can fill half a digit. If
     /// one could, the work is repeated with wider digits.
-    pub fn prove_by_pieces(&self) -> Result<Option<Bivariate>> {
+    pub fn prove_by_pieces(&self) -> Result<Option<(Bivariate, String)>> {
         let Some(mut counter) = Counter::of(self, f64::INFINITY)? else { return Ok(None) };
         counter.count_short_strips(Counted::EveryKind)?;
         let (mut bits, budget) = (FIRST_DIGIT_BITS, self.budget);
@@ -342,21 +333,10 @@ impl Strip<'_> {
                 [&all, &numerator, &denominator].into_iter().flatten().flatten().map(BigInt::abs).sum();
             let needed = (size * counter.most_placements(solution.length)?).bits() as usize + 2;
             if needed <= bits {
-                return Ok(Some(Bivariate { numerator, denominator, reason: counter.reason(&solution) }));
+                return Ok(Some((Bivariate { numerator, denominator }, counter.reason(&solution))));
             }
             bits = needed;
         }
         Ok(None)
     }
-}
-
-/// The balanced digits of a number in base 2^`bits`, the lowest first.
-fn digits(mut number: BigInt, bits: usize) -> Dense {
-    let mut digits = Dense::new();
-    while !number.is_zero() {
-        let rest = (&number + (BigInt::one() << (bits - 1))) >> bits;
-        digits.push(number - (&rest << bits));
-        number = rest;
-    }
-    trimmed(digits)
 }

@@ -9,8 +9,6 @@ mod count;
 mod optimum;
 mod steps;
 
-pub(crate) use count::Bivariate;
-
 use columns::Columns;
 
 use super::{BoxFamily, Length};

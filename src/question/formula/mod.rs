@@ -1,31 +1,40 @@
-//! The count as a function of n: a rational generating function that is proved where a method applies, and
-//! otherwise guessed from computed terms.
+//! The count as a function of n: a rational generating function that is proved where a method applies. Otherwise it is
+//! guessed from computed terms, or else a recurrence with polynomial coefficients is.
 
+mod by_pieces;
+mod fitting;
+mod growth;
 mod optimum;
+mod periods;
+mod recurrence;
 mod values;
 mod verify;
 
-use std::time::Duration;
+use std::ops::RangeInclusive;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
+use num_rational::BigRational;
 
+pub use by_pieces::{PolynomialFormula, polynomial_formula};
+pub(crate) use fitting::unfitted;
+pub use growth::Growth;
 pub use optimum::optimum_formula;
+pub use periods::{Denominator, PeriodicCoefficient};
+pub use recurrence::Recurrence;
 pub use values::{Basis, Value, values};
 
-use super::{Options, Verification, count};
-use crate::algebra::dense::bytes;
+use super::{Options, Verification};
 use crate::algebra::{Factor, Part, Series, closed_form};
-use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
-use crate::formula::{Bivariate, BoxFamily, Fit, Fitter, Proof, WORKING_COPIES};
+use crate::error::{Complaint, Error, Result};
+use crate::formula::{BoxFamily, Proof};
 use crate::problem::{Family, Problem};
 use crate::run::Budget;
 
-/// The time for computing terms, if the budget has no time limit of its own.
-const DEFAULT_TIME_FOR_TERMS: Duration = Duration::from_secs(45);
-const MOST_TERMS: usize = 600;
-/// A fit is tried in place of a strip's proof that would take more steps than this, about a minute. Hand-set.
+/// A fit is tried in place of a proof that would take more steps than this, about a minute. Hand-set.
 const MOST_PROOF_STEPS: f64 = 6e10;
+/// Under a longer time limit, a proof may take so many steps for each second of it. Hand-set.
+const PROOF_STEPS_PER_SECOND: f64 = 5e8;
 /// The search for the first n that has a valid problem goes up to this n.
 const LATEST_START: u64 = 200;
 /// The factors, the closed form and the text of a formula take about this many times the memory of its
@@ -64,9 +73,17 @@ pub struct Formula {
     pub period: Option<BigUint>,
     /// The closed form's value at n = -1, if the formula is a quasi-polynomial for a count.
     pub at_minus_one: Option<BigInt>,
-    /// Whether [`Self::at_minus_one`] is a number of combinatorial types. That is so for a fixed number of
-    /// riders of one kind on the n×n board, if no step is a multiple of a shorter one.
+    /// Whether [`Self::at_minus_one`] is a number of combinatorial types. That is so for fixed numbers of
+    /// riders on the n×n board, if no step is a multiple of a shorter one.
     pub counts_types: bool,
+    /// How fast the count grows, if it grows exponentially.
+    pub growth: Option<Growth>,
+    /// After [`Self::with_residues`]: for each n modulo the period, a polynomial in n, lowest power first.
+    pub residues: Option<Vec<Vec<BigRational>>>,
+    /// After [`Self::with_coefficients`]: the coefficient of each power of n, lowest power first.
+    pub coefficients: Option<Vec<PeriodicCoefficient>>,
+    /// After [`Self::with_denominators`]: for each prime of the period, a configuration that accounts for it.
+    pub denominators: Option<Vec<Denominator>>,
     /// For the formula of an optimum, the n that have no placement. The generating function has 0 there, and
     /// [`Self::at`] refuses them.
     pub no_placement: Vec<u64>,
@@ -103,7 +120,8 @@ pub struct Terms {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// No linear recurrence that the first half of the terms determines predicts the rest.
+    /// No linear recurrence that the first half of the terms determines predicts the rest, whether its coefficients are
+    /// constants or polynomials.
     NoRecurrence,
     /// There are too few terms to test a fit. The numbers in the board or the army may take effect at a
     /// larger n, or repeat with a longer period, than these terms would show.
@@ -118,23 +136,23 @@ pub enum Obstacle {
 
 /// The answer of [`formula`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Sequence {
     /// A formula was proved or fitted.
     Formula(Box<Formula>),
+    /// No recurrence with constant coefficients fits, but one with polynomial coefficients does.
+    Recurrence(Box<Recurrence>),
     /// No formula was found. These are the terms that were computed.
     Terms(Terms),
 }
 
-/// The answer of [`polynomial_formula`]: a generating function in two variables, in which the coefficient of
-/// x^n·z^k is the number of placements of k pieces at size n. It is always proved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PolynomialFormula(pub(crate) Bivariate);
-
-impl PolynomialFormula {
-    /// The numerator and the denominator, in lowest terms. Each is indexed by the power of x, and then by the
-    /// number of pieces.
-    pub fn generating_function(&self) -> [&[Vec<BigInt>]; 2] {
-        [&self.0.numerator, &self.0.denominator]
+impl Status {
+    /// For a fit, the n at which it was checked against a count. `first` is the first n that has a problem.
+    fn checked(&self, first: u64) -> Option<RangeInclusive<u64>> {
+        match self {
+            Self::Proved(_) => None,
+            Self::Fitted { terms, .. } => Some(first..=*terms as u64 - 1),
+        }
     }
 }
 
@@ -151,6 +169,10 @@ impl Formula {
             at_minus_one: period.is_some().then(|| series.at_minus_one()),
             period,
             counts_types: false,
+            growth: None,
+            residues: None,
+            coefficients: None,
+            denominators: None,
             no_placement: Vec::new(),
             verification: Verification::NotAsked,
             parts: closed_form(&series, &factors, || budget.check())?,
@@ -203,15 +225,6 @@ fn member(family: &Family, n: u64) -> Result<Problem> {
     })
 }
 
-/// Whether the army is a fixed number of one rider whose steps are primitive vectors.
-fn counts_types(problem: &Problem) -> bool {
-    let [kind] = &problem.army[..] else { return false };
-    let moves = kind.piece.moves();
-    kind.quota.least == kind.quota.most
-        && moves.leaps.is_empty()
-        && moves.rides.iter().all(|step| step.x.gcd(&step.y) == 1)
-}
-
 /// Finds a formula for the count as a function of n. It proves one where a method applies, and otherwise fits
 /// a conjecture to computed terms. If the budget has no time limit, it computes terms for 45 seconds.
 ///
@@ -231,10 +244,16 @@ fn counts_types(problem: &Problem) -> bool {
 /// proof, or if verifying gives another answer.
 pub fn formula(family: &Family, options: &Options) -> Result<Sequence> {
     let (first, problem) = first_problem(family)?;
-    match prove(family, first, &problem, MOST_PROOF_STEPS, options)? {
-        Some(formula) => Ok(Sequence::Formula(formula.into())),
-        None => fit(family, first, &problem, options),
+    let seconds = options.budget.timeout().map_or(0.0, |time| time.as_secs_f64());
+    let most_steps = MOST_PROOF_STEPS.max(PROOF_STEPS_PER_SECOND * seconds);
+    let mut sequence = match prove(family, first, &problem, most_steps, options)? {
+        Some(formula) => Sequence::Formula(formula.into()),
+        None => fitting::fit(family, first, &problem, options)?,
+    };
+    if let Sequence::Formula(formula) = &mut sequence {
+        formula.growth = Growth::of(formula, &options.budget)?;
     }
+    Ok(sequence)
 }
 
 /// Proves a formula, if some method applies. `problem` is the family's first valid problem, that for n =
@@ -246,71 +265,12 @@ fn prove(
     most_steps: f64,
     options: &Options,
 ) -> Result<Option<Formula>> {
-    let Some(plain) = BoxFamily::of(family, problem.clone()) else { return Ok(None) };
-    let Some(Proof { series, reason }) = plain.prove(most_steps, &options.budget)? else { return Ok(None) };
+    let Some(Proof { series, reason }) =
+        crate::formula::prove(family, first, problem, most_steps, &options.budget)?
+    else {
+        return Ok(None);
+    };
     let formula = Formula::new(series, Status::Proved(reason), first, &options.budget)?;
-    let counts_types = plain.is_square() && counts_types(problem);
+    let counts_types = BoxFamily::of(family, problem.clone()).is_some_and(|own| own.counts_types());
     Formula { counts_types, ..formula }.verified(family, options).map(Some)
-}
-
-/// Counts one term after another, until a fit passes its test.
-fn fit(family: &Family, first: u64, problem: &Problem, options: &Options) -> Result<Sequence> {
-    let fitter = Fitter::new(family, problem, first);
-    let (budget, mut terms) =
-        (options.budget.or_timeout(DEFAULT_TIME_FOR_TERMS), vec![BigInt::ZERO; first as usize]);
-    let (counting, mut lease) =
-        (Options { budget: budget.without_remarks(), verify: false, ..options.clone() }, budget.lease(0)?);
-    let mut extend = |terms: &mut Vec<BigInt>| {
-        if terms.len() == MOST_TERMS {
-            return Err(Complaint::new(format!("the limit is {MOST_TERMS} terms")).past_limit());
-        }
-        budget.announce(format!("the term for n = {}", terms.len()));
-        terms.push(count(&member(family, terms.len() as u64)?, &counting)?.count.into());
-        lease.grow(WORKING_COPIES * bytes(terms.last()))?;
-        fitter.as_ref().map_or(Ok(None), |fitter| fitter.fit(terms, &budget))
-    };
-    let stopped = loop {
-        match extend(&mut terms) {
-            Ok(None) => {}
-            Ok(Some(Fit { series, predicted })) => {
-                let status = Status::Fitted { terms: terms.len(), confirmed: predicted };
-                let formula = Formula::new(series, status, first, &options.budget)?;
-                return Ok(Sequence::Formula(formula.verified(family, options)?.into()));
-            }
-            Err(error @ (Error::Input(_) | Error::Disagreement(_))) => return Err(error),
-            Err(error) => break error,
-        }
-    };
-    let obstacle = match fitter.map(|fitter| fitter.fewest_terms()) {
-        None => Obstacle::Nonlinear,
-        Some(fewest) if terms.len() < fewest => Obstacle::TooFew { needed: fewest as u64 - 1 },
-        Some(_) => Obstacle::NoRecurrence,
-    };
-    let counts = terms.into_iter().skip(first as usize).map(|term| term.into_parts().1).collect();
-    Ok(Sequence::Terms(Terms { first, counts, stopped, obstacle }))
-}
-
-/// Finds the generating function of a strip of fixed height, with a second variable for the number of pieces.
-///
-/// ```
-/// use bezzel::{BigInt, Family, Options, polynomial_formula};
-///
-/// // (1 + xz) / (1 - x - x²z)
-/// let kings = polynomial_formula(&Family::parse("1xn", "kings")?, &Options::default())?;
-/// assert_eq!(kings.generating_function()[1][2], [0, -1].map(BigInt::from));
-/// # Ok::<(), bezzel::Error>(())
-/// ```
-///
-/// # Errors
-/// Fails unless the problem is one on a strip with no closed cells. It also fails if the transfer
-/// matrix is too large, or if the budget is spent.
-pub fn polynomial_formula(family: &Family, options: &Options) -> Result<PolynomialFormula> {
-    let plain = BoxFamily::of(family, first_problem(family)?.1);
-    let proved = plain.map(|plain| plain.prove_by_pieces(&options.budget)).transpose()?.flatten();
-    proved.map(PolynomialFormula).ok_or_else(|| {
-        Complaint::new("a second variable needs an open strip whose transfer matrix is small, with an army that does not depend on n")
-            .about("poly")
-            .mend(phrase!["write, say, `4xn kings`, or ", leave_out(field("poly"))])
-            .into()
-    })
 }

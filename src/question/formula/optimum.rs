@@ -1,6 +1,6 @@
 //! The most or the fewest pieces on a strip, as a function of n.
 
-use super::verify::{EXTRA_TERMS, TIME_TO_VERIFY_PROOF};
+use super::verify::{EXTRA_TERMS, TIME_TO_VERIFY_PROOF, compare};
 use super::{Formula, Status, first_problem};
 use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::formula::{BoxFamily, Proof};
@@ -69,7 +69,12 @@ pub fn optimum_formula(family: &Family, goal: Goal, options: &Options) -> Result
             first: "the formula".into(),
             second: format!("the optima for n = {} to {last}", formula.first),
         };
-        let last = formula.compare(family, formula.recurrence_from() + EXTRA_TERMS - 1, search)?;
+        let last = compare(
+            family,
+            formula.first..=formula.recurrence_from() + EXTRA_TERMS - 1,
+            &mut formula.terms(),
+            &search,
+        )?;
         formula.verification =
             last.map_or(Verification::Unavailable("no second search is quick enough".into()), agreed);
     }

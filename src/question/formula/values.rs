@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Formula, MOST_PROOF_STEPS, Status, first_problem, prove};
+use super::{Formula, MOST_PROOF_STEPS, first_problem, prove};
 use crate::algebra::dense::bytes;
 use crate::error::{Complaint, Error, Phrase, Result, field, phrase};
 use crate::formula::term;
@@ -25,10 +25,17 @@ const MOST_DIGITS: f64 = 1e9;
 const MOST_TERMS_TO_SKIP: u64 = 10_000;
 /// The text of a value takes about this many times the memory of the number: decimal digits take 2.4 times as
 /// much, and a line of output is copied a few times.
-const TEXT_COPIES: usize = 16;
+pub(super) const TEXT_COPIES: usize = 16;
 
 fn suggest_extrapolating() -> Phrase {
     phrase![field("extrapolate"), " takes it from a fitted formula, as a conjecture"]
+}
+
+/// The refusal of a value past the `last` n at which a fit was checked.
+pub(super) fn unchecked(n: u64, last: u64) -> Error {
+    let cause =
+        format!("the formula is a conjecture, checked only up to n = {last}, so it has no value at n = {n}");
+    Complaint::new(cause).about("n").mend(suggest_extrapolating()).into()
 }
 
 /// Where a value comes from.
@@ -60,10 +67,7 @@ impl Formula {
     /// The values of n at which a fitted formula was checked against a count. It is `None` for a proved
     /// formula.
     pub fn checked(&self) -> Option<RangeInclusive<u64>> {
-        match self.status {
-            Status::Proved(_) => None,
-            Status::Fitted { terms, .. } => Some(self.first..=terms as u64 - 1),
-        }
+        self.status.checked(self.first)
     }
 
     /// Lets a fitted formula give values past those that were [checked](Self::checked), as conjectures.
@@ -98,7 +102,7 @@ impl Formula {
     /// use bezzel::{Basis, Family, Options, Sequence, formula};
     ///
     /// let options = Options::default();
-    /// let Sequence::Formula(fit) = formula(&Family::parse("torus:nxn", "2 rooks")?, &options)? else { panic!() };
+    /// let Sequence::Formula(fit) = formula(&Family::parse("cylinder:nxn", "2 rooks")?, &options)? else { panic!() };
     /// assert_eq!((fit.at(5, &options.budget)?, fit.basis(5)), (200.into(), Basis::Counted));
     /// assert!(fit.at(100, &options.budget).is_err());
     /// assert_eq!(fit.extrapolating().at(100, &options.budget)?, 49_005_000.into());
@@ -157,10 +161,7 @@ impl Formula {
         }
         let (n, last) = (*range.end(), *self.domain().end());
         if n > last {
-            let cause = format!(
-                "the formula is a conjecture, checked only up to n = {last}, so it has no value at n = {n}"
-            );
-            return Err(Complaint::new(cause).about("n").mend(suggest_extrapolating()).into());
+            return Err(unchecked(n, last));
         }
         // An endless range goes on until the budget is spent.
         let n = if n == u64::MAX { *range.start() } else { n };

@@ -1,9 +1,10 @@
 //! Verifies a formula against independent counts, for as many n as can be counted quickly. The result says
 //! which n were reached.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::Formula;
 use crate::error::{Error, Result};
@@ -18,58 +19,71 @@ const TIME_TO_VERIFY_FIT: Duration = Duration::from_secs(10);
 /// A proved formula is compared with up to this many counts beyond those that start its recurrence.
 pub(super) const EXTRA_TERMS: u64 = 5;
 
-impl Formula {
-    /// A proved formula is compared with direct counts. A fit already agrees with its counts, so those are
-    /// compared with a second method.
-    pub(super) fn verify(&self, family: &Family, options: &Options) -> Result<Verification> {
-        let within = |time, verify| Options {
-            budget: options.budget.within(time).without_remarks(),
-            verify,
-            ..options.clone()
-        };
-        let counts = |last| format!("the counts for n = {} to {last}", self.first);
-        let sides = if let Some(checked) = self.checked() {
-            let options = within(TIME_TO_VERIFY_FIT, true);
-            let confirmed = |problem: &Problem| {
-                let answer = count(problem, &options)?;
-                Ok(matches!(answer.verification, Verification::Agreed { .. }).then_some(answer.count))
-            };
-            let last = self.compare(family, *checked.end(), confirmed)?;
-            last.map(|last| (counts(last), "those of a second method".to_owned()))
-        } else {
-            let options = within(TIME_TO_VERIFY_PROOF, false);
-            let end = self.recurrence_from() + EXTRA_TERMS - 1;
-            let last = self.compare(family, end, |problem| directly(problem, &options).map(Some))?;
-            last.map(|last| ("the formula".to_owned(), counts(last)))
-        };
-        let agreed = |(first, second)| Verification::Agreed { first, second };
-        Ok(sides.map_or(Verification::Unavailable("no second count is quick enough".into()), agreed))
-    }
+fn within(options: &Options, time: Duration, verify: bool) -> Options {
+    Options { budget: options.budget.within(time).without_remarks(), verify, ..options.clone() }
+}
 
-    /// Compares the formula with `count` at each n up to `end`, until a count is not available. Returns the
-    /// last n that was compared.
-    pub(super) fn compare(
-        &self,
-        family: &Family,
-        end: u64,
-        count: impl Fn(&Problem) -> Result<Option<BigUint>>,
-    ) -> Result<Option<u64>> {
-        let mut last = None;
-        for (n, term) in (0..=end).zip(self.terms()).skip(self.first as usize) {
-            match count(&family.at(n)?) {
-                Ok(Some(count)) if term != count.clone().into() => {
-                    let difference = format!("at n = {n} the formula gives {term}, and a count {count}");
-                    return Err(Error::Disagreement(difference));
-                }
-                Ok(Some(_)) => last = Some(n),
-                Ok(None)
-                | Err(Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Limit(_) | Error::Incomplete(_)) =>
-                {
-                    break;
-                }
-                Err(error) => return Err(error),
-            }
+fn unavailable() -> Verification {
+    Verification::Unavailable("no second count is quick enough".into())
+}
+
+impl Formula {
+    /// A proved formula is compared with direct counts, and a fit as [`recount`] does.
+    pub(super) fn verify(&self, family: &Family, options: &Options) -> Result<Verification> {
+        if let Some(checked) = self.checked() {
+            return recount(family, checked, &mut self.terms(), options);
         }
-        Ok(last)
+        let options = within(options, TIME_TO_VERIFY_PROOF, false);
+        let range = self.first..=self.recurrence_from() + EXTRA_TERMS - 1;
+        let last =
+            compare(family, range, &mut self.terms(), &|problem| directly(problem, &options).map(Some))?;
+        Ok(last.map_or_else(unavailable, |last| Verification::Agreed {
+            first: "the formula".into(),
+            second: format!("the counts for n = {} to {last}", self.first),
+        }))
     }
+}
+
+/// A fit already agrees with its counts, so this compares those with a second method. The `terms` begin at n = 0.
+pub(super) fn recount(
+    family: &Family,
+    checked: RangeInclusive<u64>,
+    terms: &mut dyn Iterator<Item = BigInt>,
+    options: &Options,
+) -> Result<Verification> {
+    let (options, first) = (within(options, TIME_TO_VERIFY_FIT, true), *checked.start());
+    let confirmed = |problem: &Problem| {
+        let answer = count(problem, &options)?;
+        Ok(matches!(answer.verification, Verification::Agreed { .. }).then_some(answer.count))
+    };
+    Ok(compare(family, checked, terms, &confirmed)?.map_or_else(unavailable, |last| Verification::Agreed {
+        first: format!("the counts for n = {first} to {last}"),
+        second: "those of a second method".into(),
+    }))
+}
+
+/// Compares terms that begin at n = 0 with `count` at each n of a range, until a count is not available. Returns the
+/// last n that was compared.
+pub(super) fn compare(
+    family: &Family,
+    range: RangeInclusive<u64>,
+    terms: &mut dyn Iterator<Item = BigInt>,
+    count: &dyn Fn(&Problem) -> Result<Option<BigUint>>,
+) -> Result<Option<u64>> {
+    let mut last = None;
+    for (n, term) in (0..=*range.end()).zip(terms).skip(*range.start() as usize) {
+        match count(&family.at(n)?) {
+            Ok(Some(count)) if term != count.clone().into() => {
+                let difference = format!("at n = {n} the formula gives {term}, and a count {count}");
+                return Err(Error::Disagreement(difference));
+            }
+            Ok(Some(_)) => last = Some(n),
+            Ok(None)
+            | Err(Error::OutOfTime(_) | Error::OutOfMemory(_) | Error::Limit(_) | Error::Incomplete(_)) => {
+                break;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(last)
 }

@@ -3,15 +3,17 @@
 use std::ops::RangeInclusive;
 
 use crate::draw::Plot;
-use crate::error::{Complaint, Error, Result, field, phrase};
+use crate::error::{Complaint, Result, field, leave_out, phrase};
 use crate::problem::{Family, Sizes};
 use crate::question::{
-    Basis, Formula, Goal, Obstacle, Sequence, Value, formula, optimum_formula, polynomial_formula, values,
+    Basis, Formula, Goal, Obstacle, Recurrence, Sequence, Value, formula, optimum_formula,
+    polynomial_formula, unfitted, values,
 };
 use crate::request::numbers::Numbers;
 use crate::request::problems::{Problems, Reading};
 use crate::request::session::{Session, Work};
 use crate::request::{Content, Interim};
+use crate::run::Budget;
 
 /// Without values of n, a plot has so many.
 const PLOTTED: u64 = 20;
@@ -19,7 +21,8 @@ const PLOTTED: u64 = 20;
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     let request = session.request;
     request.excludes("format", &["json"])?;
-    request.excludes("poly", &["n", "output", "verify"])?;
+    request.excludes("poly", &["n", "output", "verify", "residues", "coefficients"])?;
+    request.excludes("n", &["residues", "coefficients"])?;
     request.algebra_format()?;
     let problems = session.placements_problem(Reading::Army)?;
     if session.draws() && problems.ranges.m.as_ref().is_some_and(Numbers::is_several) {
@@ -62,6 +65,7 @@ pub(super) fn prepare_optimum<'a>(session: &Session<'a>, goal: Goal) -> Result<W
     let request = session.request;
     request.excludes("formula", &["show", "proof", "output", "checkpoint", "estimate", "engine"])?;
     request.excludes("format", &["json"])?;
+    request.excludes("n", &["residues", "coefficients"])?;
     request.algebra_format()?;
     let mut problems = session.problems(Reading::Army)?;
     problems.family = goal.default_rule().into_iter().fold(problems.family, Family::with_default_rule);
@@ -78,7 +82,9 @@ pub(super) fn prepare_optimum<'a>(session: &Session<'a>, goal: Goal) -> Result<W
                 Some(Numbers(ranges)) => {
                     formula.values(ranges, session.budget(), |value| give_value(session, sizes, value))
                 }
-                None => session.answer(sizes, Content::Formula(formula.into())),
+                None => {
+                    session.answer(sizes, Content::Formula(in_asked_form(formula, family, session)?.into()))
+                }
             }
         })
     }))
@@ -94,26 +100,28 @@ fn answer(session: &Session, family: &Family, sizes: Sizes, numbers: Option<&Num
         Report { session, sizes, gives_values: numbers.is_some(), plot: Plot::default(), bases: Vec::new() };
     match numbers {
         None => {
-            let formula = find(family, sizes, session)?;
-            let plotted = session.draws().then(|| formula.clone());
-            session.answer(sizes, Content::Formula(formula.into()))?;
-            if let Some(formula) = plotted {
-                let formula = if request.extrapolate { formula.extrapolating() } else { formula };
-                formula.values(&[first_values(&formula)], &options.budget, |value| report.add(value))?;
+            let found = find(family, sizes, session)?;
+            let plotted = session.draws().then(|| found.clone());
+            session.answer(sizes, found.content(family, session)?)?;
+            if let Some(found) = plotted {
+                let found = if request.extrapolate { found.extrapolating() } else { found };
+                let (first, last) = found.domain().into_inner();
+                let range = first.max(1)..=last.min(first.max(1) + PLOTTED - 1);
+                found.values(&[range], &options.budget, &mut |value| report.add(value))?;
             }
         }
         Some(Numbers(ranges)) if request.extrapolate => {
-            let formula = find(family, sizes, session)?.extrapolating();
-            if !formula.domain().contains(ranges[0].start()) {
+            let found = find(family, sizes, session)?.extrapolating();
+            if !found.domain().contains(ranges[0].start()) {
                 // This says why that n has no problem.
                 family.at(*ranges[0].start())?;
             }
-            let is_conjectured =
-                |range: &RangeInclusive<u64>| formula.basis(*range.end()) == Basis::Conjectured;
-            if let Some(checked) = formula.checked().filter(|_| ranges.iter().any(is_conjectured)) {
-                session.interim(Interim::CheckedUpTo(*checked.end()))?;
+            if let Some(last) =
+                found.last_checked().filter(|last| ranges.iter().any(|range| range.end() > last))
+            {
+                session.interim(Interim::CheckedUpTo(last))?;
             }
-            formula.values(ranges, &options.budget, |value| report.add(value))?;
+            found.values(ranges, &options.budget, &mut |value| report.add(value))?;
         }
         Some(Numbers(ranges)) => {
             let verification = values(family, ranges, options, |value| report.add(value))?;
@@ -126,41 +134,92 @@ fn answer(session: &Session, family: &Family, sizes: Sizes, numbers: Option<&Num
     Ok(())
 }
 
-/// The formula, after a remark on its verification. If there is none, the terms are the answer, and this fails.
-fn find(family: &Family, sizes: Sizes, session: &Session) -> Result<Formula> {
-    let terms = match formula(family, &session.options)? {
-        Sequence::Formula(formula) => {
-            session.tell_verification(sizes, &formula.verification);
-            if let Some(checked) = formula.checked().filter(|_| session.options.verify) {
-                session.remark(format!("past n = {}, the formula stays a conjecture", checked.end()));
-            }
-            return Ok(*formula);
-        }
-        Sequence::Terms(terms) => terms,
-    };
-    let (obstacle, stopped) = (terms.obstacle, terms.stopped.clone());
-    session.answer(sizes, Content::Terms(terms.into()))?;
-    if !session.request.as_text && obstacle != Obstacle::NoRecurrence {
-        session.remark(obstacle.to_string());
+/// The formula with its residues or its coefficients, if those are asked for, and then with the reasons for its period.
+fn in_asked_form(mut formula: Formula, family: &Family, session: &Session) -> Result<Formula> {
+    let (residues, coefficients) = (session.request.residues, session.request.coefficients);
+    if residues {
+        formula = formula.with_residues()?;
     }
-    let complaint = match stopped {
-        Error::Interrupted => return Err(stopped),
-        Error::OutOfTime(time) => {
-            Complaint::new(format!("no formula fits the terms that {} s give", time.as_secs_f64())).mend(
-                phrase![field("timeout"), " allows more, though the count may have no linear recurrence"],
-            )
-        }
-        Error::Input(own) | Error::Limit(own) | Error::Incomplete(own) => {
-            Complaint { cause: phrase!["no formula fits the terms so far: ", own.cause], ..*own }
-        }
-        other => Complaint::new(format!("no formula fits the terms so far: {other}")),
-    };
-    Err(Error::Incomplete(complaint.into()))
+    if coefficients {
+        formula = formula.with_coefficients()?;
+    }
+    if residues || coefficients { formula.with_denominators(family, session.budget()) } else { Ok(formula) }
 }
 
-fn first_values(formula: &Formula) -> RangeInclusive<u64> {
-    let (first, last) = formula.domain().into_inner();
-    first.max(1)..=last.min(first.max(1) + PLOTTED - 1)
+/// What gives the values of a count.
+#[derive(Clone)]
+enum Found {
+    Formula(Box<Formula>),
+    Recurrence(Box<Recurrence>),
+}
+
+impl Found {
+    fn content(self, family: &Family, session: &Session) -> Result<Content> {
+        let asked = [("residues", session.request.residues), ("coefficients", session.request.coefficients)];
+        match (self, asked.into_iter().find(|own| own.1)) {
+            (Self::Formula(own), _) => Ok(Content::Formula(in_asked_form(*own, family, session)?.into())),
+            (Self::Recurrence(own), None) => Ok(Content::Recurrence(own)),
+            (Self::Recurrence(_), Some((name, _))) => {
+                let cause = "only a recurrence with polynomial coefficients fits the count, and no polynomial for a class of n";
+                Err(Complaint::new(cause).about(name).mend(leave_out(field(name))).into())
+            }
+        }
+    }
+
+    fn extrapolating(self) -> Self {
+        match self {
+            Self::Formula(own) => Self::Formula(own.extrapolating().into()),
+            Self::Recurrence(own) => Self::Recurrence(own.extrapolating().into()),
+        }
+    }
+
+    fn domain(&self) -> RangeInclusive<u64> {
+        match self {
+            Self::Formula(own) => own.domain(),
+            Self::Recurrence(own) => own.domain(),
+        }
+    }
+
+    /// For a fit, the last n that was counted.
+    fn last_checked(&self) -> Option<u64> {
+        match self {
+            Self::Formula(own) => own.checked().map(|checked| *checked.end()),
+            Self::Recurrence(own) => Some(*own.checked().end()),
+        }
+    }
+
+    fn values(
+        &self,
+        ranges: &[RangeInclusive<u64>],
+        budget: &Budget,
+        visit: &mut dyn FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        match self {
+            Self::Formula(own) => own.values(ranges, budget, visit),
+            Self::Recurrence(own) => own.values(ranges, budget, visit),
+        }
+    }
+}
+
+/// The formula, after a remark on its verification. If there is none, the terms are the answer, and this fails.
+fn find(family: &Family, sizes: Sizes, session: &Session) -> Result<Found> {
+    let (verification, found) = match formula(family, &session.options)? {
+        Sequence::Formula(own) => (own.verification.clone(), Found::Formula(own)),
+        Sequence::Recurrence(own) => (own.verification.clone(), Found::Recurrence(own)),
+        Sequence::Terms(terms) => {
+            let (obstacle, stopped) = (terms.obstacle, terms.stopped.clone());
+            session.answer(sizes, Content::Terms(terms.into()))?;
+            if !session.request.as_text && obstacle != Obstacle::NoRecurrence {
+                session.remark(obstacle.to_string());
+            }
+            return Err(unfitted(stopped));
+        }
+    };
+    session.tell_verification(sizes, &verification);
+    if let Some(last) = found.last_checked().filter(|_| session.options.verify) {
+        session.remark(format!("past n = {last}, the formula stays a conjecture"));
+    }
+    Ok(found)
 }
 
 /// Sends each value to the listener, to the plot, or to both.

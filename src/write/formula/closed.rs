@@ -46,22 +46,24 @@ impl Syntax {
 
     /// A periodic term: a power of n times the entry of a list that n picks, with the common factor of the
     /// list outside it.
-    fn cycle(self, values: &[BigRational], power: usize) -> Option<Term> {
+    pub(super) fn cycle(self, values: &[BigRational], power: usize) -> Option<Term> {
         let above = values.iter().fold(BigInt::ZERO, |common, value| common.gcd(value.numer()));
         let below = values.iter().fold(BigInt::one(), |common, value| common.lcm(value.denom()));
         let common = Some(BigRational::new(above, below)).filter(|common| !common.is_zero())?;
-        let (list, order) = (
-            values.iter().map(|value| (value / &common).to_string()).collect::<Vec<_>>().join(", "),
-            values.len(),
-        );
-        let entry = match self.0 {
+        let entry = self.entry(&Vec::from_iter(values.iter().map(|value| (value / &common).to_string())));
+        self.term(&common, &self.product(&[&self.power("n", power), &entry]))
+    }
+
+    /// The entry of a list that n picks, modulo the list's length.
+    pub(super) fn entry(self, entries: &[String]) -> String {
+        let (list, order) = (entries.join(", "), entries.len());
+        match self.0 {
             Format::Latex => format!(r"[{list}]_{{n \bmod {order}}}"),
             Format::Sage => format!("[{list}][n % {order}]"),
             Format::Pari => format!("[{list}][n % {order} + 1]"),
             Format::Mathematica => format!("{{{list}}}[[Mod[n, {order}] + 1]]"),
             _ => format!("[{list}][n mod {order}]"),
-        };
-        self.term(&common, &self.product(&[&self.power("n", power), &entry]))
+        }
     }
 
     /// The sum of a term over the roots r of a polynomial.

@@ -1,11 +1,17 @@
 //! Formulas and their values as data.
 
+use std::ops::RangeInclusive;
+
+use num_bigint::BigUint;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::algebra::Part;
-use crate::question::{Basis, Formula, Obstacle, PolynomialFormula, Status, Terms, Value};
-use crate::write::syntax::Syntax;
+use crate::question::{
+    Basis, Denominator, Formula, Obstacle, PeriodicCoefficient, PolynomialFormula, Recurrence, Status, Terms,
+    Value,
+};
+use crate::write::syntax::{Syntax, sum};
 use crate::write::{Format, strings};
 
 #[derive(Serialize)]
@@ -55,33 +61,59 @@ impl Summand {
     }
 }
 
+fn write_status<M: SerializeMap>(
+    fields: &mut M,
+    status: &Status,
+    checked: Option<RangeInclusive<u64>>,
+) -> Result<(), M::Error> {
+    fields.serialize_entry("status", status.name())?;
+    match status {
+        Status::Proved(reason) => fields.serialize_entry("reason", reason)?,
+        Status::Fitted { terms, confirmed } => {
+            fields.serialize_entry("computed", terms)?;
+            fields.serialize_entry("confirmed", confirmed)?;
+        }
+    }
+    fields.serialize_entry("status_text", &status.to_string())?;
+    fields.serialize_entry("conjectured", &checked.is_some())?;
+    checked.map_or(Ok(()), |own| {
+        fields.serialize_entry("checked", &Range { from: *own.start(), to: *own.end() })
+    })
+}
+
+/// A period is a string if JavaScript would round it.
+fn write_period<M: SerializeMap>(fields: &mut M, period: &BigUint) -> Result<(), M::Error> {
+    match u64::try_from(period) {
+        Ok(period) if period < 1 << 53 => fields.serialize_entry("period", &period),
+        _ => fields.serialize_entry("period", &period.to_string()),
+    }
+}
+
 /// `docs/formulas.md` lists the fields.
 impl Serialize for Formula {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_map(None)?;
-        fields.serialize_entry("status", self.status.name())?;
-        match &self.status {
-            Status::Proved(reason) => fields.serialize_entry("reason", reason)?,
-            Status::Fitted { terms, confirmed } => fields
-                .serialize_entry("computed", terms)
-                .and_then(|()| fields.serialize_entry("confirmed", confirmed))?,
-        }
-        fields.serialize_entry("status_text", &self.status.to_string())?;
-        fields.serialize_entry("conjectured", &self.checked().is_some())?;
-        if let Some(checked) = self.checked() {
-            fields.serialize_entry("checked", &Range { from: *checked.start(), to: *checked.end() })?;
-        }
+        write_status(&mut fields, &self.status, self.checked())?;
         fields.serialize_entry("expression", &self.expression(Format::Text))?;
         fields.serialize_entry("valid_from", &self.valid_from)?;
         if let Some(period) = &self.period {
-            match u64::try_from(period) {
-                Ok(period) if period < 1 << 53 => fields.serialize_entry("period", &period),
-                _ => fields.serialize_entry("period", &period.to_string()),
-            }?;
+            write_period(&mut fields, period)?;
         }
         if let Some(value) = &self.at_minus_one {
             fields.serialize_entry("at_minus_one", &value.to_string())?;
         }
+        fields.serialize_entry("counts_types", &self.counts_types)?;
+        if let Some(growth) = &self.growth {
+            fields.serialize_entry("growth", growth)?;
+            fields.serialize_entry("growth_text", &growth.write(Format::Text))?;
+        }
+        if let Some(residues) = &self.residues {
+            let texts = residues.iter().map(|own| Syntax(Format::Text).polynomial(own));
+            fields.serialize_entry("residues", &Vec::from_iter(residues.iter().map(|own| strings(own))))?;
+            fields.serialize_entry("residues_text", &Vec::from_iter(texts))?;
+        }
+        self.coefficients.iter().try_for_each(|own| fields.serialize_entry("coefficients", own))?;
+        self.denominators.iter().try_for_each(|own| fields.serialize_entry("denominators", own))?;
         fields.serialize_entry("recurrence", &strings(&self.recurrence()))?;
         fields.serialize_entry("recurrence_from", &self.recurrence_from())?;
         let [numerator, denominator] = self.generating_function().map(strings);
@@ -100,6 +132,51 @@ impl Serialize for Formula {
         fields.serialize_entry("closed_form", &summands)?;
         fields.serialize_entry("recurrence_text", &self.recurrence_text(Syntax(Format::Text)))?;
         fields.serialize_entry("generating_function_text", &self.fraction(Syntax(Format::Text)))?;
+        fields.end()
+    }
+}
+
+/// `docs/formulas.md` lists the fields.
+impl Serialize for Recurrence {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        write_status(&mut fields, &self.status, Some(self.checked()))?;
+        let polynomial = |own: &Vec<_>| if own.is_empty() { vec!["0".to_owned()] } else { strings(own) };
+        fields.serialize_entry(
+            "polynomial_recurrence",
+            &Vec::from_iter(self.coefficients().iter().map(polynomial)),
+        )?;
+        fields.serialize_entry("recurrence_from", &self.recurrence_from())?;
+        fields.serialize_entry("recurrence_text", &self.equation(Format::Text))?;
+        fields.serialize_entry("first", self.checked().start())?;
+        fields.serialize_entry("initial_terms", &strings(self.initial_terms()))?;
+        fields.end()
+    }
+}
+
+/// As `{"period": 2, "cycles": [["0", "1/4"]], "text": "[0, 1][n mod 2]/4"}`.
+impl Serialize for PeriodicCoefficient {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        write_period(&mut fields, &self.period)?;
+        fields.serialize_entry("cycles", &Vec::from_iter(self.cycles.iter().map(|own| strings(own))))?;
+        fields.serialize_entry("text", &sum(Syntax(Format::Text).periodic(self, 0)))?;
+        fields.end()
+    }
+}
+
+/// As `{"factor": 2, "denominator": 2, "pieces": [["queen", "1/2", "1/2"], …], "diagram": "…"}`.
+impl Serialize for Denominator {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("factor", &self.factor)?;
+        fields.serialize_entry("denominator", &self.denominator)?;
+        let pieces = self
+            .pieces
+            .iter()
+            .map(|(piece, [x, y])| vec![piece.name().to_string(), x.to_string(), y.to_string()]);
+        fields.serialize_entry("pieces", &Vec::from_iter(pieces))?;
+        self.placement.iter().try_for_each(|own| fields.serialize_entry("diagram", &own.diagram()))?;
         fields.end()
     }
 }
@@ -137,9 +214,8 @@ impl Serialize for Terms {
 /// Each entry of the numerator and the denominator is a list, by the number of pieces.
 impl Serialize for PolynomialFormula {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_map(Some(3))?;
-        fields.serialize_entry("status", "proved")?;
-        fields.serialize_entry("reason", &self.0.reason)?;
+        let mut fields = serializer.serialize_map(None)?;
+        write_status(&mut fields, &self.status, self.checked())?;
         let [numerator, denominator] =
             self.generating_function().map(|rows| rows.iter().map(|row| strings(row)).collect::<Vec<_>>());
         fields.serialize_entry("generating_function", &Fraction { numerator, denominator })?;

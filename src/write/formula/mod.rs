@@ -1,9 +1,13 @@
 //! Formulas as text, for people, for the OEIS and for computer algebra systems.
 
+mod by_pieces;
 mod closed;
 mod json;
+mod periods;
+mod recurrence;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use num_bigint::BigInt;
 
@@ -12,7 +16,7 @@ use super::columns::{Align, columns};
 use super::joined;
 use super::syntax::{Syntax, Term, sum};
 use crate::algebra::Factor;
-use crate::question::{Basis, Formula, Obstacle, PolynomialFormula, Status, Terms};
+use crate::question::{Basis, Formula, Growth, Obstacle, Status, Terms};
 
 /// The OEIS shows about this many characters of terms.
 pub(crate) const DATA_LENGTH: usize = 260;
@@ -58,6 +62,65 @@ fn comment(format: Format, text: impl fmt::Display) -> String {
     }
 }
 
+/// As in `conjecture, checked for n = 0 to 21`.
+fn conjecture(checked: &RangeInclusive<u64>) -> String {
+    format!("conjecture, checked for n = {} to {}", checked.start(), checked.end())
+}
+
+/// The same, for the end of a display.
+fn latex_doubt(checked: &RangeInclusive<u64>) -> String {
+    format!(r" \qquad \textrm{{conjecture, checked for }} {} \le n \le {}", checked.start(), checked.end())
+}
+
+/// As many of these terms as the OEIS shows.
+fn data(terms: impl Iterator<Item = BigInt>) -> Vec<String> {
+    let within = |length: &mut usize, term: String| {
+        (std::mem::replace(length, *length + term.len() + 2) < DATA_LENGTH).then_some(term)
+    };
+    terms.map(|term| term.to_string()).scan(0, within).collect()
+}
+
+/// Some terms from n = `first` on, under a comment with their formula's status.
+fn table(status: &Status, heading: &str, first: u64, terms: Vec<String>) -> String {
+    let rows = (first..).zip(terms).map(|(n, term)| vec![n.to_string(), term]);
+    format!(
+        "{}\n{}",
+        comment(Format::Table, status),
+        columns(&[("n", Align::Right), (heading, Align::Right)], rows)
+    )
+}
+
+impl Growth {
+    /// As in `a(n) ~ 17*n*3^n`. Numbers that are rounded get the names c and d.
+    pub fn write(&self, format: Format) -> String {
+        let (syntax, is_latex) = (Syntax(format), format == Format::Latex);
+        let base = if self.exact { &self.rate } else { "d" };
+        let order = syntax.product(&[&syntax.power("n", self.power), &syntax.power(base, "n")]);
+        let like = if is_latex { r"\sim" } else { "~" };
+        let claim = match &self.constant {
+            None => format!("a(n) = O({order})"),
+            Some(_) if !self.exact => format!("a(n) {like} {}", syntax.product(&["c", &order])),
+            Some(constant) => {
+                format!(
+                    "a(n) {like} {}",
+                    sum(constant.parse().ok().and_then(|own| syntax.term(&own, &order)))
+                )
+            }
+        };
+        let about = |(name, number): (&str, &String)| match number.split_once('e') {
+            _ if !is_latex => format!("{name} about {number}"),
+            Some((digits, power)) => format!(r"{name} \approx {digits} \cdot 10^{{{power}}}"),
+            None => format!(r"{name} \approx {number}"),
+        };
+        let numbers = self.constant.iter().map(|own| ("c", own)).chain([("d", &self.rate)]).map(about);
+        match (self.exact, is_latex) {
+            (true, _) => claim,
+            (false, true) => format!(r"{claim}, \quad {}", joined(numbers, r", \quad ")),
+            (false, false) => format!("{claim}, with {}", joined(numbers, " and ")),
+        }
+    }
+}
+
 impl Formula {
     /// The closed form in n. A periodic part is a list that n picks from, counting from 0. Where no closed
     /// form would be readable, it is the coefficient of x^n in the generating function.
@@ -71,10 +134,6 @@ impl Formula {
     /// ```
     pub fn expression(&self, format: Format) -> String {
         sum(self.lines(Syntax(format)).into_iter().flatten())
-    }
-
-    fn checked_in_words(&self) -> Option<String> {
-        self.checked().map(|checked| format!("for n = {} to {}", checked.start(), checked.end()))
     }
 
     /// The terms of the closed form, with a list for each factor of the denominator.
@@ -120,11 +179,7 @@ impl Formula {
     /// The first terms, as many as the OEIS shows. For a fit, only terms that were counted are included.
     fn data(&self) -> Vec<String> {
         let known = self.checked().unwrap_or(self.offset()..=u64::MAX);
-        let terms = known.zip(self.terms().skip(self.offset() as usize)).map(|(_, term)| term.to_string());
-        let within = |length: &mut usize, term: String| {
-            (std::mem::replace(length, *length + term.len() + 2) < DATA_LENGTH).then_some(term)
-        };
-        terms.scan(0, within).collect()
+        data(known.zip(self.terms().skip(self.offset() as usize)).map(|(_, term)| term))
     }
 
     /// The whole formula. For SageMath, Mathematica and PARI it defines `a(n)`, `gf` and `recurrence`, and for a
@@ -132,17 +187,12 @@ impl Formula {
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Text => self.to_string(),
-            Format::Table => {
-                let rows = (self.offset()..).zip(self.data()).map(|(n, term)| vec![n.to_string(), term]);
-                let table = columns(
-                    &[
-                        ("n", Align::Right),
-                        (if self.is_of_optimum { "optimum" } else { "count" }, Align::Right),
-                    ],
-                    rows,
-                );
-                format!("{}\n{table}", comment(format, &self.status))
-            }
+            Format::Table => table(
+                &self.status,
+                if self.is_of_optimum { "optimum" } else { "count" },
+                self.offset(),
+                self.data(),
+            ),
             Format::Sage | Format::Pari | Format::Mathematica => self.script(format),
             Format::Latex => self.latex(),
             Format::Oeis => self.oeis(),
@@ -158,7 +208,7 @@ impl Formula {
     /// A script that defines `a(n)`. Below the n from which the closed form holds, it picks from a list of
     /// the first terms.
     fn script(&self, format: Format) -> String {
-        let (closed, fraction) = (self.expression(format), self.fraction(Syntax(format)));
+        let (closed, fraction) = (self.right_side(format), self.fraction(Syntax(format)));
         let (signature, from) = (joined(self.recurrence(), ","), self.valid_from);
         let first_terms = || self.terms().take(from as usize);
         let list = joined(first_terms(), ", ");
@@ -179,42 +229,33 @@ impl Formula {
             Format::Pari => (format!("gf = {fraction};\nrecurrence = [{signature}];"), ";"),
             _ => (format!("gf = {fraction};\nrecurrence = {{{signature}}};"), ";"),
         };
-        let status =
-            self.checked_in_words().map(|range| format!("status = \"conjecture, checked {range}\"{end}"));
+        let status = self.checked().map(|checked| format!("status = \"{}\"{end}", conjecture(&checked)));
         joined([self.heading(format, self.first), function, rest].into_iter().chain(status), "\n")
     }
 
     /// Each display of a fit says that it is a conjecture, since it may be copied alone.
     fn latex(&self) -> String {
         let syntax = Syntax(Format::Latex);
-        let doubt = self.checked().map_or(String::new(), |checked| {
-            format!(
-                r" \qquad \textrm{{conjecture, checked for }} {} \le n \le {}",
-                checked.start(),
-                checked.end()
-            )
-        });
+        let doubt = self.checked().as_ref().map(latex_doubt).unwrap_or_default();
         let displays = [
-            format!(r"a(n) = {} \qquad (n \ge {})", self.expression(Format::Latex), self.valid_from),
+            format!(r"a(n) = {} \qquad (n \ge {})", self.right_side(Format::Latex), self.valid_from),
             format!(r"{} \qquad (n \ge {})", self.recurrence_text(syntax), self.recurrence_from()),
             format!(r"\sum_{{n \ge 0}} a(n)\,x^{{n}} = {}", self.fraction(syntax)),
         ];
+        let displays = displays.into_iter().chain(self.growth.iter().map(|own| own.write(Format::Latex)));
         let displays = displays.map(|display| format!(r"\[ {display}{doubt} \]"));
-        format!("{}\n{}", self.heading(Format::Latex, self.valid_from), displays.join("\n"))
+        format!("{}\n{}", self.heading(Format::Latex, self.valid_from), joined(displays, "\n"))
     }
 
     fn oeis(&self) -> String {
-        let (syntax, checked) = (Syntax(Format::Oeis), self.checked_in_words());
+        let (syntax, checked) = (Syntax(Format::Oeis), self.checked());
         let doubt = if checked.is_some() { "Empirical: " } else { "" };
         let mut lines =
             vec![format!("Data: {}", self.data().join(", ")), format!("Offset: {}", self.offset())];
-        if self.parts.is_some() {
-            lines.push(format!(
-                "{doubt}a(n) = {} for n >= {}.",
-                self.expression(Format::Oeis),
-                self.valid_from
-            ));
-        }
+        let closed =
+            || self.parts.iter().map(|_| format!("a(n) = {}", self.right_side(Format::Oeis))).collect();
+        let closed: Vec<String> = self.residue_lines().unwrap_or_else(closed);
+        lines.extend(closed.iter().map(|own| format!("{doubt}{own} for n >= {}.", self.valid_from)));
         let (has_recurrence, signature) = (self.series.order() > 0, joined(self.recurrence(), ","));
         if has_recurrence {
             lines.push(format!(
@@ -229,34 +270,40 @@ impl Formula {
                 "{doubt}Linear recurrence with constant coefficients, signature ({signature})."
             ));
         }
-        lines.extend(checked.map(|range| format!("These formulas are conjectures, checked {range}.")));
+        lines.extend(self.growth.iter().map(|own| format!("{doubt}{}.", own.write(Format::Oeis))));
+        let range = |own: RangeInclusive<u64>| format!("for n = {} to {}", own.start(), own.end());
+        lines.extend(checked.map(|own| format!("These formulas are conjectures, checked {}.", range(own))));
         lines.join("\n")
     }
 }
 
-/// The closed form a part to a line, and then its range, period, recurrence, generating function and status.
+/// The closed form a part to a line, and then its range, period, growth, recurrence, generating function and status.
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (syntax, order) = (Syntax(Format::Text), self.series.order());
-        let mut lines = self.lines(syntax).into_iter();
-        match &self.parts {
-            Some(_) => writeln!(f, "a(n) = {}", sum(lines.next().unwrap_or_default()))?,
-            None => writeln!(f, "a(n) = the coefficient of x^n in the generating function")?,
+        let (residues, coefficients) = (self.residue_lines(), self.coefficient_table());
+        if self.parts.is_none() {
+            writeln!(f, "a(n) = the coefficient of x^n in the generating function")?;
+        } else if residues.is_none() && coefficients.is_none() {
+            let mut lines = self.lines(syntax).into_iter().map(sum);
+            writeln!(f, "a(n) = {}", lines.next().unwrap_or("0".to_owned()))?;
+            for line in lines {
+                writeln!(
+                    f,
+                    "     {}",
+                    line.strip_prefix('-').map_or(format!("+ {line}"), |rest| format!("- {rest}"))
+                )?;
+            }
         }
-        for line in lines.filter(|_| self.parts.is_some()).map(sum) {
-            writeln!(
-                f,
-                "     {}",
-                line.strip_prefix('-').map_or(format!("+ {line}"), |rest| format!("- {rest}"))
-            )?;
-        }
+        residues.into_iter().flatten().chain(coefficients).try_for_each(|text| writeln!(f, "{text}"))?;
         let doubt = if self.checked().is_some() { " (conjectured)" } else { "" };
         writeln!(f, "valid from n = {}{doubt}", self.valid_from)?;
         self.period.iter().try_for_each(|period| writeln!(f, "period {period}"))?;
-        if let Some(value) = &self.at_minus_one {
-            let types = if self.counts_types { ", the number of combinatorial types" } else { "" };
-            writeln!(f, "at n = -1: {value}{types}{doubt}")?;
+        self.denominators.iter().flatten().try_for_each(|own| writeln!(f, "{own}"))?;
+        if let Some(value) = self.at_minus_one.as_ref().filter(|_| self.counts_types) {
+            writeln!(f, "at n = -1: {value}, the number of combinatorial types")?;
         }
+        self.growth.iter().try_for_each(|own| writeln!(f, "growth: {}{doubt}", own.write(Format::Text)))?;
         writeln!(
             f,
             "recurrence of order {order}, from n = {}: {}",
@@ -298,31 +345,5 @@ impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "# no formula fits these terms: {}", self.obstacle)?;
         (self.first..).zip(&self.counts).try_for_each(|(n, count)| write!(f, "\n{n} {count}"))
-    }
-}
-
-impl PolynomialFormula {
-    /// The generating function in x, and in z for the number of pieces.
-    pub fn write(&self, format: Format) -> String {
-        let syntax = Syntax(format);
-        let [above, below] = self.generating_function().map(|rows| {
-            let term = |(power, row): (usize, &Vec<BigInt>)| {
-                let (is_negative, factor) = syntax.factor(syntax.terms(row, "z").collect());
-                let text = syntax.product(&[&factor, &syntax.power("x", power)]);
-                (is_negative, if text.is_empty() { "1".to_owned() } else { text })
-            };
-            syntax.bracketed(&sum(rows.iter().enumerate().filter(|(_, row)| !row.is_empty()).map(term)))
-        });
-        let (fraction, status) = (syntax.fraction(&above, &below), Status::Proved(self.0.reason.clone()));
-        let note = comment(format, format_args!("z counts the pieces; {status}"));
-        match format {
-            Format::Text | Format::Table => {
-                format!("generating function, where z counts the pieces: {fraction}\n{status}")
-            }
-            Format::Oeis => format!("G.f.: {fraction}."),
-            Format::Latex => format!("{note}\n\\[ {fraction} \\]"),
-            Format::Sage => format!("{note}\nx, z = QQ['x,z'].gens(); gf = {fraction}"),
-            Format::Pari | Format::Mathematica => format!("{note}\ngf = {fraction};"),
-        }
     }
 }
