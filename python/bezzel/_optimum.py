@@ -113,8 +113,8 @@ def max(
 ) -> Optimum | dict[Any, Optimum] | Formula:
     """The most pieces; with k in the army, the largest k.
 
-    If the time runs out, the `partial` of the `BudgetError` is the best so far. For a strip in n,
-    `formula=True` gives the optimum as a proved `Formula`.
+    If the time runs out, the `partial` of the `BudgetError` is the best so far. For a board in n,
+    `formula=True` gives the optimum as a `Formula`, which is proved on a strip and otherwise fitted.
 
     >>> most = max("8x8", "knights")
     >>> most.optimum, most.count

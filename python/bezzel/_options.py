@@ -202,6 +202,8 @@ class OptimumOptions(SequenceOptions, ReadKeyword, total=False):
 class MaxMinOptions(OptimumOptions, PeriodKeywords, total=False):
     """The keywords of `max` and `min`."""
 
+    extrapolate: bool
+
 
 class CoverageOptions(OptimumOptions, total=False):
     least: bool

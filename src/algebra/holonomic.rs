@@ -110,12 +110,12 @@ impl Interpolation {
 }
 
 impl Holonomic {
-    /// The recurrence of this order that the terms from n = `first` up to `end` determine. Returns `None` unless, in
-    /// exact arithmetic, it gives every later term. `end` must leave it some terms to predict after [`Interpolation::seen`].
+    /// The recurrence of this order that the terms from n = `first` up to `seen` determine, and that alone predicts those
+    /// up to `end`. Returns `None` unless, in exact arithmetic, it gives every term from `seen` on.
     pub fn rebuilt(
         terms: &[BigInt],
         order: usize,
-        [first, end]: [usize; 2],
+        [first, seen, end]: [usize; 3],
         check: &dyn Fn() -> Result<()>,
     ) -> Result<Option<Self>> {
         let (mut known, mut modulus) = (Vec::<Dense>::new(), BigInt::one());
@@ -139,7 +139,7 @@ impl Holonomic {
                 next_term(&coefficients, n, terms[..n].iter().rev()).is_some_and(|own| own == terms[n])
             };
             let from = (first + order..terms.len()).rfind(|&n| !gives(n)).map_or(first + order, |n| n + 1);
-            if from < end {
+            if from <= seen {
                 return Ok(Some(Self { coefficients, initial: terms[..from].to_vec() }));
             }
         }
@@ -225,7 +225,7 @@ mod tests {
             let mut interpolation = Interpolation::new(field, sequence.order(), 0);
             interpolation.extend(&Vec::from_iter(terms.iter().map(|term| field.of(term))));
             prop_assert!(interpolation.seen() < 40);
-            let found = Holonomic::rebuilt(&terms, sequence.order(), [0, 50], &|| Ok(())).unwrap().unwrap();
+            let found = Holonomic::rebuilt(&terms, sequence.order(), [0, 40, 50], &|| Ok(())).unwrap().unwrap();
             prop_assert_eq!(&found.coefficients, &sequence.coefficients);
             prop_assert!(found.terms().take(120).eq(sequence.terms().take(120)));
         }
@@ -236,7 +236,7 @@ mod tests {
         // The Catalan numbers, times 3n + 7.
         let binomial = |n: u32| num_integer::binomial(BigInt::from(2 * n), n.into());
         let terms: Dense = (0..40).map(|n| binomial(n) / (n + 1) * (3 * n + 7)).collect();
-        let found = Holonomic::rebuilt(&terms, 1, [0, 20], &|| Ok(())).unwrap().unwrap();
+        let found = Holonomic::rebuilt(&terms, 1, [0, 12, 20], &|| Ok(())).unwrap().unwrap();
         // (n + 1)(3n + 4), and -2(2n - 1)(3n + 7).
         assert_eq!(found.coefficients, [[4, 7, 3], [14, -22, -12]].map(|own| own.map(BigInt::from)));
     }

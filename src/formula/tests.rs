@@ -108,7 +108,9 @@ proptest! {
 fn holds_on(family: &Family, values: impl Iterator<Item = u64>) -> bool {
     let budget = Budget::default();
     let (first, problem) = (0..9).find_map(|n| Some((n, family.at(n).ok()?))).unwrap();
-    let Some(Proof { series, .. }) = prove(family, first, &problem, 2e9, &budget).unwrap() else { return false };
+    let Some(Proof { series, .. }) = prove(family, first, &problem, 2e9, &budget).unwrap() else {
+        return false;
+    };
     for n in values.filter(|&n| n >= first) {
         let model = compile(&family.at(n).unwrap(), Counted::WhereNeeded, &budget).unwrap().model;
         let count = Planner::new(&budget, None, false).plan(&model, &[]).unwrap().execute(&budget).unwrap();
@@ -120,10 +122,17 @@ fn holds_on(family: &Family, values: impl Iterator<Item = u64>) -> bool {
 /// Two or three pieces, as text.
 fn small_army() -> impl Strategy<Value = String> {
     let names = ["queen", "rook", "bishop", "king", "amazon", "knight", "pawn", "semiqueen", "grasshopper"];
-    let piece = || prop_oneof![5 => select(names.to_vec()), 1 => select(vec!["nightrider", "line:1,2", "rider:0,2"])];
-    (piece(), piece(), select(vec!["2", "0..2", "3"]), any::<bool>()).prop_map(|(one, other, number, is_mixed)| {
-        if is_mixed && one != other && number != "3" { format!("{number} {one} 1 {other}") } else { format!("{number} {one}") }
-    })
+    let piece =
+        || prop_oneof![5 => select(names.to_vec()), 1 => select(vec!["nightrider", "line:1,2", "rider:0,2"])];
+    (piece(), piece(), select(vec!["2", "0..2", "3"]), any::<bool>()).prop_map(
+        |(one, other, number, is_mixed)| {
+            if is_mixed && one != other && number != "3" {
+                format!("{number} {one} 1 {other}")
+            } else {
+                format!("{number} {one}")
+            }
+        },
+    )
 }
 
 /// A condition that closes the cells beyond a straight edge, or beyond several.
@@ -150,7 +159,7 @@ proptest! {
     }
 
     #[test]
-    fn flats_on_outlines_and_tori(army in small_army(), board in select(vec!["triangle:n", "hexagon:n", "triangle:2n-3", "torus:nxn", "torus:nxn", "torus:(2n-1)x(2n-1)", "torus:2nx2n"])) {
+    fn flats_on_outlines_and_tori(army in small_army(), board in select(vec!["triangle:n", "hexagon:n", "triangle:2n-3", "torus:nxn", "torus:nxn", "torus:(2n-1)x(2n-1)", "torus:2nx2n", "torus:nx2n", "torus:(3n-3)x(2n-2)"])) {
         let Some(family) = Family::parse(board, &army).ok().filter(|family| family.at(5).is_ok()) else { return Ok(()) };
         holds_on(&family, (0..9).chain([12]));
     }
@@ -166,6 +175,7 @@ fn polygons_and_tori_have_proofs() {
         ("torus:nxn", "4 queens"),
         ("torus:nxn", "3 nightriders"),
         ("torus:nxn", "3 amazons"),
+        ("torus:2nxn", "3 queens"),
     ] {
         assert!(holds_on(&Family::parse(board, army).unwrap(), 0..13), "{board} {army}");
     }

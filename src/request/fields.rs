@@ -153,7 +153,7 @@ fields! {
     occupied: bool = "occupied" { commands: &[Coverage] }
     /// Count the squares that are neither occupied nor attacked instead
     safe: bool = "safe" { commands: &[Coverage] }
-    /// For a strip: prove a formula in n for the optimum
+    /// Find a formula in n for the optimum: proved on a strip, and otherwise fitted
     formula: bool = "formula" { commands: &[Max, Min] }
     /// Stop before counting the optima
     no_count: bool = "no-count" { commands: OPTIMA }
@@ -181,7 +181,7 @@ fields! {
     /// Write the formula as the coefficient of each power of n, with its own period
     coefficients: bool = "coefficients" { commands: &[Max, Min, Formula] }
     /// Let a fitted formula give values that were not counted. They are conjectures, and may be wrong
-    extrapolate: bool = "extrapolate" { commands: &[Formula] }
+    extrapolate: bool = "extrapolate" { commands: &[Max, Min, Formula] }
 
     /// How many riders: 5, a range such as 1..6, or n
     riders: Option<String> = "riders" { commands: &[Types], letter: Some('q'), placeholder: "Q" }

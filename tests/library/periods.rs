@@ -1,6 +1,6 @@
 //! Quasi-polynomials on polygons and tori, by residues and by coefficients, with the configurations behind a period.
 
-use bezzel::{BigInt, BigRational, Error, Family, Formula, Options, Sequence, Status};
+use bezzel::{BigInt, BigRational, Error, Family, Formula, Goal, Options, Sequence, Status};
 
 fn formula(board: &str, army: &str) -> Formula {
     let (family, options) = (Family::parse(board, army).unwrap(), Options::default());
@@ -12,24 +12,33 @@ fn formula(board: &str, army: &str) -> Formula {
 #[test]
 fn proofs_give_published_terms() {
     // OEIS A172518, and the Stirling number S(21, 18).
-    for (board, army, n, term) in [("torus:nxn", "3 queens", 25, 24365000), ("staircase:n", "3 rooks", 20, 1023435)] {
+    for (board, army, n, term) in
+        [("torus:nxn", "3 queens", 25, 24365000), ("staircase:n", "3 rooks", 20, 1023435)]
+    {
         assert_eq!(formula(board, army).at(n, &Options::default().budget).unwrap(), term.into());
     }
 }
 
 #[test]
 fn residues_and_coefficients_give_the_terms() {
-    for (board, army) in [("nxn", "4 queens"), ("nxn", "3 kings"), ("staircase:n", "3 queens"), ("torus:nxn", "4 queens")] {
+    for (board, army) in
+        [("nxn", "4 queens"), ("nxn", "3 kings"), ("staircase:n", "3 queens"), ("torus:nxn", "4 queens")]
+    {
         let formula = formula(board, army).with_residues().unwrap().with_coefficients().unwrap();
-        let (residues, coefficients) = (formula.residues.as_ref().unwrap(), formula.coefficients.as_ref().unwrap());
+        let (residues, coefficients) =
+            (formula.residues.as_ref().unwrap(), formula.coefficients.as_ref().unwrap());
         for (n, term) in formula.terms().enumerate().skip(formula.valid_from as usize).take(50) {
             let add = |sum: BigRational, entry: &BigRational| sum * BigInt::from(n) + entry;
             let by_powers = coefficients.iter().map(|own| &own.cycles[0][n % own.cycles[0].len()]);
-            assert_eq!(residues[n % residues.len()].iter().rev().fold(BigRational::default(), add), term.clone().into());
+            assert_eq!(
+                residues[n % residues.len()].iter().rev().fold(BigRational::default(), add),
+                term.clone().into()
+            );
             assert_eq!(by_powers.rev().fold(BigRational::default(), add), term.into());
         }
         for cycle in coefficients.iter().map(|own| &own.cycles[0]) {
-            let repeats_after = |shift: usize| (0..cycle.len()).all(|n| cycle[n] == cycle[(n + shift) % cycle.len()]);
+            let repeats_after =
+                |shift: usize| (0..cycle.len()).all(|n| cycle[n] == cycle[(n + shift) % cycle.len()]);
             assert!(!(1..cycle.len()).any(repeats_after), "{board} {army}");
         }
     }
@@ -39,7 +48,9 @@ fn residues_and_coefficients_give_the_terms() {
 #[test]
 fn each_coefficient_has_its_own_period() {
     let coefficients = formula("nxn", "4 queens").with_coefficients().unwrap().coefficients.unwrap();
-    assert!(coefficients.iter().map(|own| own.period.clone()).eq([6u8, 6, 2, 2, 1, 1, 1, 1, 1].map(Into::into)));
+    assert!(
+        coefficients.iter().map(|own| own.period.clone()).eq([6u8, 6, 2, 2, 1, 1, 1, 1, 1].map(Into::into))
+    );
 }
 
 #[test]
@@ -67,4 +78,19 @@ fn each_prime_of_a_period_has_a_configuration_of_pieces_that_attack() {
 #[test]
 fn a_count_that_grows_exponentially_has_no_residues() {
     assert!(matches!(formula("3xn", "kings").with_residues(), Err(Error::Input(_))));
+}
+
+/// The independence numbers are in Watkins, "Across the Board", 2004.
+#[test]
+fn an_optimum_on_squares_gets_a_fitted_formula() {
+    let options = Options::default();
+    for (army, goal, at_1001) in
+        [("kings", Goal::Max, 501 * 501), ("bishops", Goal::Max, 2000), ("rooks", Goal::Min, 1001)]
+    {
+        let formula = bezzel::optimum_formula(&Family::parse("nxn", army).unwrap(), goal, &options).unwrap();
+        assert!(
+            matches!(formula.status, Status::Fitted { .. }) && formula.at(1001, &options.budget).is_err()
+        );
+        assert_eq!(formula.extrapolating().at(1001, &options.budget).unwrap(), at_1001.into());
+    }
 }

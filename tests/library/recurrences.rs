@@ -62,7 +62,11 @@ fn recurrences_hold_far_past_the_counts_that_tested_them() {
         assert!(matches!(found.status, Status::Fitted { terms, confirmed } if 2 * confirmed >= terms));
         assert!(matches!(found.at(last + 1, &budget), Err(Error::Input(_))));
         for n in [*found.checked().start(), last + 1, last + 40, last + 41] {
-            assert_eq!(found.clone().extrapolating().at(n, &budget).unwrap(), count(&family, n), "{family} at {n}");
+            assert_eq!(
+                found.clone().extrapolating().at(n, &budget).unwrap(),
+                count(&family, n),
+                "{family} at {n}"
+            );
         }
     }
 }
@@ -101,18 +105,26 @@ fn every_format_of_a_recurrence_shows_the_conjecture_and_its_range() {
 
 #[test]
 #[ignore = "needs PARI's gp on the path"]
-fn pari_runs_the_exported_formulas() {
-    let recurrences = [rooks("nxn", "n rooks", &MENAGE, &[]), rooks("(n-3)xn", "rooks", &[], &[])].map(|family| {
-        let found = recurrence(&family).extrapolating();
-        (found.write(Format::Pari), Vec::from_iter(found.terms().take(71)))
-    });
-    let Ok(Sequence::Formula(queens)) = bezzel::formula(&rooks("nxn", "4 queens", &[], &[]), &Options::default()) else {
+fn pari_runs_the_exported_recurrences_and_periods() {
+    let recurrences =
+        [rooks("nxn", "n rooks", &MENAGE, &[]), rooks("(n-3)xn", "rooks", &[], &[])].map(|family| {
+            let found = recurrence(&family).extrapolating();
+            (found.write(Format::Pari), Vec::from_iter(found.terms().take(71)))
+        });
+    let Ok(Sequence::Formula(queens)) =
+        bezzel::formula(&rooks("nxn", "4 queens", &[], &[]), &Options::default())
+    else {
         panic!()
     };
     let forms = [queens.clone().with_residues().unwrap(), queens.with_coefficients().unwrap()]
         .map(|formula| (formula.write(Format::Pari), Vec::from_iter(formula.terms().take(71))));
     for (script, terms) in recurrences.into_iter().chain(forms) {
-        let mut gp = Command::new("gp").args(["-q", "-f"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut gp = Command::new("gp")
+            .args(["-q", "-f"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         writeln!(gp.stdin.take().unwrap(), "{script}\nfor(n = 0, 70, print(a(n)))").unwrap();
         let expected: String = terms.iter().map(|term| format!("{term}\n")).collect();
         assert_eq!(String::from_utf8(gp.wait_with_output().unwrap().stdout).unwrap(), expected, "{script}");
@@ -179,9 +191,13 @@ fn the_function_of_a_band_gives_later_polynomials() {
     ] {
         let formula = bezzel::polynomial_formula(&family, &Options::default()).unwrap();
         assert_eq!(formula.checked().is_none(), is_proved, "{family}");
-        let polynomial = bezzel::polynomial(&family.at(101).unwrap(), &Options::default()).unwrap().polynomial;
+        let polynomial =
+            bezzel::polynomial(&family.at(101).unwrap(), &Options::default()).unwrap().polynomial;
         let row = expansion(formula.generating_function(), 101).pop().unwrap();
-        assert!(row.iter().zip(0..).all(|(entry, k)| *entry == polynomial.coefficient(&[k]).into()), "{family}");
+        assert!(
+            row.iter().zip(0..).all(|(entry, k)| *entry == polynomial.coefficient(&[k]).into()),
+            "{family}"
+        );
         assert_eq!(row.iter().sum::<BigInt>(), polynomial.total().into());
     }
     let wide = rooks("nxn", "rooks", &MENAGE, &[]);

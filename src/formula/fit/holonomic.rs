@@ -52,7 +52,9 @@ impl<'a> Guesser<'a> {
             return Ok(None);
         };
         let check = || budget.check();
-        let Some(found) = Holonomic::rebuilt(terms, order, [self.first, seen + 1], &check)? else {
+        let Some(found) =
+            Holonomic::rebuilt(terms, order, [self.first, seen, seen + self.fitter.predicted], &check)?
+        else {
             return Ok(None);
         };
         // The degree rises as a hyperbola while the order falls, so the unknowns grow by less than this factor.
@@ -71,19 +73,19 @@ impl<'a> Guesser<'a> {
             return Ok(None);
         }
         let lowest = self.lowest_order(order, &residues, budget)?;
-        let rebuilt = |(order, end)| Holonomic::rebuilt(&extended, order, [self.first, end], &check);
+        let rebuilt = |(order, spans)| Holonomic::rebuilt(&extended, order, spans, &check);
         let least = lowest.map(rebuilt).transpose()?.flatten().filter(|own| own.initial.len() <= terms.len());
         Ok(Some((least.unwrap_or(found), terms.len() - seen)))
     }
 
-    /// The lowest order below this one for which the terms obey a recurrence, with a number of terms that determine it.
+    /// The lowest order below this one for which the terms obey a recurrence, with the terms that rebuild it.
     /// A recurrence has multiples of every higher order, so the search ends at the first order that has none.
     fn lowest_order(
         &self,
         order: usize,
         residues: &[u64],
         budget: &Budget,
-    ) -> Result<Option<(usize, usize)>> {
+    ) -> Result<Option<(usize, [usize; 3])>> {
         let mut lowest = None;
         'orders: for order in (1..order).rev() {
             let mut interpolation = Interpolation::new(self.field, order, self.first);
@@ -91,7 +93,7 @@ impl<'a> Guesser<'a> {
                 budget.check()?;
                 interpolation.extend(&residues[..end]);
                 if end >= self.fitter.fewest_terms().max(interpolation.seen() + self.fitter.predicted) {
-                    lowest = Some((order, end));
+                    lowest = Some((order, [self.first, interpolation.seen(), end]));
                     continue 'orders;
                 }
             }

@@ -60,10 +60,19 @@ impl Fitter {
     /// `first` is the family's first problem, and `n` its index. Returns `None` if the family's threshold
     /// and period cannot be estimated, so that no fit could be tested.
     pub fn new(family: &Family, first: &Problem, n: u64) -> Option<Self> {
-        let Scales { threshold, period, degree } = Scales::of(family, first)?;
+        Scales::of(family, first).map(|scales| Self::with_scales(scales, n))
+    }
+
+    /// The same for the most or the fewest pieces, which are at most as many as the cells.
+    pub fn of_optimum(family: &Family, first: &Problem, n: u64) -> Option<Self> {
+        Scales::of(family, first)
+            .map(|scales| Self::with_scales(Scales { degree: scales.degree_of_cells, ..scales }, n))
+    }
+
+    fn with_scales(Scales { threshold, period, degree, .. }: Scales, n: u64) -> Self {
         let [threshold, predicted] = [threshold.max(n), period.saturating_mul(PERIODS).max(FEWEST_PREDICTED)]
             .map(|terms| terms.min(u32::MAX.into()) as usize);
-        Some(Self { threshold, predicted, degree })
+        Self { threshold, predicted, degree }
     }
 
     /// The fewest terms, counted from n = 0, on which a fit can pass.

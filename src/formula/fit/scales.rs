@@ -17,6 +17,8 @@ pub(super) struct Scales {
     pub period: u64,
     /// The degree of a polynomial in n which bounds the count, if there is one.
     pub degree: Option<u64>,
+    /// The same for the number of cells.
+    pub degree_of_cells: Option<u64>,
 }
 
 impl Scales {
@@ -29,12 +31,16 @@ impl Scales {
         let is_constant_army = constants.numbers.iter().all(|number| number.degree == 0);
         let is_finite = first.army.iter().all(|kind| kind.quota.most < Quota::ANY.most);
         let degrees = || constants.sides.iter().map(|side| side.degree);
-        let degree = (is_constant_army && is_finite && !degrees().any(|degree| degree == EXPONENTIAL))
-            .then(|| constants.pieces.saturating_mul(degrees().map(u64::from).sum()));
+        let degree_of_cells =
+            degrees().all(|degree| degree != EXPONENTIAL).then(|| degrees().map(u64::from).sum::<u64>());
+        let degree = degree_of_cells
+            .filter(|_| is_constant_army && is_finite)
+            .map(|own| own.saturating_mul(constants.pieces));
         Some(Self {
             threshold: constants.threshold(first, &moves),
             period: constants.period(first, &moves, is_constant_army && is_finite),
             degree,
+            degree_of_cells,
         })
     }
 }

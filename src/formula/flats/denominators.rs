@@ -11,13 +11,14 @@ use super::conflicts::Conflicts;
 use super::equations::Equations;
 use super::lattice::Lattice;
 use super::moebius::{Pieces, Positions};
+use super::torus::Tori;
 use super::vertices::{Polytope, Vertices};
-use super::{Failure, MOST_PIECES, polygon, torus};
+use super::{Failure, MOST_PIECES, polygon};
 use crate::algebra::CompactSort;
 use crate::error::Result;
-use crate::formula::BoxFamily;
 use crate::formula::exponential::SubArmies;
 use crate::formula::polygon::Polygon;
+use crate::formula::{BoxFamily, Length};
 use crate::problem::{Board, Family, Geometry, Glue, Mark, Offset, Problem, Tiling, Vector};
 use crate::run::Budget;
 
@@ -46,11 +47,8 @@ pub(crate) fn vertices(
     factors: &[u64],
     budget: &Budget,
 ) -> Result<Option<Vec<Vertex>>> {
-    let tori = BoxFamily::of(family, first.clone());
-    let found = if let Some((tori, conflicts)) =
-        tori.and_then(|own| torus::conflicts(&own).map(|all| (own, all)))
-    {
-        let slope = tori.sides[0].slope;
+    let tori = BoxFamily::of(family, first.clone()).and_then(|own| Tori::of(&own));
+    let found = if let Some(Tori { conflicts, side: Length { slope, .. }, sheets: 1 }) = tori {
         let candidates = |equations: &Equations| {
             let (diagonal, steps) = equations.diagonal()?;
             let wound = |([factor, _], step): ([i64; 2], Vec<i64>)| {

@@ -113,6 +113,10 @@ impl Equations {
         Self { unknowns: 2 * pieces, rows: Vec::new() }
     }
 
+    pub fn pieces(&self) -> usize {
+        self.unknowns / 2
+    }
+
     /// The diagonal form. With each of its equations comes the step of the coordinates that raises its unknown by 1.
     pub fn diagonal(&self) -> Result<(Diagonal, Vec<Vec<i64>>), Overflow> {
         let (rows, unknowns) = (self.rows.len(), self.unknowns);

@@ -18,7 +18,7 @@ use crate::formula::{Proof, WORKING_COPIES};
 use crate::run::Budget;
 
 /// The steps for one choice of the facets at a vertex, if no move is long. Fitted to four and five queens on staircases.
-const STEPS_PER_BASIS: f64 = 4e4;
+const STEPS_PER_BASIS: f64 = 500.0;
 
 pub(super) fn conflicts(polygon: &Polygon) -> Option<Conflicts> {
     suits_army(&polygon.problem).then(|| Conflicts::under(&polygon.problem.army, &polygon.turns))?

@@ -77,6 +77,7 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
     let mut counter = Counter::new(options)?;
     let (mut polynomials, mut values) =
         (vec![Dense::new(); first as usize], vec![BigInt::ZERO; first as usize]);
+    let mut needed = band.as_ref().map_or(0, |band| band.complexity);
     let mut extend = || {
         let counted =
             polynomial(&member(family, counter.begin(polynomials.len())?)?, &counter.options)?.polynomial;
@@ -101,14 +102,14 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
             let Some(fit) = fitter.fit(&values, budget)? else { return Ok(None) };
             return lifted(&fit.series, Status::Fitted { terms, confirmed: fit.predicted });
         };
-        if terms > band.complexity
-            && let Some(weighted) = Series::fit(&values, 1, &|| budget.check())?
-            && terms >= band.complexity + complexity(&weighted)
-        {
-            // The difference from the true series obeys the product of both recurrences, so it is 0 for ever.
-            return lifted(&weighted, Status::Proved(reason(band, terms)));
+        if terms < needed {
+            return Ok(None);
         }
-        Ok(None)
+        let Some(weighted) = Series::fit(&values, 1, &|| budget.check())? else { return Ok(None) };
+        // With so many terms, the difference from the true series is 0 for ever, since it obeys the product of both
+        // recurrences.
+        needed = band.complexity + complexity(&weighted);
+        if terms < needed { Ok(None) } else { lifted(&weighted, Status::Proved(reason(band, terms))) }
     };
     loop {
         if let Some(formula) = extend().map_err(unfitted)? {

@@ -15,11 +15,11 @@ use crate::question::{Options, Verification, count};
 /// The time for the direct counts that verify a proved formula. Hand-set.
 pub(super) const TIME_TO_VERIFY_PROOF: Duration = Duration::from_millis(2250);
 /// The time for counting the terms of a fitted formula again. Hand-set.
-const TIME_TO_VERIFY_FIT: Duration = Duration::from_secs(10);
+pub(super) const TIME_TO_VERIFY_FIT: Duration = Duration::from_secs(10);
 /// A proved formula is compared with up to this many counts beyond those that start its recurrence.
 pub(super) const EXTRA_TERMS: u64 = 5;
 
-fn within(options: &Options, time: Duration, verify: bool) -> Options {
+pub(super) fn within(options: &Options, time: Duration, verify: bool) -> Options {
     Options { budget: options.budget.within(time).without_remarks(), verify, ..options.clone() }
 }
 

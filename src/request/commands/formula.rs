@@ -80,7 +80,10 @@ pub(super) fn prepare_optimum<'a>(session: &Session<'a>, goal: Goal) -> Result<W
             session.tell_verification(sizes, &formula.verification);
             match values {
                 Some(Numbers(ranges)) => {
-                    formula.values(ranges, session.budget(), |value| give_value(session, sizes, value))
+                    let found = Found::Formula(formula.into());
+                    let found =
+                        if request.extrapolate { found.extrapolated_to(ranges, session)? } else { found };
+                    found.values(ranges, session.budget(), &mut |value| give_value(session, sizes, value))
                 }
                 None => {
                     session.answer(sizes, Content::Formula(in_asked_form(formula, family, session)?.into()))
@@ -111,16 +114,12 @@ fn answer(session: &Session, family: &Family, sizes: Sizes, numbers: Option<&Num
             }
         }
         Some(Numbers(ranges)) if request.extrapolate => {
-            let found = find(family, sizes, session)?.extrapolating();
-            if !found.domain().contains(ranges[0].start()) {
+            let found = find(family, sizes, session)?;
+            if ranges[0].start() < found.domain().start() {
                 // This says why that n has no problem.
                 family.at(*ranges[0].start())?;
             }
-            if let Some(last) =
-                found.last_checked().filter(|last| ranges.iter().any(|range| range.end() > last))
-            {
-                session.interim(Interim::CheckedUpTo(last))?;
-            }
+            let found = found.extrapolated_to(ranges, session)?;
             found.values(ranges, &options.budget, &mut |value| report.add(value))?;
         }
         Some(Numbers(ranges)) => {
@@ -146,7 +145,7 @@ fn in_asked_form(mut formula: Formula, family: &Family, session: &Session) -> Re
     if residues || coefficients { formula.with_denominators(family, session.budget()) } else { Ok(formula) }
 }
 
-/// What gives the values of a count.
+/// What gives the values for each n.
 #[derive(Clone)]
 enum Found {
     Formula(Box<Formula>),
@@ -171,6 +170,14 @@ impl Found {
             Self::Formula(own) => Self::Formula(own.extrapolating().into()),
             Self::Recurrence(own) => Self::Recurrence(own.extrapolating().into()),
         }
+    }
+
+    /// Lets a fit give the values in these ranges, after saying from where they are conjectures.
+    fn extrapolated_to(self, ranges: &[RangeInclusive<u64>], session: &Session) -> Result<Self> {
+        if let Some(last) = self.last_checked().filter(|last| ranges.iter().any(|range| range.end() > last)) {
+            session.interim(Interim::CheckedUpTo(last))?;
+        }
+        Ok(self.extrapolating())
     }
 
     fn domain(&self) -> RangeInclusive<u64> {

@@ -17,8 +17,9 @@ pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>>
         if matches!(goal, Goal::Max | Goal::Min) { &["formula", "n", "m"] } else { &["n", "m"] },
     )?;
     request.excludes("safe", &["occupied"])?;
-    request.requires("residues", &["formula"])?;
-    request.requires("coefficients", &["formula"])?;
+    ["residues", "coefficients", "extrapolate"]
+        .iter()
+        .try_for_each(|name| request.requires(name, &["formula"]))?;
     if request.formula {
         return super::formula::prepare_optimum(session, goal);
     }
