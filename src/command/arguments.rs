@@ -55,6 +55,7 @@ fn argument(field: &Field, command: Command) -> Arg {
             .num_args(1..)
             .action(ArgAction::Append)
             .required(![Command::Check, Command::Show].contains(&command)),
+        "piece" => argument.num_args(1..).action(ArgAction::Append),
         _ if field.is_operand => argument,
         name => (argument.long(name).short(field.letter).aliases(field.alias)).help_heading(field.heading),
     }
@@ -68,7 +69,7 @@ pub fn set(request: &mut Request, names: &[&str], matches: &ArgMatches) -> Resul
         }
         let mut texts = matches.get_raw(name).into_iter().flatten();
         match name {
-            "army" => request.set(name, texts.collect::<Vec<_>>().join(" ".as_ref())),
+            "army" | "piece" => request.set(name, texts.collect::<Vec<_>>().join(" ".as_ref())),
             _ => texts.try_for_each(|text| request.set(name, text)),
         }?;
     }

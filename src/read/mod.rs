@@ -20,6 +20,7 @@ mod piece;
 mod position;
 mod powers;
 mod regions;
+mod rider_family;
 mod riders;
 mod rule;
 mod scanner;
@@ -37,6 +38,7 @@ mod variables;
 mod weights;
 
 pub(crate) use powers::Powers;
+pub(crate) use rider_family::{RiderFamily, Riders};
 pub use setup::Setup;
 pub(crate) use terms::Published;
 pub use variables::Variables;

@@ -15,14 +15,19 @@ pub(crate) fn spaces(riders: usize, lines: usize) -> BigUint {
     1u8 + &q * (2 * lines - 1) + &r * (lines - 1) * &q * riders.saturating_sub(1) / 2u8
 }
 
+/// a(q, r) = r(r − 1)(r − 2)(q − 2)(q − 3)/2: in how many ways a line of rider q − 1 might pass through a crossing
+/// of two earlier riders' lines. The paper takes it as a bound on the extra spaces that are open to rider q.
+pub(crate) fn triple_points(riders: usize, lines: usize) -> BigInt {
+    let (q, r) = (BigInt::from(riders), BigInt::from(lines));
+    &r * (&r - 1) * (&r - 2) * (&q - 2) * (&q - 3) / 2
+}
+
 /// The lower and the upper bound. The lower multiplies the numbers of spaces open to each further rider,
 /// and divides by q!. From 4 riders on, the upper adds to each factor one space for every way in which
 /// three lines might meet.
 pub(crate) fn bounds(riders: usize, lines: usize) -> [BigRational; 2] {
-    let r = lines as i64;
-    let triples = |n: i64| if riders >= 4 { r * (r - 1) * (r - 2) * (n - 2) * (n - 3) / 2 } else { 0 };
-    [0, 1].map(|upper| {
-        let factor = |n: usize| BigInt::from(spaces(n, lines)) + upper * triples(n as i64);
+    [0, u8::from(riders >= 4)].map(|upper| {
+        let factor = |n: usize| BigInt::from(spaces(n, lines)) + upper * triple_points(n, lines);
         BigRational::new((1..riders).map(factor).product(), factorial(riders).into())
     })
 }

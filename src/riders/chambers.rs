@@ -62,10 +62,8 @@ pub(crate) fn number_of_types(
 /// Whether the linear programs can run in `i64`. A variable's value is a sum of at most 2q minors, and a
 /// form adds up four such values, each times a coordinate of a step.
 pub(crate) fn fits_words(lines: &Lines, riders: usize) -> bool {
-    let longest =
-        lines.0.iter().map(|step| step.x.unsigned_abs().max(step.y.unsigned_abs())).max().unwrap_or(1);
     riders <= MOST_DRAWN
-        && lines.squared_minors(riders) * BigUint::from(16 * riders as u64 * longest).pow(2)
+        && lines.squared_minors(riders) * BigUint::from(16 * riders as u64 * lines.longest()).pow(2)
             < BigUint::from(i64::MAX as u64).pow(2)
 }
 
@@ -77,6 +75,16 @@ pub(crate) fn realise(
 ) -> Result<Option<Configuration>> {
     let mut chambers = Chambers::<BigInt>::extending(lines, recording, recording.riders(), budget)?;
     chambers.next()?.map(|tableau| chambers.configuration(&tableau)).transpose()
+}
+
+/// In how many ways a further rider can join some drawing of this recording.
+pub(crate) fn number_of_extensions(lines: &Lines, recording: &Recording, budget: &Budget) -> Result<u64> {
+    let mut extensions = Chambers::<BigInt>::extending(lines, recording, recording.riders() + 1, budget)?;
+    let mut number = 0;
+    while extensions.next()?.is_some() {
+        number += 1;
+    }
+    Ok(number)
 }
 
 /// The problem spaces of a recording: the ways to add a rider that only some of its drawings allow, each
@@ -128,8 +136,13 @@ pub(crate) fn problem_spaces(
 }
 
 /// A multiple of a rider's [`offset`] across a line.
-fn offset_form<T: Ordered>(step: Vector, rider: usize, factor: &T) -> [(usize, T); 2] {
+pub(super) fn offset_form<T: Ordered>(step: Vector, rider: usize, factor: &T) -> [(usize, T); 2] {
     [(2 * rider, T::from(step.y) * factor.clone()), (2 * rider + 1, T::from(-step.x) * factor.clone())]
+}
+
+/// The form that is positive where one rider lies clockwise of another's line.
+pub(super) fn difference_form<T: Ordered>(step: Vector, rider: usize, other: usize) -> Form<T> {
+    [offset_form(step, rider, &T::from(1)), offset_form(step, other, &T::from(-1))].concat()
 }
 
 /// A side of a hyperplane that the search has still to try, with the state to resume from.
@@ -142,7 +155,7 @@ struct Branch<T> {
 }
 
 /// The depth-first search, with an explicit stack so that it can yield one chamber at a time.
-struct Chambers<T> {
+pub(super) struct Chambers<T> {
     lines: Lines,
     pairs: Vec<(usize, usize)>,
     /// For each hyperplane, the side that a chamber must lie on, if any.
@@ -180,7 +193,7 @@ impl<T: Ordered> Chambers<T> {
     }
 
     /// The chambers with the riders in order across the first line. Each type has exactly one.
-    fn ordered(lines: &Lines, riders: usize, budget: &Budget) -> Result<Self> {
+    pub fn ordered(lines: &Lines, riders: usize, budget: &Budget) -> Result<Self> {
         Self::new(lines, riders, &|plane| (plane % lines.len() == 0).then_some(true), budget)
     }
 
@@ -190,8 +203,24 @@ impl<T: Ordered> Chambers<T> {
         Self::new(lines, riders, &|plane| sides.get(plane).copied(), budget)
     }
 
+    /// Gives the tableaus so many variables in all, before the search begins. Those past the riders' stay free.
+    pub fn with_variables(mut self, variables: usize) -> Self {
+        self.branches[0].tableau = Tableau::origin(variables);
+        self
+    }
+
+    /// The inequalities of the latest chamber.
+    pub fn forms(&self) -> &[Form<T>] {
+        &self.forms
+    }
+
+    /// The recording of the latest chamber.
+    pub fn recording(&self) -> Recording {
+        Recording::from_sides(&self.lines, &self.sides)
+    }
+
     /// Whether one rider is clockwise of another's line.
-    fn side(&self, rider: usize, other: usize, line: usize) -> bool {
+    pub fn side(&self, rider: usize, other: usize, line: usize) -> bool {
         self.sides[pair_index(rider.max(other), rider.min(other)) * self.lines.len() + line]
             == (rider > other)
     }
@@ -210,7 +239,7 @@ impl<T: Ordered> Chambers<T> {
     }
 
     /// A tableau with a point of the next chamber. That chamber's sides are left in `self.sides`.
-    fn next(&mut self) -> Result<Option<Tableau<T>>> {
+    pub fn next(&mut self) -> Result<Option<Tableau<T>>> {
         'branches: while let Some(Branch { mut tableau, decided, forms, mut side }) = self.branches.pop() {
             self.sides.truncate(decided);
             self.forms.truncate(forms);
@@ -231,9 +260,8 @@ impl<T: Ordered> Chambers<T> {
                     self.pairs[self.sides.len() / self.lines.len()],
                     self.lines.0[self.sides.len() % self.lines.len()],
                 );
-                let sign = T::from(if side { 1 } else { -1 });
-                self.forms
-                    .push([offset_form(step, later, &sign), offset_form(step, earlier, &-sign)].concat());
+                let [rider, other] = if side { [later, earlier] } else { [earlier, later] };
+                self.forms.push(difference_form(step, rider, other));
                 self.sides.push(side);
                 self.budget.check().inspect_err(|_| self.branches.clear())?;
                 if !tableau.satisfy(&self.forms) {
@@ -247,10 +275,6 @@ impl<T: Ordered> Chambers<T> {
 
     fn configuration(&self, tableau: &Tableau<T>) -> Result<Configuration> {
         let point: Vec<f64> = tableau.point().map(|at| at.to_f64().unwrap_or(f64::NAN)).collect();
-        Configuration::rounded(
-            &self.lines,
-            point.as_chunks().0,
-            &Recording::from_sides(&self.lines, &self.sides),
-        )
+        Configuration::rounded(&self.lines, point.as_chunks().0, &self.recording(), &self.budget)
     }
 }

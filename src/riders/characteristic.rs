@@ -9,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::deletion_restriction::DeletionRestriction;
 use super::flats::{Arrangement, Flat, MOST_RIDERS};
-use super::{Lines, bounds};
+use super::{Army, Lines, bounds, factorial};
 use crate::algebra::{CompactSort, Domain, Polynomial, Residue, StableRandom};
 use crate::error::{Complaint, Error, Result};
 use crate::run::checkpoint::key;
@@ -43,6 +43,32 @@ pub(crate) fn characteristic(lines: &Lines, riders: usize, budget: &Budget) -> R
         characteristic_over::<Residue>(&steps, riders, budget)
     } else {
         characteristic_over::<BigInt>(&steps, riders, budget)
+    }
+}
+
+/// χ for an army of several kinds, which is exact in the same way.
+pub(crate) fn army_characteristic(army: &Army, budget: &Budget) -> Result<Vec<BigInt>> {
+    let (lines, riders) = (army.lines(), army.riders());
+    if army.kinds.iter().all(|(own, _)| *own == lines) {
+        return characteristic(&lines, riders, budget);
+    }
+    check_size(lines.len(), riders)?;
+    let members = army.members();
+    let owners = |step| (0..riders).filter(|&rider| army.kinds[members[rider]].0.0.contains(&step)).collect();
+    let mut owned: Vec<([i64; 2], Vec<usize>)> =
+        lines.0.iter().map(|&step| ([step.x, step.y], owners(step))).collect();
+    if let [(_, first), (_, second)] = &owned[..] {
+        return Ok(of_two_lines([first.len(), second.len()], riders));
+    }
+    // The first lines go by partitions, which save the most where a line has the most hyperplanes.
+    owned.compact_sort_by_key(|(_, owners)| Reverse(owners.len()));
+    let steps: Vec<_> = owned.iter().map(|&(step, _)| step).collect();
+    let sets = owned.iter().map(|(_, owners)| owners.iter().map(|rider| 1 << rider).sum());
+    let arrangement = Arrangement::new(riders, sets.collect());
+    if lines.squared_minors(riders) < BigUint::from(Residue::PRIME).pow(2) {
+        of_flats::<Residue>(&arrangement, &steps, budget)
+    } else {
+        of_flats::<BigInt>(&arrangement, &steps, budget)
     }
 }
 
@@ -88,21 +114,37 @@ pub(super) fn characteristic_over<T: Domain>(
 ) -> Result<Vec<BigInt>> {
     let lines = steps.len();
     if lines <= 2 || riders <= 1 {
-        // Independent braid arrangements: t(t − 1)…(t − q + 1) for each line.
-        let roots =
-            (0..2).flat_map(|line| (0..riders).map(move |rider| if line < lines { rider } else { 0 }));
-        let times = |mut product: Vec<BigInt>, root: usize| {
-            product.insert(0, BigInt::ZERO);
-            (1..product.len())
-                .for_each(|power| product[power - 1] = &product[power - 1] - &product[power] * root);
-            product
-        };
-        return Ok(roots.fold(vec![1.into()], times));
+        return Ok(of_two_lines([0, 1].map(|line| if line < lines { riders } else { 0 }), riders));
     }
-    let (arrangement, key) = (Arrangement { riders, lines }, key(&[&steps, &riders]));
+    of_flats::<T>(&Arrangement::new(riders, vec![(1 << riders) - 1; lines]), steps, budget)
+}
+
+/// χ where so many of the riders own each of two lines. The lines are independent, and one with s owners gives
+/// the factor t(t − 1)…(t − s + 1)(t − s)^(q − s), the chromatic polynomial of the pairs that it parts.
+fn of_two_lines(owners: [usize; 2], riders: usize) -> Vec<BigInt> {
+    let roots = owners.into_iter().flat_map(|owners| (0..riders).map(move |rider| rider.min(owners)));
+    let times = |mut product: Vec<BigInt>, root: usize| {
+        product.insert(0, BigInt::ZERO);
+        (1..product.len())
+            .for_each(|power| product[power - 1] = &product[power - 1] - &product[power] * root);
+        product
+    };
+    roots.fold(vec![1.into()], times)
+}
+
+/// χ from the sum over flats, which a checkpoint may hold already.
+fn of_flats<T: Domain>(
+    arrangement: &Arrangement,
+    steps: &[[i64; 2]],
+    budget: &Budget,
+) -> Result<Vec<BigInt>> {
+    let Arrangement { riders, owners, .. } = arrangement;
+    // The key names the owners only if some rider lacks a line.
+    let is_mixed = owners.iter().any(|owners| owners.count_ones() as usize != *riders);
+    let key = if is_mixed { key(&[&steps, riders, &&owners[..]]) } else { key(&[&steps, riders]) };
     let sum = match budget.checkpoint().and_then(|checkpoint| checkpoint.finished_sum(&key)) {
         Some(sum) => sum,
-        None => sum_over_flats::<T>(&arrangement, steps, key, budget)?,
+        None => sum_over_flats::<T>(arrangement, steps, key, budget)?,
     };
     budget.check_whole()?;
     // The sum fixes the first rider at the origin. Translations give two more dimensions, a factor of t².
@@ -119,15 +161,16 @@ fn sum_over_flats<T: Domain>(
     key: String,
     budget: &Budget,
 ) -> Result<Polynomial> {
-    let Arrangement { riders, lines } = *arrangement;
+    let (riders, lines, symmetries) = (arrangement.riders, arrangement.lines(), arrangement.symmetries());
     budget.restart_progress();
-    let _groups = budget.lease((1..=riders).fold(BYTES_PER_RELABELLING, usize::saturating_mul))?;
+    let mut lease = budget.lease(symmetries.saturating_mul(BYTES_PER_RELABELLING))?;
     let mut units = Vec::new();
     arrangement.split(
         &arrangement.whole::<T>(steps, budget)?,
         &mut Poller::new(budget),
         &mut |flat, poller| {
             arrangement.split(&flat, poller, &mut |unit, _| {
+                lease.grow(unit.bytes())?;
                 units.push(unit);
                 Ok(())
             })
@@ -135,11 +178,8 @@ fn sum_over_flats<T: Domain>(
     )?;
     StableRandom::new().shuffle(&mut units);
 
-    let threads = if bounds(riders, lines)[0] < BigInt::from(FEWEST_TYPES_FOR_THREADS).into() {
-        1
-    } else {
-        budget.threads()
-    };
+    let orbits = &bounds(riders, lines)[0] * BigInt::from(factorial(riders) / symmetries);
+    let threads = if orbits < BigInt::from(FEWEST_TYPES_FOR_THREADS).into() { 1 } else { budget.threads() };
     if budget.shards() > Some(1) {
         // A flat costs more the higher its dimension and the smaller its stabiliser. Dealing the flats in
         // that order gives the shards even loads.

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::general_position::{avoids_crossings, is_general, perturbed};
 use super::lines::offset;
 use super::recording::pairs;
 use super::{Lines, Recording, Rider, Slopes};
@@ -111,6 +112,21 @@ impl Configuration {
         Recording(pairs(order.len()).map(|pair| region(pair).expect("no rider attacks another")).collect())
     }
 
+    /// Whether no three of the riders' lines meet, except at a rider. Only then are there as many spaces as
+    /// [`spaces`](crate::types::spaces) gives.
+    ///
+    /// ```
+    /// use bezzel::{Options, types};
+    ///
+    /// let (rider, options) = ("semiqueen".parse()?, Options::default());
+    /// assert!(!types::record(&rider, &[[0, 0], [1, 2], [-1, 1]], &options)?.is_in_general_position());
+    /// assert!(types::realise(&rider, &"1,6,5".parse()?, &options)?.unwrap().is_in_general_position());
+    /// # Ok::<(), bezzel::Error>(())
+    /// ```
+    pub fn is_in_general_position(&self) -> bool {
+        is_general(&self.lines, &self.points)
+    }
+
     /// For each space that the riders' lines cut out, the recording with a further rider in it.
     ///
     /// # Errors
@@ -157,8 +173,14 @@ impl Configuration {
     }
 
     /// Small integer positions with this recording, from real positions that have it. Ever finer grids are
-    /// tried until rounding keeps the recording, which is checked exactly.
-    pub(super) fn rounded(lines: &Lines, real: &[[f64; 2]], recording: &Recording) -> Result<Self> {
+    /// tried until rounding keeps the recording, which is checked exactly. The result is in general position,
+    /// unless the limit on coordinates leaves no room for that.
+    pub(super) fn rounded(
+        lines: &Lines,
+        real: &[[f64; 2]],
+        recording: &Recording,
+        budget: &Budget,
+    ) -> Result<Self> {
         let low = [0, 1].map(|axis| real.iter().map(|point| point[axis]).fold(f64::INFINITY, f64::min));
         let span = real.iter().flat_map(|point| [point[0] - low[0], point[1] - low[1]]).fold(1.0, f64::max);
         let fits = |points: &[Vector]| {
@@ -182,14 +204,26 @@ impl Configuration {
             ))
             .past_limit()
         })?;
-        compact(&mut points, fits);
+        compact(&mut points, &|points, _| fits(points));
+        if !is_general(lines, &points)
+            && let Some(general) = perturbed(lines, &points, &fits, budget)?
+        {
+            points = general;
+            // Once the budget is spent no rider moves, so the search ends soon.
+            compact(&mut points, &|points, moved| {
+                fits(points) && budget.check().is_ok() && avoids_crossings(lines, points, moved)
+            });
+            budget.check()?;
+        }
         Ok(Self { lines: lines.clone(), points })
     }
 }
 
+type Test<'a> = dyn Fn(&[Vector], usize) -> bool + 'a;
+
 /// A pattern search that makes a drawing smaller. It moves one rider at a time toward the others, as long
-/// as `fits` holds, and halves the stride when no move helps. Last, it shifts the least coordinates to 0.
-fn compact(points: &mut [Vector], fits: impl Fn(&[Vector]) -> bool) {
+/// as `fits` holds of the positions and that rider, and halves the stride when no move helps. Last, it shifts the least coordinates to 0.
+fn compact(points: &mut [Vector], fits: &Test) {
     const ROUNDS: usize = 64;
     let corner = |points: &[Vector]| {
         points.iter().fold([i64::MAX; 2], |[x, y], point| [x.min(point.x), y.min(point.y)])
@@ -210,7 +244,7 @@ fn compact(points: &mut [Vector], fits: impl Fn(&[Vector]) -> bool) {
             points[rider] = Vector { x: from.x + (way % 5 - 2) * stride, y: from.y + (way / 5 - 2) * stride };
             let stays_near =
                 [points[rider].x, points[rider].y].iter().all(|at| (0..Configuration::FARTHEST).contains(at));
-            if stays_near && spread(points, rider) < before && fits(points) {
+            if stays_near && spread(points, rider) < before && fits(points, rider) {
                 has_moved = true;
             } else {
                 points[rider] = from;

@@ -6,8 +6,13 @@
 //! hyperplanes, restricted to the flat of π). Partitions that a relabelling maps to each other give equal
 //! terms, so only the least of each orbit is visited, which saves a factor of up to q!. Once little symmetry
 //! is left, deletion–restriction finishes the sum.
+//!
+//! In a mixed army a line parts two riders only if one of them *owns* it, that is, moves along it. Its flats are
+//! then the partitions in which every block of several riders has an owner, and the relabellings are those that
+//! keep each line's owners.
 
 use super::deletion_restriction::{DeletionRestriction, Forms};
+use super::recording::pairs;
 use crate::algebra::Domain;
 use crate::error::{Complaint, Result};
 use crate::run::{Budget, Poller};
@@ -35,6 +40,11 @@ pub(super) struct Flat<T> {
 }
 
 impl<T> Flat<T> {
+    /// About how much memory the flat takes, apart from its stabiliser.
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + size_of_val(&self.forms.entries[..])
+    }
+
     /// The dimension, the order of the stabiliser, and the weight. A checkpoint hashes these to recognise
     /// its list of units.
     pub fn fingerprint(&self) -> [u64; 3] {
@@ -45,15 +55,52 @@ impl<T> Flat<T> {
 /// The riders' arrangement, with the first rider at the origin.
 pub(super) struct Arrangement {
     pub riders: usize,
-    pub lines: usize,
+    /// For each line, the set of the riders that own it.
+    pub owners: Vec<u16>,
+    /// For each hyperplane, line by line, the rows of its two riders in the forms of the whole space.
+    planes: Vec<[usize; 2]>,
+    /// For each line, and for the end, the index of its first hyperplane.
+    starts: Vec<usize>,
 }
 
 impl Arrangement {
+    pub fn new(riders: usize, owners: Vec<u16>) -> Self {
+        let (mut planes, mut starts) = (Vec::new(), vec![0]);
+        for (line, owners) in owners.iter().enumerate() {
+            let parted = pairs(riders).filter(|(later, earlier)| owners & (1 << later | 1 << earlier) != 0);
+            planes.extend(parted.map(|(later, earlier)| [line * riders + later, line * riders + earlier]));
+            starts.push(planes.len());
+        }
+        Self { riders, owners, planes, starts }
+    }
+
+    pub fn lines(&self) -> usize {
+        self.owners.len()
+    }
+
+    /// The riders up to this one that own the same lines as it does.
+    fn twins(&self, rider: usize) -> Vec<usize> {
+        let is_twin =
+            |&other: &usize| self.owners.iter().all(|owners| (owners >> rider ^ owners >> other) & 1 == 0);
+        (0..=rider).filter(is_twin).collect()
+    }
+
+    /// The number of relabellings that keep the arrangement.
+    pub fn symmetries(&self) -> usize {
+        (0..self.riders).map(|rider| self.twins(rider).len()).product()
+    }
+
+    /// The hyperplanes of the lines from `first` on, each as two rows in the forms of a flat.
+    fn planes<T>(&self, first: usize, flat: &Flat<T>) -> impl ExactSizeIterator<Item = [usize; 2]> {
+        let done = flat.lines_done * self.riders;
+        self.planes[self.starts[first]..].iter().map(move |[later, earlier]| [later - done, earlier - done])
+    }
+
     pub fn dimension(&self) -> usize {
         2 * (self.riders - 1)
     }
 
-    /// The whole space as a flat, for lines with these steps. Its stabiliser takes 8·q! bytes.
+    /// The whole space as a flat, for lines with these steps. Its stabiliser takes 8 bytes for each symmetry.
     pub fn whole<T: Domain>(&self, steps: &[[i64; 2]], budget: &Budget) -> Result<Flat<T>> {
         let mut entries = Vec::new();
         for (&[x, y], rider) in steps.iter().flat_map(|step| (0..self.riders).map(move |rider| (step, rider)))
@@ -62,7 +109,7 @@ impl Arrangement {
                 (1..self.riders).flat_map(|other| if other == rider { [y, -x] } else { [0, 0] }).map(T::from),
             );
         }
-        // Each permutation of the earlier riders is extended in every way: the new rider takes one place,
+        // Each permutation of the earlier riders is extended in every way: the new rider takes a twin's place,
         // and the rider that was there moves to the end.
         let mut relabellings = vec![0];
         for rider in 1..self.riders {
@@ -71,8 +118,11 @@ impl Arrangement {
                 let holder = if place == rider { rider } else { nibble(order, place) } as Nibbles;
                 (order | holder << (4 * rider)) ^ (holder ^ rider as Nibbles) << (4 * place)
             };
-            let mut longer = Vec::with_capacity(relabellings.len() * (rider + 1));
-            (0..=rider).for_each(|place| longer.extend(relabellings.iter().map(|&order| join(order, place))));
+            let twins = self.twins(rider);
+            let mut longer = Vec::with_capacity(relabellings.len() * twins.len());
+            twins
+                .into_iter()
+                .for_each(|place| longer.extend(relabellings.iter().map(|&order| join(order, place))));
             relabellings = longer;
         }
         let forms = Forms { entries, dimension: self.dimension(), divisor: 1.into() };
@@ -94,13 +144,17 @@ impl Arrangement {
         poller: &mut Poller,
         visit: &mut Visit<T>,
     ) -> Result<()> {
-        let (leaders, sizes) = (Vec::new(), Vec::new());
-        let mut partitions = Partitions { riders: self.riders, flat, visit, leaders, sizes, part, dealt: 0 };
+        let (riders, owners) = (self.riders, self.owners[flat.lines_done]);
+        let with_bit = |bit| (0..riders).filter(move |rider| owners >> rider & 1 == bit);
+        let (order, owners) = (with_bit(1).chain(with_bit(0)).collect(), owners.count_ones() as usize);
+        let (arrangement, leaders, sizes) = (self, Vec::new(), Vec::new());
+        let mut partitions =
+            Partitions { arrangement, riders, order, owners, flat, visit, leaders, sizes, part, dealt: 0 };
         partitions.extend(
             0,
             0,
             &flat.forms,
-            (self.lines - flat.lines_done) * self.riders,
+            (self.lines() - flat.lines_done) * self.riders,
             flat.weight,
             poller,
         )
@@ -118,7 +172,7 @@ impl Arrangement {
         /// the stabiliser has at least this order. Both are rough hand-set values.
         const FIRST_LINES: usize = 3;
         const LEAST_SYMMETRY: usize = 6;
-        let (forms, left) = (&flat.forms, self.lines - flat.lines_done);
+        let (forms, left) = (&flat.forms, self.lines() - flat.lines_done);
         if left == 0 {
             return add(&mut sum[forms.dimension], flat.weight, 1);
         }
@@ -129,10 +183,10 @@ impl Arrangement {
         let normals = &mut deletion.depths[0];
         (normals.dimension, normals.divisor) = (forms.dimension, forms.divisor.clone());
         normals.entries.clear();
-        for (row, earlier) in pairs(self.riders, 0..left) {
+        for [row, earlier] in self.planes(flat.lines_done, flat) {
             normals.entries.extend(forms.row(row).iter().zip(forms.row(earlier)).map(|(a, b)| a.minus(b)));
         }
-        deletion.count(left * self.riders * (self.riders - 1) / 2, poller)?;
+        deletion.count(self.planes(flat.lines_done, flat).len(), poller)?;
         let mut terms =
             sum[..=forms.dimension].iter_mut().rev().zip(&deletion.whitney).zip([1, -1].iter().cycle());
         terms.try_for_each(|((sum, &size), sign)| add(sum, flat.weight, sign * i128::from(size)))
@@ -140,12 +194,6 @@ impl Arrangement {
 }
 
 type Visit<'a, T> = dyn FnMut(Flat<T>, &mut Poller) -> Result<()> + 'a;
-
-/// For each of these lines and each pair of riders, the two riders' rows in a flat's forms.
-fn pairs(riders: usize, lines: std::ops::Range<usize>) -> impl Iterator<Item = (usize, usize)> {
-    (lines.start * riders..lines.end * riders)
-        .flat_map(move |row| (row - row % riders..row).map(move |earlier| (row, earlier)))
-}
 
 fn add(sum: &mut i128, weight: i128, factor: i128) -> Result<()> {
     *sum = times(weight, factor)?.checked_add(*sum).ok_or_else(too_large)?;
@@ -160,12 +208,16 @@ fn too_large() -> crate::error::Error {
     Complaint::new("the problem is too large: its sums are limited to 127 bits").past_limit()
 }
 
-/// Generates the set partitions for one line as restricted growth strings, a rider at a time.
+/// Generates the set partitions for one line, a rider at a time. A block is named by the rider that began it.
 struct Partitions<'a, 'b, T> {
+    arrangement: &'a Arrangement,
     riders: usize,
+    /// The riders in the order in which they join blocks. The first `owners` of them own the line.
+    order: Vec<usize>,
+    owners: usize,
     flat: &'a Flat<T>,
     visit: &'a mut Visit<'b, T>,
-    /// The first rider of each block, and its size.
+    /// The first rider of each block that has an owner, and its number of owners.
     leaders: Vec<usize>,
     sizes: Vec<i128>,
     part: [usize; 2],
@@ -175,21 +227,23 @@ struct Partitions<'a, 'b, T> {
 impl<T: Domain> Partitions<'_, '_, T> {
     fn extend(
         &mut self,
-        rider: usize,
+        placed: usize,
         blocks: Nibbles,
         forms: &Forms<T>,
         rows: usize,
         weight: i128,
         poller: &mut Poller,
     ) -> Result<()> {
-        if rider == self.riders.saturating_sub(2) {
+        if placed == self.riders.saturating_sub(2) {
             self.dealt += 1;
             if self.dealt % self.part[1] != self.part[0] {
                 return Ok(());
             }
         }
-        if rider == self.riders {
-            let Some(stabiliser) = self.stabiliser_if_least(blocks, poller)? else { return Ok(()) };
+        if placed == self.riders {
+            let Some(stabiliser) = self.stabiliser_if_least(self.numbered(blocks), poller)? else {
+                return Ok(());
+            };
             let weight = times(weight, (self.flat.stabiliser.len() / stabiliser.len()) as i128)?;
             let forms = Forms {
                 entries: forms.entries[self.riders * forms.dimension..].to_vec(),
@@ -201,6 +255,7 @@ impl<T: Domain> Partitions<'_, '_, T> {
                 poller,
             );
         }
+        let (rider, is_owner) = (self.order[placed], placed < self.owners);
         let (mut normal, mut restricted) = (Vec::new(), Forms::empty());
         for block in 0..self.leaders.len() {
             poller.record(rows * (forms.dimension + self.riders))?;
@@ -210,32 +265,44 @@ impl<T: Domain> Partitions<'_, '_, T> {
             let is_implied = normal.iter().all(T::vanishes);
             if !is_implied {
                 restricted.restrict(forms, 0..rows, &normal);
-                if pairs(self.riders, 1..rows / self.riders)
-                    .any(|(a, b)| restricted.row(a) == restricted.row(b))
-                {
+                let mut later = self.arrangement.planes(self.flat.lines_done + 1, self.flat);
+                if later.any(|[a, b]| restricted.row(a) == restricted.row(b)) {
                     continue;
                 }
             }
-            // The Möbius value of a block of s riders is (−1)^(s−1) (s−1)!.
+            // The Möbius value of a block of s owners and u others is (−1)^(s+u−1) (s−1)! s^u.
             let weight = times(weight, -self.sizes[block])?;
-            self.sizes[block] += 1;
+            self.sizes[block] += i128::from(is_owner);
             self.extend(
-                rider + 1,
-                blocks | (block as Nibbles) << (4 * rider),
+                placed + 1,
+                blocks | (self.leaders[block] as Nibbles) << (4 * rider),
                 if is_implied { forms } else { &restricted },
                 rows,
                 weight,
                 poller,
             )?;
-            self.sizes[block] -= 1;
+            self.sizes[block] -= i128::from(is_owner);
         }
-        let blocks = blocks | (self.leaders.len() as Nibbles) << (4 * rider);
+        let blocks = blocks | (rider as Nibbles) << (4 * rider);
+        if !is_owner {
+            return self.extend(placed + 1, blocks, forms, rows, weight, poller);
+        }
         self.leaders.push(rider);
         self.sizes.push(1);
-        self.extend(rider + 1, blocks, forms, rows, weight, poller)?;
+        self.extend(placed + 1, blocks, forms, rows, weight, poller)?;
         self.leaders.pop();
         self.sizes.pop();
         Ok(())
+    }
+
+    /// The same partition, with its blocks numbered as they first appear among the riders.
+    fn numbered(&self, blocks: Nibbles) -> Nibbles {
+        let (mut numbers, mut seen) = ([None; 16], 0);
+        (0..self.riders).fold(0, |numbered, rider| {
+            let number = *numbers[nibble(blocks, rider)].get_or_insert(seen);
+            seen = seen.max(number + 1);
+            numbered | number << (4 * rider)
+        })
     }
 
     /// The stabiliser of a partition, or `None` if it is not the least of its orbit. Blocks are numbered

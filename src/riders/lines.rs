@@ -106,6 +106,11 @@ impl Lines {
         self.0.len()
     }
 
+    /// The largest coordinate of a step.
+    pub(super) fn longest(&self) -> u64 {
+        self.0.iter().map(|step| step.x.unsigned_abs().max(step.y.unsigned_abs())).max().unwrap_or(1)
+    }
+
     /// Whether a region lies clockwise of a line's step.
     pub(super) fn is_clockwise(&self, region: u16, line: usize) -> bool {
         (line + 1..=line + self.len()).contains(&region.into())

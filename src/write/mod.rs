@@ -12,6 +12,7 @@ mod json;
 mod moves;
 mod optimum;
 mod placement;
+mod problem_spaces;
 mod riders;
 mod syntax;
 mod term_table;

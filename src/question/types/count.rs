@@ -78,11 +78,19 @@ fn verify(rider: &Rider, riders: usize, types: &BigUint, options: &Options) -> R
         .transpose()?
         .filter(|lines| expected <= MOST_VERIFIED_WITH_BIG_INTEGERS || riders::fits_words(lines, riders))
     else {
-        return Ok(Verification::Unavailable("there are too many types or riders to list".into()));
+        return Ok(too_many_to_list());
     };
-    let listed = riders::number_of_types(&lines, riders, expected, &options.budget)?;
+    agreement(types, &riders::number_of_types(&lines, riders, expected, &options.budget)?)
+}
+
+pub(super) fn too_many_to_list() -> Verification {
+    Verification::Unavailable("there are too many types or riders to list".into())
+}
+
+/// Compares the number of types that was counted with the number that was listed.
+pub(super) fn agreement(types: &BigUint, listed: &BigUint) -> Result<Verification> {
     let (first, second) = ("the sum over flats".to_owned(), "listing by linear programs".to_owned());
-    if listed != *types {
+    if listed != types {
         return Err(Error::Disagreement(format!("{first} gives {types} types, and {second} gives {listed}")));
     }
     Ok(Verification::Agreed { first, second })

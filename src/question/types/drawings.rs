@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use num_traits::ToPrimitive;
 use rand::{Rng, SeedableRng};
 
 use super::count::depends_on_slopes;
@@ -83,8 +84,9 @@ pub fn record(rider: &Rider, positions: &[[i64; 2]], options: &Options) -> Resul
     Configuration::new(lines_of(rider, positions.len(), options)?, positions)
 }
 
-/// Finds small integer positions that have this recording. Returns `None` if no positions in the plane have
-/// it. Generic lines get the slopes of [`choose_slopes`].
+/// Finds small integer positions that have this recording. They are in general position, unless that would take
+/// coordinates past [`Configuration::FARTHEST`]. Returns `None` if no positions in the plane have the recording.
+/// Generic lines get the slopes of [`choose_slopes`].
 ///
 /// # Errors
 /// Fails if the recording names a region that the rider lacks, if it is past a limit, or if the budget is
@@ -93,8 +95,8 @@ pub fn realise(rider: &Rider, recording: &Recording, options: &Options) -> Resul
     riders::realise(&lines_of(rider, recording.riders(), options)?, recording, &options.budget)
 }
 
-/// Lists every type once, at small integer positions, in the order of their canonical recordings. Generic
-/// lines get the slopes of [`choose_slopes`].
+/// Lists every type once, at positions like those of [`realise`], in the order of their canonical recordings.
+/// Generic lines get the slopes of [`choose_slopes`].
 ///
 /// ```
 /// use bezzel::{Options, types};
@@ -121,4 +123,29 @@ pub fn list(
 /// Fails if there are too many riders, or if the budget is spent.
 pub fn problem_spaces(configuration: &Configuration, options: &Options) -> Result<Vec<Configuration>> {
     riders::problem_spaces(&configuration.lines, &configuration.recording(), &options.budget)
+}
+
+/// Counts the *extra spaces* of a configuration's type: by how many the spaces of all its drawings together exceed
+/// the s(q, r) spaces of one drawing in general position. So many of its [`problem_spaces`] are missing from any
+/// such drawing.
+///
+/// ```
+/// use bezzel::{Options, types};
+///
+/// let options = Options::default();
+/// let drawn = types::realise(&"semiqueen".parse()?, &"1,6,5".parse()?, &options)?.unwrap();
+/// assert_eq!(types::problem_spaces(&drawn, &options)?.len(), 8);
+/// assert_eq!(types::extra_spaces(&drawn, &options)?, 4);
+/// # Ok::<(), bezzel::Error>(())
+/// ```
+///
+/// # Errors
+/// Fails if there are too many riders, or if the budget is spent.
+pub fn extra_spaces(configuration: &Configuration, options: &Options) -> Result<u64> {
+    let (lines, recording) = (&configuration.lines, configuration.recording());
+    let extensions = riders::number_of_extensions(lines, &recording, &options.budget)?;
+    Ok(extensions
+        - riders::spaces(recording.riders(), lines.len())
+            .to_u64()
+            .expect("the spaces are among the extensions"))
 }

@@ -15,13 +15,17 @@
 //! ```
 
 mod angles;
+mod army;
 mod count;
 mod drawings;
+mod problem_spaces;
 mod table;
 
 pub use angles::{Angles, SameCount, angles};
+pub use army::{ArmyTypes, count_army};
 pub use count::{Types, count, spaces};
-pub use drawings::{choose_slopes, list, problem_spaces, realise, record};
+pub use drawings::{choose_slopes, extra_spaces, list, problem_spaces, realise, record};
+pub use problem_spaces::{ProblemSpaces, ProblemTable, count_problem_spaces, problem_table};
 pub use table::{Table, TableRow, table};
 
-pub use crate::riders::{Configuration, Recording, Rider};
+pub use crate::riders::{Army, Configuration, ProblemTally, Recording, Rider};
