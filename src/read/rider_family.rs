@@ -112,9 +112,11 @@ fn numbered_rider(KindSpec { piece, number }: &KindSpec, text: &str) -> Result<(
     match (&number.least, &number.most) {
         (None, None) if is_singular() => Ok((rider, Quantity::constant(1))),
         (Some(least), Some(most)) if least == most && !number.uses_k() => Ok((rider, least.clone())),
-        _ => Err(Complaint::new(format!("types need one number for each kind, and `{plural}` has none"))
-            .mend("write an army such as `2 rooks 1 bishop`, or `n rooks 1 bishop` for a range")
-            .into()),
+        _ => Err(Complaint::new(format!(
+            "types need an exact number of each kind, and there is none for `{plural}`"
+        ))
+        .mend("write an army such as `2 rooks 1 bishop`, or `n rooks 1 bishop` for a range")
+        .into()),
     }
 }
 

@@ -57,7 +57,18 @@ proptest! {
         prop_assert!(list.is_sorted_by(|a, b| a.recording() < b.recording()));
         for drawn in list {
             prop_assert_eq!(Configuration::new(lines.clone(), &drawn.positions()).unwrap().canonical(), drawn.recording());
+            prop_assert!(drawn.is_in_general_position());
         }
+    }
+
+    #[test]
+    fn an_army_has_as_many_types_as_its_list(kinds in vec((some_lines(3), 0..=2usize), 1..=3), stretch in prop_oneof![Just(1), Just(1 << 28)]) {
+        let stretched = |lines: &Lines| Lines::of(lines.0.iter().map(|step| Vector { x: step.x * stretch + step.y, y: step.y }));
+        let kinds: Vec<_> = kinds.iter().map(|(lines, number)| (Rider(Slopes::Exact(stretched(lines))), *number)).collect();
+        let (army, budget) = (Army::new(&kinds).unwrap(), Budget::default());
+        prop_assume!(army.riders() <= 4);
+        let listed = number_of_army_types(&army, 1.0, &budget).unwrap();
+        prop_assert_eq!(regions(&army_characteristic(&army, &budget).unwrap()), listed * army.relabellings());
     }
 
     #[test]
@@ -71,6 +82,7 @@ proptest! {
             prop_assert_eq!((again.recording(), again.canonical()), (recording, drawn.canonical()));
         }
         let found: BTreeSet<_> = drawn.spaces(&budget).unwrap().into_iter().collect();
+        prop_assert_eq!(BigUint::from(found.len()) == spaces(riders, lines.len()), drawn.is_in_general_position());
         prop_assert!(BigUint::from(found.len()) <= spaces(riders, lines.len()));
         prop_assert!(riders > 2 || BigUint::from(found.len()) == spaces(riders, lines.len()));
         let finer: Vec<_> = points.iter().map(|point| point.map(|at| 7 * at)).collect();
@@ -142,12 +154,56 @@ fn problem_spaces_are_those_that_some_drawings_lack() {
         }
     }
     assert_eq!(seen.len(), 36);
+    let mut sampled = ProblemTally::default();
     for (recording, [some, all]) in seen {
+        let [problems, extra] = [some.len() - all.len(), some.len() - 58].map(|number| number as u64);
+        sampled.add(ProblemTally::of(recording.clone(), problems, extra));
         let found: BTreeSet<_> = problem_spaces(&queen(), &recording, &budget)
             .unwrap()
             .iter()
             .map(Configuration::recording)
             .collect();
         assert_eq!(found, &some - &all, "{recording:?}");
+    }
+    for threads in [1, 3] {
+        let budget = Budget::default().with_threads(threads.try_into().unwrap());
+        assert_eq!(tally(&queen(), 3, [36, 58], &budget).as_ref(), Ok(&sampled));
+    }
+}
+
+/// A linear map of the plane keeps every type with its spaces, and this one makes the steps too long for words.
+#[test]
+fn big_integers_give_the_same_tally() {
+    let long = Lines::of(queen().0.iter().map(|step| Vector { x: step.x * 1_000_003, y: step.y + step.x }));
+    assert!(tally_fits_words(&queen(), 3) && !tally_fits_words(&long, 3));
+    assert_eq!(
+        tally(&long, 3, [36, 58], &Budget::default()),
+        tally(&queen(), 3, [36, 58], &Budget::default())
+    );
+}
+
+/// The definition: at random positions, each pair lies on some side of each line of its two riders.
+#[test]
+fn sampled_positions_give_the_regions_of_an_army() {
+    let mut random = Random::seed_from_u64(5);
+    for text in ["2 rooks 1 bishop", "queen rook line:1,2", "2 semiqueens 1 bishop", "2 rooks 2 line:1,1"] {
+        let army: Army = text.parse().unwrap();
+        let members = army.members();
+        let mut seen = BTreeSet::new();
+        for _ in 0..100_000 {
+            let points: Vec<_> = (members.iter())
+                .map(|_| Vector { x: random.random_range(0..1000), y: random.random_range(0..1000) })
+                .collect();
+            let mut sides = Vec::new();
+            for (a, b) in recording::pairs(points.len()) {
+                let steps = [a, b].into_iter().flat_map(|rider| &army.kinds[members[rider]].0.0);
+                sides.extend(
+                    steps.map(|&step| lines::offset(step, points[a]).cmp(&lines::offset(step, points[b]))),
+                );
+            }
+            seen.extend(sides.iter().all(|side| side.is_ne()).then_some(sides));
+        }
+        let counted = regions(&army_characteristic(&army, &Budget::default()).unwrap());
+        assert_eq!(BigUint::from(seen.len()), counted, "{text}");
     }
 }

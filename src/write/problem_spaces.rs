@@ -1,5 +1,6 @@
 //! The numbers of problem spaces, as text, as LaTeX and as data.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -13,6 +14,7 @@ use crate::question::types::{ProblemSpaces, ProblemTable, Recording, Rider};
 impl fmt::Display for ProblemSpaces {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { rider, riders, types, spaces, extra, bound, .. } = self;
+        writeln!(f, "piece           {rider}")?;
         writeln!(f, "types           {types} ({})", if self.proved { "proved" } else { "random slopes" })?;
         writeln!(f, "spaces          {spaces} in a drawing")?;
         match &self.tally {
@@ -76,18 +78,25 @@ impl ProblemTable {
     /// The table as a `tabular` for [`Format::Latex`], which needs no package, and otherwise as text.
     pub fn write(&self, format: Format) -> String {
         let queen = Rider::try_from(&Orthodox::Queen.piece()).ok();
-        let mut notes = Vec::new();
-        let mut row = |entry: &ProblemSpaces| {
+        let mut notes =
+            vec!["Problem and extra spaces: the sum over the types, then the most of one type.".to_owned()];
+        let (mut rows, mut latest) = (Vec::new(), BTreeMap::new());
+        for entry in &self.rows {
             let (lines, is_queen) = (entry.rider.lines(), Some(&entry.rider) == queen.as_ref());
-            if lines > 3 && !is_queen && entry.tally.is_some() {
-                notes.push(format!("Slopes for {} riders: {}", entry.riders, entry.rider));
+            // A note holds from its q on, until another names other slopes.
+            if lines > 3
+                && !is_queen
+                && entry.tally.is_some()
+                && latest.insert(lines, &entry.rider) != Some(&entry.rider)
+            {
+                notes.push(format!("r = {lines}, from q = {}: {}", entry.riders, entry.rider));
             }
             let [total, most, most_extra] = match &entry.tally {
                 Some(tally) => [tally.total, tally.most, tally.most_extra].map(|number| number.to_string()),
                 None => ["?"; 3].map(String::from),
             };
             let mark = if entry.proved { "" } else { "*" };
-            vec![
+            rows.push(vec![
                 entry.riders.to_string(),
                 if is_queen { "queen".into() } else { lines.to_string() },
                 format!("{}{mark}", entry.types),
@@ -97,9 +106,8 @@ impl ProblemTable {
                 format!("{}{mark}", entry.extra),
                 most_extra,
                 entry.bound.to_string(),
-            ]
-        };
-        let rows = self.rows.iter().map(&mut row).collect();
+            ]);
+        }
         notes.extend(self.rows.iter().any(|row| !row.proved).then(|| RANDOM_SLOPES.into()));
         let heads = ["q", "r", "types", "s(q,r)", "problem", "most", "extra", "most", "a(q+1,r)"];
         table(&heads, rows, &notes, format)

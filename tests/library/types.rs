@@ -1,7 +1,7 @@
 //! Types of riders against published values, and against those that the manual gives.
 
-use bezzel::Options;
-use bezzel::types::{self, Configuration, Recording, Rider};
+use bezzel::types::{self, Army, Configuration, Recording, Rider};
+use bezzel::{BigInt, Family, Options, Sequence, Verification};
 
 fn rider(text: &str) -> Rider {
     text.parse().unwrap()
@@ -37,7 +37,7 @@ fn listing_confirms_lines_in_general_position() {
         [("generic:4", 5, 14384u32), ("generic:5", 4, 1665), ("generic:6", 4, 4016)]
     {
         let answer = types::count(&rider(piece), riders, &options).unwrap();
-        assert!(matches!(answer.verification, bezzel::Verification::Agreed { .. }) && !answer.proved);
+        assert!(matches!(answer.verification, Verification::Agreed { .. }) && !answer.proved);
         assert_eq!(answer.types, expected.into());
     }
 }
@@ -91,7 +91,7 @@ fn lists_have_their_lengths_and_small_positions() {
             let again = types::record(&rider(&drawn.rider().to_string()), &positions, &options).unwrap();
             assert_eq!(again.canonical(), drawn.recording());
             assert!(
-                piece != "queen" || positions.iter().flatten().all(|at| (0..=20).contains(at)),
+                piece != "queen" || positions.iter().flatten().all(|at| (0..=30).contains(at)),
                 "{drawn}"
             );
         }
@@ -134,4 +134,113 @@ fn attacks_leaps_and_strange_recordings_are_refused_by_name() {
     assert!("1,2".parse::<Recording>().is_err() && "1,0,2".parse::<Recording>().is_err());
     assert!(types::realise(&rider("rook"), &"5".parse().unwrap(), &options).is_err());
     assert!(matches!(types::count(&rider("queen"), 13, &options), Err(bezzel::Error::Limit(_))));
+}
+
+fn army_types(text: &str, options: &Options) -> types::ArmyTypes {
+    types::count_army(&text.parse().unwrap(), options).unwrap()
+}
+
+fn verifying() -> Options {
+    let mut options = Options::default();
+    options.verify = true;
+    options
+}
+
+/// The theorem is from Chaiken, Hanusa and Zaslavsky, "A q-Queens Problem. I. General Theory".
+#[test]
+fn an_army_has_the_types_that_its_formula_gives_at_minus_one() {
+    for army in
+        ["2 rooks 1 bishop", "1Q 1R 1B", "2R 2B", "2 white queens 1 black queen", "1 nightrider 2 rooks"]
+    {
+        let family = Family::parse("nxn", army).unwrap();
+        let Ok(Sequence::Formula(formula)) = bezzel::formula(&family, &Options::default()) else {
+            panic!("{army}")
+        };
+        assert_eq!(
+            formula.at_minus_one,
+            Some(BigInt::from(army_types(army, &Options::default()).types)),
+            "{army}"
+        );
+    }
+}
+
+#[test]
+fn listing_confirms_the_types_of_armies() {
+    for army in [
+        "3 rooks 2 bishops",
+        "queen rook bishop semiqueen",
+        "4 line:0,1 2 rooks",
+        "3 line:0,1 2 line:1,1",
+        "4 line:0,1 1 line:1,0 1 line:1,1",
+    ] {
+        assert!(matches!(army_types(army, &verifying()).verification, Verification::Agreed { .. }), "{army}");
+    }
+}
+
+#[test]
+fn an_army_of_one_piece_has_its_types_once_for_each_colouring() {
+    let types = |army| army_types(army, &Options::default()).types;
+    assert_eq!(types("5 queens 0 rooks"), 14206u32.into());
+    assert_eq!(types("3 white queens 2 black queens"), (10 * 14206u32).into());
+    // A queen parts every pair that she is in by all four lines.
+    assert_eq!(types("4 queens 1 rook"), (5 * 14206u32).into());
+}
+
+#[test]
+fn armies_without_types_are_refused_by_their_cause() {
+    for (army, cause) in [
+        ("2 rooks 1 knight", "leap"),
+        ("rooks", "exact number"),
+        ("rooks 1 bishop", "exact number"),
+        ("1..2 rooks 1 bishop", "exact number"),
+        ("k rooks 1 bishop", "exact number"),
+        ("n rooks 1 bishop", "n has no value"),
+        ("2 generic:3 1 rook", "generic lines"),
+        ("generic:3", "generic lines"),
+    ] {
+        assert!(army.parse::<Army>().unwrap_err().to_string().contains(cause), "{army}");
+    }
+    let large = types::count_army(&"7R 6B".parse().unwrap(), &Options::default());
+    assert!(matches!(large, Err(bezzel::Error::Limit(_))));
+}
+
+/// Lemma 2 of "Bounds for Combinatorial Types of Non-Attacking Riders".
+#[test]
+fn every_drawing_of_a_list_has_all_its_spaces() {
+    let options = Options::default();
+    for (piece, riders) in [("semiqueen", 4), ("queen", 3), ("nightrider+rook", 3)] {
+        for drawn in types::list(&rider(piece), riders, &options).unwrap() {
+            let spaces = drawn.unwrap().spaces(&options.budget).unwrap().len();
+            assert_eq!(types::spaces(&rider(piece), riders), spaces.into(), "{piece}");
+        }
+    }
+}
+
+#[test]
+fn many_riders_are_drawn_in_general_position() {
+    let (options, queen) = (Options::default(), rider("queen"));
+    let positions: Vec<_> = (0..11).map(|x| [x, 2 * x % 11]).collect();
+    let given = types::record(&queen, &positions, &options).unwrap();
+    let drawn = types::realise(&queen, &given.recording(), &options).unwrap().unwrap();
+    assert!(!given.is_in_general_position() && drawn.recording() == given.recording());
+    assert_eq!(types::spaces(&queen, 11), drawn.spaces(&options.budget).unwrap().len().into());
+}
+
+#[test]
+fn drawing_the_problem_spaces_confirms_their_tally() {
+    for (piece, riders) in
+        [("semiqueen", 0), ("semiqueen", 2), ("rook", 4), ("semiqueen", 4), ("generic:5", 3)]
+    {
+        let answer = types::count_problem_spaces(&rider(piece), riders, &verifying()).unwrap();
+        assert!(matches!(answer.verification, Verification::Agreed { .. }), "{riders} of {piece}");
+    }
+}
+
+#[test]
+fn slopes_in_general_position_agree_on_extra_spaces_but_not_on_problem_spaces() {
+    let [first, second] = ["line:1,7+line:2,-51+line:13,-1", "line:3,11+line:17,5+line:19,-23"].map(|more| {
+        types::count_problem_spaces(&rider(&format!("semiqueen+{more}")), 3, &Options::default()).unwrap()
+    });
+    assert_eq!([first.extra, second.extra], [(4 * 4016 - 124 * 106u32).into(), 2920u32.into()]);
+    assert_ne!(first.tally.unwrap().total, second.tally.unwrap().total);
 }

@@ -1,4 +1,4 @@
-// The riders view: positions and slopes to change, with the recording and the number of types.
+// The riders view: positions and slopes to change, with the recording, the number of types and the spaces.
 
 import { ask } from "./api.js";
 import { Card } from "./card.js";
@@ -30,7 +30,7 @@ const PRESETS = {
 const STEPS_HINT =
   "write steps with spaces between them, as in `0,1 2,1`; the step `2,1` goes two right and one up, for the slope 1/2";
 
-const [recording, types] = ["recording", "types"].map((id) => new Card(id));
+const [recording, types, spaces] = ["recording", "types", "spaces"].map((id) => new Card(id));
 /** The rider whose regions are numbered. */
 let chosen = 0;
 
@@ -167,6 +167,29 @@ function countTypes(riders) {
   types.rest(quiet("The positions do not say how many riders there are."));
 }
 
+/** @param {Reply[]} replies */
+function spacesText([{ answer, views }]) {
+  const picture = new DOMParser().parseFromString(views[0].svg, "image/svg+xml").documentElement;
+  picture.setAttribute("width", "100%");
+  picture.removeAttribute("height");
+  picture.setAttribute("role", "img");
+  picture.setAttribute("aria-label", `The ${answer.spaces} spaces between the lines`);
+  return [
+    number(String(answer.problem_spaces.length)),
+    quiet("So many spaces exist in some drawings of this type, and not in others. Those of this drawing are orange."),
+    picture,
+    button("Save SVG", () => saveSvg("spaces", views[0].svg)),
+  ];
+}
+
+/** Problem spaces take many linear programs, so they are found only on demand. */
+function shadeSpaces() {
+  if (!field("shade").checked) return spaces.rest();
+  const fields = { ...record().fields, spaces: true, "problem-spaces": true };
+  // The recording's card shows what is wrong with the steps or the positions.
+  spaces.run({ command: "types", fields, views: ["svg"] }, spacesText, (refusal) => refusal?.sort === "input");
+}
+
 /**
  * Adds a step or a position: the first that suits, from a fixed list of candidates that are spread over the picture.
  * @param {List} name
@@ -204,8 +227,9 @@ export function startRiders() {
     const picture = (await ask({ ...record(), views: ["svg"] })).replies[0]?.views[0].svg;
     if (picture) saveSvg("riders", picture);
   });
+  byId("shade").addEventListener("change", shadeSpaces);
   watch(() => {
-    if (state.view !== "riders") return [recording, types].forEach((card) => card.drop());
+    if (state.view !== "riders") return [recording, types, spaces].forEach((card) => card.drop());
     const riders = readPairs("points", state.points)?.length ?? 0;
     chosen = Math.max(0, Math.min(chosen, riders - 1));
     draw();
@@ -222,5 +246,6 @@ export function startRiders() {
     refill(byId("presets"), ...presets);
     recording.run(record(), recordingText, placeRefusal);
     countTypes(riders);
+    shadeSpaces();
   });
 }

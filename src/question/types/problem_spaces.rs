@@ -49,7 +49,8 @@ pub struct ProblemSpaces {
 /// Counts the [`problem_spaces`] and the [`extra_spaces`] of all the types of so many riders.
 ///
 /// The sum of the extra spaces follows from two numbers of types. The rest needs a pass over every type, which
-/// must give that sum again. Generic lines then get the slopes of [`choose_slopes`](super::choose_slopes).
+/// must give that sum again. Generic lines then get the slopes of [`choose_slopes`](super::choose_slopes), and the
+/// answer names them, since other slopes in general position can give another tally.
 ///
 /// ```
 /// use bezzel::{Options, types};
@@ -64,7 +65,9 @@ pub struct ProblemSpaces {
 /// Fails if one more rider would be too many to count, if the budget is spent, or if two methods disagree.
 pub fn count_problem_spaces(rider: &Rider, riders: usize, options: &Options) -> Result<ProblemSpaces> {
     let (unverified, more) = (Options { verify: false, ..options.clone() }, riders.saturating_add(1));
-    let extensions = count(rider, more, &unverified)?.types * more;
+    let explain =
+        |error: Error| error.amended(|limit| limit.mend("problem spaces need the types of one more rider"));
+    let extensions = count(rider, more, &unverified).map_err(explain)?.types * more;
     let (types, spaces) = (count(rider, riders, &unverified)?.types, riders::spaces(riders, rider.lines()));
     let mut answer = ProblemSpaces {
         rider: rider.clone(),

@@ -109,14 +109,10 @@ fn settle_slopes(session: &Session, rider: &Rider, riders: usize) -> Result<Ride
     // Spaces are about one more rider.
     let riders = riders.saturating_add(usize::from(request.spaces || request.problem_spaces));
     let chosen = types::choose_slopes(rider, riders.max(FEWEST_FOR_SLOPES), &session.options)?;
-    tell_slopes(session, rider, &chosen);
-    Ok(chosen)
-}
-
-pub(super) fn tell_slopes(session: &Session, rider: &Rider, chosen: &Rider) {
-    if chosen != rider {
+    if chosen != *rider {
         session.remark(format!("the slopes of {rider} are {chosen}"));
     }
+    Ok(chosen)
 }
 
 fn report(session: &Session, rider: &Rider, drawn: Option<Configuration>) -> Result<RidersReport> {

@@ -90,7 +90,6 @@ fn answer(session: &Session, sizes: Sizes, rider: &Rider, riders: usize) -> Resu
         return session.answer(sizes, Content::Spaces(types::spaces(rider, riders)));
     } else if request.problem_spaces {
         let answer = types::count_problem_spaces(rider, riders, options)?;
-        riders::tell_slopes(session, rider, &answer.rider);
         (answer.proved, answer.verification.clone(), Content::ProblemSpaces(answer.into()))
     } else {
         let answer = types::count(rider, riders, options)?;
@@ -179,6 +178,14 @@ pub(super) fn each_case(
         let mend = phrase!["give it values, as in ", field(size).with("1..6")];
         Complaint::new(format!("{size} has no value")).about(size).mend(mend)
     };
+    let unused = |size: &'static str| {
+        let (lack, mend) = if is_army {
+            ("the army has no", phrase![format!("write a number in {size}, as in `{size} rooks 1 bishop`")])
+        } else {
+            ("the number of riders is not", phrase!["write ", field("riders").with(size)])
+        };
+        Complaint::new(phrase![field(size), format!(" is given, but {lack} {size}")]).mend(mend)
+    };
     let number = match request.riders.as_deref() {
         Some(_) if is_army => {
             Err(Complaint::new(phrase!["an army has its own numbers, so it cannot take ", field("riders")])
@@ -203,7 +210,7 @@ pub(super) fn each_case(
         ])
         .about("riders")
         .mend(phrase!["write ", field("riders").with("m"), " with ", field("m").with("1..6")]))?,
-        Some(_) if ranges.n.is_some() => Number::Fixed(0),
+        Some(_) if ranges.n.is_some() => Err(unused("n"))?,
         Some(text) => {
             let numbers = Numbers::read("riders", text)?;
             if numbers.is_endless() {
@@ -221,15 +228,7 @@ pub(super) fn each_case(
     for (size, is_given, is_used) in sizes {
         match (is_given, is_used) {
             (false, true) => Err(no_value(size))?,
-            (true, false) if is_army => {
-                Err(Complaint::new(phrase![field(size), format!(" is given, but the army has no {size}")])
-                    .mend(format!("write a number in {size}, as in `{size} rooks 1 bishop`")))?
-            }
-            (true, false) => Err(Complaint::new(phrase![
-                field(size),
-                format!(" is given, but the number of riders is not {size}")
-            ])
-            .mend(phrase!["write ", field("riders").with(size)]))?,
+            (true, false) => Err(unused(size))?,
             _ => {}
         }
     }
