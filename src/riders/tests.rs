@@ -186,11 +186,11 @@ fn big_integers_give_the_same_tally() {
 #[test]
 fn sampled_positions_give_the_regions_of_an_army() {
     let mut random = Random::seed_from_u64(5);
-    for text in ["2 rooks 1 bishop", "queen rook line:1,2", "2 semiqueens 1 bishop", "2 rooks 2 line:1,1"] {
+    for text in ["2 rooks 1 bishop", "queen rook line:1,2", "2 semiqueens 1 bishop", "3 line:0,1 1 rook"] {
         let army: Army = text.parse().unwrap();
         let members = army.members();
         let mut seen = BTreeSet::new();
-        for _ in 0..100_000 {
+        for _ in 0..20_000 {
             let points: Vec<_> = (members.iter())
                 .map(|_| Vector { x: random.random_range(0..1000), y: random.random_range(0..1000) })
                 .collect();

@@ -56,6 +56,26 @@ fn the_table_of_the_manual() {
     ]);
 }
 
+#[test]
+#[ignore = "slow: cargo test --release --test library -- --ignored types::"]
+fn the_problem_spaces_of_the_manual() {
+    for (piece, riders, expected) in [
+        ("semiqueen", 4, [1776, 22, 11]),
+        ("semiqueen", 5, [53880, 52, 26]),
+        ("semiqueen", 6, [1725280, 96, 50]),
+        ("semiqueen", 7, [61220844, 156, 84]),
+        ("queen", 5, [1463872, 192, 120]),
+        ("generic:4", 4, [26396, 80, 48]),
+        ("generic:4", 5, [1556516, 192, 120]),
+        ("generic:5", 4, [178808, 165, 100]),
+        ("generic:6", 4, [792110, 306, 193]),
+    ] {
+        let answer = types::count_problem_spaces(&rider(piece), riders, &Options::default()).unwrap();
+        let tally = answer.tally.unwrap();
+        assert_eq!([tally.total, tally.most, tally.most_extra], expected, "{riders} of {piece}");
+    }
+}
+
 /// The table of "Bounds for Combinatorial Types of Non-Attacking Riders".
 #[test]
 fn published_bounds() {
