@@ -28,7 +28,16 @@ from ._optimum import Optimum, coverage
 from ._optimum import max as max
 from ._optimum import min as min
 from ._poly import Polynomial, poly
-from ._riders import Angles, Configuration, Configurations, Types, TypesTable
+from ._riders import (
+    Angles,
+    ArmyTypes,
+    Configuration,
+    Configurations,
+    ProblemSpaces,
+    ProblemTable,
+    Types,
+    TypesTable,
+)
 from ._show import Board, Piece, pieces, show
 from ._types import types
 
@@ -37,6 +46,7 @@ __version__: str = VERSION
 # Without list, max and min, so that `from bezzel import *` hides no built-in.
 __all__ = [
     "Angles",
+    "ArmyTypes",
     "BezzelError",
     "BezzelWarning",
     "Board",
@@ -54,6 +64,8 @@ __all__ = [
     "Placement",
     "Placements",
     "Polynomial",
+    "ProblemSpaces",
+    "ProblemTable",
     "StripFormula",
     "Symmetry",
     "Types",

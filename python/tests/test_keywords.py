@@ -23,6 +23,7 @@ LEFT_OUT = {
     "list": {"format", "output"},
     "formula": {"format", "n", "against"},
     "explain": {"format"},
+    "types": {"format"},
     "graph": {"format"},
     "max": {"format"},
     "min": {"format"},

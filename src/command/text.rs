@@ -80,7 +80,11 @@ impl Text {
             Content::Types(answer) => titled(sizes, answer),
             Content::Symmetry(table) => titled(sizes, table),
             Content::Angles(angles) => titled(sizes, angles),
-            Content::Table(table) => titled(sizes, table),
+            Content::Table(table) => self.formula(sizes, |format| table.write(format))?,
+            Content::ArmyTypes(answer) if !self.request.details => line(sizes, &answer.types),
+            Content::ArmyTypes(answer) => titled(sizes, answer),
+            Content::ProblemSpaces(spaces) => titled(sizes, spaces),
+            Content::ProblemTable(table) => self.formula(sizes, |format| table.write(format))?,
             Content::Terms(terms) => titled(sizes, terms),
             Content::Export(file) => file.to_string(),
             Content::Formula(formula) => self.formula(sizes, |format| formula.write(format))?,
@@ -114,7 +118,9 @@ impl Text {
                 return Ok(counts.map(|counts| format!("\n{counts}")).collect());
             }
             Content::Placement(placement) => self.placement(placement, sizes, gap)?,
-            Content::Riders(report) if self.request.list => listed_riders(report, sizes.n),
+            Content::Riders(report) if self.request.list => {
+                listed_riders(report, sizes.n, self.request.details)
+            }
             Content::Riders(report) => riders(report),
             Content::Board(start) => return Ok(self.board(start, sizes)),
             // The whole catalogue is one table instead.
@@ -228,9 +234,13 @@ fn problem_spaces(report: &RidersReport) -> impl Iterator<Item = String> {
     report.problem_spaces.iter().flatten().map(|drawn| format!("  {}", entry(drawn)))
 }
 
-fn listed_riders(report: &RidersReport, n: Option<u64>) -> String {
+/// With `numbers`, the problem spaces and the extra spaces are counted instead.
+fn listed_riders(report: &RidersReport, n: Option<u64>, numbers: bool) -> String {
     let n = n.map(|n| format!("{n}\t")).unwrap_or_default();
     let entries = report.drawn.iter().map(|drawn| format!("{n}{}", entry(drawn)));
+    if let (true, Some(problems), Some(extra)) = (numbers, &report.problem_spaces, &report.extra_spaces) {
+        return entries.map(|entry| format!("{entry}\t{}\t{extra}", problems.len())).collect();
+    }
     entries.chain(problem_spaces(report)).collect::<Vec<_>>().join("\n")
 }
 
@@ -252,6 +262,7 @@ fn riders(report: &RidersReport) -> String {
     }
     lines.extend(report.problem_spaces.iter().map(|found| format!("\nproblem spaces: {}", found.len())));
     lines.extend(problem_spaces(report));
+    lines.extend(report.extra_spaces.iter().map(|extra| format!("\nextra spaces: {extra}")));
     lines.join("\n")
 }
 

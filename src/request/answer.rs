@@ -9,7 +9,9 @@ use super::json::to_json;
 use crate::algebra::Polynomial;
 use crate::error::Result;
 use crate::problem::{Piece, Sizes};
-use crate::question::types::{Angles, Configuration, Recording, Rider, Table, Types};
+use crate::question::types::{
+    Angles, ArmyTypes, Configuration, ProblemSpaces, ProblemTable, Recording, Rider, Table, Types,
+};
 use crate::question::{
     Burnside, Count, Explanation, Export, Formula, Optima, Optimum, Placement, PolynomialFormula, Terms,
     Value, Verdict,
@@ -85,6 +87,12 @@ pub enum Content {
     Value(Value),
     /// From `types`.
     Types(Box<Types>),
+    /// From `types`, for an army of several kinds.
+    ArmyTypes(Box<ArmyTypes>),
+    /// From `types` with `problem-spaces`.
+    ProblemSpaces(Box<ProblemSpaces>),
+    /// From `types` with `problem-spaces` and `table`.
+    ProblemTable(Box<ProblemTable>),
     /// From `types` with `spaces`: the most spaces between the riders' lines.
     Spaces(BigUint),
     /// From `types` with `angles`.
@@ -129,6 +137,9 @@ impl Serialize for Content {
             Self::Terms(terms) => terms.serialize(serializer),
             Self::Value(value) => value.serialize(serializer),
             Self::Types(types) => types.serialize(serializer),
+            Self::ArmyTypes(types) => types.serialize(serializer),
+            Self::ProblemSpaces(spaces) => spaces.serialize(serializer),
+            Self::ProblemTable(table) => table.serialize(serializer),
             Self::Spaces(spaces) => serializer.collect_map([("spaces", spaces.to_string())]),
             Self::Angles(angles) => angles.serialize(serializer),
             Self::Table(table) => table.serialize(serializer),
@@ -214,6 +225,9 @@ pub struct RidersReport {
     /// The ways to add a rider that only some drawings of this type allow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem_spaces: Option<Vec<Configuration>>,
+    /// How many of those a drawing in general position lacks, in decimal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extra_spaces: Option<String>,
 }
 
 /// A numbering of the riders, with the recording that it gives.

@@ -86,6 +86,7 @@ fn formats(command: Command) -> Vec<&'static str> {
     match command {
         List => Views::PLACEMENT_FORMATS.to_vec(),
         Explain => Request::EXPLANATION_FORMATS.iter().map(|format| format.name()).collect(),
+        Types => Request::TYPES_FORMATS.iter().map(|format| format.name()).collect(),
         Export => ExportFormat::ALL.iter().map(|format| format.name()).collect(),
         Count | Coverage => Request::TERM_FORMATS.iter().map(|format| format.name()).collect(),
         _ => Format::ALL.iter().map(|format| format.name()).collect(),
@@ -104,14 +105,15 @@ fields! {
             (&[Show], "Pieces, as for count [default: any number of those that the board shows]"),
         ],
     }
-    /// A piece that only rides (queen, rook+line:1,2), or generic:5 for five lines in general position
+    /// A piece that only rides (queen, rook+line:1,2), generic:5 for five lines in general position, or an army of
+    /// riders: 2 rooks 1 bishop
     piece: Option<String> = "piece" { commands: &[Types], is_operand: true, placeholder: "PIECE" }
     /// Pieces to draw: camel, leaper:1,5, rook+king
     pieces: Vec<String> = "pieces" { commands: &[Pieces], is_operand: true, placeholder: "PIECE" }
 
     /// How to write the polynomial [default: text]
     format: Option<String> = "format" {
-        commands: &[Count, Poly, List, Max, Min, Coverage, Explain, Formula, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
+        commands: &[Count, Poly, List, Max, Min, Coverage, Explain, Formula, Types, Export], role: Presentation, placeholder: "FORMAT", choices: formats,
         special_help: &[
             (&[List], "How to write each placement: as its rows, FEN, its squares, the column of each row \
                        from the top, or the rank on each file from the left [default: diagram]"),
@@ -119,6 +121,7 @@ fields! {
             (&[Max, Min, Formula], "How to write the formula; `table` and `oeis` also write the terms for a range of sizes \
                                     [default: text]"),
             (&[Explain], "Write the steps as text, or as a fragment for a LaTeX document [default: text]"),
+            (&[Types], "Write the table as text, or as a tabular for a LaTeX document [default: text]"),
             (&[Export], "DIMACS CNF, or the conflict graph in DIMACS edge format or DOT [default: cnf]"),
         ],
     }
@@ -179,7 +182,7 @@ fields! {
     /// Let a fitted formula give values that were not counted. They are conjectures, and may be wrong
     extrapolate: bool = "extrapolate" { commands: &[Formula] }
 
-    /// How many riders: 5, a range such as 1..6, or n
+    /// How many riders: 5, a range such as 1..6, n or m
     riders: Option<String> = "riders" { commands: &[Types], letter: Some('q'), placeholder: "Q" }
     /// Also print the two bounds, the regions and the characteristic polynomial
     details: bool = "details" { commands: &[Types], role: Presentation }
@@ -197,7 +200,7 @@ fields! {
     list: bool = "list" { commands: &[Types] }
     /// Count the spaces between the riders' lines; for given positions or a recording, list them
     spaces: bool = "spaces" { commands: &[Types] }
-    /// For each type, the ways to add a rider that only some of its drawings allow
+    /// Count the ways to add a rider that only some drawings of a type allow; for a list, positions or a recording, list them
     problem_spaces: bool = "problem-spaces" { commands: &[Types] }
 
     /// Draw the answer in a file that ends in .svg, .png or .tex
@@ -218,11 +221,14 @@ fields! {
         heading: PROBLEM, placeholder: "RANGE",
         special_help: &[
             (&[Formula], "Print the values for these n instead, proved or counted, as a b-file: 1..100"),
-            (&[Types], "The values of n, the number of riders: 1..6"),
+            (&[Types], "The values of n, which is the number of riders unless the piece uses it: 1..6"),
         ],
     }
     /// The values of m, a second size that may stand wherever n may: 8, or 1..12
-    m: Option<String> = "m" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    m: Option<String> = "m" {
+        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Explain, Formula, Types, Export, Show],
+        heading: PROBLEM, placeholder: "RANGE",
+    }
     /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
     given: Vec<String> = "given" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "PIECES" }
     /// Close these squares, or those where a condition holds, from 1 at the top left: d8,e3 or 'row = col'

@@ -7,6 +7,7 @@ use crate::algebra::Polynomial;
 use crate::draw::Picture;
 use crate::error::{Complaint, Result};
 use crate::question::Placement;
+use crate::question::types::Configuration;
 use crate::read::Variables;
 use crate::run::Budget;
 use crate::write::Format;
@@ -56,13 +57,13 @@ impl Answer {
             ],
             Content::Formula(formula) => vec![Views::formats(|format| Ok(formula.write(format)))],
             Content::PolynomialFormula(formula) => vec![Views::formats(|format| Ok(formula.write(format)))],
-            Content::Riders(report) => (report.drawn.iter().chain(report.problem_spaces.iter().flatten()))
-                .map(|drawn| {
-                    Views::default()
-                        .with("text", move || Ok(format!("{}\t{drawn}", drawn.recording())))
-                        .drawn(move || Picture::riders(std::slice::from_ref(drawn)))
-                })
-                .collect(),
+            Content::Riders(report) => {
+                let own = report.drawn.iter().map(|drawn| Views::riders(drawn).drawn(|| report.picture()));
+                let problems = report.problem_spaces.iter().flatten().map(|drawn| {
+                    Views::riders(drawn).drawn(|| Picture::problem_spaces(std::slice::from_ref(drawn)))
+                });
+                own.chain(problems).collect()
+            }
             Content::Piece(piece) => vec![Views::default().with("text", || Ok(pieces::text(piece)))],
             Content::Symmetry(table) => vec![Views::text(table)],
             Content::Terms(terms) => vec![Views::text(terms)],
@@ -70,7 +71,16 @@ impl Answer {
                 vec![Views::text(types), Views::formats(|format| Ok(types.write_characteristic(format)))]
             }
             Content::Angles(angles) => vec![Views::text(angles)],
-            Content::Table(table) => vec![Views::text(table)],
+            Content::Table(table) => {
+                vec![Views::text(table).with("latex", || Ok(table.write(Format::Latex)))]
+            }
+            Content::ArmyTypes(types) => {
+                vec![Views::text(types), Views::formats(|format| Ok(types.write_characteristic(format)))]
+            }
+            Content::ProblemSpaces(spaces) => vec![Views::text(spaces)],
+            Content::ProblemTable(table) => {
+                vec![Views::text(table).with("latex", || Ok(table.write(Format::Latex)))]
+            }
             Content::Export(file) => vec![Views::text(file)],
         }
     }
@@ -160,6 +170,10 @@ impl<'a> Views<'a> {
 
     fn text(thing: &'a dyn std::fmt::Display) -> Self {
         Self::default().with("text", || Ok(thing.to_string()))
+    }
+
+    fn riders(drawn: &'a Configuration) -> Self {
+        Self::default().with("text", move || Ok(format!("{}\t{drawn}", drawn.recording())))
     }
 
     fn formats(write: impl Fn(Format) -> Result<String> + Copy + 'a) -> Self {

@@ -18,7 +18,7 @@ export const REQUESTS = {
   poly: [...ON_A_BOARD, "views"],
   explain: [...ON_A_BOARD, "cell", "worksheet", "views"],
   formula: [...ON_A_BOARD.filter((name) => !["n", "regions", "per-region", "weights"].includes(name)), "views"],
-  types: ["piece", "record", "riders", "views"],
+  types: ["piece", "record", "riders", "spaces", "problem-spaces", "views"],
 };
 
 export const PAIRS = Object.entries(REQUESTS).flatMap(([command, names]) => names.map((name) => `${command} ${name}`));

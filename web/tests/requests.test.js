@@ -12,7 +12,17 @@ import { settles, visit } from "./visit.js";
 const { address, stop } = await serve();
 after(stop);
 
-const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe", "worksheet"];
+const FLAGS = [
+  ...SWITCHES,
+  "distinct",
+  "no-count",
+  "occupied",
+  "least",
+  "safe",
+  "worksheet",
+  "spaces",
+  "problem-spaces",
+];
 
 /** A value of the field's own kind, so that only the field itself can be refused. */
 function valueOf(name) {
@@ -114,6 +124,8 @@ visit("the list of requests has nothing that the page does not send", { view: "r
   const asks = (pair) => settles(async () => (await sentPairs(page)).includes(pair), true);
   await page.click("#presets [data-key=Rook]");
   await page.click("#save-riders");
+  await page.check("#shade");
+  await asks("types problem-spaces");
   assert.deepEqual(new Set(Object.keys({ ...FULL, ...PAIRED })), new Set([...PROBLEM, ...SWITCHES]));
   const load = (problem) => page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(problem)));
   await load({ ...FULL, regions: "", "per-region": "", weights: "", tab: "formula" });
