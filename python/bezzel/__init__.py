@@ -29,7 +29,16 @@ from ._optimum import max as max
 from ._optimum import min as min
 from ._poly import Polynomial, poly
 from ._recurrence import Recurrence
-from ._riders import Angles, Configuration, Configurations, Types, TypesTable
+from ._riders import (
+    Angles,
+    ArmyTypes,
+    Configuration,
+    Configurations,
+    ProblemSpaces,
+    ProblemTable,
+    Types,
+    TypesTable,
+)
 from ._show import Board, Piece, pieces, show
 from ._terms import Conjectured
 from ._types import types
@@ -39,6 +48,7 @@ __version__: str = VERSION
 # Without list, max and min, so that `from bezzel import *` hides no built-in.
 __all__ = [
     "Angles",
+    "ArmyTypes",
     "BezzelError",
     "BezzelWarning",
     "Board",
@@ -59,6 +69,8 @@ __all__ = [
     "Placement",
     "Placements",
     "Polynomial",
+    "ProblemSpaces",
+    "ProblemTable",
     "Recurrence",
     "StripFormula",
     "Symmetry",

@@ -36,11 +36,17 @@ let chosen = { form: "", problem: "" };
  */
 function closedLines({ expression, valid_from: from, period, residues_text: residues, coefficients }) {
   if (residues)
-    return residues.map((/** @type {string} */ text, /** @type {number} */ residue) =>
-      `a(n) = ${text} for n mod ${period} = ${residue}, n ≥ ${from}`);
+    return residues.map(
+      (/** @type {string} */ text, /** @type {number} */ residue) =>
+        `a(n) = ${text} for n mod ${period} = ${residue}, n ≥ ${from}`,
+    );
   if (!coefficients) return [`a(n) = ${expression} for n ≥ ${from}`];
-  const lines = coefficients.map((/** @type {{ text: string }} */ { text }, /** @type {number} */ power) => `c${power} = ${text}`);
-  const terms = lines.map((/** @type {string} */ _, /** @type {number} */ power) => `c${power}${["", "*n"][power] ?? `*n^${power}`}`);
+  const lines = coefficients.map(
+    (/** @type {{ text: string }} */ { text }, /** @type {number} */ power) => `c${power} = ${text}`,
+  );
+  const terms = lines.map(
+    (/** @type {string} */ _, /** @type {number} */ power) => `c${power}${["", "*n"][power] ?? `*n^${power}`}`,
+  );
   return [`a(n) = ${terms.toReversed().join(" + ")} for n ≥ ${from}`, ...lines.toReversed()];
 }
 
@@ -75,14 +81,23 @@ function formulaText({ answer, views }, forms) {
   const status = conjectured
     ? `Fitted, not proved. It was checked against the counts for ${range}, and may be wrong past them.`
     : `${answer.reason[0].toUpperCase()}${answer.reason.slice(1)}.`;
-  const verdict = html("p", { class: "quiet" }, conjectured ? badge("conjecture") : badge("proved", "good"), ` ${status}`);
+  const verdict = html(
+    "p",
+    { class: "quiet" },
+    conjectured ? badge("conjecture") : badge("proved", "good"),
+    ` ${status}`,
+  );
   const recurrence = claim(`${answer.recurrence_text} for n ≥ ${answer.recurrence_from}`);
   if (answer.polynomial_recurrence) {
-    const initial = answer.initial_terms.map((/** @type {string} */ term, /** @type {number} */ index) => `a(${answer.first + index}) = ${term}`);
+    const initial = answer.initial_terms.map(
+      (/** @type {string} */ term, /** @type {number} */ index) => `a(${answer.first + index}) = ${term}`,
+    );
     return [verdict, recurrence, typeset(initial.join(", ")), copyMenu(views[0])];
   }
   const lines = closedLines(answer);
-  const types = answer.counts_types ? ` At n = −1 it gives ${answer.at_minus_one}, the number of combinatorial types.` : "";
+  const types = answer.counts_types
+    ? ` At n = −1 it gives ${answer.at_minus_one}, the number of combinatorial types.`
+    : "";
   return [
     verdict,
     answer.period > 1 && answer.period <= LONGEST_PERIOD && answer.closed_form && forms,
@@ -108,7 +123,11 @@ export function formula(problem, card) {
   const { fields } = problem;
   const key = JSON.stringify({ ...fields, n: "" });
   const form = chosen.problem === key ? chosen.form : "";
-  const question = { command: "formula", fields: { ...fields, n: "", ...(form && { [form]: true }) }, views: FORMAT_VIEWS };
+  const question = {
+    command: "formula",
+    fields: { ...fields, n: "", ...(form && { [form]: true }) },
+    views: FORMAT_VIEWS,
+  };
   const choice = (/** @type {[string, string]} */ [own, label]) => {
     const choose = () => {
       chosen = { form: own, problem: key };

@@ -21,7 +21,7 @@ export const REQUESTS = {
     ...ON_A_BOARD.filter((name) => !["n", "regions", "per-region", "weights"].includes(name)),
     ...["residues", "coefficients", "views"],
   ],
-  types: ["piece", "record", "riders", "views"],
+  types: ["piece", "record", "riders", "spaces", "problem-spaces", "views"],
 };
 
 export const PAIRS = Object.entries(REQUESTS).flatMap(([command, names]) => names.map((name) => `${command} ${name}`));
