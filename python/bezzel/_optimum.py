@@ -114,7 +114,7 @@ def max(
     """The most pieces; with k in the army, the largest k.
 
     If the time runs out, the `partial` of the `BudgetError` is the best so far. For a board in n,
-    `formula=True` gives the optimum as a `Formula`, which is proved on a strip and otherwise fitted.
+    `formula=True` gives the optimum as a `Formula`: proved on a strip, and otherwise fitted.
 
     >>> most = max("8x8", "knights")
     >>> most.optimum, most.count
