@@ -104,15 +104,20 @@ proptest! {
     }
 }
 
-/// The proof for a family holds at these n, as the engines count them.
+/// Whether a family has a proof. If so, it must agree with the engines at those of these n whose boards are small.
 fn holds_on(family: &Family, values: impl Iterator<Item = u64>) -> bool {
     let budget = Budget::default();
     let (first, problem) = (0..9).find_map(|n| Some((n, family.at(n).ok()?))).unwrap();
     let Some(Proof { series, .. }) = prove(family, first, &problem, 2e9, &budget).unwrap() else {
         return false;
     };
-    for n in values.filter(|&n| n >= first) {
-        let model = compile(&family.at(n).unwrap(), Counted::WhereNeeded, &budget).unwrap().model;
+    // The engines list the placements of hoppers one by one.
+    let most_cells = if problem.has_blockers_or_hoppers() { 42 } else { 400 };
+    for (n, problem) in values.filter(|&n| n >= first).map(|n| (n, family.at(n).unwrap())) {
+        if problem.board.geometry.size() > most_cells {
+            break;
+        }
+        let model = compile(&problem, Counted::WhereNeeded, &budget).unwrap().model;
         let count = Planner::new(&budget, None, false).plan(&model, &[]).unwrap().execute(&budget).unwrap();
         assert_eq!(series.term(n, |_| Ok(())).unwrap(), count.total().into(), "{family} at n = {n}");
     }

@@ -174,7 +174,8 @@ fn the_menage_board_has_kaplanskys_rook_numbers() {
     let formula = bezzel::polynomial_formula(&family, &Options::default()).unwrap();
     assert!(matches!(formula.status, Status::Proved(_)));
     for (n, row) in expansion(formula.generating_function(), 90).into_iter().enumerate().skip(2) {
-        let number = |k: usize| num_integer::binomial(BigInt::from(2 * n - k), k.into()) * 2 * n / (2 * n - k);
+        let number =
+            |k: usize| num_integer::binomial(BigInt::from(2 * n - k), k.into()) * 2 * n / (2 * n - k);
         assert_eq!(row, Vec::from_iter((0..=n).map(number)));
     }
 }
