@@ -7,7 +7,9 @@
 Each option of the command line is a keyword, with `_` for `-`: `opposite_bishops=True`.
 """
 
+from ._by_square import SquareCounts
 from ._check import Verdict, check
+from ._compose import Puzzle, compose
 from ._count import Symmetry, count, symmetry
 from ._errors import (
     BezzelError,
@@ -29,6 +31,7 @@ from ._optimum import max as max
 from ._optimum import min as min
 from ._poly import Polynomial, poly
 from ._riders import Angles, Configuration, Configurations, Types, TypesTable
+from ._rooks import RookTheory, rooks
 from ._show import Board, Piece, pieces, show
 from ._types import types
 
@@ -54,6 +57,9 @@ __all__ = [
     "Placement",
     "Placements",
     "Polynomial",
+    "Puzzle",
+    "RookTheory",
+    "SquareCounts",
     "StripFormula",
     "Symmetry",
     "Types",
@@ -61,6 +67,7 @@ __all__ = [
     "Verdict",
     "VerificationError",
     "check",
+    "compose",
     "count",
     "coverage",
     "estimate",
@@ -70,6 +77,7 @@ __all__ = [
     "graph",
     "pieces",
     "poly",
+    "rooks",
     "show",
     "symmetry",
     "types",

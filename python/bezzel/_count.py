@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _values
 from ._ask import ask
+from ._by_square import SquareCounts, read_square_counts
 from ._numbers import integer, integers
 from ._run import Record
 from ._views import Answer
@@ -45,6 +46,26 @@ def count(
     probability: Literal[True],
     **options: Unpack[CountOptions],
 ) -> Any: ...
+@overload
+def count(
+    board: BoardLike,
+    army: Army,
+    *,
+    m: OneN = None,
+    n: OneN = None,
+    by_square: Literal[True],
+    **options: Unpack[CountOptions],
+) -> SquareCounts: ...
+@overload
+def count(
+    board: BoardLike,
+    army: Army,
+    *,
+    m: ManyN | OneN = None,
+    n: ManyN | OneN = None,
+    by_square: Literal[True],
+    **options: Unpack[CountOptions],
+) -> SquareCounts | dict[Any, SquareCounts]: ...
 def count(
     board: BoardLike,
     army: Army,
@@ -52,20 +73,24 @@ def count(
     m: ManyN | OneN = None,
     n: ManyN | OneN = None,
     probability: bool = False,
+    by_square: bool = False,
     **options: Unpack[CountOptions],
 ) -> Any:
     """The number of placements; with `distinct`, up to symmetry.
 
     With `probability`, that number over the number with no rule, as a `Fraction`. It is None if
-    the army cannot be placed at all.
+    the army cannot be placed at all. With `by_square`, the `SquareCounts`: how many placements
+    use each square.
 
     >>> count("nxn", "n queens", n=range(4, 7))
     {4: 2, 5: 10, 6: 4}
     >>> count("3x3", "3 rooks", probability=True)
     Fraction(1, 14)
+    >>> count("3x3", "4 kings", by_square=True).forced
+    ('a1', 'a3', 'c1', 'c3')
     """
-    keywords = {**options, "probability": probability}
-    read = _read_probability if probability else read_count
+    keywords = {**options, "probability": probability, "by_square": by_square}
+    read = read_square_counts if by_square else _read_probability if probability else read_count
     return ask("count", _values.problem(board, army, options), (m, n), keywords, read)
 
 

@@ -61,15 +61,20 @@ class LongRunKeywords(TypedDict, total=False):
     shards: int | None
 
 
-class ProblemKeywords(TypedDict, total=False):
-    """What states a problem, beside its board and its army."""
+class BoardKeywords(TypedDict, total=False):
+    """How a board is read, and which of its cells are open."""
 
-    given: Words | Mapping[str, str] | None
     close: Words | None
     cells: Literal["row,col", "x,y"] | None
     from_: Literal[0, 1] | None
     legend: str | Mapping[str, str] | None
     invert: bool
+
+
+class ProblemKeywords(BoardKeywords, total=False):
+    """What states a problem, beside its board and its army."""
+
+    given: Words | Mapping[str, str] | None
     walls: bool
     rule: Words | None
     opposite_bishops: bool
@@ -131,6 +136,18 @@ class ExportOptions(ProblemKeywords, RunKeywords, total=False):
 
 class CheckOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):
     permutation: str | Iterable[SupportsIndex] | None
+
+
+class ComposeOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):
+    fewest: bool
+    seed: int | None
+    worksheet: bool
+
+
+class RooksOptions(
+    BoardKeywords, RunKeywords, EngineKeyword, VerifyKeyword, OutputKeyword, total=False
+):
+    q: bool
 
 
 class ExplainOptions(ExportOptions, VerifyKeyword, OutputKeyword, total=False):

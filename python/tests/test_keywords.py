@@ -11,13 +11,14 @@ import bezzel
 from bezzel import _native, _options
 
 COMMANDS = (
-    "count poly symmetry list max min coverage check explain formula types export show pieces"
+    "count poly symmetry list max min coverage check compose rooks explain formula types export "
+    "show pieces"
 )
 FUNCTIONS = {**{name: name for name in COMMANDS.split()}, "estimate": "count", "graph": "export"}
 # The fields that a function leaves out, because its answer has a method for the same.
 LEFT_OUT = {
     "count": {"format"},
-    "estimate": {"format"},
+    "estimate": {"format", "by_square"},
     "coverage": {"format"},
     "poly": {"format", "triangle"},
     "list": {"format", "output"},
@@ -59,6 +60,7 @@ def test_every_command_has_a_function():
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_function_takes_the_keywords_for_running(name):
     operands = {"types": ("queen", 2), "pieces": ("camel",), "formula": ("nxn", "1 rook")}
+    operands["rooks"] = ("2x2",)
     question = operands.get(name, ("K../.../...", "kings" if name in ("max", "min") else "1 king"))
     getattr(bezzel, name)(*question, threads=1, memory="100M", timeout=600, verbose=True)
 

@@ -77,6 +77,9 @@ impl Printer {
             Event::Interim(Interim::Optimum(optimum)) if optimum.stopped.is_some() => {
                 terminal::outlive_reader()
             }
+            Event::Answer(Answer { content: Content::Puzzle(puzzle), .. }) if puzzle.stopped.is_some() => {
+                terminal::outlive_reader()
+            }
             Event::Answer(Answer { content: Content::Terms(_), .. }) => terminal::outlive_reader(),
             Event::Answer(Answer { content: Content::Verdict(verdict), .. }) => {
                 state.has_breach |= !verdict.holds

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bezzel::types::{self, Configuration};
 use bezzel::{
-    Answer, Chequering, Content, Forecast, Format, Interim, Optimum, Picture, Placement, Relabelling,
+    Answer, Chequering, Content, Forecast, Format, Interim, Optimum, Picture, Placement, Puzzle, Relabelling,
     Request, Result, RidersReport, Sizes, Verdict,
 };
 use indicatif::{BinaryBytes, HumanDuration};
@@ -78,6 +78,9 @@ impl Text {
             Content::Spaces(spaces) => line(sizes, spaces),
             Content::Types(answer) if !self.request.details => line(sizes, &answer.types),
             Content::Types(answer) => titled(sizes, answer),
+            Content::BySquare(counts) => titled(sizes, counts),
+            Content::Rooks(theory) => titled(sizes, theory),
+            Content::Puzzle(puzzle) => titled(sizes, &self.puzzle(puzzle)),
             Content::Symmetry(table) => titled(sizes, table),
             Content::Angles(angles) => titled(sizes, angles),
             Content::Table(table) => titled(sizes, table),
@@ -159,6 +162,21 @@ impl Text {
             Err(_) => terminal::remark("the board is too large to draw"),
         }
         lines
+    }
+
+    /// The puzzle, and apart from it the solution. Their diagrams are left out if they go to a file, or are too large.
+    fn puzzle(&self, puzzle: &Puzzle) -> String {
+        let is_drawn = self.request.output.is_none() && Picture::admits(puzzle.given.problem(), 1).is_ok();
+        let diagram = |placement| is_drawn.then(|| self.diagram(placement));
+        let mut parts = vec![Some(puzzle.to_string()), diagram(&puzzle.given)];
+        if !self.request.worksheet {
+            parts.extend([
+                Some(format!("solution: {}", puzzle.solution.squares())),
+                diagram(&puzzle.solution),
+            ]);
+        }
+        parts.push(puzzle.given.legend().filter(|_| is_drawn));
+        parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
     }
 
     fn placement(&mut self, placement: &Placement, sizes: Sizes, gap: &str) -> Result<String> {

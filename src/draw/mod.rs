@@ -11,6 +11,7 @@ mod canvas;
 mod explain;
 mod figures;
 mod font;
+mod heat_map;
 mod names;
 mod path;
 mod picture;

@@ -95,18 +95,22 @@ pub(super) fn lay_out(subjects: &[Subject]) -> Canvas {
     if subjects.is_empty() {
         return message_sheet("no placement");
     }
-    let is_alone = subjects.len() == 1;
-    let longest = subjects.iter().fold(1, |longest, Subject { placement, .. }| {
-        let [columns, rows] = layout::extent(&placement.problem().board.geometry);
-        longest.max(rows).max(columns)
-    });
-    let (width, largest_cell) = if is_alone { SINGLE_BOARD } else { BOARD_IN_GRID };
-    let side = (width / longest).clamp(SMALLEST_CELL, largest_cell) as f64;
+    let (is_alone, side) = (subjects.len() == 1, cell_side(subjects));
     let panels: Vec<_> = (1..)
         .zip(subjects)
         .map(|(number, subject)| panel(subject, side, (!is_alone).then_some(number)))
         .collect();
     grid(panels, subjects)
+}
+
+/// The side of the cells on a sheet of these boards.
+pub(super) fn cell_side(subjects: &[Subject]) -> f64 {
+    let longest = subjects.iter().fold(1, |longest, Subject { placement, .. }| {
+        let [columns, rows] = layout::extent(&placement.problem().board.geometry);
+        longest.max(rows).max(columns)
+    });
+    let (width, largest_cell) = if subjects.len() == 1 { SINGLE_BOARD } else { BOARD_IN_GRID };
+    (width / longest).clamp(SMALLEST_CELL, largest_cell) as f64
 }
 
 /// A sheet with nothing on it but these words.
@@ -161,13 +165,18 @@ fn panel(&Subject { placement, verdict, arrows }: &Subject, side: f64, number: O
         .collect();
     let (caption, mut board) = (words.join(" · "), diagram.draw());
     draw_attacks(&mut board, &diagram, arrows);
-    // The caption is centred under the cells, and may stick out on both sides.
-    let middle = (diagram.margin() + board.width) / 2.0;
-    let half = CAPTION.width(&caption) / 2.0;
+    captioned(board, diagram.margin(), &[caption])
+}
+
+/// A board over those of these lines that are not empty. Its cells begin after a `margin`.
+pub(super) fn captioned(board: Canvas, margin: f64, lines: &[String]) -> Canvas {
+    // The lines are centred under the cells, and may stick out on both sides.
+    let middle = (margin + board.width) / 2.0;
+    let half = lines.iter().map(|line| CAPTION.width(line)).fold(0.0, f64::max) / 2.0;
     let shift = (half - middle).max(0.0).ceil();
     let mut canvas = Canvas::new(shift + board.width.max(middle + half), board.height);
-    if !caption.is_empty() {
-        canvas.text(&caption, [shift + middle, board.height + CAPTION.size + 1.0], CAPTION);
+    for line in lines.iter().filter(|line| !line.is_empty()) {
+        canvas.text(line, [shift + middle, canvas.height + CAPTION.size + 1.0], CAPTION);
         canvas.height += LINE_HEIGHT;
     }
     canvas.place(board, [shift, 0.0], 1.0);

@@ -22,6 +22,9 @@ pub(crate) trait Enumerator: Send {
 
     fn model(&self) -> &Model;
 
+    /// The steps made so far.
+    fn steps(&self) -> u64;
+
     /// The slots of the placement that was found last.
     fn placement(&self) -> &[Slot];
 

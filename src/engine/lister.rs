@@ -133,14 +133,13 @@ impl Lister {
         }
         lister
     }
-
-    /// The steps made so far.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
 }
 
 impl Enumerator for Lister {
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
     fn model(&self) -> &Model {
         &self.conflicts.model
     }

@@ -13,6 +13,7 @@ mod job;
 mod lines;
 mod lister;
 mod local;
+mod occupancy;
 pub(crate) mod occupied_lines;
 mod orbits;
 mod ranked;
@@ -37,6 +38,7 @@ pub(crate) use frontier::{OptimumPass, Outcome, Planned, Product};
 pub(crate) use job::{Job, Method, Offer};
 pub(crate) use lister::{Lister, lister};
 pub(crate) use local::{LocalGoal, LocalSearch, find_locally, greedy};
+pub(crate) use occupancy::Surroundings;
 pub(crate) use occupied_lines::{
     Annealing, Armies, CaseClauses, Company, Incidence, LineNumber, MOST_FAMILIES, MOST_LINES, MOST_POINTS,
     Place, RiderCover,
@@ -130,11 +132,16 @@ impl Engine {
         }
     }
 
+    /// Fails with the reason if the model has a sort of constraint that the engine does not accept.
+    fn check_sorts(self, model: &Model) -> Result<(), String> {
+        self.sorts()
+            .and_then(|sorts| model.sort_outside(sorts))
+            .map_or(Ok(()), |sort| Err(sort.demand().into()))
+    }
+
     /// The methods by which the engine can count a connected model, or the reason why there is none.
     pub(crate) fn offers(self, survey: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
-        if let Some(sort) = self.sorts().and_then(|sorts| survey.model.sort_outside(sorts)) {
-            return Err(sort.demand().into());
-        }
+        self.check_sorts(survey.model)?;
         match self {
             Self::Reference => Err("it works from the problem, not from a model".into()),
             Self::Sat => Err("it only finds optima".into()),

@@ -75,6 +75,8 @@ pub(crate) struct Planner<'a> {
     excluded: &'static [Engine],
     /// Whether placements will be drawn, for which the ranked engine keeps no tables.
     is_for_drawing: bool,
+    /// Whether only the methods that find the occupancy of every slot may be chosen.
+    is_for_occupancies: bool,
     /// The cost of the caller's own way to the answer. No dry run looks for a plan that is dearer.
     pub(super) cost_to_beat: Cell<f64>,
     /// Whether each leaf also keeps its second cheapest method, for verifying.
@@ -96,6 +98,7 @@ impl<'a> Planner<'a> {
             forced,
             excluded: &[],
             is_for_drawing: false,
+            is_for_occupancies: false,
             cost_to_beat: Cell::new(f64::INFINITY),
             keeps_runner_up,
             shards: None,
@@ -119,6 +122,11 @@ impl<'a> Planner<'a> {
     /// Makes plans for a caller that will draw placements.
     pub(super) fn for_drawing(self) -> Self {
         Self { is_for_drawing: true, ..self }
+    }
+
+    /// Chooses among the methods that find the occupancy of every slot.
+    pub(super) fn for_occupancies(self) -> Self {
+        Self { is_for_occupancies: true, ..self.for_drawing() }
     }
 
     /// Makes plans that compete with some engines, on which the caller is spending `cost_to_beat` steps.
@@ -281,7 +289,7 @@ impl<'a> Planner<'a> {
             && survey.cost_to_beat > Engine::Frontier.estimation_cost(model)
             && !has_answered(Engine::Frontier, &offers, &refusals)
         {
-            match Engine::Frontier.offers(&survey, budget) {
+            match self.offers(Engine::Frontier, &survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((Engine::Frontier, reason)),
             }
@@ -291,7 +299,7 @@ impl<'a> Planner<'a> {
         {
             survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, survey.thorough, budget);
             if survey.cost_to_beat > MIN_STEPS_FOR_RANKED {
-                match Engine::Ranked.offers(&survey, budget) {
+                match self.offers(Engine::Ranked, &survey, budget) {
                     Ok(more) => {
                         offers.extend(more);
                         refine(&mut offers, &survey);
@@ -356,7 +364,7 @@ impl<'a> Planner<'a> {
             if quick_look > 0.0 && self.allows(Engine::Frontier) && !is_thorough {
                 let costs = offers.iter().map(|offer| offer.cost);
                 survey.cost_to_beat = costs.fold(self.cost_to_beat.get().min(quick_look), f64::min);
-                match Engine::Frontier.offers(survey, budget) {
+                match self.offers(Engine::Frontier, survey, budget) {
                     Ok(quick) => {
                         offers.extend(quick.into_iter().filter(|offer| offer.cost < survey.cost_to_beat))
                     }
@@ -385,7 +393,7 @@ impl<'a> Planner<'a> {
             if engine == Engine::Ranked {
                 survey.cost_to_beat = self.cost_for_ranked_to_beat(&offers, is_thorough, budget);
             }
-            match engine.offers(survey, budget) {
+            match self.offers(engine, survey, budget) {
                 Ok(more) => offers.extend(more),
                 Err(reason) => refusals.push((engine, reason)),
             }
@@ -403,6 +411,14 @@ impl<'a> Planner<'a> {
         let mut costs: Vec<f64> = rivals.map(cost).collect();
         costs.compact_sort_by(f64::total_cmp);
         costs.get(usize::from(is_thorough)).map_or(f64::INFINITY, |&cost| cost).min(self.cost_to_beat.get())
+    }
+
+    fn offers(&self, engine: Engine, survey: &Survey, budget: &Budget) -> Result<Vec<Offer>, String> {
+        if self.is_for_occupancies {
+            engine.occupancy_offers(survey, budget)
+        } else {
+            engine.offers(survey, budget)
+        }
     }
 
     fn allows(&self, engine: Engine) -> bool {

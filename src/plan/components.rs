@@ -36,6 +36,15 @@ impl Components {
     }
 }
 
+/// A component must hold at least the pieces that do not fit into the others, and at most its own capacity. The
+/// capacities are by kind: the component's own, and those of all the components together.
+pub(super) fn narrow_quotas(component: &mut Model, own: &[u32], all: &[u64]) {
+    for ((tally, &own), all) in component.tallies.iter_mut().zip(own).zip(all) {
+        let least = u64::from(tally.degrees.least).saturating_sub(all - u64::from(own));
+        tally.degrees = Degrees { least: least as u32, most: if tally.counted { own } else { u32::MAX } };
+    }
+}
+
 impl Planner<'_> {
     /// The plan for the placements that contain the `given` slots.
     pub fn plan(&self, model: &Model, given: &[Slot]) -> Result<Plan> {
@@ -76,14 +85,8 @@ impl Planner<'_> {
             self.remark(|| "no engine is needed: so many pieces cannot fit".into());
             return Ok(Plan::ZERO);
         }
-        // Each component must hold at least the pieces that do not fit into the others, which narrows its
-        // quotas.
-        for (own, (component, _)) in own.into_iter().zip(&mut components) {
-            for ((tally, own), all) in component.tallies.iter_mut().zip(own).zip(&capacities) {
-                let least = u64::from(tally.degrees.least).saturating_sub(all - u64::from(own));
-                tally.degrees =
-                    Degrees { least: least as u32, most: if tally.counted { own } else { u32::MAX } };
-            }
+        for (own, (component, _)) in own.iter().zip(&mut components) {
+            narrow_quotas(component, own, &capacities);
         }
         let components = Components { constants: factors, models: components, window: model.window() };
         self.tight(model, given, &rest, &components)?.map_or_else(|| components.plan(self), Ok)

@@ -18,6 +18,7 @@ mod fixed;
 mod frontier_pass;
 mod heuristics;
 mod line_cover;
+mod occupancy;
 mod optimise;
 mod product;
 mod room;

@@ -6,6 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use super::{ChessPolynomial, Options, polynomial};
 use crate::error::{Complaint, Phrase, Result, field, phrase};
 use crate::problem::{Board, Equivalence, Mark, Orthodox, Problem, Quota, Rule};
+use crate::run::Budget;
 
 /// Computes the hit polynomial. Take the placements of as many non-attacking rooks as fit on the whole
 /// rectangle, closed cells included. The coefficient of x^j is the number of them that have exactly j rooks
@@ -48,21 +49,39 @@ pub fn hits(problem: &Problem, options: &Options) -> Result<ChessPolynomial> {
         closed.board = Board::drawn(geometry.clone(), marks.collect());
     }
     let mut answer = polynomial(&closed, options)?;
-    let mut sum = Vec::<BigInt>::new();
+    let mut numbers = Vec::new();
     if taken.iter().all(|lines| lines.len() == problem.given.len()) {
-        let [rows, columns] = [geometry.rows(), geometry.columns()].map(|side| side - problem.given.len());
-        let mut others = BigUint::from(1u8);
-        // Horner's rule in x - 1.
-        for k in (0..=rows.min(columns)).rev() {
-            options.budget.check()?;
-            sum.insert(0, (answer.polynomial.coefficient(&[k as u32]) * &others).into());
-            (1..sum.len()).for_each(|power| sum[power - 1] = &sum[power - 1] - &sum[power]);
-            others *= rows.max(columns) - k + 1;
-        }
+        let sides = [geometry.rows(), geometry.columns()].map(|side| side - problem.given.len());
+        let rook_numbers = Vec::from_iter(answer.polynomial.terms().map(|(_, ways)| ways.clone()));
+        numbers = hit_numbers(&rook_numbers, sides, &options.budget)?;
     }
-    let term = |(hits, ways)| (vec![hits], BigUint::try_from(ways).expect("a count is not negative"));
-    answer.polynomial = (0..).zip(sum).map(term).collect();
+    answer.polynomial = (0..).zip(numbers).map(|(hits, ways)| (vec![hits], ways)).collect();
     Ok(answer)
+}
+
+/// The full placements on a rectangle with these sides, by their number of rooks on some cells, from none to all. The
+/// cells have these rook numbers.
+pub(super) fn hit_numbers(
+    rook_numbers: &[BigUint],
+    sides: [usize; 2],
+    budget: &Budget,
+) -> Result<Vec<BigUint>> {
+    let (shorter, longer) = (sides[0].min(sides[1]), sides[0].max(sides[1]));
+    let (mut sum, mut others) = (Vec::<BigInt>::new(), BigUint::from(1u8));
+    // Horner's rule in x - 1.
+    for k in (0..=shorter).rev() {
+        budget.check()?;
+        if let Some(ways) = rook_numbers.get(k) {
+            sum.insert(0, (ways * &others).into());
+            for power in 1..sum.len() {
+                let (lower, higher) = sum.split_at_mut(power);
+                lower[power - 1] -= &higher[0];
+            }
+        }
+        others *= longer - k + 1;
+    }
+    sum.resize(shorter + 1, BigInt::ZERO);
+    Ok(sum.into_iter().map(|ways| BigUint::try_from(ways).expect("a count is not negative")).collect())
 }
 
 /// Refuses a problem that has no hit polynomial.

@@ -1,6 +1,8 @@
 //! The questions that can be asked of a problem, and their answers.
 
+mod by_square;
 mod check;
+mod compose;
 mod count;
 mod distribution;
 mod explain;
@@ -11,13 +13,16 @@ mod list;
 mod optimum;
 mod placement;
 mod proof;
+mod rooks;
 mod solve;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 pub mod types;
 
+pub use by_square::{SquareCounts, count_by_square};
 pub use check::{Breach, Verdict, check};
+pub use compose::{Clues, Puzzle, compose};
 pub use count::{ChessPolynomial, Count, count, polynomial, probability};
 pub use distribution::{Statistic, distribution};
 pub(crate) use explain::{Address, Branch, Choice, Node, Occurrence, Rectangle, Step};
@@ -33,6 +38,7 @@ pub use list::{Placements, list, sample};
 pub use optimum::{Goal, Optima, Optimum, optimum};
 pub use placement::{Chequering, Placement};
 pub(crate) use proof::{Claim, Split};
+pub use rooks::{QAnalogues, RookTheory, q_rooks, rooks};
 pub use symmetry::{Burnside, Orbits, symmetry};
 
 use crate::engine::Engine;

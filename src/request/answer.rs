@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::problem::{Piece, Sizes};
 use crate::question::types::{Angles, Configuration, Recording, Rider, Table, Types};
 use crate::question::{
-    Burnside, Count, Explanation, Export, Formula, Optima, Optimum, Placement, PolynomialFormula, Terms,
-    Value, Verdict,
+    Burnside, Count, Explanation, Export, Formula, Optima, Optimum, Placement, PolynomialFormula, Puzzle,
+    RookTheory, SquareCounts, Terms, Value, Verdict,
 };
 use crate::read::Variables;
 use crate::run::Forecast;
@@ -61,6 +61,8 @@ impl Answer {
 pub enum Content {
     /// From `count`.
     Count(Count),
+    /// From `count` with `by-square`.
+    BySquare(Box<SquareCounts>),
     /// From `poly`, with the names of its variables.
     Polynomial(Polynomial, Variables),
     /// From `poly` with `read`.
@@ -73,6 +75,10 @@ pub enum Content {
     Optimum(Box<OptimumReport>),
     /// From `check`.
     Verdict(Box<Verdict>),
+    /// From `compose`.
+    Puzzle(Box<Puzzle>),
+    /// From `rooks`.
+    Rooks(Box<RookTheory>),
     /// From `explain`, with the names of its variables.
     Explanation(Box<Explanation>, Variables),
     /// From `formula`.
@@ -113,6 +119,7 @@ impl Serialize for Content {
         }
         match self {
             Self::Count(count) => count.serialize(serializer),
+            Self::BySquare(counts) => counts.serialize(serializer),
             Self::Polynomial(polynomial, variables) => {
                 polynomial.record(variables).map_err(S::Error::custom)?.serialize(serializer)
             }
@@ -121,6 +128,8 @@ impl Serialize for Content {
             Self::Placement(placement) => placement.serialize(serializer),
             Self::Optimum(report) => report.serialize(serializer),
             Self::Verdict(verdict) => verdict.serialize(serializer),
+            Self::Puzzle(puzzle) => puzzle.serialize(serializer),
+            Self::Rooks(theory) => theory.serialize(serializer),
             Self::Explanation(explanation, variables) => {
                 explanation.record(variables).map_err(S::Error::custom)?.serialize(serializer)
             }

@@ -42,6 +42,8 @@ commands! {
     Min = "min": "Find the fewest pieces that cover the board, or the least k",
     Coverage = "coverage": "Find the most squares that an army attacks",
     Check = "check": "Say whether a position obeys the rules, with its attacks and unguarded squares",
+    Compose = "compose": "Compose a puzzle: find given pieces that leave exactly one solution",
+    Rooks = "rooks": "Find the rook and hit numbers of a board, and the Ferrers boards equivalent to it",
     Explain = "explain": "Work out the chess polynomial by cell decomposition, step by step",
     Formula = "formula": "Find the count as a function of n: closed form, recurrence and generating function",
     Types = "types": "Count, list and draw the combinatorial types of non-attacking riders",

@@ -62,6 +62,7 @@ impl Session<'_> {
         let mut family = match (reading, request.army.as_deref()) {
             (Reading::Position, army) => setup.position(army).map_err(|error| error.about("board")),
             (Reading::AnyArmy, None) => setup.own_army(),
+            (Reading::Rooks, _) => setup.army("rooks"),
             (_, None) => Err(missing("army", "name the pieces, as in `8 queens`")),
             (_, Some(army)) => setup.army(army),
         }?;

@@ -64,11 +64,15 @@ macro_rules! fields {
 
 /// The commands that take a board and an army.
 const ON_A_BOARD: &[Command] =
-    &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Explain, Formula, Export, Show];
+    &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Compose, Explain, Formula, Export, Show];
+/// The commands that take a board.
+const WITH_A_BOARD: &[Command] =
+    &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Compose, Rooks, Explain, Formula, Export, Show];
 /// The commands that can take symmetric placements as one.
 const WITH_CLASSES: &[Command] = &[Count, Poly, Symmetry, List, Max, Min, Coverage, Formula, Show];
 const WITHOUT_CLASSES: &[(Command, &str)] = &[
     (Check, "looks at one position, which has no classes"),
+    (Compose, "leaves one placement, and not one class"),
     (Explain, "counts every placement of one board"),
     (Export, "writes every placement, and not their classes"),
 ];
@@ -95,7 +99,7 @@ fn formats(command: Command) -> Vec<&'static str> {
 fields! {
     /// A size (8x8, nx2n, 4x4x4), an outline (torus:8x8, cylinder:3x8, triangle:5, hexagon:4,
     /// ferrers:2,2,4, staircase:5), rows joined by / (..#/...), FEN, a file, or - for standard input
-    board: Option<Source> = "board" { commands: ON_A_BOARD, is_operand: true, placeholder: "BOARD" }
+    board: Option<Source> = "board" { commands: WITH_A_BOARD, is_operand: true, placeholder: "BOARD" }
     /// Pieces, each with or without a number: 8 queens, 2R 3B, n rooks bishops, 2..4 leaper:1,3, 1 black king
     army: Option<String> = "army" {
         commands: ON_A_BOARD, is_operand: true, placeholder: "ARMY",
@@ -134,6 +138,8 @@ fields! {
     }
     /// Divide by the count of the same army with no rule
     probability: bool = "probability" { commands: &[Count] }
+    /// For each square, count the placements that use it, and name the forced and the impossible squares
+    by_square: bool = "by-square" { commands: &[Count] }
     /// Print the coefficients by the number of pieces, which for a range of n are the rows of a triangle
     triangle: bool = "triangle" { commands: &[Poly], role: Presentation }
 
@@ -145,7 +151,15 @@ fields! {
     /// Draw this many at random, each uniformly and independently
     sample: Option<usize> = "sample" { commands: &[List], placeholder: "N" }
     /// The seed of the sample [default: 0]
-    seed: Option<u64> = "seed" { commands: &[List], placeholder: "S" }
+    seed: Option<u64> = "seed" {
+        commands: &[List, Compose], placeholder: "S",
+        special_help: &[(&[Compose], "Another number gives another puzzle [default: 0]")],
+    }
+    /// Find the fewest clues that leave one solution, and prove that no fewer do
+    fewest: bool = "fewest" { commands: &[Compose] }
+
+    /// For a Ferrers board: also the q-rook and q-hit numbers of Garsia and Remmel
+    q: bool = "q" { commands: &[Rooks] }
 
     /// Find the fewest squares instead
     least: bool = "least" { commands: &[Coverage] }
@@ -172,7 +186,9 @@ fields! {
     /// Decompose the board itself, and never its forbidden board
     direct: bool = "direct" { commands: &[Explain] }
     /// Leave blanks in place of the answers
-    worksheet: bool = "worksheet" { commands: &[Explain], role: Presentation }
+    worksheet: bool = "worksheet" {
+        commands: &[Explain, Compose], role: Presentation, special_help: &[(&[Compose], "Leave the solution out")],
+    }
 
     /// For a strip: the generating function with a second variable, for the number of pieces
     poly: bool = "poly" { commands: &[Formula] }
@@ -202,10 +218,13 @@ fields! {
 
     /// Draw the answer in a file that ends in .svg, .png or .tex
     output: Option<PathBuf> = "output" {
-        commands: &[Count, Poly, List, Max, Min, Coverage, Check, Explain, Formula, Types, Show],
+        commands: &[Count, Poly, List, Max, Min, Coverage, Check, Compose, Rooks, Explain, Formula, Types, Show],
         role: Running, names_file: true, letter: Some('o'), placeholder: "FILE",
         special_help: &[
-            (&[Count, Formula], "Also plot the counts against n, in a file that ends in .svg, .png or .tex"),
+            (&[Count], "Also plot the counts against n, or draw those by square as a heat map, in a file that ends in .svg, .png or .tex"),
+            (&[Formula], "Also plot the counts against n, in a file that ends in .svg, .png or .tex"),
+            (&[Compose], "Draw the puzzle and its solution in a file that ends in .svg, .png or .tex"),
+            (&[Rooks], "Also draw the board beside its increasing board, in a file that ends in .svg, .png or .tex"),
             (&[Poly], "Also plot the coefficients by the number of pieces, in a file that ends in .svg, .png or .tex"),
             (&[List], "Draw them on one sheet, in a file that ends in .svg, .png or .tex"),
             (OPTIMA, "Also draw the optima in a file that ends in .svg, .png or .tex"),
@@ -214,7 +233,7 @@ fields! {
 
     /// The values of n: 8, or 1..12 with both ends included, or 4,6,8..10, or 1.. until it is stopped
     n: Option<String> = "n" {
-        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Explain, Formula, Types, Export, Show],
+        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Compose, Rooks, Explain, Formula, Types, Export, Show],
         heading: PROBLEM, placeholder: "RANGE",
         special_help: &[
             (&[Formula], "Print the values for these n instead, proved or counted, as a b-file: 1..100"),
@@ -222,25 +241,25 @@ fields! {
         ],
     }
     /// The values of m, a second size that may stand wherever n may: 8, or 1..12
-    m: Option<String> = "m" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
+    m: Option<String> = "m" { commands: WITH_A_BOARD, heading: PROBLEM, placeholder: "RANGE" }
     /// Pieces that already stand, and count in the army's numbers: Qb4,Qd5 or amazon:b4
-    given: Vec<String> = "given" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "PIECES" }
+    given: Vec<String> = "given" { commands: ON_A_BOARD, declined: &[(Rooks, "is about a board with no piece on it")], heading: PROBLEM, placeholder: "PIECES" }
     /// Close these squares, or those where a condition holds, from 1 at the top left: d8,e3 or 'row = col'
     close: Vec<String> = "close" {
-        commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "CELLS",
+        commands: WITH_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "CELLS",
     }
     /// Read the board as pairs that name its open cells. Rows count from the top, and y from the bottom
-    cells: Option<String> = "cells" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "ORDER" }
+    cells: Option<String> = "cells" { commands: WITH_A_BOARD, heading: PROBLEM, placeholder: "ORDER" }
     /// Whether those pairs count from 0 or from 1
-    from: Option<u64> = "from" { commands: ON_A_BOARD, heading: PROBLEM, placeholder: "0|1" }
+    from: Option<u64> = "from" { commands: WITH_A_BOARD, heading: PROBLEM, placeholder: "0|1" }
     /// What other marks in the drawing mean: 'o=open, +=closed, W=wall, A=amazon'
     legend: Vec<String> = "legend" {
-        commands: ON_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "MARKS",
+        commands: WITH_A_BOARD, heading: PROBLEM, may_begin_with_dash: true, placeholder: "MARKS",
     }
     /// Swap open and closed cells
-    invert: bool = "invert" { commands: ON_A_BOARD, heading: PROBLEM }
+    invert: bool = "invert" { commands: WITH_A_BOARD, heading: PROBLEM }
     /// Make closed cells stop riders
-    walls: bool = "walls" { commands: ON_A_BOARD, heading: PROBLEM }
+    walls: bool = "walls" { commands: ON_A_BOARD, declined: &[(Rooks, "is about whole rows and columns")], heading: PROBLEM }
     /// What must hold, instead of the default: a list of peace, cover, guard, maximal, kind-peace,
     /// colour-peace, connected, irredundant, minimal, saturated, any, or with a range such as 2, 1..3 or ..2:
     /// attacks=RANGE, pairs=RANGE, cover=RANGE, guard=RANGE
@@ -313,7 +332,7 @@ fields! {
 
     /// Print the answer as JSON, one object a line
     json: bool = "json" {
-        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Explain, Formula, Types, Show, Pieces],
+        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Check, Compose, Rooks, Explain, Formula, Types, Show, Pieces],
         heading: RUNNING, role: Presentation,
     }
     /// How many threads to use [default: one for each core]
@@ -330,14 +349,14 @@ fields! {
     timeout: Option<Duration> = "timeout" { heading: RUNNING, role: Running, placeholder: "TIME" }
     /// Force a method of counting
     engine: Option<String> = "engine" {
-        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Formula, Show, Pieces],
-        declined: &[(Check, "uses no engine"), (Explain, "works by cell decomposition"), (Types, "has one engine")],
+        commands: &[Count, Poly, Symmetry, List, Max, Min, Coverage, Rooks, Formula, Show, Pieces],
+        declined: &[(Check, "uses no engine"), (Compose, "chooses its own methods"), (Explain, "works by cell decomposition"), (Types, "has one engine")],
         heading: RUNNING, placeholder: "ENGINE",
         choices: |_| Engine::ALL.iter().map(|engine| engine.name()).collect(),
     }
     /// Answer again by an independent method, and compare
     verify: bool = "verify" {
-        commands: &[Count, Poly, Symmetry, Max, Min, Coverage, Check, Explain, Formula, Types, Show, Pieces],
+        commands: &[Count, Poly, Symmetry, Max, Min, Coverage, Check, Compose, Rooks, Explain, Formula, Types, Show, Pieces],
         declined: &[(List, "has no second method")],
         heading: RUNNING,
     }

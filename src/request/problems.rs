@@ -24,6 +24,8 @@ pub(super) enum Reading {
     Position,
     /// Without an army, it takes the kinds that the board shows.
     AnyArmy,
+    /// It takes no army, and places any number of rooks.
+    Rooks,
 }
 
 impl Session<'_> {

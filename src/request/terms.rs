@@ -42,7 +42,7 @@ impl Request {
             Command::Poly => self.read.is_some(),
             Command::Formula => self.n.is_some(),
             Command::Max | Command::Min if self.formula => self.n.is_some(),
-            Command::Count => has_sizes,
+            Command::Count => has_sizes && !self.by_square,
             Command::Max | Command::Min | Command::Coverage => has_sizes || self.print.is_some(),
             _ => false,
         };

@@ -118,6 +118,7 @@ fn every_command_takes_the_fields_for_running_and_refuses_the_fields_of_others()
         let mut asked = match command {
             Command::Types => request(json!({"command": "types", "piece": "rook", "riders": 2})),
             Command::Pieces => Request::new(command),
+            Command::Rooks => request(json!({"command": "rooks", "board": "2x2"})),
             Command::Formula => request(json!({"command": "formula", "board": "1xn", "army": "kings"})),
             Command::Max | Command::Min => {
                 request(json!({"command": command.name(), "board": "2x2", "army": "kings"}))

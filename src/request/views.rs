@@ -1,6 +1,6 @@
 //! The forms of an answer beside its JSON: text, formats for other programs, and pictures.
 
-use super::commands::{pieces, poly};
+use super::commands::{compose, pieces, poly};
 use super::json::to_json;
 use super::{Answer, Content, OptimumReport};
 use crate::algebra::Polynomial;
@@ -23,7 +23,8 @@ pub struct Views<'a> {
 impl Answer {
     /// The views of each thing in the answer. An optimum has its text and then its placements, an
     /// explanation has itself and then its polynomial, a number of types has itself and then its
-    /// characteristic polynomial, and riders have each of their configurations. Any other answer is one thing.
+    /// characteristic polynomial, and riders have each of their configurations. Counts by square have themselves and
+    /// then their board. A puzzle has itself, its given pieces, its solution and its clues. Any other answer is one thing.
     pub fn views(&self) -> Vec<Views<'_>> {
         match &self.content {
             Content::Count(_)
@@ -47,6 +48,18 @@ impl Answer {
                 let picture = || Picture::verdicts(std::slice::from_ref(verdict), true);
                 vec![Views::default().with("text", move || Ok(text())).drawn(picture)]
             }
+            Content::BySquare(counts) => vec![
+                Views::text(counts).drawn(|| Picture::heat_maps(&[(self.sizes(), counts)])),
+                Views::default()
+                    .with("chart", || to_json(&counts.problem().start().chart(&Budget::default())?)),
+            ],
+            Content::Puzzle(puzzle) => vec![
+                Views::text(puzzle).drawn(|| Picture::sheet(compose::diagrams(puzzle, self.sizes()))),
+                Views::placement(&puzzle.given, false),
+                Views::placement(&puzzle.solution, false),
+                Views::placement(&puzzle.clues, false),
+            ],
+            Content::Rooks(theory) => vec![Views::text(theory)],
             Content::Explanation(explanation, variables) => vec![
                 Views::default()
                     .with("text", || explanation.write(variables, false))

@@ -23,7 +23,7 @@ mod twins;
 pub(crate) use counted_attacks::most_pieces_by_line_ends;
 pub(crate) use optimum::best_numbers;
 pub(crate) use rider_lines::rider_lines;
-pub(crate) use route::route;
+pub(crate) use route::{cost_with_planning, planning_steps, route};
 
 use crate::algebra::{Degrees, Polynomial};
 use crate::error::Result;

@@ -52,7 +52,8 @@ pub(super) fn offers<'a>(task: &Task<'a>, members: &'a [Member]) -> Result<Vec<O
     Ok(offers)
 }
 
-pub(super) fn planning_steps(Task { problem, .. }: &Task) -> f64 {
+/// The estimated steps to compile and plan a task's model.
+pub(crate) fn planning_steps(Task { problem, .. }: &Task) -> f64 {
     let slots = problem.board.geometry.size() as f64 * problem.army.len() as f64;
     let is_slow = problem.rules.want_covers()
         || !problem.rules.want_peace()
@@ -159,6 +160,13 @@ fn second_opinion(task: &Task, other: Option<Offer>) -> Result<Option<Plan>> {
 pub(super) fn cost(task: &Task) -> Result<f64> {
     let best = offers(task, &[])?.first().map_or(f64::INFINITY, |offer| offer.cost);
     Ok(if best <= planning_steps(task) { best } else { best.min(cost_of(&trial_plan(task))?) })
+}
+
+/// As [`cost`], with the steps of planning where a plan would be made.
+pub(crate) fn cost_with_planning(task: &Task) -> Result<f64> {
+    let (best, planning) =
+        (offers(task, &[])?.first().map_or(f64::INFINITY, |offer| offer.cost), planning_steps(task));
+    Ok(if best <= planning { best } else { planning + best.min(cost_of(&trial_plan(task))?) })
 }
 
 /// Does a task that is part of another, by the best method and with no checkpoint.

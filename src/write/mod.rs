@@ -1,6 +1,7 @@
 //! Answers as text and as JSON.
 
 mod burnside;
+mod by_square;
 mod chart;
 mod columns;
 mod describe;
@@ -12,7 +13,9 @@ mod json;
 mod moves;
 mod optimum;
 mod placement;
+mod puzzle;
 mod riders;
+mod rooks;
 mod syntax;
 mod term_table;
 #[cfg(test)]

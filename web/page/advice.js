@@ -9,7 +9,7 @@ import { byId, html, refill } from "./dom.js";
 /** @import { Card } from "./card.js" */
 
 /** The commands that may call the SAT solver. */
-const SEARCHES = ["max", "min", "coverage", "list"];
+const SEARCHES = ["max", "min", "coverage", "list", "compose"];
 
 /** Each card that the command line would serve better, with the reason. @type {Map<Card, string>} */
 const reasons = new Map();

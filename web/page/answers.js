@@ -9,22 +9,24 @@ import { touch } from "./footer.js";
 import { showRefusal } from "./form.js";
 import { formula } from "./formula.js";
 import { gallery } from "./gallery.js";
+import { heatMap } from "./heat-map.js";
 import { number } from "./maths.js";
 import { OPTIMA, askOptima } from "./optima.js";
 import { polynomial } from "./polynomial.js";
 import { askPuzzle, puzzle } from "./puzzle.js";
+import { askRookTheory, rookTheory } from "./rook-theory.js";
 import { change, state, watch } from "./state.js";
 
 /** @import { Refusal, Reply } from "./api.js" */
 /** @import { Problem } from "./problem.js" */
 
 /** @type {Record<string, (problem: Problem, card: Card) => void>} */
-const TABS = { placements: gallery, check, polynomial, decomposition, formula };
+const TABS = { placements: gallery, squares: heatMap, check, polynomial, decomposition, formula };
 /** The tabs that have an answer while k has no value. */
 const TABS_FOR_K = ["check", "polynomial"];
 
 const [count, distinct, panel] = ["count", "distinct", "panel"].map((id) => new Card(id));
-const CARDS = [count, distinct, ...OPTIMA, puzzle, panel];
+const CARDS = [count, distinct, ...OPTIMA, puzzle, panel, rookTheory];
 // The foot of the page begins with the command of the count.
 touch(count);
 
@@ -66,6 +68,7 @@ export function answer(problem) {
   askPuzzle(problem, isWorksheet());
   if (!lacksK || TABS_FOR_K.includes(openTab())) TABS[openTab()](problem, panel);
   else panel.rest(quiet("This needs a number in the place of k. The largest and the least k are above."));
+  askRookTheory(problem, openTab() === "polynomial");
   askOptima(problem);
 }
 

@@ -5,6 +5,7 @@ export const EXAMPLES = {
   Queens: {
     "The eight queens": {},
     "Completing a position": { given: "Qb4,Qd5" },
+    "Where the queens stand": { tab: "squares" },
     "Five queens cover the board": { army: "5 queens", rule: "cover" },
     "Queens on a torus": { board: "torus:7x7", army: "7 queens", gallery: "all" },
     "Peaceable armies": { board: "5x5", army: "4 white queens 4 black queens", rule: "colour-peace" },
@@ -16,6 +17,7 @@ export const EXAMPLES = {
     Satins: { board: "4x4", army: "4 rooks" },
     Derangements: { board: "nxn", army: "n rooks", n: "6", close: "row = col", gallery: "random" },
     "Stirling numbers": { board: "staircase:6", army: "rooks", tab: "polynomial" },
+    "A Ferrers board": { board: "ferrers:1,2,2,4", army: "rooks", tab: "polynomial", q: "1" },
     "Rooks among walls": { board: "....../.@..@./....../..@.../....@./@.....", army: "9 rooks" },
   },
   Puzzles: {

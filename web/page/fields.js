@@ -6,6 +6,8 @@ export const QUOTAS = ["per-row", "per-column", "per-diagonal", "per-line", "quo
 export const LISTS = ["quota", "clue"];
 /** The numbers that other fields may use. */
 export const SIZES = ["n", "m"];
+/** The fields that say which cells the board has. */
+export const BOARD = ["board", "legend", "cells", "from", "close", "invert"];
 /** The texts that state a problem. */
 export const PROBLEM = [
   "board",

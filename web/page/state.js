@@ -20,6 +20,7 @@ const DEFAULTS = {
   coverage: "attacked",
   cell: "",
   worksheet: "",
+  q: "",
   lines: "0,1 1,1 1,0 1,-1",
   points: "-4,-2 1,4 4,-3",
 };

@@ -201,3 +201,11 @@ visit(
     assert.match(words, /\[2, −1, −1\]\[n mod 3\] stands for .* it is 2 if the remainder is 0, −1 if it is 1/);
   },
 );
+
+visit("plain rooks have their rook theory", { board: "ferrers:2,2,3", army: "rooks", tab: "polynomial" }, async (page) => {
+  await settles(text(page, "#rook-theory .maths"), "1,7,10,2");
+  await page.click("#q-analogues");
+  await settles(async () => (await text(page, "#rook-theory")()).includes("2:2q+4q^2+3q^3+q^4"), true);
+  await page.fill("#army", "bishops");
+  await page.locator("#rook-theory").waitFor({ state: "hidden" });
+});

@@ -15,6 +15,7 @@ export const VIEWS = {
   },
   check: { given: "Qa1,Qb3,Qd4", rule: "peace,cover", army: "5 queens", tab: "check" },
   polynomial: { board: "..#../.@.../...../#...r", army: "2 rooks 1 bishop", tab: "polynomial" },
+  "heat map": { board: "5x5", army: "5 queens", given: "Qa1", tab: "squares" },
   decomposition: { board: "..#/...", army: "rooks bishops", tab: "decomposition" },
   worksheet: { board: "5x5", army: "5 rooks", close: "row = col", tab: "decomposition", worksheet: "1" },
   formula: { board: "nxn", army: "4 queens", tab: "formula" },

@@ -131,11 +131,6 @@ impl DepthFirst {
         with_isa!(self.tables.simd, isa => isa.run(#[inline(always)] || self.search(isa, step_limit, budget)))
     }
 
-    /// The steps made so far.
-    pub(super) fn steps(&self) -> u64 {
-        self.brancher.steps
-    }
-
     #[inline(always)]
     fn search(&mut self, isa: impl Vectors, step_limit: u64, budget: &Budget) -> Result<Listed> {
         let (mut poller, end) = (Poller::new(budget), self.steps().saturating_add(step_limit));
@@ -250,6 +245,10 @@ impl DepthFirst {
 impl Enumerator for DepthFirst {
     fn advance(&mut self, budget: &Budget) -> Result<Listed> {
         self.advance(LISTING_STEPS, budget)
+    }
+
+    fn steps(&self) -> u64 {
+        self.brancher.steps
     }
 
     fn model(&self) -> &Model {

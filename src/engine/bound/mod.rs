@@ -31,6 +31,7 @@ mod weights;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use num_bigint::BigUint;
 use rand::SeedableRng;
 
 pub(super) use depth_first::DepthFirst;
@@ -41,8 +42,9 @@ use split::{DEFAULT_UNITS, starts};
 use tables::Tables;
 pub(crate) use weights::best_assignment;
 
+use super::occupancy::{Visits, averaged_over_orbits};
 use super::orbits::Starts;
-use super::{Enumerator, Job, Listed, Method, Offer, Survey};
+use super::{Enumerator, Job, Listed, Method, Offer, Surroundings, Survey};
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::error::Result;
 use crate::model::{Model, Slot, Sort, Terms};
@@ -118,6 +120,32 @@ impl Bound {
     pub fn new(model: &Model, units: usize, budget: &Budget) -> Result<Self> {
         let tables = Arc::new(Tables::of(model.clone(), budget)?);
         Ok(Self { starts: starts(&tables, units, budget)?, tables })
+    }
+
+    /// The occupancy of each slot, from one visit to every placement.
+    pub fn occupancy(&self, rest: Surroundings, budget: &Budget) -> Result<Vec<BigUint>> {
+        let (model, starts) = (&self.tables.model, &self.starts.list);
+        let parts = budget.team(budget.threads(), starts.len(), |budget, queue| {
+            let mut search = DepthFirst::new(Arc::clone(&self.tables), &[], budget)?;
+            let (mut visits, mut sums) = (Visits::default(), vec![BigUint::ZERO; model.len()]);
+            for start in queue.map(|unit| &starts[unit]) {
+                search.start(start);
+                while search.advance(u64::MAX, budget)? == Listed::Placement {
+                    let (slots, powers) = (search.placement(), search.powers());
+                    if model.factors.is_empty() {
+                        let visits = visits.with_powers(powers, model);
+                        slots.iter().for_each(|&slot| visits[slot as usize] += u128::from(start.ways));
+                    } else {
+                        let ways = model.factor(slots) * start.ways * (rest.completions)(powers);
+                        slots.iter().for_each(|&slot| sums[slot as usize] += &ways);
+                    }
+                }
+                budget.advance(1.0 / starts.len() as f64);
+            }
+            visits.add_to(&mut sums, rest);
+            Ok(sums)
+        })?;
+        Ok(averaged_over_orbits(model, &parts))
     }
 
     fn weighted_sum(

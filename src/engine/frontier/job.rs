@@ -1,11 +1,11 @@
-//! Counts and samples by the frontier engine.
+//! Counts, samples and occupancies by the frontier engine.
 
 use num_bigint::BigUint;
 
 use super::{Order, Product};
 use crate::algebra::{Extreme, Polynomial, Powers, Random, from_residues, moduli, weighted_choice};
 use crate::engine::transfer::{self, PieceCount, Semiring, Summation, Table, Target, Unit};
-use crate::engine::{Job, Survey};
+use crate::engine::{Job, Surroundings, Survey};
 use crate::error::Result;
 use crate::model::{Model, Slot};
 use crate::run::{Budget, Share};
@@ -124,4 +124,15 @@ pub(in crate::engine) fn sample(
     let mut samples = transfer::sample(&product, &summation, &choose, random, budget)?;
     samples.iter_mut().for_each(|slots| slots.retain(|&slot| (slot as usize) < original.len()));
     Ok(samples)
+}
+
+pub(in crate::engine) fn occupancy(
+    model: &Model,
+    order: Order,
+    rest: Surroundings,
+    budget: &Budget,
+) -> Result<Vec<BigUint>> {
+    let order = order.slots(model);
+    let product = Product::of(model, &order, budget)?;
+    transfer::occupancy(model, &product, &Summation::exact(&Survey::of(model), &order), rest, budget)
 }

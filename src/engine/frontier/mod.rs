@@ -19,7 +19,7 @@ mod states;
 mod tests;
 
 pub(crate) use job::Sum;
-pub(super) use job::{Count, from_digits, sample};
+pub(super) use job::{Count, from_digits, occupancy, sample};
 pub(super) use offer::offers;
 pub(crate) use optimum::{OptimumPass, Outcome, Planned};
 pub(crate) use orders::Order;

@@ -12,6 +12,7 @@
 mod complement;
 mod elimination;
 mod graph;
+mod occupancy;
 mod permanent;
 mod sample;
 mod subsets;
@@ -19,6 +20,7 @@ mod twins;
 
 use num_bigint::BigUint;
 
+pub(super) use occupancy::{occupancy, occupancy_offer};
 pub(super) use permanent::Permanent;
 pub(super) use sample::sample;
 
@@ -59,7 +61,8 @@ impl Algorithm {
     }
 }
 
-pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
+/// Fails with the reason unless the placements are the matchings of a graph.
+fn check_matchings(survey: &Survey) -> Result<(), String> {
     let model = survey.model;
     if survey.clique_partitions.len() > 1 || model.lines.iter().any(|line| !line.bystanders.is_empty()) {
         return Err("the pieces are of several kinds".into());
@@ -70,6 +73,12 @@ pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
     if model.slots().any(|slot| survey.conflicts.lines(slot).len() > 2) {
         return Err("the pieces ride more than two lines".into());
     }
+    Ok(())
+}
+
+pub(super) fn offers(survey: &Survey) -> Result<Vec<Offer>, String> {
+    let model = survey.model;
+    check_matchings(survey)?;
     if !model.factors.is_empty() {
         return Permanent::offer(survey)
             .map(|offer| vec![offer])

@@ -19,6 +19,9 @@ impl Row {
     }
 }
 
+/// For each candidate of a row, by its bit, the number of placements that have it.
+pub(super) type Tallies = [u128; 64];
+
 /// For each slot and each row, a mask of the row's slots that do not conflict with that slot.
 pub(super) struct Grid {
     pub rows: usize,

@@ -19,16 +19,19 @@ mod kernel;
 mod lanes;
 mod scalar;
 
+use num_bigint::BigUint;
+
 pub(super) use gpu::OnGpus;
 pub(super) use halves::Halves;
 
 use grid::{Grid, Row};
 use scalar::Solver;
 
-use super::orbits::{self, Starts};
+use super::occupancy::{Visits, averaged_over_orbits};
+use super::orbits::{self, Start, Starts};
 use super::simd::Simd;
 use super::survey::choose;
-use super::{Job, Method, Offer, Survey};
+use super::{Job, Method, Offer, Surroundings, Survey};
 use crate::algebra::Polynomial;
 use crate::error::Result;
 use crate::model::{Adjacency, Bitset, Model, Slot};
@@ -170,6 +173,49 @@ impl<'a> Rows<'a> {
         let grid = Grid::of(&rows, &adjacency, budget)?;
         Ok(Self { model, rows, adjacency, grid, starts, simd: Simd::chosen()? })
     }
+
+    /// The rows in which a start leaves some candidate.
+    fn live_rows(&self, start: &Start) -> Vec<Row> {
+        let free = start.free(self.model, &self.adjacency);
+        let row = |(number, slots): (usize, &Vec<Slot>)| Row {
+            number,
+            candidates: slots
+                .iter()
+                .enumerate()
+                .map(|(bit, &slot)| u64::from(free.contains(slot)) << bit)
+                .sum(),
+        };
+
+        self.rows.iter().enumerate().map(row).filter(|row| row.candidates != 0).collect()
+    }
+
+    /// The occupancy of each slot, from one search that tallies the pieces of its placements.
+    pub fn occupancy(&self, rest: Surroundings, budget: &Budget) -> Result<Vec<BigUint>> {
+        let (model, starts) = (self.model, &self.starts.list);
+        let parts = budget.team(budget.threads(), starts.len(), |budget, queue| {
+            let (mut solver, mut visits) = (Solver::new(&self.grid, self.simd, budget), Visits::default());
+            solver.tallies = vec![[0; WIDEST_ROW]; self.rows.len()];
+            for start in queue.map(|unit| &starts[unit]) {
+                let (live, images) = (self.live_rows(start), u128::from(start.ways));
+                for more in further_pieces(model, start.placed.len(), live.len()) {
+                    let ways = solver.fill_some(&mut Vec::new(), &live, more)?;
+                    let power = (start.placed.len() + more) as u32 * model.power(0);
+                    let visits = visits.with_powers(&model.power_of(model.kind(0), power), model);
+                    start.placed.iter().for_each(|&slot| visits[slot as usize] += ways * images);
+                    for (slots, tallies) in self.rows.iter().zip(&mut solver.tallies) {
+                        for (&slot, tally) in slots.iter().zip(tallies) {
+                            visits[slot as usize] += std::mem::take(tally) * images;
+                        }
+                    }
+                }
+                budget.advance(1.0 / starts.len() as f64);
+            }
+            let mut sums = vec![BigUint::ZERO; model.len()];
+            visits.add_to(&mut sums, rest);
+            Ok(sums)
+        })?;
+        Ok(averaged_over_orbits(model, &parts))
+    }
 }
 
 impl Job for Rows<'_> {
@@ -195,21 +241,10 @@ impl Job for Rows<'_> {
         let mut solver = Solver::new(&self.grid, self.simd, budget);
         let mut sum = Polynomial::default();
         for start in units.map(|unit| &self.starts.list[unit]) {
-            let free = start.free(self.model, &self.adjacency);
-            let row = |(number, slots): (usize, &Vec<Slot>)| Row {
-                number,
-                candidates: slots
-                    .iter()
-                    .enumerate()
-                    .map(|(bit, &slot)| u64::from(free.contains(slot)) << bit)
-                    .sum(),
-            };
-            let live: Vec<Row> =
-                self.rows.iter().enumerate().map(row).filter(|row| row.candidates != 0).collect();
+            let live = self.live_rows(start);
             for more in further_pieces(self.model, start.placed.len(), live.len()) {
                 let power = (start.placed.len() + more) as u32 * self.model.power(0);
-                let ways =
-                    num_bigint::BigUint::from(solver.fill_some(&mut Vec::new(), &live, more)?) * start.ways;
+                let ways = BigUint::from(solver.fill_some(&mut Vec::new(), &live, more)?) * start.ways;
                 sum.add_term(self.model.power_of(self.model.kind(0), power), ways);
             }
             share.add_finished(|| Ok(std::mem::take(&mut sum)))?;

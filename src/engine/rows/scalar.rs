@@ -2,7 +2,7 @@
 //! vectors, it hands over to the vector kernel as soon as the rows are few and narrow enough. Elsewhere it
 //! does all the work, and the tests hold the kernel against it.
 
-use super::grid::{Grid, Row};
+use super::grid::{Grid, Row, Tallies};
 #[cfg(target_arch = "x86_64")]
 use super::kernel::{self, Kernel};
 use crate::engine::simd::Simd;
@@ -13,6 +13,8 @@ use crate::run::{Budget, Poller};
 /// One thread's search. Its counts grow by at most 2^9 for each step made, so they fit 128 bits.
 pub(super) struct Solver<'a> {
     grid: &'a Grid,
+    /// If there are tallies for each row, the placements that are found are added to them.
+    pub tallies: Vec<Tallies>,
     poller: Poller<'a>,
     /// Space for the states of the recursion.
     stack: Vec<Row>,
@@ -25,6 +27,7 @@ impl<'a> Solver<'a> {
     pub fn new(grid: &'a Grid, simd: Simd, budget: &'a Budget) -> Self {
         Self {
             grid,
+            tallies: Vec::new(),
             poller: Poller::new(budget),
             stack: vec![Row::default(); (grid.rows + 1) * (grid.rows + 1)],
             #[cfg(target_arch = "x86_64")]
@@ -59,7 +62,7 @@ impl<'a> Solver<'a> {
         }
         let (first, (next, deeper)) = (rows[narrowest], stack.split_at_mut(rows.len() - 1));
         if next.is_empty() {
-            return Ok(first.width() as u128);
+            return Ok(self.fill_last(first));
         }
         let mut ways = 0;
         for bit in ones(first.candidates) {
@@ -69,13 +72,26 @@ impl<'a> Solver<'a> {
                 *new = Row { candidates: old.candidates & compatible[old.number], ..old };
                 alive &= new.candidates != 0;
             }
-            ways += match next {
-                [last] => last.width() as u128,
+            let own = match next {
+                [last] => self.fill_last(*last),
                 _ if alive => self.fill(next, deeper)?,
                 _ => 0,
             };
+            if let Some(tallies) = self.tallies.get_mut(first.number) {
+                tallies[bit] += own;
+            }
+            ways += own;
         }
         Ok(ways)
+    }
+
+    /// The number of ways to fill the only row that is left.
+    #[inline(always)]
+    fn fill_last(&mut self, row: Row) -> u128 {
+        if let Some(tallies) = self.tallies.get_mut(row.number) {
+            ones(row.candidates).for_each(|bit| tallies[bit] += 1);
+        }
+        row.width() as u128
     }
 
     /// [`Self::fill`] by the kernel. `None` means that it cannot take these rows, or would not repay its
@@ -92,7 +108,11 @@ impl<'a> Solver<'a> {
         if rows[widest].width() <= kernel::WIDTH {
             let repays =
                 rows.iter().fold(1usize, |choices, row| choices.saturating_mul(row.width())) >= LEAST_CHOICES;
-            return repays.then(|| kernel.fill(self.grid, rows, &mut self.poller)).transpose();
+            let fill = || match &mut self.tallies[..] {
+                [] => kernel.fill(self.grid, rows, &mut self.poller),
+                tallies => kernel.tally(self.grid, rows, tallies, &mut self.poller),
+            };
+            return repays.then(fill).transpose();
         }
         if 2 * rows.len() > rows[widest].width() {
             return Ok(None);

@@ -8,11 +8,13 @@
 mod backtrack;
 mod cost;
 mod memo;
+mod occupancy;
 mod pairs;
 mod sums;
 mod tail;
 
 pub(super) use cost::offer;
+pub(super) use occupancy::{occupancy, occupancy_offer};
 pub(super) use pairs::Pairs;
 
 use backtrack::backtrack;

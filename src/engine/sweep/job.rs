@@ -1,9 +1,11 @@
-//! Counts and samples by a sweep.
+//! Counts, samples and occupancies by a sweep.
+
+use num_bigint::BigUint;
 
 use super::Schedule;
 use crate::algebra::{Polynomial, Powers, Random};
 use crate::engine::transfer::{self, SEAM_MARKS, Summation, Table, Target, Unit};
-use crate::engine::{Job, Survey};
+use crate::engine::{Job, Surroundings, Survey};
 use crate::error::Result;
 use crate::model::{Model, Slot};
 use crate::run::{Budget, Share};
@@ -61,4 +63,15 @@ pub(in crate::engine) fn sample(
         targets.iter().map(|powers| Target { powers: powers.clone(), rank: 0 }).collect()
     };
     transfer::sample(&schedule, &Summation::exact(&survey, order), &choose, random, budget)
+}
+
+pub(in crate::engine) fn occupancy(
+    model: &Model,
+    order: &[Slot],
+    rest: Surroundings,
+    budget: &Budget,
+) -> Result<Vec<BigUint>> {
+    let survey = Survey::of(model);
+    let schedule = Schedule::of(&survey.conflicts, order, budget)?;
+    transfer::occupancy(model, &schedule, &Summation::exact(&survey, order), rest, budget)
 }

@@ -22,7 +22,7 @@ pub(crate) use cost::sweep_has_room;
 pub(super) use cost::{dry_run, from_known_states};
 pub(crate) use growth::memory_lacked;
 pub(super) use growth::{LEAST_STATE_BYTES, LEAST_SWEPT_BYTES, extrapolated_states, is_far_too_many};
-pub(super) use job::{Sweep, sample};
+pub(super) use job::{Sweep, occupancy, sample};
 pub(super) use sieve::sieve;
 
 use schedule::Schedule;

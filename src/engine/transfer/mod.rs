@@ -7,11 +7,14 @@
 //! - `walk` goes through the turns, and replays the programs of a row that repeats.
 //! - `table` holds a sum for each state, and `sums` is the only place that knows what is added.
 //! - `summation` says what each turn adds, and `windows` which sums can still matter.
-//! - `job` counts, with checkpoints, and `sample` walks back through the layers to draw placements.
+//! - `job` counts, with checkpoints.
+//! - `retrace` goes back through the layers, for `sample` to draw placements and for `occupancy` to count them by slot.
 
 mod job;
 mod lists;
+mod occupancy;
 mod program;
+mod retrace;
 mod sample;
 mod summation;
 mod sums;
@@ -21,6 +24,7 @@ mod windows;
 
 pub(super) use job::{SEAM_MARKS, Unit, run};
 pub(super) use lists::{SHARD, fit, join, threads};
+pub(super) use occupancy::occupancy;
 pub(super) use program::{Addition, Program, Stretch};
 pub(super) use sample::{Target, sample};
 pub(crate) use summation::PieceCount;

@@ -169,7 +169,7 @@ impl Sums<'_> {
 
 /// Adds `term` to `sum`, and returns the carry out of the last limb.
 #[inline(always)]
-fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
+pub(super) fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
     let mut carry = false;
     for (sum, &term) in sum.iter_mut().zip(term) {
         (*sum, carry) = sum.carrying_add(term, carry);
@@ -178,7 +178,8 @@ fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
 }
 
 /// Adds `term` times `factor` to `sum`, and says whether any of that did not fit.
-fn add_product(sum: &mut [u64], term: &[u64], factor: &[u64]) -> bool {
+#[inline]
+pub(super) fn add_product(sum: &mut [u64], term: &[u64], factor: &[u64]) -> bool {
     let mut overflow = false;
     for (shift, &digit) in factor.iter().enumerate() {
         let (mut carry, fitting) = (0, sum.len().saturating_sub(shift));

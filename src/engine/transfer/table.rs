@@ -22,13 +22,23 @@ pub(in crate::engine) fn volume(window: &[Degrees]) -> usize {
     window.iter().fold(1, |volume, degrees| volume.saturating_mul(degrees.span()))
 }
 
+/// The powers of the coefficient with this index in a box.
+pub(super) fn powers_at(window: &[Degrees], mut index: usize) -> Powers {
+    let mut powers = vec![0; window.len()];
+    for (power, &degrees) in powers.iter_mut().zip(window).rev() {
+        *power = degrees.least + (index % degrees.span()) as u32;
+        index /= degrees.span();
+    }
+    powers
+}
+
 /// Dropping states takes a pass over the table and prevents replay, so it waits until over an eighth can go.
 pub(super) fn is_worth_dropping(kept: &[bool]) -> bool {
     8 * kept.iter().filter(|&&kept| kept).count() < 7 * kept.len()
 }
 
 /// Where the coefficients of `old` go in `new`, when the variable of `kind` gains `power`.
-fn runs(old: &[Degrees], new: &[Degrees], kind: usize, power: u32) -> Vec<Run> {
+pub(super) fn runs(old: &[Degrees], new: &[Degrees], kind: usize, power: u32) -> Vec<Run> {
     let mut runs = vec![Run { from: 0, to: 0, length: 1 }];
     for (index, (&old, &new)) in old.iter().zip(new).enumerate() {
         let shift = if index == kind { power } else { 0 };
@@ -232,19 +242,14 @@ impl<'a> Table<'a> {
 
     /// The powers, the rank and the ways of each term of the last layer, which has at most one state.
     pub fn terms(&self) -> impl Iterator<Item = (Powers, i64, BigUint)> {
-        let term = |(mut index, limbs): (usize, &[u64])| {
-            let mut powers = vec![0; self.window.len()];
-            for (power, &degrees) in powers.iter_mut().zip(&self.window).rev() {
-                *power = degrees.least + (index % degrees.span()) as u32;
-                index /= degrees.span();
-            }
+        let term = |(index, limbs): (usize, &[u64])| {
             let (rank, ways) = self.read(limbs);
-            (powers, rank, ways)
+            (powers_at(&self.window, index), rank, ways)
         };
         self.words.chunks_exact(self.limbs).enumerate().map(term).filter(|term| term.2 != BigUint::ZERO)
     }
 }
 
-fn number(limbs: &[u64]) -> BigUint {
+pub(super) fn number(limbs: &[u64]) -> BigUint {
     BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }

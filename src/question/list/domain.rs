@@ -5,7 +5,7 @@ use crate::model::{Compiled, Counted, Model, Quotient, Slot, compile};
 use crate::problem::{Man, Problem, Symmetry};
 use crate::run::{Budget, Lease};
 
-pub(super) struct Domain {
+pub(in crate::question) struct Domain {
     pub model: Model,
     pub given: Vec<Slot>,
     pub pieces: Pieces,
@@ -15,7 +15,7 @@ pub(super) struct Domain {
 }
 
 /// The pieces that each slot stands for.
-pub(super) enum Pieces {
+pub(in crate::question) enum Pieces {
     One(Vec<Man>),
     Orbit(Vec<Vec<Man>>),
 }

@@ -9,6 +9,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(super) use domain::Domain;
 use every::EveryPlacement;
 pub(super) use gathered::{gathered, of_given};
 use samples::Samples;

@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::problem::Sizes;
-use crate::question::{count, probability};
+use crate::question::{count, count_by_square, probability};
 use crate::request::Content;
 use crate::request::problems::Reading;
 use crate::request::session::{Session, Work};
 
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
+    if session.request.by_square {
+        return prepare_by_square(session);
+    }
     session.request.requires("output", &["n", "m"])?;
     session.request.requires("format", &["n", "m"])?;
     session.request.excludes("probability", &["output", "format", "read", "against"])?;
@@ -35,6 +38,33 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
             let named = curves.into_iter().map(|(m, points)| (Sizes { m, n: None }.to_string(), points));
             let axis = if is_in_m { "m" } else { "n" };
             session.draw(&Picture::plot(&problems.family.to_string(), axis, &named.collect::<Vec<_>>())?)?;
+        }
+        Ok(())
+    }))
+}
+
+fn prepare_by_square<'a>(session: &Session<'a>) -> Result<Work<'a>> {
+    session
+        .request
+        .excludes("by-square", &["probability", "format", "read", "against", "checkpoint", "estimate"])?;
+    let problems = session.placements_problem(Reading::ArmyOnNamedSquares)?;
+    Ok(Box::new(move |session| {
+        let mut maps = Vec::new();
+        session.for_each(&problems, &mut |problem, sizes| {
+            if session.draws() {
+                Picture::admits(problem, maps.len() + 1)?;
+            }
+            let counts = count_by_square(problem, &session.options)?;
+            maps.extend(session.draws().then(|| (sizes, counts.clone())));
+            let verification = counts.verification.clone();
+            session.answer(sizes, Content::BySquare(counts.into()))?;
+            session.tell_verification(sizes, &verification);
+            Ok(())
+        })?;
+        if session.draws() {
+            session.draw(&Picture::heat_maps(&Vec::from_iter(
+                maps.iter().map(|(sizes, counts)| (*sizes, counts)),
+            ))?)?;
         }
         Ok(())
     }))

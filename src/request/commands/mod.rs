@@ -2,6 +2,7 @@
 //! that bad input is refused before a checkpoint is opened or a job is queued.
 
 mod check;
+pub(super) mod compose;
 mod count;
 mod explain;
 pub(super) mod export;
@@ -11,6 +12,7 @@ mod optimum;
 pub(super) mod pieces;
 pub(super) mod poly;
 mod riders;
+mod rooks;
 mod show;
 mod symmetry;
 mod types;
@@ -34,6 +36,8 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
         Command::Coverage if safe => optimum::prepare(session, Goal::Safe { least }),
         Command::Coverage => optimum::prepare(session, Goal::Coverage { least, occupied }),
         Command::Check => check::prepare(session),
+        Command::Compose => compose::prepare(session),
+        Command::Rooks => rooks::prepare(session),
         Command::Explain => explain::prepare(session),
         Command::Formula => formula::prepare(session),
         Command::Types => types::prepare(session),

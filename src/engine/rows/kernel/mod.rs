@@ -6,6 +6,8 @@
 //! candidate are packed onto the next depth. The deepest full batch always goes first, so the arrays stay in
 //! the L1 cache.
 
+mod tally;
+
 use super::grid::{Grid, Row};
 use super::lanes::{Lanes, Table, hash};
 
@@ -47,16 +49,20 @@ impl Kernel {
         (!matches!(simd, Simd::Portable(_))).then_some(Self { simd, depths: Vec::new() })
     }
 
-    /// The number of ways to fill from 2 to [`DEPTH`] rows of at most [`WIDTH`] candidates.
-    pub fn fill(&mut self, grid: &Grid, rows: &[Row], poller: &mut Poller) -> Result<u128> {
-        if self.depths.len() <= rows.len() {
+    fn depths_for(&mut self, rows: usize) -> &mut [Depth] {
+        if self.depths.len() <= rows {
             self.depths.resize(
-                rows.len() + 1,
+                rows + 1,
                 Depth { rows: [[0; CAPACITY]; DEPTH], tables: [[0; 16]; DEPTH], states: 0 },
             );
         }
-        let depths = &mut self.depths[..=rows.len()];
-        match self.simd {
+        &mut self.depths[..=rows]
+    }
+
+    /// The number of ways to fill from 2 to [`DEPTH`] rows of at most [`WIDTH`] candidates.
+    pub fn fill(&mut self, grid: &Grid, rows: &[Row], poller: &mut Poller) -> Result<u128> {
+        let (simd, depths) = (self.simd, self.depths_for(rows.len()));
+        match simd {
             Simd::Avx2(lanes) => fill(lanes, depths, grid, rows, poller),
             Simd::Avx512(lanes) => fill(lanes, depths, grid, rows, poller),
             Simd::Portable(_) => unreachable!("no kernel is made without vectors"),
@@ -90,29 +96,32 @@ fn fill<L: Lanes>(
                 }
                 ways += u128::from(pass_of!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16));
                 poller.record(BATCH / 4)?;
-                depth = match (depth - 1..=top).find(|&depth| depths[depth].states >= BATCH) {
-                    Some(full) => full,
-                    None => {
-                        let Some(highest) = (2..=top).rfind(|&depth| depths[depth].states > 0) else {
-                            return Ok(ways);
-                        };
-                        top = highest;
-                        top
-                    }
-                };
+                let Some(next) = next_depth(depths, depth, &mut top) else { return Ok(ways) };
+                depth = next;
             }
         },
     )
 }
 
+/// The depth to advance after this one: the deepest that has a full batch, or else the highest that has a state, which
+/// becomes the new `top`. There is none when the search is over.
+#[inline(always)]
+fn next_depth(depths: &[Depth], depth: usize, top: &mut usize) -> Option<usize> {
+    (depth - 1..=*top).find(|&depth| depths[depth].states >= BATCH).or_else(|| {
+        *top = (2..=*top).rfind(|&depth| depths[depth].states > 0)?;
+        Some(*top)
+    })
+}
+
 /// Orders the rows, packs their candidates into 16 bits, and sets up the tables and the one state.
 /// The next row in the order is the one that is expected to have the fewest candidates by then.
+/// Returns the rows in that order.
 #[inline(always)]
-fn load<L: Lanes>(lanes: L, depths: &mut [Depth], grid: &Grid, rows: &[Row]) {
+fn load<L: Lanes>(lanes: L, depths: &mut [Depth], grid: &Grid, rows: &[Row]) -> [Row; DEPTH] {
     // Each row with its expected width and its index in `rows`. Tables go by turn, and then by that index.
-    let mut order = [(Row::default(), 0f32, 0); DEPTH];
+    let mut entries = [(Row::default(), 0f32, 0); DEPTH];
     let mut tables = [[[0u16; 16]; DEPTH]; DEPTH];
-    let order = &mut order[..rows.len()];
+    let order = &mut entries[..rows.len()];
     order
         .iter_mut()
         .zip(rows)
@@ -139,6 +148,7 @@ fn load<L: Lanes>(lanes: L, depths: &mut [Depth], grid: &Grid, rows: &[Row]) {
             depth.rows[row][0] = ((1u32 << other.width()) - 1) as u16;
         }
     }
+    entries.map(|(row, ..)| row)
 }
 
 /// Advances the top batch of states with `R` empty rows by one candidate each. With two rows it returns the
