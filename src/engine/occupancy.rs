@@ -26,13 +26,17 @@ impl Engine {
         let mut offers = match self {
             Self::Lines => Vec::from_iter(lines::occupancy_offer(survey)),
             Self::Search => Vec::from_iter(search::occupancy_offer(survey)),
-            Self::Sweep | Self::Frontier | Self::Rows | Self::Bound => self.offers(survey, budget)?,
-            Self::Ranked | Self::Sat | Self::Reference => Vec::new(),
+            // The ranked engine has no such method, but it counts the states, which gives a sweep its true cost.
+            _ => self.offers(survey, budget)?,
         };
         offers.retain(|offer| match offer.method {
             Method::Frontier { sum, .. } => sum == frontier::Sum::Exact,
-            Method::Sieve | Method::Halves { .. } => false,
-            _ => true,
+            Method::Sweep { .. }
+            | Method::Rows { .. }
+            | Method::Bound { .. }
+            | Method::Lines(_)
+            | Method::Pairs => true,
+            _ => false,
         });
         if offers.is_empty() { Err("it would need a count for each square".into()) } else { Ok(offers) }
     }

@@ -126,7 +126,7 @@ impl<'a> Planner<'a> {
 
     /// Chooses among the methods that find the occupancy of every slot.
     pub(super) fn for_occupancies(self) -> Self {
-        Self { is_for_occupancies: true, ..self.for_drawing() }
+        Self { is_for_occupancies: true, ..self }
     }
 
     /// Makes plans that compete with some engines, on which the caller is spending `cost_to_beat` steps.

@@ -17,8 +17,11 @@ impl RookTheory {
         let factor = |(coefficients, exponent): &(Vec<BigInt>, usize)| {
             TEXT.power(&TEXT.factor(TEXT.terms(coefficients, "x").rev().collect()).1, exponent)
         };
-        let factors = joined(self.factorial_polynomial.iter().map(factor), "*");
-        if factors.is_empty() { "1".into() } else { factors }
+        match &self.factorial_polynomial[..] {
+            [] => "1".into(),
+            [(only, 1)] => sum(TEXT.terms(only, "x").rev()),
+            factors => joined(factors.iter().map(factor), "*"),
+        }
     }
 }
 

@@ -15,6 +15,7 @@ mod manners;
 #[cfg(unix)]
 mod memory;
 mod pictures;
+mod puzzles;
 mod quotas;
 mod sequences;
 mod serve;

@@ -44,8 +44,10 @@ function composition([{ answer, views }], { seed, fewest }) {
   const { clues, proved, task } = answer;
   const count = clues === 1 ? "1 clue" : `${clues} clues`;
   const verdict = proved ? "proved the fewest" : fewest ? "best found, not proved" : "none needless";
-  const show = (/** @type {Record<string, any>} */ { chart, svg }, /** @type {string} */ caption) => () =>
-    revealPlacement({ chart, svg, caption });
+  const show =
+    (/** @type {Record<string, any>} */ { chart, svg }, /** @type {string} */ caption) =>
+    () =>
+      revealPlacement({ chart, svg, caption });
   const keep = () => edit({ given: [state.given.trim(), added.squares].filter(Boolean).join(",") });
   const actions = [
     clues > 0 && button("Keep these clues", keep, { "data-key": "keep" }),

@@ -131,15 +131,23 @@ visit(
   },
 );
 
-visit("a composed puzzle is kept, and is then unique", { board: "7x7", army: "7 queens", given: "Qa1" }, async (page) => {
-  await page.click("#puzzle .chips button");
-  await says(page, "#puzzle .badge", "1 clue, proved the fewest");
-  await page.click("#puzzle [data-key=keep]");
-  await says(page, "#puzzle .badge", "Unique");
-  await counts(page, "1");
-});
+visit(
+  "a composed puzzle is kept, and is then unique",
+  { board: "7x7", army: "7 queens", given: "Qa1" },
+  async (page) => {
+    await page.click("#puzzle .chips button");
+    await says(page, "#puzzle .badge", "1 clue, proved the fewest");
+    await page.click("#puzzle [data-key=keep]");
+    await says(page, "#puzzle .badge", "Unique");
+    await counts(page, "1");
+  },
+);
 
-visit("the heat map has each square's number", { board: "2x3", army: "2 kings", close: "a1", tab: "squares" }, async (page) => {
-  await settles(() => page.locator(".heat").allTextContents(), ["2", "0", "1", "0", "1"]);
-  assert.deepEqual(await page.locator("#panel .squares").allTextContents(), ["Forced: a2", "Impossible: b1, b2"]);
-});
+visit(
+  "the heat map has each square's number",
+  { board: "2x3", army: "2 kings", close: "a1", tab: "squares" },
+  async (page) => {
+    await settles(() => page.locator(".heat").allTextContents(), ["2", "0", "1", "0", "1"]);
+    assert.deepEqual(await page.locator("#panel .squares").allTextContents(), ["Forced: a2", "Impossible: b1, b2"]);
+  },
+);

@@ -202,10 +202,14 @@ visit(
   },
 );
 
-visit("plain rooks have their rook theory", { board: "ferrers:2,2,3", army: "rooks", tab: "polynomial" }, async (page) => {
-  await settles(text(page, "#rook-theory .maths"), "1,7,10,2");
-  await page.click("#q-analogues");
-  await settles(async () => (await text(page, "#rook-theory")()).includes("2:2q+4q^2+3q^3+q^4"), true);
-  await page.fill("#army", "bishops");
-  await page.locator("#rook-theory").waitFor({ state: "hidden" });
-});
+visit(
+  "plain rooks have their rook theory",
+  { board: "ferrers:2,2,3", army: "rooks", tab: "polynomial" },
+  async (page) => {
+    await settles(text(page, "#rook-theory .maths"), "1,7,10,2");
+    await page.click("#q-analogues");
+    await settles(async () => (await text(page, "#rook-theory")()).includes("2:2q+4q^2+3q^3+q^4"), true);
+    await page.fill("#army", "bishops");
+    await page.locator("#rook-theory").waitFor({ state: "hidden" });
+  },
+);

@@ -12,7 +12,18 @@ import { settles, visit } from "./visit.js";
 const { address, stop } = await serve();
 after(stop);
 
-const FLAGS = [...SWITCHES, "distinct", "no-count", "occupied", "least", "safe", "worksheet", "by-square", "fewest", "q"];
+const FLAGS = [
+  ...SWITCHES,
+  "distinct",
+  "no-count",
+  "occupied",
+  "least",
+  "safe",
+  "worksheet",
+  "by-square",
+  "fewest",
+  "q",
+];
 
 /** A value of the field's own kind, so that only the field itself can be refused. */
 function valueOf(name) {
@@ -119,13 +130,14 @@ visit("the list of requests has nothing that the page does not send", { view: "r
   await load({ ...FULL, regions: "", "per-region": "", weights: "", tab: "formula" });
   await asks("formula invert");
   const rooks = { army: "rooks", tab: "polynomial" };
-  await load({ ...rooks, board: "o.", legend: "o=open", invert: "yes", close: "row = n + m", q: "1" });
+  await load({ ...rooks, board: "o./..", legend: "o=open", invert: "yes", close: "row = n + m", q: "1" });
   await asks("rooks q");
   await load({ ...rooks, board: PAIRED.board, cells: "x,y", from: "1" });
   await asks("rooks cells");
   await load({ board: "3x3", army: "3 rooks", tab: "squares" });
   await asks("count by-square");
-  for (const control of ["#compose", "#puzzle [data-key=another]", "#puzzle [data-key=fewest]"]) await page.click(control);
+  for (const control of ["#compose", "#puzzle [data-key=another]", "#puzzle [data-key=fewest]"])
+    await page.click(control);
   const tabs = { check: "check", polynomial: "poly", decomposition: "explain" };
   for (const [problem, own] of [
     [FULL, "invert"],

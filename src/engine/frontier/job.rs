@@ -134,5 +134,5 @@ pub(in crate::engine) fn occupancy(
 ) -> Result<Vec<BigUint>> {
     let order = order.slots(model);
     let product = Product::of(model, &order, budget)?;
-    transfer::occupancy(model, &product, &Summation::exact(&Survey::of(model), &order), rest, budget)
+    transfer::occupancy(&product, &Summation::exact(&Survey::of(model), &order), rest, budget)
 }

@@ -73,5 +73,5 @@ pub(in crate::engine) fn occupancy(
 ) -> Result<Vec<BigUint>> {
     let survey = Survey::of(model);
     let schedule = Schedule::of(&survey.conflicts, order, budget)?;
-    transfer::occupancy(model, &schedule, &Summation::exact(&survey, order), rest, budget)
+    transfer::occupancy(&schedule, &Summation::exact(&survey, order), rest, budget)
 }

@@ -14,19 +14,17 @@ use super::table::{number, powers_at, runs};
 use super::{Summation, Table, Transfer, volume};
 use crate::engine::Surroundings;
 use crate::error::Result;
-use crate::model::Model;
 use crate::run::Budget;
 
-/// The summation must be exact, and its order must have all the model's slots.
+/// The summation must be exact.
 pub(in crate::engine) fn occupancy(
-    model: &Model,
     transfer: &dyn Transfer,
     summation: &Summation,
     rest: Surroundings,
     budget: &Budget,
 ) -> Result<Vec<BigUint>> {
     let (trace, _) = Trace::of(transfer, summation, budget)?;
-    let (limbs, last_window) = (rest.bits.div_ceil(64).max(1), summation.window(model.len()));
+    let (limbs, last_window) = (rest.bits.div_ceil(64).max(1), summation.window(summation.order.len()));
     // The completions of each state and each power, laid out as a table is. The last layer has one state.
     let (mut later, mut earlier, mut lease) = (Vec::new(), Vec::new(), budget.lease(0)?);
     lease.refit(&mut later, volume(&last_window).saturating_mul(limbs))?;
@@ -34,7 +32,7 @@ pub(in crate::engine) fn occupancy(
         let completions = (rest.completions)(&powers_at(&last_window, index));
         later.extend(completions.iter_u64_digits().chain(std::iter::repeat(0)).take(limbs));
     }
-    let mut occupancy = vec![BigUint::ZERO; model.len()];
+    let mut occupancy = vec![BigUint::ZERO; summation.order.len()];
     trace.go_back(&mut |turn, before, made| {
         let (slot, gain) = (summation.order[turn] as usize, summation.gain(turn));
         let windows = [turn, turn + 1].map(|turns| summation.window(turns));
@@ -42,7 +40,7 @@ pub(in crate::engine) fn occupancy(
         let length = (words.len() / own_limbs).saturating_mul(limbs);
         lease.refit(&mut earlier, length)?;
         earlier.resize(length, 0);
-        let factor = model.factors.get(slot).map(BigUint::to_u64_digits);
+        let factor = summation.factor(turn).map(BigUint::to_u64_digits);
         let mut step = Step {
             runs: [0, gain.power].map(|power| runs(&windows[0], &windows[1], gain.kind, power)),
             volumes: windows.map(|window| volume(&window)),

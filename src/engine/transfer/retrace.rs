@@ -85,7 +85,12 @@ impl<'a> Trace<'a> {
                 let before = table.copy()?;
                 let made = match kept.next() {
                     Some((program, flags)) => {
-                        table.run(&program, summation.gain(turn), None, summation.window(turn + 1))?;
+                        table.run(
+                            &program,
+                            summation.gain(turn),
+                            summation.factor(turn),
+                            summation.window(turn + 1),
+                        )?;
                         flags.iter().for_each(|flags| table.retain(flags));
                         (program, flags)
                     }

@@ -150,16 +150,16 @@ impl<'a> Summation<'a> {
         Gain { kind, power, rank, floor: self.floors.get(turn + 1).copied().unwrap_or(EMPTY_RANK / 2) }
     }
 
+    /// The number by which placing the slot of a turn multiplies a sum, if the slots have factors.
+    pub(super) fn factor(&self, turn: usize) -> Option<&BigUint> {
+        self.model.factors.get(self.order[turn] as usize)
+    }
+
     /// Takes the next turn of a walk, and adds up its table. If many states can no longer matter, they are
     /// dropped, and the flags of those that are kept come with the program.
     pub fn advance(&self, walk: &mut Walk, table: &mut Table) -> Result<(Arc<Program>, Option<Vec<bool>>)> {
         let (gain, program) = (self.gain(walk.turn), walk.advance()?);
-        table.run(
-            &program,
-            gain,
-            self.model.factors.get(self.order[walk.turn - 1] as usize),
-            self.window(walk.turn),
-        )?;
+        table.run(&program, gain, self.factor(walk.turn - 1), self.window(walk.turn))?;
         // A residue of 0 may be dropped too, since all its multiples are 0.
         let may_drop = !walk.has_replayed && (self.windows.cut || !self.floors.is_empty());
         let kept = may_drop.then(|| table.drop_zeros()).flatten();

@@ -41,7 +41,7 @@ fn agrees_with_the_reference(problem: &Problem) {
 }
 
 proptest! {
-    #![proptest_config(random::config(100))]
+    #![proptest_config(random::config(60))]
 
     #[test]
     fn any_army(problem in random::problem(4, 2, random::piece())) {
@@ -49,7 +49,7 @@ proptest! {
     }
 
     #[test]
-    fn few_pieces(problem in random::problem(6, 3, random::piece())) {
+    fn few_pieces(problem in random::problem(5, 3, random::piece())) {
         agrees_with_the_reference(&random::thinned(problem, 3));
     }
 

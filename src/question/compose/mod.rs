@@ -9,12 +9,12 @@ mod solutions;
 #[cfg(test)]
 mod tests;
 
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 
 use super::list::Domain;
 use super::optimum::with_optimum_resolved;
-use super::{Options, Placement, Verification, count, list};
+use super::{Options, Placement, Verification, count};
 use crate::algebra::Random;
 use crate::engine::Found;
 use crate::error::{Complaint, Error, Result};
@@ -86,24 +86,23 @@ impl Puzzle {
 /// ```
 ///
 /// # Errors
-/// Fails if the problem has no solution, asks for classes, or is past a limit of [`list`]. It also fails if the budget
+/// Fails if the problem has no solution, asks for classes, or is past a limit of [`list`](super::list). It also fails if the budget
 /// is spent before there is any puzzle; after that, see [`Puzzle::stopped`].
 pub fn compose(problem: &Problem, clues: Clues, seed: u64, options: &Options) -> Result<Puzzle> {
     problem.refuse_classes("is no single solution")?;
     let budget = &options.budget.without_checkpoint();
     let options = &Options { budget: budget.clone(), engine: None, ..options.clone() };
     let problem = &*with_optimum_resolved(problem, options)?;
-    let first = list(problem, options)?.next().transpose()?.ok_or_else(|| no_solution(problem))?;
 
     // Under `fixed` a slot is an orbit of pieces, and any one of them gives the others.
     let Domain { model, given, pieces, lease: _lease, .. } =
         Domain::of(problem, Counted::EveryKind, &[], budget)?;
-    let Part { model, origins, .. } = model.placing(&given).expect("the given pieces are in a solution");
+    let Part { model, origins, .. } = model.placing(&given).ok_or_else(|| no_solution(problem))?;
     let men_of =
         |slots: &[Slot]| pieces.of(&Vec::from_iter(slots.iter().map(|&slot| origins[slot as usize])));
-    let first = model.slots().filter(|&slot| first.men.binary_search(&men_of(&[slot])[0]).is_ok()).collect();
 
     let (solutions, mut random) = (Solutions::of(&model, budget), Random::seed_from_u64(seed));
+    let first = solutions.find(&[], None)?.ok_or_else(|| no_solution(problem))?;
     let solution = maximal(&solutions, steered(&solutions, first, &mut random)?)?;
     let mut best = Draft { clues: needed(&solutions, &solution, &mut random)?, solution };
     // A clue that is needed shows that the problem has a second solution.
@@ -154,6 +153,12 @@ fn no_solution(problem: &Problem) -> Error {
 /// A solution that the seed chooses. It goes through random slots, and keeps each that a brief search finds in a
 /// solution together with those kept so far. Unlike a uniform sample, that needs no count.
 fn steered(solutions: &Solutions, mut solution: Vec<Slot>, random: &mut Random) -> Result<Vec<Slot>> {
+    // Where every search is given up, a symmetry still varies the solution.
+    let symmetries = &solutions.model.symmetries;
+    if let Some(images) = symmetries.get(random.random_range(0..=symmetries.len() as u32) as usize) {
+        solution.iter_mut().for_each(|slot| *slot = images[*slot as usize]);
+        solution.sort_unstable();
+    }
     let mut slots = Vec::from_iter(solutions.model.slots());
     slots.shuffle(random);
     let (mut kept, mut tried, mut given_up) = (Vec::new(), 0, 0);
@@ -183,7 +188,7 @@ fn steered(solutions: &Solutions, mut solution: Vec<Slot>, random: &mut Random) 
 /// A solution that holds this one and lies in no other. No clue can rule out a larger solution, so only such a one can be
 /// singled out.
 fn maximal(solutions: &Solutions, mut solution: Vec<Slot>) -> Result<Vec<Slot>> {
-    while let Some(larger) = solutions.other_than(&solution, &solution)? {
+    while let Some(larger) = solutions.find(&solution, Some(&solution))? {
         solution = larger;
     }
     Ok(solution)

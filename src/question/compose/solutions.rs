@@ -1,10 +1,10 @@
 //! Looks for the solutions that have some clues.
 //!
-//! Backtracking goes first. If it takes long, a count and the SAT solver get turns of about the same length, since they
-//! can be far quicker to show that there is no solution. Turns are measured in steps, so the outcome depends on no clock.
+//! Backtracking goes first. If it takes long, a count, local search and the SAT solver get turns of about the same length.
+//! One that fails leaves the question to the others. Turns are measured in steps, so the outcome depends on no clock.
 
 use crate::algebra::Degrees;
-use crate::engine::{Found, Listed, lister, sat};
+use crate::engine::{Found, Listed, find_locally, lister, sat};
 use crate::error::Result;
 use crate::model::{Conflicts, Model, Part, Slot};
 use crate::plan::Planner;
@@ -18,7 +18,7 @@ const GROWTH: u64 = 4;
 /// A count may take this many of its steps for each step of backtracking, whose steps are slower.
 const COUNT_STEPS_A_STEP: f64 = 30.0;
 /// The SAT solver gets one conflict for so many steps of backtracking.
-const STEPS_A_CONFLICT: u64 = 2000;
+const STEPS_A_CONFLICT: u64 = 20_000;
 
 /// The placements of a model in which every kind is counted. A solution lists its slots in ascending order.
 pub(super) struct Solutions<'a> {
@@ -76,17 +76,15 @@ impl<'a> Solutions<'a> {
         Ok(self.search(clues, rest, None, Wanted::Existence)? != Found::Nothing)
     }
 
-    /// A second solution with the clues of a `known` one.
-    pub fn other_than(&self, clues: &[Slot], known: &[Slot]) -> Result<Option<Vec<Slot>>> {
-        let found = self.search(clues, self.rest(clues), Some(known), Wanted::Solution)?;
-        Ok(if let Found::Placement(other) = found { Some(other) } else { None })
+    /// A solution with these clues, other than one that is `known` to have them.
+    pub fn find(&self, clues: &[Slot], known: Option<&[Slot]>) -> Result<Option<Vec<Slot>>> {
+        let found = self.search(clues, self.rest(clues), known, Wanted::Solution)?;
+        Ok(if let Found::Placement(solution) = found { Some(solution) } else { None })
     }
 
     /// The solution with these clues, if there is exactly one.
     pub fn only(&self, clues: &[Slot]) -> Result<Option<Vec<Slot>>> {
-        let Found::Placement(first) = self.search(clues, self.rest(clues), None, Wanted::Solution)? else {
-            return Ok(None);
-        };
+        let Some(first) = self.find(clues, None)? else { return Ok(None) };
         let second = self.search(clues, self.rest(clues), Some(&first), Wanted::Existence)?;
         Ok((second == Found::Nothing).then_some(first))
     }
@@ -138,6 +136,12 @@ impl<'a> Solutions<'a> {
                     return Ok(Found::Placement(Vec::new()));
                 }
                 is_counted = true;
+            }
+            if wanted == Wanted::Solution
+                && let Some(found) =
+                    find_locally(model, &[], steps, budget).ok().flatten().and_then(|slots| if_new(&slots))
+            {
+                return Ok(found);
             }
             // A build without the solver gives an error here, and goes on without it.
             match sat::find(model, &[], Some(steps / STEPS_A_CONFLICT), budget) {

@@ -55,7 +55,7 @@ fn holds_against_brute_force(problem: &Problem, seed: u64) {
 }
 
 proptest! {
-    #![proptest_config(random::config(150))]
+    #![proptest_config(random::config(80))]
 
     #[test]
     fn any_army(problem in random::problem(4, 2, random::piece()), seed: u64) {

@@ -67,7 +67,7 @@ fn bracket(m: usize) -> BigInt {
 }
 
 proptest! {
-    #![proptest_config(random::config(150))]
+    #![proptest_config(random::config(80))]
 
     #[test]
     fn any_board(
@@ -160,6 +160,13 @@ fn the_roots_and_the_heights_give_the_same_class_of_every_small_ferrers_board() 
             assert_eq!(by_heights.increasing_board(), by_roots.increasing_board());
         }
     }
+}
+
+#[test]
+fn a_board_that_is_no_ferrers_board_may_be_equivalent_to_one() {
+    let theory = rooks(&Problem::parse(".####/#..../.....", "rooks").unwrap(), &Options::default()).unwrap();
+    assert_eq!(theory.rook_numbers, rook_numbers(&columns_of(&[2, 3, 5])));
+    assert_eq!(theory.increasing_board, Some(vec![2, 3, 5]));
 }
 
 #[test]

@@ -57,7 +57,9 @@ fn search<L: Lanes>(
                 let last = &mut below[1];
                 for state in 0..std::mem::take(&mut last.states) {
                     let candidates = last.rows[0][state];
-                    ones(candidates.into()).for_each(|candidate| found[0][candidate] += 1);
+                    (0..WIDTH)
+                        .zip(&mut found[0])
+                        .for_each(|(bit, ways)| *ways += u64::from(candidates >> bit & 1));
                     for (found, row) in found.iter_mut().zip(&last.rows).take(rows.len()).skip(1) {
                         found[row[state].trailing_zeros() as usize] += u64::from(candidates.count_ones());
                     }
