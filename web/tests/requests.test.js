@@ -7,7 +7,7 @@ import { CONTROLS, PROBLEM, SERVER_LIMITS, SWITCHES } from "../page/fields.js";
 import { serve } from "./harness.js";
 import { PAIRS, REQUESTS } from "./requests.js";
 import { sentPairs } from "./spy.js";
-import { settles, visit } from "./visit.js";
+import { says, settles, visit } from "./visit.js";
 
 const { address, stop } = await serve();
 after(stop);
@@ -138,6 +138,7 @@ visit("the list of requests has nothing that the page does not send", { view: "r
   await asks("count by-square");
   for (const control of ["#compose", "#puzzle [data-key=another]", "#puzzle [data-key=fewest]"])
     await page.click(control);
+  await says(page, "#puzzle .badge", "2 clues, proved the fewest");
   const tabs = { check: "check", polynomial: "poly", decomposition: "explain" };
   for (const [problem, own] of [
     [FULL, "invert"],

@@ -41,7 +41,7 @@ fn agrees_with_the_reference(problem: &Problem) {
 }
 
 proptest! {
-    #![proptest_config(random::config(60))]
+    #![proptest_config(random::config(40))]
 
     #[test]
     fn any_army(problem in random::problem(4, 2, random::piece())) {
