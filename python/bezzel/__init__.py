@@ -7,7 +7,9 @@
 Each option of the command line is a keyword, with `_` for `-`: `opposite_bishops=True`.
 """
 
+from ._by_square import SquareCounts
 from ._check import Verdict, check
+from ._compose import Puzzle, compose
 from ._count import Symmetry, count, symmetry
 from ._errors import (
     BezzelError,
@@ -39,6 +41,7 @@ from ._riders import (
     Types,
     TypesTable,
 )
+from ._rooks import RookTheory, rooks
 from ._show import Board, Piece, pieces, show
 from ._terms import Conjectured
 from ._types import types
@@ -71,7 +74,10 @@ __all__ = [
     "Polynomial",
     "ProblemSpaces",
     "ProblemTable",
+    "Puzzle",
     "Recurrence",
+    "RookTheory",
+    "SquareCounts",
     "StripFormula",
     "Symmetry",
     "Types",
@@ -79,6 +85,7 @@ __all__ = [
     "Verdict",
     "VerificationError",
     "check",
+    "compose",
     "count",
     "coverage",
     "estimate",
@@ -88,6 +95,7 @@ __all__ = [
     "graph",
     "pieces",
     "poly",
+    "rooks",
     "show",
     "symmetry",
     "types",

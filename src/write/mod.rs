@@ -1,6 +1,7 @@
 //! Answers as text and as JSON.
 
 mod burnside;
+mod by_square;
 mod chart;
 mod columns;
 mod describe;
@@ -13,7 +14,9 @@ mod moves;
 mod optimum;
 mod placement;
 mod problem_spaces;
+mod puzzle;
 mod riders;
+mod rooks;
 mod syntax;
 mod term_table;
 #[cfg(test)]

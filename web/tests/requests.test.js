@@ -7,7 +7,7 @@ import { CONTROLS, PROBLEM, SERVER_LIMITS, SWITCHES } from "../page/fields.js";
 import { serve } from "./harness.js";
 import { PAIRS, REQUESTS } from "./requests.js";
 import { sentPairs } from "./spy.js";
-import { settles, visit } from "./visit.js";
+import { says, settles, visit } from "./visit.js";
 
 const { address, stop } = await serve();
 after(stop);
@@ -24,6 +24,9 @@ const FLAGS = [
   "coefficients",
   "spaces",
   "problem-spaces",
+  "by-square",
+  "fewest",
+  "q",
 ];
 
 /** A value of the field's own kind, so that only the field itself can be refused. */
@@ -137,6 +140,16 @@ visit("the list of requests has nothing that the page does not send", { view: "r
     await page.click(`#panel:not([aria-busy]) [data-key=form-${form}]`);
     await asks(`formula ${form}`);
   }
+  const rooks = { army: "rooks", tab: "polynomial" };
+  await load({ ...rooks, board: "o./..", legend: "o=open", invert: "yes", close: "row = n + m", q: "1" });
+  await asks("rooks q");
+  await load({ ...rooks, board: PAIRED.board, cells: "x,y", from: "1" });
+  await asks("rooks cells");
+  await load({ board: "3x3", army: "3 rooks", tab: "squares" });
+  await asks("count by-square");
+  for (const control of ["#compose", "#puzzle [data-key=another]", "#puzzle [data-key=fewest]"])
+    await page.click(control);
+  await says(page, "#puzzle .badge", "2 clues, proved the fewest");
   const tabs = { check: "check", polynomial: "poly", decomposition: "explain" };
   for (const [problem, own] of [
     [FULL, "invert"],
@@ -145,6 +158,7 @@ visit("the list of requests has nothing that the page does not send", { view: "r
     await load(problem);
     await asks(`list ${own}`);
     await asks("list group");
+    await page.click("#compose");
     await page.click("#panel [data-key=random]");
     await asks("list sample");
     for (const [tab, command] of Object.entries(tabs)) {
