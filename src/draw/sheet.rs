@@ -165,7 +165,7 @@ fn panel(&Subject { placement, verdict, arrows }: &Subject, side: f64, number: O
         .collect();
     let (caption, mut board) = (words.join(" · "), diagram.draw());
     draw_attacks(&mut board, &diagram, arrows);
-    captioned(board, diagram.margin(), &[caption])
+    captioned(board, diagram.margin(), &Vec::from_iter(caption.lines().map(String::from)))
 }
 
 /// A board over those of these lines that are not empty. Its cells begin after a `margin`.

@@ -17,6 +17,18 @@ impl fmt::Display for Problem {
             quota_words(kind)
         });
         write_line(f, &board_words(&self.board), army, self.given.len())?;
+        self.write_conditions(f)
+    }
+}
+
+impl Problem {
+    /// What a placement must obey beside the board and the army, a clause for each condition.
+    pub(crate) fn conditions(&self) -> Vec<String> {
+        fmt::from_fn(|f| self.write_conditions(f)).to_string().split("; ").skip(1).map(String::from).collect()
+    }
+
+    /// Writes each clause after a semicolon.
+    fn write_conditions(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let targets = self.targets.as_ref().map(|targets| counted(targets.len(), "target"));
         write_rules(f, &self.rules, targets, &|_| None)?;
         write_regions(

@@ -13,6 +13,7 @@ fn what_has_no_meaning_is_refused_with_its_cause() {
         ("count 2000x2000 1 king --by-square", "too large for a table"),
         ("compose 3x3 3 queens", "no solution"),
         ("compose 4x4 4 queens --given Qa1", "has the given pieces"),
+        ("compose 2x2 2 rooks --weights 0,1/1,2", "weights"),
         ("compose 4x4 4 queens --distinct", "not one class"),
     ] {
         let ending = run(arguments);

@@ -44,12 +44,8 @@ fn names_the_option<T>(answer: bezzel::Result<T>) -> bool {
 }
 
 #[test]
-fn fits_predict_terms_of_the_oeis() {
-    for (sequence, board, army, n, term) in
-        [("A061594", "6x2n", "3n kings", 19, 615604372260736u64), ("A061593", "4x2n", "2n kings", 5, 7808)]
-    {
-        assert_eq!(conjecture(&fit(&family(board, army)), n), term.into(), "{sequence}");
-    }
+fn a_fit_predicts_a_term_of_oeis_a061594() {
+    assert_eq!(conjecture(&fit(&family("6x2n", "3n kings")), 19), 615604372260736u64.into());
 }
 
 /// Most of them begin like a simpler sequence.

@@ -74,7 +74,9 @@ fn recurrences_hold_far_past_the_counts_that_tested_them() {
 /// Each of these also obeys a shorter recurrence with polynomial coefficients.
 #[test]
 fn a_constant_recurrence_comes_first() {
-    for (board, army) in [("4x2n", "2n kings"), ("2x2n", "n kings"), ("1x(n+9)", "n kings")] {
+    for (board, army) in
+        [("4x2n", "2n kings"), ("2x2n", "n kings"), ("1x(n+30)", "n kings"), ("1x(n+40)", "n blockers")]
+    {
         let found = bezzel::formula(&Family::parse(board, army).unwrap(), &Options::default()).unwrap();
         assert!(matches!(found, Sequence::Formula(_)), "{board} {army}");
     }

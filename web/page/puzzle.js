@@ -115,7 +115,7 @@ export function askPuzzle(problem, hidesAnswers) {
   puzzle.root.hidden = !choice && (hidesAnswers || unknown === "k" || !PUZZLE_FIELDS.some((name) => fields[name]));
   if (puzzle.root.hidden) return puzzle.rest();
   if (!choice) return puzzle.run({ command: "list", fields: { ...fields, limit: "2" }, views }, uniqueness);
-  const own = { ...fields, seed: choice.seed > 0 && String(choice.seed), fewest: choice.fewest };
+  const own = { ...fields, weights: "", seed: choice.seed > 0 && String(choice.seed), fewest: choice.fewest };
   puzzle.run({ command: "compose", fields: own, views }, (replies) => composition(replies, choice));
 }
 

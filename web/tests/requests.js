@@ -15,7 +15,7 @@ export const REQUESTS = {
   min: [...ON_A_BOARD, "no-count", "views"],
   coverage: [...ON_A_BOARD.filter((name) => name !== "weights"), "occupied", "least", "safe", "no-count", "views"],
   check: [...ON_A_BOARD, "views"],
-  compose: [...ON_A_BOARD, "seed", "fewest", "views"],
+  compose: [...ON_A_BOARD.filter((name) => name !== "weights"), "seed", "fewest", "views"],
   rooks: [...BOARD, ...SIZES, "q"],
   poly: [...ON_A_BOARD, "views"],
   explain: [...ON_A_BOARD, "cell", "worksheet", "views"],

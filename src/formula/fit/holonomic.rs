@@ -57,8 +57,9 @@ impl<'a> Guesser<'a> {
         else {
             return Ok(None);
         };
-        // The degree rises as a hyperbola while the order falls, so the unknowns grow by less than this factor.
-        let length = ((order + 2) * seen + SPARE_TERMS).clamp(terms.len(), MOST_EXTENDED);
+        // The degree rises as a hyperbola while the order falls, so the unknowns grow by less than order + 2 times.
+        // Twice the counted terms show a constant recurrence that begins as late as they end.
+        let length = (((order + 2) * seen).max(2 * terms.len()) + SPARE_TERMS).min(MOST_EXTENDED);
         let (mut extended, mut lease) = (Dense::new(), budget.lease(0)?);
         for term in found.terms().take(length).take_while(|term| !term.is_negative()) {
             check().and_then(|()| lease.grow(bytes([&term])))?;

@@ -17,7 +17,7 @@ use super::optimum::with_optimum_resolved;
 use super::{Options, Placement, Verification, count};
 use crate::algebra::Random;
 use crate::engine::Found;
-use crate::error::{Complaint, Error, Result};
+use crate::error::{Complaint, Error, Result, field, leave_out};
 use crate::model::{Counted, Part, Slot};
 use crate::problem::{Man, Piece, Problem};
 use fewest::Fewest;
@@ -86,10 +86,14 @@ impl Puzzle {
 /// ```
 ///
 /// # Errors
-/// Fails if the problem has no solution, asks for classes, or is past a limit of [`list`](super::list). It also fails if the budget
+/// Fails if the problem has no solution, has weights, asks for classes, or is past a limit of [`list`](super::list). It also fails if the budget
 /// is spent before there is any puzzle; after that, see [`Puzzle::stopped`].
 pub fn compose(problem: &Problem, clues: Clues, seed: u64, options: &Options) -> Result<Puzzle> {
     problem.refuse_classes("is no single solution")?;
+    if problem.weights.is_some() {
+        let complaint = Complaint::new("a puzzle's solution does not depend on weights").about("weights");
+        return Err(complaint.mend(leave_out(field("weights"))).into());
+    }
     let budget = &options.budget.without_checkpoint();
     let options = &Options { budget: budget.clone(), engine: None, ..options.clone() };
     let problem = &*with_optimum_resolved(problem, options)?;

@@ -111,11 +111,21 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
         needed = band.complexity + complexity(&weighted);
         if terms < needed { Ok(None) } else { lifted(&weighted, Status::Proved(reason(band, terms))) }
     };
-    loop {
-        if let Some(formula) = extend().map_err(unfitted)? {
-            return Ok(formula);
+    let stopped = loop {
+        match extend() {
+            Ok(None) => {}
+            Ok(Some(formula)) => return Ok(formula),
+            Err(error) => break error,
         }
+    };
+    if band.is_none() || !matches!(stopped, Error::OutOfTime(_)) {
+        return Err(unfitted(stopped));
     }
+    let (reached, needed) = (polynomials.len(), needed.max(polynomials.len()));
+    let cause = format!(
+        "the proof for this band needs the polynomials up to n = {needed} or more, and ran out of time at n = {reached}"
+    );
+    Err(Error::Incomplete(Complaint::new(cause).mend(phrase![field("timeout"), " allows more"]).into()))
 }
 
 fn reason(Band { diagonals, complexity }: &Band, terms: usize) -> String {

@@ -92,7 +92,7 @@ pub(crate) fn unfitted(stopped: Error) -> Error {
         Error::Interrupted | Error::Input(_) | Error::Disagreement(_) => return stopped,
         Error::OutOfTime(time) => {
             Complaint::new(format!("no formula fits the terms that {} s give", time.as_secs_f64())).mend(
-                phrase![field("timeout"), " allows more, though the count may have no linear recurrence"],
+                phrase![field("timeout"), " allows more, though the terms may have no linear recurrence"],
             )
         }
         Error::Limit(own) | Error::Incomplete(own) => {

@@ -100,11 +100,23 @@ fn fit(family: &Family, first: u64, problem: &Problem, goal: Goal, options: &Opt
         };
         Ok::<_, Error>(fit.map(found))
     };
-    loop {
-        if let Some(found) = extend().map_err(unfitted)? {
-            return Ok(found);
+    let stopped = loop {
+        match extend() {
+            Ok(None) => {}
+            Ok(Some(found)) => return Ok(found),
+            Err(error) => break unfitted(error),
         }
-    }
+    };
+    let Error::Incomplete(own) = stopped else { return Err(stopped) };
+    let words =
+        |(n, term): (u64, &BigInt)| if no_placement.contains(&n) { "none".into() } else { term.to_string() };
+    let optima: Vec<String> = (0..).zip(&terms).skip(first as usize).map(words).collect();
+    let known = if optima.is_empty() {
+        String::new()
+    } else {
+        format!("; the optima from n = {first} are {}", optima.join(", "))
+    };
+    Err(Error::Incomplete(Complaint { cause: phrase![own.cause, known], ..*own }.into()))
 }
 
 /// A proved formula is compared with optima that are searched for. Those behind a fit are proved again by a second method.

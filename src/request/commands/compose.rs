@@ -43,13 +43,11 @@ pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     }))
 }
 
-/// The puzzle over its task, and its solution.
+/// The puzzle over its task and its rules, and its solution.
 pub(in crate::request) fn diagrams(puzzle: &Puzzle, sizes: Sizes) -> [Placement; 2] {
     let title = sizes.caption().map(|caption| caption + ": ").unwrap_or_default();
-    [
-        puzzle.given.clone().with_caption(title + &puzzle.task()),
-        puzzle.solution.clone().with_caption("solution"),
-    ]
+    let lines = [vec![title + &puzzle.task()], puzzle.given.problem().conditions()].concat();
+    [puzzle.given.clone().with_caption(lines.join("\n")), puzzle.solution.clone().with_caption("solution")]
 }
 
 /// Says that only the proof has failed.

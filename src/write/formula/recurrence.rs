@@ -83,7 +83,8 @@ impl Recurrence {
             (joined(&self.sequence.initial, ", "), joined(self.coefficients().iter().map(polynomial), ", "));
         let right = self.right_side(syntax, &|back| match format {
             Format::Sage => format!("t[-{back}]"),
-            Format::Pari => format!("t[#t + 1 - {back}]"),
+            Format::Pari if back == 1 => "t[n]".to_owned(),
+            Format::Pari => format!("t[n - {}]", back - 1),
             _ => format!("t[[-{back}]]"),
         });
         let next = match &*polynomial(&self.coefficients()[0]) {
