@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::general_position::{avoids_crossings, is_general, perturbed};
 use super::lines::offset;
-use super::recording::pairs;
+use super::recording::{pair_index, pairs};
 use super::{Lines, Recording, Rider, Slopes};
 use crate::algebra::CompactSort;
 use crate::error::{Complaint, Result};
@@ -188,6 +188,14 @@ impl Configuration {
                 lines.region_between(points[earlier], points[later]) == Ok(region)
             })
         };
+        // Where one rider has moved from positions that fit, only its own pairs need the test.
+        let still_fits = |points: &[Vector], moved: usize| {
+            (0..points.len()).filter(|&other| other != moved).all(|other| {
+                let (later, earlier) = (moved.max(other), moved.min(other));
+                lines.region_between(points[earlier], points[later])
+                    == Ok(recording.0[pair_index(later, earlier)])
+            })
+        };
         let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / GRID_GROWTH_DIVISOR))
             .take_while(|&size| size < Self::FARTHEST);
         let scaled = |(size, phase): (i64, [f64; 2])| -> Vec<Vector> {
@@ -204,14 +212,14 @@ impl Configuration {
             ))
             .past_limit()
         })?;
-        compact(&mut points, &|points, _| fits(points));
+        compact(&mut points, &still_fits);
         if !is_general(lines, &points)
-            && let Some(general) = perturbed(lines, &points, &fits, budget)?
+            && let Some(general) = perturbed(lines, &points, &still_fits, budget)?
         {
             points = general;
             // Once the budget is spent no rider moves, so the search ends soon.
             compact(&mut points, &|points, moved| {
-                fits(points) && budget.check().is_ok() && avoids_crossings(lines, points, moved)
+                still_fits(points, moved) && budget.check().is_ok() && avoids_crossings(lines, points, moved)
             });
             budget.check()?;
         }
@@ -219,7 +227,8 @@ impl Configuration {
     }
 }
 
-type Test<'a> = dyn Fn(&[Vector], usize) -> bool + 'a;
+/// Whether some positions are still good, now that this rider has moved.
+pub(super) type Test<'a> = dyn Fn(&[Vector], usize) -> bool + 'a;
 
 /// A pattern search that makes a drawing smaller. It moves one rider at a time toward the others, as long
 /// as `fits` holds of the positions and that rider, and halves the stride when no move helps. Last, it shifts the least coordinates to 0.

@@ -4,32 +4,42 @@
 //! are an open set there, and finitely many hyperplanes cannot cover it. So every type has drawings in general
 //! position, and they lie arbitrarily near any of its drawings.
 
+use super::configuration::Test;
 use super::lines::offset;
-use super::recording::pairs;
 use super::{Configuration, Lines};
 use crate::error::Result;
 use crate::problem::Vector;
 use crate::run::Budget;
 
-/// Whether no line of this rider passes through a crossing of two other riders' lines.
+/// Whether no line of this rider passes through a crossing of two other riders' lines. No two riders may attack.
 pub(super) fn avoids_crossings(lines: &Lines, points: &[Vector], rider: usize) -> bool {
-    let steps = &lines.0;
-    pairs(points.len()).filter(|&(a, b)| a != rider && b != rider).all(|(a, b)| {
-        let [to_a, to_b] = [a, b].map(|other| Vector {
-            x: points[other].x - points[rider].x,
-            y: points[other].y - points[rider].y,
-        });
-        // By Cramer's rule, the two products are equal just if the rider's own line meets the crossing of a's first
-        // line and b's second.
-        steps.iter().all(|&first| {
-            steps.iter().filter(|&&second| second != first).all(|&second| {
-                let (across_first, across_second) = (offset(first, to_a), offset(second, to_b));
-                steps
-                    .iter()
-                    .all(|&own| across_first * offset(own, second) != across_second * offset(own, first))
-            })
-        })
-    })
+    let to =
+        |other: usize| Vector { x: points[other].x - points[rider].x, y: points[other].y - points[rider].y };
+    // Three lines that meet are never parallel, so each three directions are tried in their six orders.
+    for (index, &u) in lines.0.iter().enumerate() {
+        for (index, &v) in lines.0[..index].iter().enumerate() {
+            for &w in &lines.0[..index] {
+                // The lines along u, v and w meet just if their offsets from the rider, with these weights, add up to 0.
+                let weights = [offset(v, w), offset(w, u), offset(u, v)];
+                let weighted = |other: usize| {
+                    [
+                        offset(u, to(other)) * weights[0],
+                        offset(v, to(other)) * weights[1],
+                        offset(w, to(other)) * weights[2],
+                    ]
+                };
+                for a in (0..points.len()).filter(|&a| a != rider) {
+                    let [au, av, aw] = weighted(a);
+                    for [bu, bv, bw] in (0..a).filter(|&b| b != rider).map(weighted) {
+                        if [au + bv, au + bw, av + bu, av + bw, aw + bu, aw + bv].contains(&0) {
+                            return false;
+                        }
+                    }
+                }
+            }
+        }
+    }
+    true
 }
 
 pub(super) fn is_general(lines: &Lines, points: &[Vector]) -> bool {
@@ -42,7 +52,7 @@ pub(super) fn is_general(lines: &Lines, points: &[Vector]) -> bool {
 pub(super) fn perturbed(
     lines: &Lines,
     points: &[Vector],
-    fits: &dyn Fn(&[Vector]) -> bool,
+    fits: &Test,
     budget: &Budget,
 ) -> Result<Option<Vec<Vector>>> {
     let size = points.iter().map(|point| point.x.max(point.y)).max().unwrap_or(0);
@@ -61,7 +71,7 @@ pub(super) fn perturbed(
             for ring in 0..=radius {
                 for (x, y) in (-ring..=ring).flat_map(|x| (-ring..=ring).map(move |y| (x, y))) {
                     moved[rider] = Vector { x: centre.x + x, y: centre.y + y };
-                    if x.abs().max(y.abs()) == ring && fits(&moved) {
+                    if x.abs().max(y.abs()) == ring && fits(&moved, rider) {
                         budget.check()?;
                         if avoids_crossings(lines, &moved[..=rider], rider) {
                             continue 'riders;
