@@ -139,14 +139,17 @@ fn poset_cost(problem: &Problem, conflicts: &Conflicts) -> (i32, f64, f64) {
     (pieces, flats, flats * STEPS_PER_CONFLICT_AND_PAIR * pairs * pairs * conflicts.relations.len() as f64)
 }
 
+/// Gives the Möbius sum of some connected flats, as a series in n.
+type MoebiusSum<'a, P> = &'a dyn Fn(&[Flat<P>]) -> Result<Series, Failure>;
+
 impl Flats {
-    /// `start` gives all the positions of so many pieces, and `weigh` the Möbius sum of some connected flats. Returns
+    /// `start` gives all the positions of so many pieces. Returns
     /// `None` if the numbers outgrow the method.
     fn weighed<P: Positions>(
         problem: &Problem,
         conflicts: &Conflicts,
         start: &dyn Fn(usize) -> P,
-        weigh: &dyn Fn(&[Flat<P>]) -> Result<Series, Failure>,
+        weigh: MoebiusSum<P>,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let Some(armies) = SubArmies::of(problem, MOST_PIECES) else { return Ok(None) };
