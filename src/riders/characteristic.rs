@@ -63,7 +63,7 @@ pub(crate) fn army_characteristic(army: &Army, budget: &Budget) -> Result<Vec<Bi
     // The first lines go by partitions, which save the most where a line has the most hyperplanes.
     owned.compact_sort_by_key(|(_, owners)| Reverse(owners.len()));
     let steps: Vec<_> = owned.iter().map(|&(step, _)| step).collect();
-    let sets = owned.iter().map(|(_, owners)| owners.iter().map(|rider| 1 << rider).sum());
+    let sets = owned.iter().map(|(_, owners)| owners.iter().map(|rider| 1 << rider).sum::<u16>());
     let arrangement = Arrangement::new(riders, sets.collect());
     if lines.squared_minors(riders) < BigUint::from(Residue::PRIME).pow(2) {
         of_flats::<Residue>(&arrangement, &steps, budget)
