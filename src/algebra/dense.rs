@@ -20,6 +20,11 @@ pub(crate) fn bytes<'a>(numbers: impl IntoIterator<Item = &'a BigInt>) -> usize 
     numbers.into_iter().map(|number| 2 * size_of::<BigInt>() + (number.bits() / 8) as usize).sum()
 }
 
+/// The value at a point, by Horner's rule.
+pub(crate) fn value(polynomial: &[BigInt], at: usize) -> BigInt {
+    polynomial.iter().rev().fold(BigInt::ZERO, |sum, entry| sum * at + entry)
+}
+
 /// The first `length` coefficients of a product.
 pub(crate) fn truncated_product(a: &[BigInt], b: &[BigInt], length: usize) -> Dense {
     let Ok(product) = checked_product(a, b, length, &|| Ok::<_, Infallible>(()));

@@ -12,7 +12,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use super::Field;
-use super::dense::{Dense, trimmed};
+use super::dense::{Dense, trimmed, value};
 use crate::error::Result;
 
 /// Rebuilding gives up after so many primes, which allow coefficients of about 600 digits.
@@ -40,10 +40,6 @@ struct Solution {
     entries: Vec<u64>,
     /// How many terms, from n = 0, had been seen when it last changed. It has predicted all the later ones.
     seen: usize,
-}
-
-fn value(polynomial: &[BigInt], n: usize) -> BigInt {
-    polynomial.iter().rev().fold(BigInt::ZERO, |sum, entry| sum * n + entry)
 }
 
 impl Interpolation {

@@ -6,8 +6,8 @@
 //! Combinatorics" I, section 4.7). Its size bounds the order of the recurrence, so the matrix need not be built.
 
 use super::affine::{Affine, MOST_PIECES};
-use super::{Length, singles_out_no_cell, varies_only_the_board};
-use crate::problem::{BoardModifiers, Expression, Family, Operator, Orthodox, Problem, Quota, Shape};
+use super::{Length, is_shaped_by_conditions};
+use crate::problem::{Expression, Family, Operator, Orthodox, Problem, Quota, Shape};
 
 /// A band that spans more diagonals, or has a larger constant in its conditions, would need too many terms.
 const MOST_DIAGONALS: i64 = 7;
@@ -18,31 +18,29 @@ const CORNER: i64 = 3;
 const SETTLED: i64 = 12;
 
 /// What is known of the rook polynomials of a family of bands.
-pub(crate) struct Band {
+pub(crate) struct BandedBoard {
     pub diagonals: usize,
     /// They obey a recurrence whose order, plus the n from which it holds, is at most this.
     pub complexity: usize,
 }
 
-impl Band {
+impl BandedBoard {
     /// `first` is any problem of the family. Returns `None` unless the conditions' syntax shows that the boards differ
     /// only in the length of a narrow band.
     pub fn of(family: &Family, first: &Problem) -> Option<Self> {
         let (Shape::Box(sides), [kind]) = (&family.shape, &first.army[..]) else { return None };
-        let BoardModifiers { closing, invert, .. } = &family.modifiers;
-        let is_only_closed = family.modifiers
-            == BoardModifiers { closing: closing.clone(), invert: *invert, ..BoardModifiers::default() };
         let has_plain_rooks = (kind.piece.orthodox() == Some(Orthodox::Rook) && kind.quota == Quota::ANY)
             && (first.is_about_attacks_alone() && first.rules.are_peace_alone());
-        (is_only_closed && has_plain_rooks && varies_only_the_board(family) && singles_out_no_cell(first))
-            .then_some(())?;
+        (has_plain_rooks && is_shaped_by_conditions(family, first)).then_some(())?;
         let mut largest = 1;
         for side in sides {
             let side = Length::of(side).filter(|side| side.slope == 1 && sides.len() == 2)?;
             largest = largest.max(side.start.abs());
         }
         let mut boundaries = Vec::new();
-        closing.iter().try_for_each(|condition| pieces(&condition.expression, &mut boundaries).map(drop))?;
+        for condition in &family.modifiers.closing {
+            pieces(&condition.expression, &mut boundaries)?;
+        }
         for Affine { row, column, constant, .. } in boundaries {
             // Such a line keeps its distance from an edge, from the main diagonal or from a corner, or leaves the board.
             matches!([row, column], [0, -1..=1] | [-1 | 1, 0] | [1, -1] | [-1, 1]).then_some(())?;

@@ -19,7 +19,7 @@ mod strip;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use band::Band;
+pub(crate) use band::BandedBoard;
 pub(crate) use clusters::Clusters;
 pub(crate) use fit::{Fit, Fitter, Guesser, by_pieces};
 pub(crate) use flats::{Arrangement, Vertex, vertices};
@@ -162,6 +162,16 @@ fn is_plain(problem: &Problem) -> bool {
 /// Whether the army does not depend on n, and no flag names cells or a range.
 fn varies_only_the_board(family: &Family) -> bool {
     family.statements.is_empty() && family.army.iter().all(|spec| !spec.number.uses_n())
+}
+
+/// Whether a family is about every placement on the cells that its shape and its conditions leave open, with no glued
+/// edge, wall or named square. `first` is any of its problems.
+fn is_shaped_by_conditions(family: &Family, first: &Problem) -> bool {
+    let BoardModifiers { closing, invert, .. } = &family.modifiers;
+    family.modifiers
+        == BoardModifiers { closing: closing.clone(), invert: *invert, ..BoardModifiers::default() }
+        && varies_only_the_board(family)
+        && singles_out_no_cell(first)
 }
 
 /// Proves the formula of a family, if some method applies. `problem` is the family's problem for n = `first`, the least

@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::affine::half_planes;
-use super::{Length, singles_out_no_cell, varies_only_the_board};
+use super::{Length, is_shaped_by_conditions};
 use crate::problem::{BoardModifiers, Family, Problem, Shape, Tiling, Vector};
 
 /// A polygon with more directions of edges, or with steeper ones, is left to a fit.
@@ -79,9 +79,7 @@ impl Polygon {
     /// hexagon, of which any conditions leave a convex part that has cells for large n.
     pub fn of(family: &Family, first: &Problem) -> Option<Self> {
         let BoardModifiers { closing, invert, .. } = &family.modifiers;
-        let is_only_closed = family.modifiers
-            == BoardModifiers { closing: closing.clone(), invert: *invert, ..BoardModifiers::default() };
-        (is_only_closed && varies_only_the_board(family) && singles_out_no_cell(first)).then_some(())?;
+        is_shaped_by_conditions(family, first).then_some(())?;
         let (sides, mut planes) = outline(&family.shape)?;
         let is_convex = !invert || closing.len() == 1;
         (is_convex && (closing.is_empty() || first.board.geometry.tiling == Tiling::Squares)).then_some(())?;

@@ -7,14 +7,14 @@ use num_bigint::BigInt;
 use super::fitting::{Counter, unfitted};
 use super::{Status, first_problem, member};
 use crate::algebra::Series;
-use crate::algebra::dense::{Dense, bytes};
+use crate::algebra::dense::{Dense, bytes, value};
 use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
-use crate::formula::{Band, Bivariate, BoxFamily, Fitter, WORKING_COPIES, by_pieces};
+use crate::formula::{BandedBoard, Bivariate, BoxFamily, Fitter, WORKING_COPIES, by_pieces};
 use crate::problem::{Family, Mark, Problem, Quota};
 use crate::question::{Options, polynomial};
 
 /// A recurrence is looked for with this weight on each piece. Any will do at which no pole cancels.
-const WEIGHT: u32 = 1_000_003;
+const WEIGHT: usize = 1_000_003;
 /// The open cells are counted at an n of at least this, and at twice that n, to see how fast they grow.
 const LEAST_SAMPLE: usize = 24;
 
@@ -70,7 +70,7 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
         let complaint = Complaint::new(format!("no formula is fitted: {}", super::Obstacle::Nonlinear));
         return Err(complaint.about("poly").into());
     };
-    let band = Band::of(family, &problem);
+    let band = BandedBoard::of(family, &problem);
     if band.is_none() {
         refuse_wide(family, &problem, fitter.fewest_terms())?;
     }
@@ -82,12 +82,11 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
         let counted =
             polynomial(&member(family, counter.begin(polynomials.len())?)?, &counter.options)?.polynomial;
         let mut row = Dense::new();
-        for (powers, ways) in counted.terms() {
-            let pieces = powers.iter().sum::<u32>() as usize;
-            row.resize(row.len().max(pieces + 1), BigInt::ZERO);
-            row[pieces] += BigInt::from(ways.clone());
+        for (pieces, ways) in counted.single().terms() {
+            row.resize(pieces[0] as usize, BigInt::ZERO);
+            row.push(ways.clone().into());
         }
-        values.push(row.iter().rev().fold(BigInt::ZERO, |sum, entry| sum * WEIGHT + entry));
+        values.push(value(&row, WEIGHT));
         counter.lease.grow(WORKING_COPIES * bytes(row.iter().chain(values.last())))?;
         polynomials.push(row);
         let (budget, terms) = (&counter.options.budget, polynomials.len());
@@ -128,7 +127,7 @@ pub fn polynomial_formula(family: &Family, options: &Options) -> Result<Polynomi
     Err(Error::Incomplete(Complaint::new(cause).mend(phrase![field("timeout"), " allows more"]).into()))
 }
 
-fn reason(Band { diagonals, complexity }: &Band, terms: usize) -> String {
+fn reason(BandedBoard { diagonals, complexity }: &BandedBoard, terms: usize) -> String {
     let noun = if *diagonals == 1 { "diagonal" } else { "diagonals" };
     format!(
         "a band of {diagonals} {noun} has a transfer matrix that bounds the recurrence's order by {complexity}, so the \
