@@ -98,5 +98,5 @@ pub use question::{Statistic, distribution, probability};
 pub use read::{Setup, Variables};
 pub use request::{Answer, Coefficient, Content, Interim, OptimumReport, Relabelling, RidersReport, Views};
 pub use request::{Arity, Command, Event, Field, Listener, Request, Role, Source};
-pub use run::{Budget, Checkpoint, Device, Estimate, Forecast, Shard, Subject};
+pub use run::{Budget, Checkpoint, Device, Estimate, Forecast, NextTerm, Shard, Subject};
 pub use write::{Format, TermTable};

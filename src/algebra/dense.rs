@@ -3,7 +3,6 @@
 use std::convert::Infallible;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{One, Zero};
 
 /// Coefficients from the lowest power up. The last is not zero.
@@ -83,47 +82,4 @@ pub(crate) fn digits(mut number: BigInt, bits: usize) -> Dense {
         number = rest;
     }
     trimmed(digits)
-}
-
-/// The cyclotomic polynomial of this order, with the sign that makes its constant term 1.
-///
-/// For a prime p, Φ_pm(x) is Φ_m(x^p) if p divides m, and otherwise Φ_m(x^p) / Φ_m(x).
-pub(crate) fn cyclotomic(order: usize) -> Dense {
-    let Some(prime) = (2..=order).find(|prime| order.is_multiple_of(*prime)) else {
-        return vec![BigInt::one(), -BigInt::one()];
-    };
-    let lower = cyclotomic(order / prime);
-    let mut spread = vec![BigInt::ZERO; (lower.len() - 1) * prime + 1];
-    spread.iter_mut().step_by(prime).zip(&lower).for_each(|(to, from)| to.clone_from(from));
-    if (order / prime).is_multiple_of(prime) {
-        spread
-    } else {
-        quotient(&spread, &lower).expect("its roots are among them")
-    }
-}
-
-/// Euler's totient, which is the degree of [`cyclotomic`].
-pub(crate) fn totient(order: usize) -> usize {
-    (1..=order).filter(|other| other.gcd(&order) == 1).count()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_cyclotomic_polynomials_of_the_divisors_make_up_a_binomial() {
-        for order in [1usize, 2, 9, 12, 105] {
-            let divisors = (1..=order).filter(|divisor| order.is_multiple_of(*divisor));
-            let all = divisors.fold(vec![BigInt::one()], |all, divisor| product(&all, &cyclotomic(divisor)));
-            assert_eq!(
-                all,
-                (0..=order)
-                    .map(|power| BigInt::from(i8::from(power == 0) - i8::from(power == order)))
-                    .collect::<Dense>()
-            );
-            assert_eq!(cyclotomic(order).len(), totient(order) + 1);
-        }
-        assert_eq!(quotient(&cyclotomic(5), &cyclotomic(3)), None);
-    }
 }

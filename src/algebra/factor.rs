@@ -9,7 +9,8 @@
 use num_bigint::BigInt;
 use rand::{Rng, SeedableRng};
 
-use super::dense::{Dense, cyclotomic, quotient, totient};
+use super::dense::{Dense, quotient};
+use super::poles::{cyclotomic, totient};
 use super::prime_field::Field;
 use super::{CompactSort, Random};
 
@@ -81,7 +82,7 @@ pub(crate) fn factors(mut whole: Dense) -> Vec<Factor> {
 }
 
 /// The subsets of `0..number` with `size` members, each ascending, in lexicographic order.
-pub(crate) fn subsets(number: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
+fn subsets(number: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
     std::iter::successors((size <= number).then(|| (0..size).collect()), move |last: &Vec<usize>| {
         let place = (0..size).rev().find(|&place| last[place] + size - place < number)?;
         Some(last[..place].iter().copied().chain(last[place] + 1..).take(size).collect())

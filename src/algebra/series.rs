@@ -4,18 +4,13 @@
 //! directly if its poles are known. A single far term takes O(log n) products of polynomials (Bostan and
 //! Mori, "A simple and fast algorithm for computing the N-th term of a linearly recurrent sequence", 2021).
 
-use std::collections::BTreeMap;
-
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::dense::{
-    Dense, bytes, checked_product, cyclotomic, expansion, power, product, quotient, totient, trimmed,
-    truncated_product,
-};
+use super::dense::{Dense, bytes, checked_product, expansion, trimmed};
+use super::poles::has_cyclotomic_factor;
 use super::prime_field::Field;
-use super::{Factor, factors};
+use super::{Factor, Poles, factors};
 use crate::error::Result;
 
 /// A Toom–Cook multiplication holds about this many numbers as long as one factor, counting its result.
@@ -26,51 +21,6 @@ const LONG_BITS: u64 = 1 << 12;
 /// so this allows coefficients about twice as long as the terms. Both are rough hand-set values.
 const TERM_BITS_PER_PRIME: u64 = 30;
 const EXTRA_PRIMES: usize = 4;
-
-/// Bounds on the poles of a quasi-polynomial's generating function. They are roots of unity, and the map
-/// takes each order of roots to a bound on their multiplicity.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Poles(pub BTreeMap<usize, usize>);
-
-impl Poles {
-    /// The poles for a polynomial in n of this degree.
-    pub fn of_polynomial(degree: usize) -> Self {
-        Self([(1, degree + 1)].into())
-    }
-
-    fn allow(&mut self, order: usize, multiplicity: usize) {
-        let own = self.0.entry(order).or_default();
-        *own = multiplicity.max(*own);
-    }
-
-    /// Raises the bounds so that they hold for the sum with a sequence that has the `other` poles.
-    pub fn widen(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&order, &multiplicity)| self.allow(order, multiplicity));
-    }
-
-    /// The poles of a termwise (Hadamard) product: the roots multiply, and the degrees in n add up.
-    pub fn times(&self, other: &Self) -> Self {
-        let mut poles = Self::default();
-        for ((a, m), (b, n)) in self.0.iter().flat_map(|own| other.0.iter().map(move |other| (own, other))) {
-            let multiple = a.lcm(b);
-            (1..=multiple)
-                .filter(|&order| multiple.is_multiple_of(order))
-                .for_each(|order| poles.allow(order, m + n - 1));
-        }
-        poles
-    }
-
-    /// The degree of [`Self::denominator`].
-    pub fn degree(&self) -> usize {
-        self.0.iter().map(|(&order, multiplicity)| totient(order) * multiplicity).sum()
-    }
-
-    pub fn denominator(&self) -> Dense {
-        self.0.iter().fold(vec![BigInt::one()], |all, (&order, &times)| {
-            product(&all, &power(&cyclotomic(order), times))
-        })
-    }
-}
 
 /// A generating function in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,14 +36,13 @@ impl Series {
     /// The sequence that begins with these terms, and from then on obeys the recurrence of these poles.
     /// Poles that cancel against the numerator are dropped.
     pub fn with_poles(terms: &[BigInt], mut poles: Poles, check: &dyn Fn() -> Result<()>) -> Result<Self> {
-        let mut numerator = checked_product(&poles.denominator(), terms, terms.len(), check)?;
+        let mut numerator = terms.to_vec();
+        poles.multiply(&mut numerator, check)?;
+        numerator = trimmed(numerator);
         for (&order, multiplicity) in &mut poles.0 {
-            check()?;
-            let factor = cyclotomic(order);
-            while *multiplicity > 0
-                && let Some(rest) = quotient(&numerator, &factor)
-            {
-                (numerator, *multiplicity) = (rest, *multiplicity - 1);
+            while *multiplicity > 0 && check().map(|()| has_cyclotomic_factor(&numerator, order))? {
+                Poles([(order, 1)].into()).divide(&mut numerator, check)?;
+                (numerator, *multiplicity) = (trimmed(numerator), *multiplicity - 1);
             }
         }
         poles.0.retain(|_, multiplicity| *multiplicity > 0);
@@ -139,6 +88,16 @@ impl Series {
 
     pub fn terms(&self) -> impl Iterator<Item = BigInt> {
         expansion(&self.numerator, &self.denominator)
+    }
+
+    /// The first so many of [`Self::terms`]. That is far quicker if the poles are known. `check` may stop the work.
+    pub fn first_terms<E>(&self, length: usize, check: &dyn Fn() -> Result<(), E>) -> Result<Dense, E> {
+        let Some(poles) = &self.poles else {
+            return self.terms().take(length).map(|term| check().map(|()| term)).collect();
+        };
+        let mut terms: Dense = self.numerator.iter().take(length).cloned().collect();
+        terms.resize(length, BigInt::ZERO);
+        poles.divide(&mut terms, check).map(|()| terms)
     }
 
     /// The n-th term, by the Bostan–Mori algorithm. Multiplying P(x)/Q(x) above and below by Q(-x) makes
@@ -187,17 +146,15 @@ impl Series {
         }
     }
 
-    /// The closed form at n = -1, by the recurrence run backward. The denominator's leading coefficient
-    /// must be 1 or -1.
+    /// The closed form at n = -1. The denominator's leading coefficient must be 1 or -1.
     pub fn at_minus_one(&self) -> BigInt {
-        let (from, order) = (self.regular_from(), self.order());
-        let backward: Dense =
-            self.denominator.iter().rev().map(|entry| entry * &self.denominator[order]).collect();
-        let mut last: Dense = self.terms().skip(from).take(order).collect();
-        last.reverse();
-        expansion(&truncated_product(&backward, &last, order), &backward)
-            .nth(order + from)
-            .unwrap_or_default()
+        // The closed form's function is the proper fraction that is left when the numerator is divided by the denominator.
+        // Its expansion in 1/x has the values at negative n, with their signs changed. So the answer is minus the
+        // coefficient of 1/x in the expansion of the whole function.
+        let leading = &self.denominator[self.order()];
+        let reversed = |of: &Dense| -> Dense { of.iter().rev().map(|entry| entry * leading).collect() };
+        let Some(place) = self.numerator.len().checked_sub(self.order()) else { return BigInt::ZERO };
+        -expansion(&reversed(&self.numerator), &reversed(&self.denominator)).nth(place).unwrap_or_default()
     }
 }
 

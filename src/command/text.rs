@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bezzel::types::{self, Configuration};
 use bezzel::{
-    Answer, Chequering, Content, Forecast, Format, Interim, Optimum, Picture, Placement, Puzzle, Relabelling,
-    Request, Result, RidersReport, Sizes, Verdict,
+    Answer, Chequering, Content, Forecast, Format, Interim, NextTerm, Optimum, Picture, Placement, Puzzle,
+    Relabelling, Request, Result, RidersReport, Sizes, Verdict,
 };
 use indicatif::{BinaryBytes, HumanDuration};
 
@@ -285,16 +285,23 @@ fn riders(report: &RidersReport) -> String {
     lines.join("\n")
 }
 
-fn estimate(&Forecast { seconds, bytes, units, sampled, at_least, .. }: &Forecast) -> String {
+fn estimate(forecast: &Forecast) -> String {
     const MILLENNIUM: f64 = 3.2e10;
-    let about = if at_least { "at least" } else { "about" };
-    let time = match seconds {
-        ..100.0 => format!("{about} {seconds:.1} seconds"),
-        ..MILLENNIUM => format!("{about} {}", HumanDuration(Duration::from_secs_f64(seconds))),
-        _ => "more than a thousand years".into(),
+    const BY_GROWTH: &str = "from the growth of the earlier terms";
+    let figures = |seconds: f64, bytes: u64, at_least: bool| {
+        let about = if at_least { "at least" } else { "about" };
+        let time = match seconds {
+            ..100.0 => format!("{about} {seconds:.1} seconds"),
+            ..MILLENNIUM => format!("{about} {}", HumanDuration(Duration::from_secs_f64(seconds))),
+            _ => "more than a thousand years".into(),
+        };
+        format!("time    {time}\nmemory  {about} {}", BinaryBytes(bytes))
     };
-    format!(
-        "time    {time}\nmemory  {about} {}\nan estimate for this machine, from {sampled} of {units} units",
-        BinaryBytes(bytes)
-    )
+    let &Forecast { seconds, bytes, units, sampled, at_least, extrapolated, next, .. } = forecast;
+    let further = if extrapolated { format!(", and {BY_GROWTH}") } else { String::new() };
+    let all = figures(seconds, bytes, at_least);
+    let all = format!("{all}\nan estimate for this machine, from {sampled} of {units} units{further}");
+    let Some(NextTerm { m, n, seconds, bytes, at_least, extrapolated, .. }) = next else { return all };
+    let basis = if extrapolated { format!(", {BY_GROWTH}") } else { String::new() };
+    format!("{all}\n\nthe next term{}{basis}:\n{}", Sizes { m, n }.at(), figures(seconds, bytes, at_least))
 }

@@ -174,6 +174,20 @@ fn is_shaped_by_conditions(family: &Family, first: &Problem) -> bool {
         && singles_out_no_cell(first)
 }
 
+/// Whether [`prove`] would sum over units, which a checkpoint can keep. It does so for a few pieces on a polygon, and on a
+/// rectangle that grows in both directions if some of them ride or hop. `problem` is any problem of the family.
+pub(crate) fn has_units(family: &Family, problem: &Problem) -> bool {
+    let has_lines =
+        problem.army.iter().any(|kind| !kind.reach.rides.is_empty() || !kind.reach.hops.is_empty());
+    let grows = |sides: &[Length]| sides.iter().all(|side| side.slope > 0);
+    match BoxFamily::of(family, problem.clone()) {
+        Some(boxes) => has_lines && grows(&boxes.sides) && flats::rectangle::suits(problem),
+        None => {
+            Polygon::of(family, problem).is_some_and(|polygon| flats::polygon::conflicts(&polygon).is_some())
+        }
+    }
+}
+
 /// Proves the formula of a family, if some method applies. `problem` is the family's problem for n = `first`, the least
 /// that has one. A proof that a fit could stand in for is given up if it would take more than `most_steps`.
 pub(crate) fn prove(

@@ -107,11 +107,6 @@ impl Polygon {
         let has_room = |band: &Band| (band.width().slope, band.width().start) > (0, 0);
         (polygon.bands.len() <= MOST_BANDS && polygon.bands.iter().all(has_room)).then_some(polygon)
     }
-
-    /// The least n from which every band holds some cells.
-    pub fn opens(&self) -> usize {
-        self.bands.iter().map(|band| band.width().reaches(1)).max().unwrap_or(0)
-    }
 }
 
 impl Band {
@@ -122,7 +117,7 @@ impl Band {
     }
 
     /// How many values the form may have.
-    fn width(&self) -> Length {
+    pub fn width(&self) -> Length {
         Length::sum([(1, self.ends[1]), (-1, self.ends[0]), (1, Length::fixed(1))])
     }
 }

@@ -267,7 +267,7 @@ impl Member {
 
     fn prove(&self, most_steps: f64, budget: &Budget) -> Result<Option<Formula>> {
         Ok(match self.way {
-            Way::Flats => rectangle::flats(&self.family, budget)?.map(Formula::Flats),
+            Way::Flats => rectangle::flats(&self.family, &budget.without_checkpoint())?.map(Formula::Flats),
             Way::Transfer => {
                 let proof =
                     Strip::of(&self.family, budget).map_or(Ok(None), |strip| strip.prove(most_steps))?;

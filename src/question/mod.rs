@@ -29,12 +29,12 @@ pub(crate) use explain::{Address, Branch, Choice, Node, Occurrence, Rectangle, S
 pub use explain::{Explanation, Outline, explain};
 pub(crate) use export::Body;
 pub use export::{Export, ExportFormat, export};
-pub(crate) use formula::unfitted;
 pub use formula::{Basis, Obstacle, Value, values};
 pub use formula::{Denominator, Growth, PeriodicCoefficient, Recurrence};
 pub use formula::{
     Formula, PolynomialFormula, Sequence, Status, Terms, formula, optimum_formula, polynomial_formula,
 };
+pub(crate) use formula::{check_has_units, unfitted};
 pub use hits::hits;
 pub use list::{Placements, list, sample};
 pub use optimum::{Goal, Optima, Optimum, optimum};

@@ -54,8 +54,16 @@ commands! {
 
 impl Command {
     /// The commands whose work can be kept in a checkpoint, and split into shards.
-    pub const LONG: &[Self] =
-        &[Self::Count, Self::Poly, Self::Symmetry, Self::Max, Self::Min, Self::Coverage, Self::Types];
+    pub const LONG: &[Self] = &[
+        Self::Count,
+        Self::Poly,
+        Self::Symmetry,
+        Self::Max,
+        Self::Min,
+        Self::Coverage,
+        Self::Formula,
+        Self::Types,
+    ];
 }
 
 impl FromStr for Command {

@@ -10,6 +10,7 @@ mod event;
 mod family;
 mod field;
 mod fields;
+mod forecast;
 mod json;
 mod numbers;
 mod problems;

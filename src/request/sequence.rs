@@ -1,8 +1,11 @@
 //! Follows the answers of a request as the terms of one sequence: it numbers them, compares them with
 //! published terms, and knows when an endless range has given enough.
 
+use num_bigint::BigUint;
+
 use super::board::unopened;
 use super::comparison::Comparison;
+use super::forecast::Axis;
 use super::numbers::LARGEST_N;
 use super::ranges::Ranges;
 use super::session::Session;
@@ -12,6 +15,9 @@ use super::{Answer, Command, Content, Request, Source};
 use crate::error::{Complaint, Error, Mention, Result, field, leave_out, phrase};
 use crate::read::Published;
 use crate::write::{DATA_LENGTH, Format};
+
+/// The OEIS asks that no term of a b-file have more than about so many digits.
+const MOST_DIGITS: u32 = 1000;
 
 #[derive(Default)]
 pub(super) struct Sequence {
@@ -23,6 +29,8 @@ pub(super) struct Sequence {
     comparison: Option<Comparison>,
     /// The characters in the DATA line so far, if the terms are written as one.
     data_length: Option<usize>,
+    /// In a b-file with no term that is too long so far: the least such term.
+    too_long: Option<BigUint>,
 }
 
 impl Sequence {
@@ -30,8 +38,12 @@ impl Sequence {
     pub fn new(request: &Request) -> Result<Self> {
         check_fields(request)?;
         let is_data = request.term_format()? == Some(Format::Oeis);
+        let is_b_file = request.as_text
+            && request.term_format()? == Some(Format::Text)
+            && (request.read.is_some() || Axis::varying(request).next().is_some());
+        let too_long = is_b_file.then(|| BigUint::from(10u8).pow(MOST_DIGITS));
         if request.read.is_none() && request.against.is_none() && !is_data {
-            return Ok(Self::default());
+            return Ok(Self { too_long, ..Self::default() });
         }
         let ranges = request.ranges()?;
         let (axis, has_gap) = match request.read {
@@ -51,6 +63,7 @@ impl Sequence {
             is_endless: ranges.endless().is_some(),
             comparison,
             data_length: is_data.then_some(0),
+            too_long,
         })
     }
 
@@ -64,6 +77,14 @@ impl Sequence {
     pub fn pass_on(&mut self, mut answer: Answer, session: &Session) -> Result<()> {
         answer.index = self.next_index;
         self.next_index = self.next_index.map(|index| index + 1);
+        let is_reached =
+            |least: &mut BigUint| session.request.term(&answer).is_some_and(|term| term >= *least);
+        if self.too_long.take_if(is_reached).is_some() {
+            let place = answer.index.map_or(answer.sizes().at(), |index| format!(" at index {index}"));
+            session.remark(format!(
+                "the term{place} is the first with more than {MOST_DIGITS} digits, which is about the OEIS's limit for a b-file"
+            ));
+        }
         if self.comparison.is_none() && self.data_length.is_none() {
             return session.send(answer);
         }

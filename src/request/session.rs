@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::forecast::Axis;
 use super::sequence::Sequence;
 use super::values::{self, choice, invalid};
 use super::{Answer, Content, Event, Interim, Listener, Request, commands};
@@ -80,6 +81,24 @@ impl<'a> Session<'a> {
         Ok(Self { request, options, listener, outputs: None, device, sequence: RefCell::default() })
     }
 
+    /// A session for another request that has passed the same checks. It writes no files.
+    pub(super) fn for_another<'b>(
+        &self,
+        request: &'b Request,
+        budget: Budget,
+        listener: Arc<dyn Listener>,
+    ) -> Session<'b> {
+        let options = Options { budget, ..self.options.clone() };
+        Session {
+            request,
+            options,
+            listener,
+            outputs: None,
+            device: self.device,
+            sequence: RefCell::default(),
+        }
+    }
+
     /// Reads the input, and refuses whatever can be refused without work.
     pub fn prepare(&self) -> Result<Work<'a>> {
         self.sequence.replace(Sequence::new(self.request)?);
@@ -100,6 +119,9 @@ impl<'a> Session<'a> {
         self.check_device()?;
         if !self.request.estimate {
             return self.finish(work);
+        }
+        if let Some(axis) = Axis::of(self.request) {
+            return self.send(Answer::new(Sizes::default(), Content::Estimate(self.forecast_along(&axis)?)));
         }
         let estimate = Estimate::start();
         self.options.budget = self.options.budget.with_estimate(&estimate);

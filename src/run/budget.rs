@@ -92,7 +92,7 @@ impl Budget {
     }
 
     /// Keeps the work of [`count`](crate::count), [`polynomial`](crate::polynomial), [`symmetry`](crate::symmetry),
-    /// [`optimum`](crate::optimum) and [`types::count`](crate::types::count) in this checkpoint, and goes on
+    /// [`optimum`](crate::optimum), [`formula`](crate::formula()) and [`types::count`](crate::types::count) in this checkpoint, and goes on
     /// from what it holds. If it is one shard of several, those questions do its units and end in [`Error::Partial`].
     #[must_use]
     pub fn with_checkpoint(self, checkpoint: &Checkpoint) -> Self {
@@ -116,7 +116,7 @@ impl Budget {
         f64::from_bits(self.progress.load(Relaxed))
     }
 
-    /// What a search for an optimum knows so far, in a few words; otherwise empty.
+    /// What a long search knows so far, in a few words; otherwise empty.
     pub fn headline(&self) -> String {
         self.headline.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -196,6 +196,11 @@ impl Budget {
     /// The most bytes that have been on lease.
     pub(crate) fn peak(&self) -> u64 {
         self.account.peak.load(Relaxed)
+    }
+
+    /// Has [`Self::peak`] forget the leases that have ended.
+    pub(crate) fn restart_peak(&self) {
+        self.account.restart_peak();
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -39,6 +39,61 @@ pub struct Forecast {
     pub sampled: usize,
     /// Whether the figures are lower bounds: some sum finished no unit, and its tables may still grow.
     pub at_least: bool,
+    /// Whether some terms of a range could not be measured, so that their figures come from the growth of the earlier terms.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub extrapolated: bool,
+    /// For a request with a range of one size: the term after the last. The other figures leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<NextTerm>,
+}
+
+/// What one more term of a sequence would take. The figures are as in a [`Forecast`].
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct NextTerm {
+    /// Its m, if that is the size that varies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub m: Option<u64>,
+    /// Otherwise its n.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub n: Option<u64>,
+    /// On this machine, with the budget's threads.
+    pub seconds: f64,
+    /// For the tables.
+    pub bytes: u64,
+    /// Whether the figures are lower bounds.
+    pub at_least: bool,
+    /// Whether they come from the growth of the earlier terms.
+    pub extrapolated: bool,
+}
+
+impl NextTerm {
+    pub(crate) fn new(m: Option<u64>, n: Option<u64>, forecast: &Forecast) -> Self {
+        let &Forecast { seconds, bytes, at_least, extrapolated, .. } = forecast;
+        Self { m, n, seconds, bytes, at_least, extrapolated }
+    }
+}
+
+impl Forecast {
+    /// Adds work that is done afterwards.
+    pub(crate) fn add(&mut self, other: &Self) {
+        (self.seconds, self.bytes) =
+            ((self.seconds + other.seconds).min(f64::MAX), self.bytes.max(other.bytes));
+        (self.units, self.sampled) = (self.units.saturating_add(other.units), self.sampled + other.sampled);
+        self.at_least |= other.at_least;
+        self.extrapolated |= other.extrapolated;
+    }
+
+    /// Times some work as one unit, for as long as a sample may last.
+    pub(crate) fn by_running(budget: &Budget, work: &dyn Fn(Budget) -> Result<()>) -> Result<Self> {
+        let (start, limited) = (Instant::now(), budget.within(OVERRUN * SAMPLING));
+        let at_least = match work(limited.clone()) {
+            Err(_) if limited.check().is_err() => budget.check().map(|()| true)?,
+            outcome => outcome.map(|()| false)?,
+        };
+        let (seconds, sampled) = (start.elapsed().as_secs_f64(), usize::from(!at_least));
+        Ok(Self { seconds, bytes: budget.peak(), units: 1, sampled, at_least, ..Self::default() })
+    }
 }
 
 /// Under a [`Budget`] with this, a question only samples its units, and ends in [`Error::Partial`] unless it

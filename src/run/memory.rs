@@ -35,6 +35,10 @@ impl MemoryAccount {
         (self.asked.is_none() && total <= ALWAYS_FREE) || total <= self.limit()
     }
 
+    pub fn restart_peak(&self) {
+        self.peak.store(self.leased.load(Relaxed), Relaxed);
+    }
+
     pub fn has_room(&self, bytes: u64) -> bool {
         self.allows(self.leased.load(Relaxed).saturating_add(bytes))
     }

@@ -1,289 +1,339 @@
 //! Brion's formula ("Points entiers dans les polyèdres convexes", 1988): the generating function of a polytope's
 //! integer points is the sum of those of the cones at its vertices.
 //!
-//! Each slab is widened by an infinitesimal of its own, which adds no point and makes every cone simplicial. The
-//! variables are replaced by exp(τλ) for a generic λ, and the count is the constant term in τ, modulo enough primes.
-//! As in Lawrence's form of the formula, a cone that opens downwards is turned over at the cost of a sign. Then all
-//! the vertices on one set of slabs share one table, whose length is the determinant of that set.
+//! The variables are replaced by exp(τλ) for a generic λ, and the count is the constant term in τ, modulo some primes. In the
+//! coordinates u of a vertex's forms, a cone is an orthant, and its function is a mean over [characters](super::characters)
+//! of products of geometric series:
+//!
+//! ```text
+//! ± Π (ζ^t·exp(τa))^e / (1 - ζ^t·exp(τa))
+//! ```
+//!
+//! Each factor has an exponent t of the character, a *rate* a from λ, and the lower end e of its slab. For an upper end, e is one
+//! past it and the sign changes, as in Lawrence's form of the formula. The ends are linear in n, so the constant term is a
+//! quasi-polynomial. Its degree is at most the number of factors with t = 0, since only those have a pole.
 
-use num_bigint::BigUint;
 use num_integer::Integer;
 use rand::{Rng, SeedableRng};
-use rustc_hash::FxHashMap;
 
-use super::{Slab, invert};
-use crate::algebra::{CompactSort, Field, Random, from_residues, subsets};
+use super::characters::{Characters, Conjugates};
+use super::vertices::{Linear, MOST_RANK, RANDOM_LIMIT, Vertex, Vertices};
+use crate::algebra::poles::binomials;
+use crate::algebra::{Montgomery, QuasiPolynomial, Random};
 use crate::error::Result;
 
-/// The longest table.
-const LARGEST_DETERMINANT: i128 = 1 << 18;
-/// Minors up to this size keep all the arithmetic here within 128 bits.
-const LARGEST_MINOR: f64 = 1e17;
-/// Each prime has more than so many bits.
-const PRIME_BITS: f64 = 61.0;
+/// A vertex takes time and memory in proportion to its determinant, which may be at most this.
+const LARGEST_DETERMINANT: i64 = 1 << 20;
+/// `reserve` is called when the determinants since its last call add up to this.
+const DETERMINANTS_PER_CHECK: i64 = 1 << 10;
 
-/// A power series in τ, up to the power of the dimension.
-type Series = Vec<u64>;
+/// A power series in τ, from the constant term up.
+type Series = [u64; MOST_RANK + 1];
 
-/// Counts some polytopes whose slabs have the same forms, and which therefore share their tables. Those from the index
-/// `settled` on must all have their vertices on the same ends of the same slabs.
-///
-/// Returns `None` if a determinant is too large. `fields` keeps the primes that have been found.
-pub(super) fn count(
-    polytopes: &[&[Slab]],
-    settled: usize,
-    fields: &mut Vec<Field>,
-    check: &dyn Fn() -> Result<()>,
-) -> Result<Option<Vec<BigUint>>> {
-    let (slabs, rank) = (polytopes[0], polytopes[0][0].form.len());
-    let product_of_largest = |slabs: &[Slab], size: &dyn Fn(&Slab) -> f64| {
-        let mut sizes: Vec<f64> = slabs.iter().map(size).collect();
-        sizes.compact_sort_by(|a, b| b.total_cmp(a));
-        sizes[..rank].iter().map(|size| size.log2()).sum::<f64>()
-    };
-    // This is Hadamard's bound on the minors.
-    let norm = |slab: &Slab| slab.form.iter().map(|&entry| (entry as f64).powi(2)).sum::<f64>().sqrt();
-    if product_of_largest(slabs, &norm) > LARGEST_MINOR.log2() {
-        return Ok(None);
-    }
-    let width = |slab: &Slab| (slab.most - slab.least + 1).max(1) as f64;
-    let bits = polytopes.iter().map(|slabs| product_of_largest(slabs, &width)).fold(0.0, f64::max);
-    let primes = 1 + (bits / PRIME_BITS) as usize;
-    if fields.len() < primes {
-        *fields = Field::all().take(primes).collect();
-    }
-    let mut sums: Vec<Sum> =
-        fields[..primes].iter().map(|&field| Sum::new(field, rank, polytopes.len())).collect();
-    for chosen in subsets(slabs.len(), rank) {
-        let Some((determinant, adjugate)) = invert(chosen.iter().map(|&slab| &slabs[slab].form[..])) else {
-            continue;
-        };
-        let of_one = |slabs: &&[Slab]| vertices(slabs, &chosen, determinant, &adjugate);
-        let vertices: Vec<Vec<usize>> = polytopes.iter().take(settled + 1).map(of_one).collect();
-        if vertices.iter().all(Vec::is_empty) {
-            continue;
-        }
-        check()?;
-        if determinant > LARGEST_DETERMINANT {
-            return Ok(None);
-        }
-        let cones = Cones::new(polytopes, &chosen, determinant, adjugate, &vertices);
-        if sums.iter_mut().any(|sum| sum.add(&cones).is_none()) {
-            return Ok(None);
-        }
-    }
-    let residues: Vec<_> = sums.iter().map(Sum::residues).collect();
-    Ok(Some((0..polytopes.len()).map(|index| from_residues(residues.iter().map(|own| own[index]))).collect()))
+/// The constants modulo one prime.
+struct Constants {
+    field: Montgomery,
+    /// The inverses of 1, 2, 3 and so on, after an entry that is not used.
+    inverses: [u64; MOST_RANK + 4],
+    /// The series of exp(τ).
+    exponential: Series,
+    /// For τ / (exp(τ) - 1) and for 2 / (exp(τ) + 1): τ times the derivative of the logarithm. Both begin with -τ/2, and
+    /// have no other odd power.
+    logarithmic: [Series; 2],
 }
 
-/// The vertices that lie on an end of each chosen slab. Bit i of a vertex says that it is the upper end of slab i.
-fn vertices(slabs: &[Slab], chosen: &[usize], determinant: i128, adjugate: &[Vec<i128>]) -> Vec<usize> {
-    let is_empty = chosen.iter().any(|&slab| slabs[slab].least > slabs[slab].most);
-    let mut vertices: Vec<usize> = (0..usize::from(!is_empty) << chosen.len()).collect();
-    for (index, other) in slabs.iter().enumerate().filter(|(index, _)| !chosen.contains(index)) {
-        if vertices.is_empty() {
-            break;
-        }
-        // The other form, times the determinant, is this combination of the chosen forms.
-        let weight = |i: usize| other.form.iter().zip(adjugate).map(|(entry, row)| entry * row[i]).sum();
-        let weights: Vec<i128> = (0..chosen.len()).map(weight).collect();
-        // On a tie, the slab with the least index has the largest infinitesimal, and decides.
-        let decider = (0..chosen.len()).find(|&i| weights[i] != 0).filter(|&i| chosen[i] < index);
-        vertices.retain(|uppers| {
-            let end =
-                |i: usize| if uppers >> i & 1 == 1 { slabs[chosen[i]].most } else { slabs[chosen[i]].least };
-            let value: i128 = weights.iter().enumerate().map(|(i, weight)| weight * end(i)).sum();
-            let drift =
-                decider.map_or(0, |i| weights[i].signum() * if uppers >> i & 1 == 1 { 1 } else { -1 });
-            (determinant * other.least, 0) <= (value, drift)
-                && (value, drift) <= (determinant * other.most, 0)
+/// Sums cones modulo some primes.
+#[derive(Default)]
+pub(crate) struct Brion {
+    constants: Vec<Constants>,
+    characters: Characters,
+    /// For each power s of ζ, a series: the sum over the conjugates of ζ^s times the factors so far.
+    traces: Vec<u64>,
+}
+
+/// A vertex's cone modulo one prime.
+struct Cone {
+    rank: usize,
+    rates: [u64; MOST_RANK],
+    /// For each rate, its powers 2, 4, 6 and so on.
+    even_powers: [[u64; MOST_RANK / 2]; MOST_RANK],
+    /// The numerator is exp(τ·(slope·n + start)). This is the series of exp(τ·slope).
+    growth: Series,
+    start: u64,
+    /// The cone's sign and multiplicity, over the determinant and all the rates.
+    scale: u64,
+    inverse_of_determinant: u64,
+}
+
+impl Constants {
+    fn new(field: Montgomery) -> Self {
+        let mut inverses = std::array::from_fn(|number| field.of(number.max(1) as i128));
+        field.invert_all(&mut inverses).expect("the prime is large");
+        let mut exponential = [field.one; MOST_RANK + 1];
+        (1..=MOST_RANK)
+            .for_each(|power| exponential[power] = field.times(exponential[power - 1], inverses[power]));
+        // The derivative g of the logarithm obeys g' = g + g², less 2g/τ + 1/τ in the first case.
+        let logarithmic = [2, 0].map(|shift| {
+            let mut series = [0; MOST_RANK + 1];
+            series[1] = field.minus(0, inverses[2]);
+            for power in 1..MOST_RANK {
+                let square = field.dot(series[1..=power].iter().zip(series[1..=power].iter().rev()));
+                series[power + 1] = field.times(field.plus(series[power], square), inverses[power + shift]);
+            }
+            series
         });
+        Self { field, inverses, exponential, logarithmic }
     }
-    vertices
-}
 
-/// The cones of the vertices on one set of slabs, in the coordinates u of those slabs' forms.
-///
-/// Not every whole u comes from a whole point. The *class* of u is the adjugate times u, modulo the determinant,
-/// and those of class 0 do.
-struct Cones {
-    adjugate: Vec<Vec<i128>>,
-    /// For each coordinate: the class that each class becomes when that coordinate grows by 1, and the order of that.
-    next: Vec<Vec<usize>>,
-    orders: Vec<usize>,
-    /// For each polytope and each of its cones: the least u, the class that a step from there must have, and whether
-    /// the sign is negative.
-    apexes: Vec<Vec<(Vec<i128>, usize, bool)>>,
-}
+    /// The series of exp(τ·rate), up to this power.
+    #[inline]
+    fn exponential_of(&self, rate: u64, degree: usize, series: &mut Series) {
+        let mut power = self.field.one;
+        for (term, &inverse) in series[..=degree].iter_mut().zip(&self.exponential) {
+            (*term, power) = (self.field.times(power, inverse), self.field.times(power, rate));
+        }
+    }
 
-impl Cones {
-    /// The last list of `vertices` serves all the remaining polytopes.
-    fn new(
-        polytopes: &[&[Slab]],
-        chosen: &[usize],
-        determinant: i128,
-        adjugate: Vec<Vec<i128>>,
-        vertices: &[Vec<usize>],
-    ) -> Self {
-        let rank = chosen.len();
-        let (mut classes, mut next) = (vec![vec![0; rank]], vec![Vec::new(); rank]);
-        let mut numbers = FxHashMap::from_iter([(classes[0].clone(), 0)]);
-        while let Some(class) = classes.get(next[0].len()).cloned() {
-            for (i, next) in next.iter_mut().enumerate() {
-                let after: Vec<i128> = class
-                    .iter()
-                    .zip(&adjugate)
-                    .map(|(entry, row)| (entry + row[i]).rem_euclid(determinant))
-                    .collect();
-                next.push(*numbers.entry(after).or_insert_with_key(|after| {
-                    classes.push(after.clone());
-                    classes.len() - 1
-                }));
+    /// The product of the factors in which ζ^t is 1 or -1, and which are therefore the same for all conjugates. It includes the
+    /// scale, the numerator for n = 0, and a factor τ for each pole. The logarithms are added, and the exponential E of their
+    /// sum L comes from E' = L'·E.
+    fn real_factors(&self, cone: &Cone, class: &Conjugates, poles: usize) -> Series {
+        let field = self.field;
+        let (mut scale, mut rates, mut sums) = (cone.scale, 0, [0u128; MOST_RANK / 2]);
+        for ((&exponent, &rate), powers) in
+            class.exponents[..cone.rank].iter().zip(&cone.rates).zip(&cone.even_powers)
+        {
+            scale = if exponent == 0 { field.minus(0, scale) } else { field.times(scale, rate) };
+            if exponent == 0 || 2 * exponent == class.order {
+                let logarithmic = &self.logarithmic[usize::from(exponent != 0)];
+                for index in 0..poles / 2 {
+                    sums[index] += u128::from(powers[index]) * u128::from(logarithmic[2 * index + 2]);
+                }
+                rates = field.plus(rates, rate);
+                scale = if exponent == 0 { scale } else { field.times(scale, self.inverses[2]) };
             }
         }
-        let order = |i: usize| {
-            (determinant / adjugate.iter().fold(determinant, |common, row| common.gcd(&row[i]))) as usize
-        };
-        let apex = |slabs: &[Slab], uppers: usize| {
-            let end = |i: usize| {
-                if uppers >> i & 1 == 1 { slabs[chosen[i]].most + 1 } else { slabs[chosen[i]].least }
-            };
-            let least: Vec<i128> = (0..rank).map(end).collect();
-            let opposite = |row: &Vec<i128>| {
-                (-row.iter().zip(&least).map(|(a, b)| a * b).sum::<i128>()).rem_euclid(determinant)
-            };
-            let class =
-                if determinant == 1 { 0 } else { numbers[&Vec::from_iter(adjugate.iter().map(opposite))] };
-            (least, class, (uppers.count_ones() as usize + rank) % 2 == 1)
-        };
-        let apexes = |(index, slabs): (usize, &&[Slab])| {
-            vertices[index.min(vertices.len() - 1)].iter().map(|&uppers| apex(slabs, uppers)).collect()
-        };
-        Self {
-            orders: (0..rank).map(order).collect(),
-            apexes: polytopes.iter().enumerate().map(apexes).collect(),
-            next,
-            adjugate,
+        let (linear, mut even) =
+            (field.minus(cone.start, field.times(rates, self.inverses[2])), [0; MOST_RANK / 2]);
+        (0..poles / 2).for_each(|index| even[index] = field.reduce(sums[index]));
+        let mut series = [0; MOST_RANK + 1];
+        series[0] = scale;
+        for power in 1..=poles {
+            let earlier = series[..power - 1].iter().rev().step_by(2);
+            let sum = field.dot(even.iter().zip(earlier).chain([(&linear, &series[power - 1])]));
+            series[power] = field.times(sum, self.inverses[power]);
+        }
+        series
+    }
+
+    /// Divides the traces by 1 - ζ^`exponent`·exp(τ·`rate`). Each has `length` terms.
+    ///
+    /// The quotient y of x obeys y(s) - exp(τ·rate)·y(s + exponent) = x(s). For each power of τ in turn, that gives y along each
+    /// cycle of s up to a constant. As ζ^`exponent` is not 1, the sum along a cycle is 0.
+    fn divide(&self, traces: &mut [u64], length: usize, exponent: usize, rate: u64, inverse_of_order: u64) {
+        let (field, order, mut step) = (self.field, traces.len() / length, [0; MOST_RANK + 1]);
+        self.exponential_of(rate, length - 1, &mut step);
+        let cycles = exponent.gcd(&order);
+        let inverse_of_cycle = field.times(inverse_of_order, field.of(cycles as i128));
+        for power in 0..length {
+            for first in 0..cycles {
+                let (mut at, mut value, mut total) = (first, 0, 0);
+                loop {
+                    let next = (at + exponent).min((at + exponent).wrapping_sub(order));
+                    let carried =
+                        field.dot(step[1..].iter().zip(traces[next * length..][..power].iter().rev()));
+                    let own = std::mem::replace(&mut traces[at * length + power], value);
+                    (total, value, at) =
+                        (field.plus(total, value), field.minus(value, field.plus(own, carried)), next);
+                    if at == first {
+                        break;
+                    }
+                }
+                let mean = field.times(total, inverse_of_cycle);
+                let cycle = traces[first * length + power..].iter_mut().step_by(cycles * length);
+                cycle.for_each(|own| *own = field.minus(*own, mean));
+            }
+        }
+    }
+
+    /// Fills the traces for a class of characters, with `length` terms each.
+    fn trace(&self, cone: &Cone, class: &Conjugates, determinant: i64, length: usize, traces: &mut Vec<u64>) {
+        let (field, order) = (self.field, class.order as usize);
+        let series = &self.real_factors(cone, class, length - 1)[..length];
+        traces.clear();
+        if order <= 2 {
+            traces.extend(series);
+            traces.extend(series.iter().filter(|_| order == 2).map(|&term| field.minus(0, term)));
+            return;
+        }
+        // The sums of ζ^s alone are Ramanujan's, each of which is a signed sum over the common divisors of s and the order.
+        traces.resize(order * length, 0);
+        for (divisor, sign) in binomials(order) {
+            let factor = field.of(divisor as i128 * sign as i128);
+            for (power, term) in series.iter().map(|&term| field.times(term, factor)).enumerate() {
+                traces[power..]
+                    .iter_mut()
+                    .step_by(divisor * length)
+                    .for_each(|own| *own = field.plus(*own, term));
+            }
+        }
+        let inverse_of_order =
+            field.times(cone.inverse_of_determinant, field.of((determinant / order as i64).into()));
+        for (&exponent, &rate) in class.exponents[..cone.rank].iter().zip(&cone.rates) {
+            if exponent != 0 && 2 * exponent != class.order {
+                self.divide(traces, length, exponent as usize, rate, inverse_of_order);
+            }
         }
     }
 }
 
-/// The sum of the constant terms modulo one prime, as a fraction for each polytope.
-struct Sum {
-    field: Field,
-    direction: Vec<u64>,
-    /// The series of exp(τ), and of τ / (exp(τ) - 1).
-    exponential: Series,
-    bernoulli: Series,
-    numerators: Vec<u64>,
-    denominator: u64,
+impl Cone {
+    /// `rates` and `numerator` are as from [`rates_and_inverses`] and [`numerator`], and `inverse` is that of the product of the
+    /// rates and the determinant.
+    fn new(
+        constants: &Constants,
+        rates: &[i64],
+        numerator: [i128; 2],
+        inverse: u64,
+        multiplicity: i128,
+    ) -> Self {
+        let (field, rank) = (constants.field, rates.len());
+        let mut cone = Self {
+            rank,
+            rates: [0; MOST_RANK],
+            even_powers: [[0; MOST_RANK / 2]; MOST_RANK],
+            growth: [0; MOST_RANK + 1],
+            start: field.in_proportion(numerator[1]),
+            scale: field.times(inverse, field.of(multiplicity)),
+            inverse_of_determinant: inverse,
+        };
+        constants.exponential_of(field.in_proportion(numerator[0]), rank, &mut cone.growth);
+        for ((rate, powers), &half) in cone.rates.iter_mut().zip(&mut cone.even_powers).zip(rates) {
+            *rate = field.in_proportion(2 * i128::from(half));
+            powers[0] = field.times(*rate, *rate);
+            (1..rank / 2).for_each(|index| powers[index] = field.times(powers[index - 1], powers[0]));
+            cone.inverse_of_determinant = field.times(cone.inverse_of_determinant, *rate);
+        }
+        cone
+    }
 }
 
-impl Sum {
-    fn new(field: Field, rank: usize, polytopes: usize) -> Self {
-        let last =
-            field.inverse((1..=rank as u64 + 1).fold(1, |product, factor| field.times(product, factor)));
-        let mut exponential = vec![last; rank + 2];
-        (0..=rank)
-            .rev()
-            .for_each(|power| exponential[power] = field.times(exponential[power + 1], power as u64 + 1));
-        let mut bernoulli = vec![1];
-        for _ in 0..rank {
-            let terms = bernoulli.iter().rev().zip(&exponential[2..]);
-            bernoulli.push(terms.fold(0, |sum, (&a, &b)| field.minus(sum, field.times(a, b))));
+/// Half the rates of all the vertices, for a random λ that leaves none of them 0 modulo any prime. Then, for each prime and
+/// each vertex, the inverse of the product of its rates and its determinant.
+///
+/// A constant term stays the same when τ is scaled. So each vertex's rates may have any common factor, and are integers.
+fn rates_and_inverses(vertices: &Vertices, constants: &[Constants]) -> (Vec<i64>, Vec<Vec<u64>>) {
+    let (rank, mut random) = (vertices.rank, Random::seed_from_u64(0));
+    loop {
+        let direction: Vec<i64> = (0..rank).map(|_| random.random_range(1..RANDOM_LIMIT)).collect();
+        let mut rates = vec![0; rank * vertices.all.len()];
+        for (rates, (_, adjugate)) in rates.chunks_exact_mut(rank).zip(vertices.each()) {
+            for (row, weight) in adjugate.chunks_exact(rank).zip(&direction) {
+                rates.iter_mut().zip(row).for_each(|(rate, &entry)| *rate += weight * i64::from(entry));
+            }
         }
-        exponential.pop();
-        let mut random = Random::seed_from_u64(0);
-        let direction = (0..rank).map(|_| random.random_range(0..field.0)).collect();
-        Self { field, direction, exponential, bernoulli, numerators: vec![0; polytopes], denominator: 1 }
-    }
-
-    /// Each count's residue, with the prime.
-    fn residues(&self) -> Vec<(u64, u64)> {
-        let (field, inverse) = (self.field, self.field.inverse(self.denominator));
-        self.numerators.iter().map(|&numerator| (field.times(numerator, inverse), field.0)).collect()
-    }
-
-    fn dot(&self, residues: &[u64], integers: impl Iterator<Item = i128>) -> u64 {
-        let field = self.field;
-        let residue = |integer: i128| {
-            let size = if integer.unsigned_abs() < field.0.into() {
-                integer.unsigned_abs()
-            } else {
-                integer.unsigned_abs() % u128::from(field.0)
+        let inverses = |&Constants { field, .. }: &Constants| {
+            let product = |(rates, vertex): (&[i64], &Vertex)| {
+                let rates = rates.iter().map(|&half| field.in_proportion(2 * i128::from(half)));
+                rates.fold(field.of(vertex.determinant.into()), |product, rate| field.times(product, rate))
             };
-            if integer < 0 { field.minus(0, size as u64) } else { size as u64 }
+            let mut products: Vec<u64> = rates.chunks_exact(rank).zip(&vertices.all).map(product).collect();
+            field.invert_all(&mut products).map(|()| products)
         };
-        residues.iter().zip(integers).fold(0, |sum, (&a, b)| field.mul_add(a, residue(b), sum))
-    }
-
-    /// A series with `factor`·τ in place of τ.
-    fn scaled(&self, series: &[u64], factor: u64) -> Series {
-        let powers = std::iter::successors(Some(1), |&power| Some(self.field.times(power, factor)));
-        series.iter().zip(powers).map(|(&term, power)| self.field.times(term, power)).collect()
-    }
-
-    /// a·b + c. Sixteen products of residues fit in 128 bits, so the sum is reduced only once in eight terms.
-    fn mul_add(&self, a: &[u64], b: &[u64], c: &[u64]) -> Series {
-        let prime = u128::from(self.field.0);
-        let term = |power: usize| {
-            let products = (0..=power).map(|i| (i, u128::from(a[i]) * u128::from(b[power - i])));
-            let add = |sum: u128, (i, product)| if i % 8 == 7 { sum % prime } else { sum } + product;
-            (products.fold(c[power].into(), add) % prime) as u64
-        };
-        (0..a.len()).map(term).collect()
-    }
-
-    /// Adds some cones. Returns `None` if the direction is not generic for them, which has a chance of about 2^-60.
-    fn add(&mut self, Cones { adjugate, next, orders, apexes }: &Cones) -> Option<()> {
-        let (field, rank) = (self.field, orders.len());
-        let rates: Vec<u64> =
-            (0..rank).map(|i| self.dot(&self.direction, adjugate.iter().map(|row| row[i]))).collect();
-        let zero = vec![0; rank + 1];
-        // For each class, the sum of exp(τ·rates·s) over the steps s of that class that are shorter than the orders,
-        // times the regular parts of the geometric series for the whole orders.
-        let (mut table, mut poles) = (vec![zero.clone(); next[0].len()], 1);
-        table[0][0] = 1;
-        for (&rate, &order) in rates.iter().zip(orders) {
-            let pole = field.times(rate, order as u64);
-            table[0] = self.mul_add(&table[0], &self.scaled(&self.bernoulli, pole), &zero);
-            poles = field.times(poles, pole);
+        if let Some(inverses) = constants.iter().map(inverses).collect() {
+            return (rates, inverses);
         }
-        for ((&rate, &order), next) in
-            rates.iter().zip(orders).zip(next).filter(|((_, order), _)| **order > 1)
+    }
+}
+
+/// The end e of each factor of a vertex's cone.
+fn apex(vertices: &Vertices, vertex: &Vertex) -> [Linear; MOST_RANK] {
+    let mut apex = [Linear::default(); MOST_RANK];
+    for (end, &slab) in apex.iter_mut().zip(&vertex.basis[..vertices.rank]) {
+        let is_upper = vertex.is_upper(slab.into());
+        *end = vertices.slabs[usize::from(slab)].ends[usize::from(is_upper)];
+        end.start += i128::from(is_upper);
+    }
+    apex
+}
+
+/// The slope and the start of the sum of the rates times the ends. In a symmetric polytope the ends are measured from the
+/// centre. That leaves the total as it is, and gives opposite vertices the same constant term.
+fn numerator(vertices: &Vertices, vertex: &Vertex, apex: &[Linear], half_rates: &[i64]) -> [i128; 2] {
+    let mut sums = [0; 2];
+    for ((end, &slab), &half) in apex.iter().zip(&vertex.basis).zip(half_rates) {
+        let [low, high] =
+            if vertices.is_symmetric { vertices.slabs[usize::from(slab)].ends } else { Default::default() };
+        sums[0] += i128::from(half) * i128::from(2 * end.slope - low.slope - high.slope);
+        sums[1] += i128::from(half) * (2 * end.start - low.start - high.start);
+    }
+    sums
+}
+
+impl Brion {
+    /// The first so many of [`Montgomery::all`].
+    pub fn fields(&mut self, primes: usize) -> Vec<Montgomery> {
+        if self.constants.len() < primes {
+            self.constants = Montgomery::all().take(primes).map(Constants::new).collect();
+        }
+        self.constants[..primes].iter().map(|own| own.field).collect()
+    }
+
+    /// The number of integer points, for every n from which the vertices are settled. Returns `None` if a determinant is too
+    /// large. `reserve` is called often with the bytes in use, and may stop the work.
+    pub fn count(
+        &mut self,
+        vertices: &Vertices,
+        primes: usize,
+        reserve: &mut dyn FnMut(usize) -> Result<()>,
+    ) -> Result<Option<QuasiPolynomial>> {
+        if vertices.all.iter().any(|vertex| vertex.determinant > LARGEST_DETERMINANT) {
+            return Ok(None);
+        }
+        let (mut sum, rank, mut unchecked) = (QuasiPolynomial::zero(&self.fields(primes)), vertices.rank, 0);
+        let (rates, inverses) = rates_and_inverses(vertices, &self.constants[..primes]);
+        for (index, ((vertex, adjugate), rates)) in vertices.each().zip(rates.chunks_exact(rank)).enumerate()
         {
-            let step = self.scaled(&self.exponential, rate);
-            let mut rest =
-                self.scaled(&step, order as u64).iter().map(|&term| field.minus(0, term)).collect::<Series>();
-            rest[0] = 0;
-            // Along a cycle of classes, the first sum comes by Horner's rule and each other from the one before.
-            let mut sums = vec![Series::new(); table.len()];
-            for first in 0..table.len() {
-                if sums[first].is_empty() {
-                    let cycle =
-                        || std::iter::successors(Some(next[first]), |&class| Some(next[class])).take(order);
-                    let mut sum =
-                        cycle().fold(zero.clone(), |sum, class| self.mul_add(&sum, &step, &table[class]));
-                    for class in cycle() {
-                        sum = self.mul_add(&sum, &step, &self.mul_add(&rest, &table[class], &zero));
-                        sums[class] = sum.clone();
+            unchecked += vertex.determinant;
+            if unchecked >= DETERMINANTS_PER_CHECK {
+                let each = Characters::BYTES_EACH + size_of::<u64>() * (rank + 1);
+                reserve(sum.bytes() + each * vertex.determinant as usize)?;
+                unchecked = 0;
+            }
+            let apex = apex(vertices, vertex);
+            let numerator = numerator(vertices, vertex, &apex, rates);
+            let multiplicity =
+                if vertex.uppers.count_ones() % 2 == 1 { -1 } else { 1 } << u8::from(vertices.is_symmetric);
+            let cone = |(constants, inverses): (_, &Vec<u64>)| {
+                Cone::new(constants, rates, numerator, inverses[index], multiplicity)
+            };
+            let cones: Vec<Cone> = self.constants.iter().zip(&inverses).map(cone).collect();
+            for class in self.characters.classes(vertex.determinant as u32, adjugate, rank) {
+                let (order, exponents) = (class.order as usize, &class.exponents[..rank]);
+                // The numerator has the root ζ^(slope·n + start).
+                let residue = |part: &dyn Fn(&Linear) -> i128| {
+                    let terms = apex.iter().zip(exponents).filter(|own| *own.1 != 0);
+                    let sum: i128 = terms.map(|(end, &exponent)| part(end) * i128::from(exponent)).sum();
+                    if order == 1 { 0 } else { sum.rem_euclid(order as i128) as usize }
+                };
+                let (slope, start) = (residue(&|end| end.slope.into()), residue(&|end| end.start));
+                let (period, poles) =
+                    (order / order.gcd(&slope), exponents.iter().filter(|own| **own == 0).count());
+                let part = sum.part(period, poles);
+                for (prime, (constants, cone)) in self.constants.iter().zip(&cones).enumerate() {
+                    constants.trace(cone, class, vertex.determinant, poles + 1, &mut self.traces);
+                    let (field, mut at) = (constants.field, start);
+                    for n in 0..period {
+                        let terms = self.traces[at * (poles + 1)..][..=poles].iter().rev().zip(&cone.growth);
+                        for (power, (&term, &growth)) in terms.enumerate() {
+                            let own = &mut part[(power * period + n) * primes + prime];
+                            *own = field.plus(*own, field.times(term, growth));
+                        }
+                        at = (at + slope).min((at + slope).wrapping_sub(order));
                     }
                 }
             }
-            table = sums;
         }
-        for (index, apexes) in apexes.iter().enumerate() {
-            let mut total = 0;
-            for (least, class, is_negative) in apexes {
-                let shift = self.dot(&rates, least.iter().copied());
-                let terms = table[*class].iter().zip(self.exponential.iter().rev());
-                let term = terms.fold(0, |sum, (&a, &b)| field.mul_add(sum, shift, field.times(a, b)));
-                total = field.minus(total, if *is_negative { term } else { field.minus(0, term) });
-            }
-            let numerator = &mut self.numerators[index];
-            *numerator = field.mul_add(*numerator, poles, field.times(total, self.denominator));
-        }
-        self.denominator = field.times(self.denominator, poles);
-        (poles != 0).then_some(())
+        Ok(Some(sum))
     }
 }

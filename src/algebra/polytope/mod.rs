@@ -2,9 +2,11 @@
 //!
 //! A polytope is given as *slabs*, each of which bounds a linear form from both sides. It is first split into
 //! factors that share no variable. A factor is sliced where it is thin, and otherwise counted by its vertices.
+//! [`Vertices`] and [`Brion`] also take slabs that move with n, and then give a quasi-polynomial.
 
 mod brion;
-mod inverse;
+mod characters;
+mod vertices;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -12,9 +14,10 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
-pub(crate) use inverse::invert;
+pub(crate) use brion::Brion;
+pub(crate) use vertices::{Linear, MovingSlab, Vertices};
 
-use super::{CompactSort, DisjointSets, Field};
+use super::{CompactSort, DisjointSets, Montgomery};
 use crate::error::Result;
 
 /// A variable with a larger coefficient gives the vertices large determinants, so it is tried for slicing. Hand-set.
@@ -32,13 +35,13 @@ pub(crate) struct Slab {
 pub(crate) struct PointCounter<'a> {
     /// Is called often, so that it can stop the work.
     check: &'a dyn Fn() -> Result<()>,
-    fields: Vec<Field>,
+    brion: Brion,
     factors: FxHashMap<Vec<Slab>, Option<BigUint>>,
 }
 
 impl<'a> PointCounter<'a> {
     pub fn new(check: &'a dyn Fn() -> Result<()>) -> Self {
-        Self { check, fields: Vec::new(), factors: FxHashMap::default() }
+        Self { check, brion: Brion::default(), factors: FxHashMap::default() }
     }
 
     /// The forms must span the space, and their coefficients and ends must be below 2^44. Returns `None` if the
@@ -58,11 +61,19 @@ impl<'a> PointCounter<'a> {
         Ok(Some(product))
     }
 
-    /// Counts polytopes that differ only in the ends of their slabs, as [`Self::count`] would. Those from the index
-    /// `settled` on must all have their vertices on the same ends of the same slabs, and cost far less than the others.
-    pub fn count_family(&mut self, polytopes: &[Vec<Slab>], settled: usize) -> Result<Option<Vec<BigUint>>> {
-        let polytopes: Vec<&[Slab]> = polytopes.iter().map(Vec::as_slice).collect();
-        brion::count(&polytopes, settled, &mut self.fields, self.check)
+    fn count_by_vertices(&mut self, slabs: &[Slab]) -> Result<Option<BigUint>> {
+        let fixed = |Slab { form, least, most }: &Slab| MovingSlab {
+            form: form.clone(),
+            ends: [*least, *most].map(|start| Linear { slope: 0, start }),
+        };
+        let (moving, check): (Vec<_>, _) = (slabs.iter().map(fixed).collect(), &mut |_| (self.check)());
+        let Some(vertices) = Vertices::of(&moving, check)? else { return Ok(None) };
+        // The values of some forms, one for each dimension, determine a point.
+        let mut bits: Vec<u64> =
+            slabs.iter().map(|slab| u64::from((slab.most - slab.least + 1).ilog2()) + 1).collect();
+        bits.compact_sort_by(|a, b| b.cmp(a));
+        let primes = Montgomery::needed_for(bits[..slabs[0].form.len()].iter().sum::<u64>() + 1);
+        Ok(self.brion.count(&vertices, primes, check)?.map(|count| count.term(0).into_parts().1))
     }
 
     fn count_factor(&mut self, slabs: &[Slab]) -> Result<Option<BigUint>> {
@@ -73,7 +84,7 @@ impl<'a> PointCounter<'a> {
         let variable = (0..slabs[0].form.len()).max_by_key(|&variable| largest(variable)).unwrap_or(0);
         let thin = (largest(variable) > LARGE_COEFFICIENT).then(|| range_of(variable, slabs)).flatten();
         let Some([least, most]) = thin.filter(|[least, most]| most - least <= largest(variable)) else {
-            return Ok(brion::count(&[slabs], 0, &mut self.fields, self.check)?.and_then(|mut one| one.pop()));
+            return self.count_by_vertices(slabs);
         };
         let mut sum = BigUint::ZERO;
         for value in least..=most {

@@ -7,7 +7,7 @@
 use num_bigint::BigInt;
 
 use crate::algebra::Poles;
-use crate::algebra::dense::cyclotomic;
+use crate::algebra::cyclotomic;
 
 /// A choice of poles must fit so many terms beyond those that it needs.
 const SPARE: usize = 2;

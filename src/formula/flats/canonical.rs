@@ -1,71 +1,101 @@
 //! Canonical labelling of a flat, taken as a complete graph on its pieces with coloured vertices and edges.
 //!
 //! The canonical code is the lexicographically least adjacency table, found by backtracking. Pieces are
-//! ordered by an invariant, and only ties are branched on, with twins tried once. With at most ten pieces,
-//! that needs none of the refinement or automorphism pruning of a tool such as nauty.
+//! ordered by an invariant, and only ties are branched on, with twins tried once. With so few pieces,
+//! that needs none of the automorphism pruning of a tool such as nauty.
+//!
+//! The codes order the units of a formula, so they are part of the checkpoint format.
+
+use super::conflicts::each_bit;
 
 /// For each two pieces, the relations that hold from the first to the second, as bits.
 pub(super) type Table = Vec<Vec<u128>>;
 
-/// A code that two tables share exactly if a renumbering that keeps the kinds maps one to the other. It
-/// lists, for each piece in the canonical order, its relations from the earlier pieces.
-pub(super) fn least_code(table: &Table, kinds: &[usize]) -> Vec<u128> {
-    let hash = |bits: u128| {
-        ((bits >> 64) as u64 ^ (bits as u64).rotate_left(7) ^ 1)
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            .rotate_left(29)
-    };
-    let invariant =
-        |piece: usize| (kinds[piece], table[piece].iter().copied().map(hash).fold(0, u64::wrapping_add));
-    let mut search = Search {
-        table,
-        invariants: (0..kinds.len()).map(invariant).collect(),
-        order: Vec::new(),
-        code: Vec::new(),
-        best: None,
-    };
-    search.extend();
-    search.best.unwrap_or_default()
+/// A hash of some bits.
+pub(super) fn mixed(bits: u128) -> u64 {
+    let hash = ((bits >> 64) as u64)
+        .rotate_left(29)
+        .wrapping_add(bits as u64 ^ 1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    hash ^ hash >> 31
 }
 
-struct Search<'a> {
-    table: &'a Table,
-    /// For each piece, its kind and a hash of its relations. These do not depend on the numbering, and
-    /// pieces are taken in ascending order of them.
-    invariants: Vec<(usize, u64)>,
+/// Finds the codes of flats, and keeps its memory from one to the next.
+pub(super) struct Labelling<'a> {
+    colours: &'a [usize],
+    /// The images of a flat under the symmetries of the board, to be filled by the caller.
+    pub tables: Vec<Table>,
+    /// For each table and each piece: a hash of its relations and of its neighbours', which no renumbering changes.
+    invariants: Vec<Vec<u64>>,
+    degrees: Vec<u64>,
     order: Vec<usize>,
     code: Vec<u128>,
-    best: Option<Vec<u128>>,
+    best: Vec<u128>,
 }
 
-impl Search<'_> {
-    fn extend(&mut self) {
-        let (table, pieces) = (self.table, self.invariants.len());
-        if self.best.as_ref().is_some_and(|best| best[..self.code.len()] < self.code[..]) {
+impl<'a> Labelling<'a> {
+    pub fn new(colours: &'a [usize], tables: Vec<Table>) -> Self {
+        let degrees = vec![0; colours.len()];
+        let invariants = vec![degrees.clone(); tables.len()];
+        Self { colours, tables, invariants, degrees, order: Vec::new(), code: Vec::new(), best: Vec::new() }
+    }
+
+    /// A code that two flats share exactly if a symmetry and a renumbering that keeps the colours map one to the other. It
+    /// lists, for each piece in the canonical order, its relations from the earlier pieces.
+    pub fn least_code(&mut self) -> Vec<u128> {
+        for (table, invariants) in self.tables.iter().zip(&mut self.invariants) {
+            for (degree, row) in self.degrees.iter_mut().zip(table) {
+                *degree = row.iter().copied().map(mixed).fold(0, u64::wrapping_add);
+            }
+            for (invariant, row) in invariants.iter_mut().zip(table) {
+                let edges = row
+                    .iter()
+                    .zip(&self.degrees)
+                    .map(|(&bits, &degree)| mixed(bits ^ u128::from(degree) << 32));
+                *invariant = edges.fold(0, u64::wrapping_add);
+            }
+        }
+        // Only the images with the least total need a search.
+        let total = |invariants: &Vec<u64>| {
+            invariants.iter().map(|&own| mixed(own.into())).fold(0, u64::wrapping_add)
+        };
+        let least = self.invariants.iter().map(total).min();
+        for image in 0..self.tables.len() {
+            if Some(total(&self.invariants[image])) == least {
+                self.extend(image, (1 << self.colours.len()) - 1);
+            }
+        }
+        std::mem::take(&mut self.best)
+    }
+
+    /// Tries each way to go on with the pieces that are `left`, as bits.
+    fn extend(&mut self, image: usize, left: u128) {
+        if !self.best.is_empty() && self.best[..self.code.len()] < self.code[..] {
             return;
         }
-        let left = || (0..pieces).filter(|piece| !self.order.contains(piece));
-        let Some(least) = left().map(|piece| self.invariants[piece]).min() else {
-            self.best = Some(self.code.clone());
+        let table = &self.tables[image];
+        let rank = |piece: usize| (self.colours[piece], self.invariants[image][piece]);
+        let row = |piece: usize| self.order.iter().map(move |&earlier| table[earlier][piece]);
+        let compare = |&a: &usize, &b: &usize| rank(a).cmp(&rank(b)).then_with(|| row(a).cmp(row(b)));
+        let Some(first) = each_bit(left).min_by(compare) else {
+            self.best.clone_from(&self.code);
             return;
         };
-        let row = |piece: usize| self.order.iter().map(move |&earlier| table[earlier][piece]);
-        let alike = || left().filter(|&piece| self.invariants[piece] == least);
-        let first = alike().min_by(|&a, &b| row(a).cmp(row(b))).unwrap_or(0);
         // If swapping two pieces leaves the table unchanged, only one of them needs to be tried.
         let are_twins = |a: usize, b: usize| {
             table[a][b] == table[b][a]
-                && (0..pieces).all(|other| other == a || other == b || table[a][other] == table[b][other])
+                && (0..table.len())
+                    .all(|other| other == a || other == b || table[a][other] == table[b][other])
         };
-        let mut tries = Vec::<usize>::new();
-        for piece in alike().filter(|&piece| row(piece).eq(row(first))) {
-            tries.extend(tries.iter().all(|&tried| !are_twins(tried, piece)).then_some(piece));
+        let mut tries = 1 << first;
+        for piece in each_bit(left & !tries).filter(|piece| compare(piece, &first).is_eq()) {
+            tries |= u128::from(each_bit(tries).all(|tried| !are_twins(tried, piece))) << piece;
         }
-        let (length, row): (_, Vec<u128>) = (self.code.len(), row(first).collect());
-        self.code.extend(row);
-        for piece in tries {
+        let length = self.code.len();
+        self.code.extend(self.order.iter().map(|&earlier| table[earlier][first]));
+        for piece in each_bit(tries) {
             self.order.push(piece);
-            self.extend();
+            self.extend(image, left & !(1 << piece));
             self.order.pop();
         }
         self.code.truncate(length);

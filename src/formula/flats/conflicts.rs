@@ -9,14 +9,15 @@ use super::relation::{Congruence, Periods, Relation};
 use crate::algebra::CompactSort;
 use crate::formula::polygon::{Turn, turned};
 use crate::problem::{Kind, Offset, Vector};
+use crate::run::checkpoint::{Encode, Encoder};
 
 const LONGEST_MOVE: i64 = 1000;
 /// The relations are bits of a word, whose highest bits are left for the symmetries that tie pieces together.
 pub(super) const MOST_RELATIONS: usize = 120;
 
-pub(super) struct Conflicts {
+pub(in crate::formula) struct Conflicts {
     /// The congruences of every relation that is part of a conflict.
-    pub relations: Vec<Vec<Congruence>>,
+    pub(super) relations: Vec<Vec<Congruence>>,
     /// For each two kinds, the relations that are conflicts on their own, as bits. After the kinds comes one for a
     /// closed cell, which conflicts with a piece that stands on it.
     pub between: Table,
@@ -62,6 +63,17 @@ pub(super) fn has_relations(army: &[Kind]) -> bool {
     })
 }
 
+impl Encode for Conflicts {
+    fn encode(&self, encoder: &mut Encoder) {
+        let numbers = |own: &Congruence| [own.form[0], own.form[1], own.value as i64, own.modulus];
+        let relations =
+            Vec::from_iter(self.relations.iter().map(|own| Vec::from_iter(own.iter().map(numbers))));
+        let between =
+            Vec::from_iter(self.between.iter().flatten().map(|&bits| Vec::from_iter(each_bit(bits))));
+        encoder.object(&[("relations", &relations), ("between", &between), ("hops", &self.hops)]);
+    }
+}
+
 impl Conflicts {
     /// As [`Self::of`], on a board with no glued edges.
     pub fn under(army: &[Kind], turns: &[Turn]) -> Option<Self> {
@@ -95,8 +107,11 @@ impl Conflicts {
         let reversal = images(&reversed)?;
         let bits = |kind| own(kind).into_iter().filter_map(index).map(|bit| 1 << bit).sum::<u128>();
         let on_one_cell = 1 << index(together)?;
-        let row =
-            |a| army.iter().map(|b| bits(a) | permuted(bits(b), &reversal)).chain([on_one_cell]).collect();
+        // Two pieces on one cell are on every line through it, so where either rides that is no further conflict.
+        let implied =
+            |a: &Kind, b: &Kind| if a.reach.rides.len() + b.reach.rides.len() > 0 { on_one_cell } else { 0 };
+        let of_pair = |a, b| (bits(a) | permuted(bits(b), &reversal)) & !implied(a, b);
+        let row = |a| army.iter().map(|b| of_pair(a, b)).chain([on_one_cell]).collect();
         let between: Table = army.iter().map(row).chain([vec![on_one_cell; army.len() + 1]]).collect();
         let indices =
             |kind| hops(kind).iter().filter_map(|&[at, along]| Some([index(at)?, index(along)?])).collect();

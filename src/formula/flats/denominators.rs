@@ -8,13 +8,13 @@
 use num_integer::Integer;
 
 use super::conflicts::Conflicts;
+use super::ehrhart::polytope;
 use super::equations::Equations;
 use super::lattice::Lattice;
 use super::moebius::{Pieces, Positions};
 use super::torus::Tori;
-use super::vertices::{Polytope, Vertices};
 use super::{Failure, MOST_PIECES, polygon};
-use crate::algebra::CompactSort;
+use crate::algebra::{CompactSort, Vertices};
 use crate::error::Result;
 use crate::formula::exponential::SubArmies;
 use crate::formula::polygon::Polygon;
@@ -81,9 +81,9 @@ pub(crate) fn vertices(
                 };
                 (denominator as i64, (0..lattice.origin.len()).map(|own| at(own) as i64).collect())
             };
-            let vertices = Vertices::of(&Polytope::of(lattice, &polygon.bands), false)?;
-            // The poles refuse a denominator that is too large.
-            vertices.poles().map(|_| vertices.velocities.into_iter().map(placed).collect())
+            let slabs = polytope(lattice, &polygon.bands);
+            let vertices = Vertices::of(&slabs, &mut |_| budget.check())?.ok_or(Failure::TooLarge)?;
+            Ok(vertices.velocities().map(placed).collect())
         };
         let board = |n: i64| dilated(&polygon, n);
         Search { first, conflicts, factors, board: &board, budget }.run(&Lattice::in_the_plane, &candidates)

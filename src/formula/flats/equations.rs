@@ -102,6 +102,10 @@ impl Positions for Equations {
         Ok(self)
     }
 
+    fn dimension(&self) -> Option<usize> {
+        None
+    }
+
     fn bytes(&self) -> usize {
         size_of::<(usize, Equation)>() * self.rows.capacity()
     }

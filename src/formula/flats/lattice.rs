@@ -171,6 +171,10 @@ impl Positions for Lattice {
         Ok(self)
     }
 
+    fn dimension(&self) -> Option<usize> {
+        (self.periods == [0, 0]).then_some(self.basis.len())
+    }
+
     fn bytes(&self) -> usize {
         (VECTOR_OVERHEAD_BYTES + size_of_val(&self.origin[..])) * self.basis.len()
     }

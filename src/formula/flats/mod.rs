@@ -5,21 +5,21 @@
 //! The positions of q pieces are the lattice points of a box in 2q dimensions. A *flat* is the set of
 //! positions in which some conflicts all hold. By Möbius inversion, the non-attacking positions number
 //! Σ μ(F) · (the points of F in the box). Each flat's number of points is a quasi-polynomial in n. The
-//! vertices of its polytope bound the period, and its first values, which are counted directly, then
-//! determine it.
+//! cones at the vertices of its polytope give it.
 //!
 //! We depart from the papers in three ways. Flats are affine lattices, so that leaps and mixed armies fit.
 //! Only connected flats are summed, which gives the weights of `exponential.rs`. And flats that differ by a
 //! relabelling or a symmetry of the board are counted once. The cost still grows faster than exponentially in
 //! q.
 //!
-//! This file sums the flats to a formula. `rectangle`, `polygon` and `torus` count their points on each family of boards,
-//! and `arrangement` counts on one board of any shape.
+//! This file sums the flats to a formula. `moebius` lists them. `ehrhart` counts their points on a `rectangle` or a
+//! `polygon`, `torus` counts them there, and `arrangement` counts on one board of any shape.
 
 mod arrangement;
 mod canonical;
 mod conflicts;
 mod denominators;
+mod ehrhart;
 mod equations;
 mod lattice;
 mod moebius;
@@ -29,33 +29,29 @@ pub(super) mod rectangle;
 mod region;
 mod relation;
 pub(super) mod torus;
-mod vertices;
 
 use num_bigint::BigInt;
-use rustc_hash::FxHashMap;
 
 pub(crate) use arrangement::Arrangement;
 pub(crate) use denominators::{Vertex, vertices};
 
 use conflicts::Conflicts;
-use lattice::{Lattice, Overflow};
+use lattice::Overflow;
 use moebius::{Flat, Pieces, Positions};
 
 use super::exponential::SubArmies;
 use super::{Proof, WORKING_COPIES, term};
-use crate::algebra::dense::{Dense, bytes, expansion, truncated_product};
-use crate::algebra::{Poles, Polynomial, Series};
+use crate::algebra::dense::{Dense, bytes};
+use crate::algebra::{Polynomial, Series};
 use crate::error::{Error, Result};
 use crate::problem::{Kind, Problem, Reach};
 use crate::run::{Budget, Lease};
 
 const MOST_PIECES: u64 = 10;
 /// The limit on a recurrence's order plus the number of terms before it holds.
-const LONGEST_RECURRENCE: usize = 1 << 15;
+const LONGEST_RECURRENCE: usize = 1 << 17;
 /// The memory allowed for one term. A number of points for ten pieces has at most 500 bits.
 const TERM_BYTES: usize = 128;
-/// With fewer flats, threads cost more than they save. A rough hand-set value.
-const FEWEST_FLATS_FOR_THREADS: usize = 50;
 
 /// The steps to try one conflict on a flat, for each pair of pieces. A rough, hand-set value.
 const STEPS_PER_CONFLICT_AND_PAIR: f64 = 150.0;
@@ -139,12 +135,12 @@ fn poset_cost(problem: &Problem, conflicts: &Conflicts) -> (i32, f64, f64) {
     (pieces, flats, flats * STEPS_PER_CONFLICT_AND_PAIR * pairs * pairs * conflicts.relations.len() as f64)
 }
 
-/// Gives the Möbius sum of some connected flats, as a series in n.
-type MoebiusSum<'a, P> = &'a dyn Fn(&[Flat<P>]) -> Result<Series, Failure>;
+/// Gives the Möbius sum of a sub-army's connected flats, as a series in n.
+type MoebiusSum<'a, P> = &'a dyn Fn(&[u32], &[Flat<P>]) -> Result<Series, Failure>;
 
 impl Flats {
     /// `start` gives all the positions of so many pieces. Returns
-    /// `None` if the numbers outgrow the method.
+    /// `None` if the numbers outgrow the method. A shard or an estimate ends in [`Error::Partial`].
     fn weighed<P: Positions>(
         problem: &Problem,
         conflicts: &Conflicts,
@@ -161,12 +157,13 @@ impl Flats {
                 flats.retain(|flat| flat.is_connected);
                 budget.remark(|| format!("{} connected flats for {number} pieces", flats.len()));
                 classes += flats.len();
-                weigh(&flats)
+                weigh(army, &flats)
             });
             let Some(weight) = Failure::declined(weight)? else { return Ok(None) };
             lease.grow(weight.bytes())?;
             weights.push(weight);
         }
+        budget.check_whole()?;
         Ok(Some(Self { armies, weights, classes, _lease: lease }))
     }
 
@@ -180,9 +177,11 @@ impl Flats {
         if length > LONGEST_RECURRENCE {
             return Ok(None);
         }
-        let mut each: Vec<_> = weights.iter().map(Series::terms).collect();
-        // Each expansion keeps as many terms as its order.
-        let (mut terms, mut lease) = (Dense::new(), budget.lease(weights.iter().map(Series::bytes).sum())?);
+        let mut lease = budget.lease(length * weights.len() * TERM_BYTES)?;
+        let first_terms =
+            |weight: &Series| weight.first_terms(length, &|| budget.check()).map(Vec::into_iter);
+        let (mut each, mut terms) =
+            (weights.iter().map(first_terms).collect::<Result<Vec<_>>>()?, Dense::new());
         for n in 0..length {
             budget.check()?;
             let weights: Dense = each.iter_mut().filter_map(Iterator::next).collect();
@@ -204,57 +203,4 @@ impl Flats {
         let weights = self.weights.iter().map(|weight| term(weight, n, budget));
         Ok(self.armies.counts_from_weights(&weights.collect::<Result<Vec<_>>>()?))
     }
-}
-
-/// The first `length` terms of the sequence that begins with `terms`, and then obeys the recurrence of
-/// these poles.
-fn extend_by_recurrence(terms: &[BigInt], poles: &Poles, length: usize) -> Dense {
-    let denominator = poles.denominator();
-    expansion(&truncated_product(&denominator, terms, terms.len()), &denominator).take(length).collect()
-}
-
-/// Gives the Ehrhart series of a flat: its poles, and its numbers of points for enough n to start their recurrence.
-type Measure<'a> = &'a (dyn Fn(&Lattice, &Budget) -> Result<(Poles, Dense), Failure> + Sync);
-
-/// The sum of these flats' numbers of points, each times its Möbius value. Flats with the same poles are
-/// added up first, so that only their sum has to be extended to the common length.
-fn moebius_sum(flats: &[Flat], measure: Measure, budget: &Budget) -> Result<Series, Failure> {
-    budget.restart_progress();
-    let shares = budget.team(
-        if flats.len() < FEWEST_FLATS_FOR_THREADS { 1 } else { budget.threads() },
-        flats.len(),
-        |budget, queue| {
-            let (mut sums, mut lease) = (FxHashMap::<(Poles, usize), Dense>::default(), budget.lease(0)?);
-            for Flat { positions, value, .. } in queue.map(|flat| &flats[flat]) {
-                budget.check()?;
-                let Some((poles, terms)) = Failure::declined(measure(positions, budget))? else {
-                    return Ok(None);
-                };
-                let key = (poles, terms.len());
-                if !sums.contains_key(&key) {
-                    lease.grow(terms.len() * TERM_BYTES)?;
-                }
-                let sum = sums.entry(key).or_insert_with(|| vec![BigInt::ZERO; terms.len()]);
-                sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * value);
-                budget.advance(1.0 / flats.len() as f64);
-            }
-            Ok(Some((sums, lease)))
-        },
-    )?;
-    let (shares, _leases): (Vec<_>, Vec<_>) =
-        shares.into_iter().collect::<Option<_>>().ok_or(Failure::TooLarge)?;
-    let (mut all, mut from) = (Poles::default(), 0);
-    for (poles, length) in shares.iter().flat_map(FxHashMap::keys) {
-        all.widen(poles);
-        from = from.max(length - poles.degree());
-    }
-    let length =
-        Some(from + all.degree()).filter(|&length| length <= LONGEST_RECURRENCE).ok_or(Failure::TooLarge)?;
-    let _lease = budget.lease(WORKING_COPIES * length * TERM_BYTES)?;
-    let mut sum = vec![BigInt::ZERO; length];
-    for ((poles, _), terms) in shares.iter().flatten() {
-        budget.check()?;
-        sum.iter_mut().zip(extend_by_recurrence(terms, poles, length)).for_each(|(sum, term)| *sum += term);
-    }
-    Ok(Series::with_poles(&sum, all, &|| budget.check())?)
 }

@@ -7,23 +7,29 @@
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::Failure;
-use super::canonical::{Table, least_code};
+use super::canonical::{Labelling, Table, mixed};
 use super::conflicts::{Conflicts, each_bit, permuted};
 use super::lattice::{Lattice, Overflow};
 use super::relation::Congruence;
+use crate::algebra::CompactSort;
 use crate::run::{Budget, Lease};
 
 /// Rough allowances for the memory of a pending flat: for its entry in the map, and for the code and the
 /// relations of each pair of pieces.
 const FLAT_OVERHEAD_BYTES: usize = 200;
 const BYTES_PER_PAIR: usize = 40;
+/// With fewer flats in a level, threads cost more than they save. A rough hand-set value.
+const FEWEST_FLATS_FOR_THREADS: usize = 50;
+/// From so many flats on, the progress line says how many have been found.
+const FEWEST_FLATS_TO_ANNOUNCE: usize = 20_000;
 
 /// The positions of labelled pieces in which some relations all hold.
-pub(super) trait Positions: Clone {
+pub(super) trait Positions: Clone + Send + Sync {
     /// Those in which the gap from piece i to piece j also obeys these congruences, if there are any.
     fn meet(self, pair: [usize; 2], congruences: &[Congruence]) -> Result<Option<Self>, Overflow>;
 
@@ -32,6 +38,9 @@ pub(super) trait Positions: Clone {
 
     /// The same positions, in echelon form and with small entries.
     fn echelon(self) -> Result<Self, Overflow>;
+
+    /// Their dimension, if they lie in the plane.
+    fn dimension(&self) -> Option<usize>;
 
     /// The memory that they take.
     fn bytes(&self) -> usize;
@@ -54,6 +63,34 @@ pub(super) struct Flat<P = Lattice> {
     pub value: i128,
     /// Whether relations join all the pieces.
     pub is_connected: bool,
+    /// A hash of the class's canonical code.
+    pub fingerprint: u64,
+}
+
+/// A class that has been reached, but whose Möbius sum may still grow.
+struct Pending<P> {
+    positions: P,
+    /// For each pair, the relations that hold.
+    held: Vec<u128>,
+    /// The Möbius sum so far, times the number of conflicts.
+    sum: i128,
+    /// The number of the first flat that leads here. That one gives the positions, whichever thread comes first.
+    parent: usize,
+}
+
+/// The pending classes, by their number of conflicts and then by their canonical code. That number grows with each step, so
+/// the least level is complete.
+struct Levels<P> {
+    classes: BTreeMap<usize, FxHashMap<Vec<u128>, Pending<P>>>,
+    lease: Lease,
+}
+
+/// A flat to which one more conflict leads.
+struct Child<P> {
+    positions: P,
+    held: Vec<u128>,
+    /// The number of conflicts that lead to it.
+    ways: i128,
 }
 
 /// A relation in one pair of pieces, by the indices of both.
@@ -68,6 +105,10 @@ struct Poset<'a> {
     watched: Vec<u128>,
     /// Each conflict, as the relations that make it.
     atoms: Vec<Vec<Link>>,
+    /// Whether every relation is a set of equations, with no modulus.
+    has_only_equations: bool,
+    /// The distinct symmetries of the relations.
+    symmetries: Vec<Vec<usize>>,
 }
 
 impl Pieces {
@@ -79,7 +120,7 @@ impl Pieces {
     }
 
     /// The classes of flats within the positions `all` whose Möbius sum is not 0. There is none if the pieces always
-    /// conflict. The lease covers their memory.
+    /// conflict. Their order is the same on every machine. The lease covers their memory.
     pub fn flats<P: Positions>(
         &self,
         all: P,
@@ -87,37 +128,86 @@ impl Pieces {
         budget: &Budget,
     ) -> Result<(Vec<Flat<P>>, Lease), Failure> {
         let poset = Poset::of(conflicts, self);
-        // The pending classes, by their number of conflicts and then by their canonical code. That number
-        // grows with each step, so the least level is complete. Each class has its positions, the relations that
-        // hold for each pair, and its Möbius sum times its number of conflicts.
-        let mut pending = BTreeMap::<usize, FxHashMap<Vec<u128>, (P, Vec<u128>, i128)>>::new();
+        let mut levels = Levels { classes: BTreeMap::new(), lease: budget.lease(0)? };
         let held = poset.closure(&all, &vec![0; poset.pairs.len()])?;
-        if poset.atoms.iter().all(|atom| !holds(atom, &held)) {
-            pending.entry(0).or_default().insert(Vec::new(), (all.echelon()?, held, 1));
+        if poset.number_of_conflicts(&held) == 0 {
+            let whole = Pending { positions: all.echelon()?, held, sum: 1, parent: 0 };
+            levels.classes.entry(0).or_default().insert(Vec::new(), whole);
         }
-        let (mut flats, mut lease) = (Vec::new(), budget.lease(0)?);
-        while let Some((number, level)) = pending.pop_first() {
-            for (positions, held, sum) in level.into_values().filter(|(_, _, sum)| *sum != 0) {
-                budget.check()?;
-                let value = sum / number.max(1) as i128;
-                for (held, (child, ways)) in poset.children(&positions, &held)? {
-                    let level = pending
-                        .entry(poset.atoms.iter().filter(|atom| holds(atom, &held)).count())
-                        .or_default();
-                    let share = value.checked_mul(ways).ok_or(Failure::TooLarge)?;
-                    let sum = match level.entry(poset.code(&held)) {
-                        Entry::Occupied(entry) => &mut entry.into_mut().2,
-                        Entry::Vacant(entry) => {
-                            lease.grow(FLAT_OVERHEAD_BYTES + BYTES_PER_PAIR * held.len() + child.bytes())?;
-                            &mut entry.insert((child.echelon()?, held, 0)).2
-                        }
+        let mut flats = Vec::new();
+        while let Some((number, level)) = levels.classes.pop_first() {
+            let mut level: Vec<_> = level.into_iter().filter(|(_, class)| class.sum != 0).collect();
+            level.compact_sort_by(|a, b| a.0.cmp(&b.0));
+            let value = |class: &Pending<P>| class.sum / number.max(1) as i128;
+            let threads = if level.len() < FEWEST_FLATS_FOR_THREADS { 1 } else { budget.threads() };
+            let shared = Mutex::new(&mut levels);
+            let outcomes = budget.team(threads, level.len(), |budget, mut queue| {
+                let mut labelling =
+                    Labelling::new(&self.colours, vec![self.ties.clone(); poset.symmetries.len()]);
+                Failure::declined(queue.try_for_each(|index| {
+                    budget.check()?;
+                    let (class, parent) = (&level[index].1, flats.len() + index);
+                    let children = poset.children(&class.positions, &class.held)?;
+                    let place = |own: &Child<P>| {
+                        (poset.number_of_conflicts(&own.held), poset.code(&own.held, &mut labelling))
                     };
-                    *sum = sum.checked_sub(share).ok_or(Failure::TooLarge)?;
-                }
-                flats.push(Flat { positions, value, is_connected: poset.is_connected(&held) });
+                    let places: Vec<_> = children.iter().map(place).collect();
+                    let mut levels = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                    places
+                        .into_iter()
+                        .zip(children)
+                        .try_for_each(|(place, child)| levels.add(place, child, parent, value(class)))
+                }))
+            })?;
+            outcomes.into_iter().collect::<Option<()>>().ok_or(Failure::TooLarge)?;
+            flats.extend(level.into_iter().map(|(code, class)| Flat {
+                value: value(&class),
+                is_connected: poset.is_connected(&class.held),
+                fingerprint: code.iter().fold(0, |hash, &bits| mixed(bits ^ u128::from(hash) << 32)),
+                positions: class.positions,
+            }));
+            if flats.len() >= FEWEST_FLATS_TO_ANNOUNCE {
+                budget.announce(format!(
+                    "{} patterns of attacks for {} pieces",
+                    flats.len(),
+                    self.kinds.len()
+                ));
             }
         }
-        Ok((flats, lease))
+        if flats.len() >= FEWEST_FLATS_TO_ANNOUNCE {
+            budget.announce(String::new());
+        }
+        Ok((flats, levels.lease))
+    }
+}
+
+impl<P: Positions> Levels<P> {
+    /// Files a child under its number of conflicts and its code. `value` is the Möbius sum of its parent's class.
+    fn add(
+        &mut self,
+        (number, code): (usize, Vec<u128>),
+        Child { positions, held, ways }: Child<P>,
+        parent: usize,
+        value: i128,
+    ) -> Result<(), Failure> {
+        let class = match self.classes.entry(number).or_default().entry(code) {
+            Entry::Occupied(entry) => {
+                let class = entry.into_mut();
+                if parent < class.parent {
+                    *class = Pending { positions: positions.echelon()?, held, sum: class.sum, parent };
+                }
+                class
+            }
+            Entry::Vacant(entry) => {
+                self.lease.grow(FLAT_OVERHEAD_BYTES + BYTES_PER_PAIR * held.len() + positions.bytes())?;
+                entry.insert(Pending { positions: positions.echelon()?, held, sum: 0, parent })
+            }
+        };
+        class.sum = value
+            .checked_mul(ways)
+            .and_then(|share| class.sum.checked_sub(share))
+            .ok_or(Failure::TooLarge)?;
+        Ok(())
     }
 }
 
@@ -153,7 +243,11 @@ impl<'a> Poset<'a> {
                 }
             }
         }
-        Self { conflicts, pieces, pairs, watched, atoms }
+        let has_only_equations = conflicts.relations.iter().flatten().all(|own| own.modulus == 0);
+        let mut symmetries = conflicts.symmetries.clone();
+        symmetries.compact_sort_by(Ord::cmp);
+        symmetries.dedup();
+        Self { conflicts, pieces, pairs, watched, atoms, has_only_equations, symmetries }
     }
 
     /// The relations that hold in all these positions, of which some are `known` to.
@@ -167,39 +261,46 @@ impl<'a> Poset<'a> {
         Ok(held)
     }
 
-    /// The flats to which one more conflict leads, by their relations, each with the number of such conflicts.
-    fn children<P: Positions>(
-        &self,
-        positions: &P,
-        held: &[u128],
-    ) -> Result<FxHashMap<Vec<u128>, (P, i128)>, Failure> {
-        let mut children = FxHashMap::<Vec<u128>, (P, i128)>::default();
-        for atom in self.atoms.iter().filter(|atom| !holds(atom, held)) {
-            let mut child = Some(positions.clone());
+    fn number_of_conflicts(&self, held: &[u128]) -> usize {
+        self.atoms.iter().filter(|atom| holds(atom, held)).count()
+    }
+
+    /// The distinct flats to which one more conflict leads.
+    fn children<P: Positions>(&self, parent: &P, known: &[u128]) -> Result<Vec<Child<P>>, Failure> {
+        let mut children = Vec::<Child<P>>::new();
+        let mut open: Vec<&Vec<Link>> = self.atoms.iter().filter(|atom| !holds(atom, known)).collect();
+        while let Some(atom) = open.pop() {
+            let mut child = Some(parent.clone());
             for &(pair, relation) in atom {
                 let meet = |child: P| child.meet(self.pairs[pair], &self.conflicts.relations[relation]);
                 child = child.map(meet).transpose()?.flatten();
             }
-            if let Some(child) = child {
-                children.entry(self.closure(&child, held)?).or_insert((child, 0)).1 += 1;
+            let Some(positions) = child else { continue };
+            let (held, mut ways) = (self.closure(&positions, known)?, 1);
+            // Nothing lies between a flat and a hyperplane in it, so every new conflict of that leads to it.
+            let lost = parent.dimension().zip(positions.dimension()).map(|(old, new)| old - new);
+            if self.has_only_equations && lost == Some(1) {
+                ways += open.extract_if(.., |atom| holds(atom, &held)).count() as i128;
+            } else if let Some(same) = children.iter_mut().find(|own| own.held == held) {
+                same.ways += 1;
+                continue;
             }
+            children.push(Child { positions, held, ways });
         }
         Ok(children)
     }
 
     /// The least canonical code of a flat over the symmetries of the board.
-    fn code(&self, held: &[u128]) -> Vec<u128> {
-        let Pieces { colours, ties, .. } = self.pieces;
-        let mut table = ties.clone();
-        let code_under = |images: &Vec<usize>| {
+    fn code(&self, held: &[u128], labelling: &mut Labelling) -> Vec<u128> {
+        let ties = &self.pieces.ties;
+        for (table, images) in labelling.tables.iter_mut().zip(&self.symmetries) {
             for (&[i, j], &bits) in self.pairs.iter().zip(held) {
                 let bits = permuted(bits, images);
                 table[i][j] = bits | ties[i][j];
                 table[j][i] = permuted(bits, &self.conflicts.reversal) | ties[j][i];
             }
-            least_code(&table, colours)
-        };
-        self.conflicts.symmetries.iter().map(code_under).min().unwrap_or_default()
+        }
+        labelling.least_code()
     }
 
     fn is_connected(&self, held: &[u128]) -> bool {

@@ -1,17 +1,11 @@
-//! The formula for a few pieces on a rectangle. Each flat's vertices bound its poles, and `points` counts it for as
-//! many n as those need.
+//! The formula for a few pieces on a rectangle.
 
 use super::conflicts::Conflicts;
-use super::lattice::Lattice;
-use super::moebius::Flat;
-use super::vertices::{Polytope, Vertices};
-use super::{BY_EHRHART, Failure, Flats, LONGEST_RECURRENCE, TERM_BYTES};
-use super::{classes_of_flats, extend_by_recurrence, longest_line, moebius_sum, points, suits_army};
-use crate::algebra::Poles;
-use crate::algebra::dense::Dense;
+use super::ehrhart::Boards;
+use super::{BY_EHRHART, Flats, classes_of_flats, longest_line, suits_army};
 use crate::error::Result;
 use crate::formula::polygon::{Band, turns};
-use crate::formula::{BoxFamily, Length, Proof, WORKING_COPIES};
+use crate::formula::{BoxFamily, Proof};
 use crate::problem::{Glue, Problem, Tiling};
 use crate::run::Budget;
 
@@ -48,36 +42,10 @@ pub(in crate::formula) fn flats(
     let Some(conflicts) = suits(problem).then(|| Conflicts::under(&problem.army, &turns)).flatten() else {
         return Ok(None);
     };
-    let measure = |lattice: &Lattice, budget: &Budget| ehrhart_terms(lattice, sides, budget);
-    let weigh = |flats: &[Flat]| moebius_sum(flats, &measure, budget);
-    Flats::weighed(problem, &conflicts, &Lattice::in_the_plane, &weigh, budget)
+    let bands = [0, 1].map(|axis| Band::of_side(axis, sides[axis]));
+    Boards { bands: &bands, sides: Some(sides) }.flats(problem, &conflicts, budget)
 }
 
 pub(in crate::formula) fn prove(family: &BoxFamily, budget: &Budget) -> Result<Option<Proof>> {
     flats(family, budget)?.map_or(Ok(None), |flats| flats.proof(family.first(), BY_EHRHART, budget))
-}
-
-/// The poles of a flat's Ehrhart series, and its numbers of points for enough n to start their recurrence.
-fn ehrhart_terms(lattice: &Lattice, sides: &[Length], budget: &Budget) -> Result<(Poles, Dense), Failure> {
-    let is_dilated = lattice.origin.iter().all(|&at| at == 0) && sides.iter().all(|side| side.start == 0);
-    let bands = [0, 1].map(|axis| Band::of_side(axis, sides[axis]));
-    let vertices = Vertices::of(&Polytope::of(lattice, &bands), is_dilated)?;
-    let has_cells = sides.iter().map(|side| side.reaches(1)).max().unwrap_or(0);
-    let (poles, from) = (vertices.poles()?, if is_dilated { 0 } else { vertices.settled.max(has_cells) });
-    let length = Some(from.saturating_add(poles.degree()))
-        .filter(|&length| length <= LONGEST_RECURRENCE)
-        .ok_or(Failure::TooLarge)?;
-    let _lease = budget.lease(WORKING_COPIES * length * TERM_BYTES)?;
-    if !is_dilated {
-        return Ok((poles, points::count(lattice, sides, length, budget)?));
-    }
-    // By Ehrhart–Macdonald reciprocity the value at -n is that at n, up to sign, which halves the work.
-    let half = points::count(lattice, sides, length / 2, budget)?;
-    let mirrored = half[1..]
-        .iter()
-        .rev()
-        .map(|term| if lattice.basis.len().is_multiple_of(2) { term.clone() } else { -term });
-    let both: Dense = mirrored.chain(half.iter().cloned()).collect();
-    let terms = extend_by_recurrence(&both, &poles, length / 2 + length).split_off(length / 2);
-    Ok((poles, terms))
 }

@@ -64,7 +64,7 @@ pub(in crate::formula) fn prove(
         steps * (GROWTH_OF_FLATS * (tori.sheets as f64).sqrt()).powi(pieces - 2) <= most_steps
     };
     let Some(tori) = Tori::of(family).filter(is_quick) else { return Ok(None) };
-    let weigh = |flats: &[Flat<Equations>]| moebius_sum(flats, &tori, budget);
+    let weigh = |_: &[u32], flats: &[Flat<Equations>]| moebius_sum(flats, &tori, budget);
     let flats = Flats::weighed(&family.problem, &tori.conflicts, &Equations::none, &weigh, budget)?;
     let reason = "Smith's normal form gives each pattern's formula";
     flats.map_or(Ok(None), |flats| flats.proof(family.first(), reason, budget))

@@ -26,7 +26,7 @@ pub use values::{Basis, Value, values};
 
 use super::{Options, Verification};
 use crate::algebra::{Factor, Part, Series, closed_form};
-use crate::error::{Complaint, Error, Result};
+use crate::error::{Complaint, Error, Result, field, phrase};
 use crate::formula::{BoxFamily, Proof};
 use crate::problem::{Family, Problem};
 use crate::run::Budget;
@@ -217,6 +217,17 @@ fn first_problem(family: &Family) -> Result<(u64, Problem)> {
     found.map_or_else(|| Ok((LATEST_START, family.at(LATEST_START)?)), Ok)
 }
 
+/// Refuses a family whose formula cannot be kept in a checkpoint, split into shards or sampled.
+pub(crate) fn check_has_units(family: &Family) -> Result<()> {
+    if crate::formula::has_units(family, &first_problem(family)?.1) {
+        return Ok(());
+    }
+    let cause = "this formula has no units to keep, share or sample; only one for a few riders at peace on a rectangle or a \
+                 polygon has";
+    let mend = phrase!["run it as it is, or make its terms by `count` with ", field("n")];
+    Err(Complaint::new(cause).mend(mend).into())
+}
+
 /// The problem for an n after the first valid one. If there is none, the family has no formula.
 fn member(family: &Family, n: u64) -> Result<Problem> {
     family.at(n).map_err(|error| match error {
@@ -241,7 +252,8 @@ fn member(family: &Family, n: u64) -> Result<Problem> {
 ///
 /// # Errors
 /// Fails if nothing depends on n, if a problem of the family is refused, if the budget is spent during a
-/// proof, or if verifying gives another answer.
+/// proof, or if verifying gives another answer. Under a checkpoint or an estimate it also fails unless the formula is for a few
+/// riders on a rectangle or a polygon, since no other has units.
 pub fn formula(family: &Family, options: &Options) -> Result<Sequence> {
     let (first, problem) = first_problem(family)?;
     let seconds = options.budget.timeout().map_or(0.0, |time| time.as_secs_f64());
@@ -265,11 +277,16 @@ fn prove(
     most_steps: f64,
     options: &Options,
 ) -> Result<Option<Formula>> {
-    let Some(Proof { series, reason }) =
-        crate::formula::prove(family, first, problem, most_steps, &options.budget)?
-    else {
-        return Ok(None);
+    // Under a checkpoint or an estimate no fit can stand in for the proof, since a fit has no units.
+    let needs_units = options.budget.shards().is_some();
+    let most_steps = if needs_units { check_has_units(family).map(|()| f64::INFINITY)? } else { most_steps };
+    let proof = crate::formula::prove(family, first, problem, most_steps, &options.budget)?;
+    let Some(Proof { series, reason }) = proof else {
+        let too_long =
+            Complaint::new("this formula has too long a period to prove").mend("ask about fewer pieces");
+        return if needs_units { Err(too_long.past_limit()) } else { Ok(None) };
     };
+    let options = &Options { budget: options.budget.without_checkpoint(), ..options.clone() };
     let formula = Formula::new(series, Status::Proved(reason), first, &options.budget)?;
     let counts_types = BoxFamily::of(family, problem.clone()).is_some_and(|own| own.counts_types());
     Formula { counts_types, ..formula }.verified(family, options).map(Some)

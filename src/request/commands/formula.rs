@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::draw::Plot;
-use crate::error::{Complaint, Result, field, leave_out, phrase};
+use crate::error::{Complaint, Error, Result, field, leave_out, phrase};
 use crate::problem::{Family, Sizes};
 use crate::question::{
-    Basis, Formula, Goal, Obstacle, Recurrence, Sequence, Value, formula, optimum_formula,
+    Basis, Formula, Goal, Obstacle, Recurrence, Sequence, Value, check_has_units, formula, optimum_formula,
     polynomial_formula, unfitted, values,
 };
 use crate::request::numbers::Numbers;
@@ -21,10 +21,14 @@ const PLOTTED: u64 = 20;
 pub(super) fn prepare<'a>(session: &Session<'a>) -> Result<Work<'a>> {
     let request = session.request;
     request.excludes("format", &["json"])?;
-    request.excludes("poly", &["n", "output", "verify", "residues", "coefficients"])?;
+    request
+        .excludes("poly", &["n", "output", "verify", "residues", "coefficients", "checkpoint", "estimate"])?;
     request.excludes("n", &["residues", "coefficients"])?;
     request.algebra_format()?;
     let problems = session.placements_problem(Reading::Army)?;
+    if request.checkpoint.is_some() || request.estimate {
+        check_has_units(&problems.with_m(problems.ranges.first().m))?;
+    }
     if session.draws() && problems.ranges.m.as_ref().is_some_and(Numbers::is_several) {
         problems.refuse_several(phrase![field("output"), " plots one formula"])?;
     }
@@ -49,7 +53,11 @@ fn for_each_m(
         session.check_wants_more()?;
         session.begin(sizes)?;
         session.describe(&family);
-        answer(&family, sizes)
+        match answer(&family, sizes) {
+            // A shard or an estimate has no answer, and goes on to the next m.
+            Err(Error::Partial) if session.request.is_partial() => Ok(()),
+            outcome => outcome,
+        }
     })
 }
 

@@ -4,11 +4,12 @@ use crate::draw::Picture;
 use crate::error::{Complaint, Error, Result, field, phrase};
 use crate::problem::Sizes;
 use crate::question::{Goal, Optimum, Options, Placement, Verdict, optimum};
+use crate::request::forecast::Axis;
 use crate::request::problems::{Problems, Reading};
 use crate::request::session::{Session, Work};
 use crate::request::terms::Printed;
 use crate::request::values::invalid;
-use crate::request::{Content, Interim, OptimumReport};
+use crate::request::{Content, Interim, OptimumReport, Request};
 
 pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>> {
     let request = session.request;
@@ -24,7 +25,7 @@ pub(super) fn prepare<'a>(session: &Session<'a>, goal: Goal) -> Result<Work<'a>>
         return super::formula::prepare_optimum(session, goal);
     }
     request.excludes("proof", &["n", "m"])?;
-    if request.estimate && !request.no_count {
+    if request.estimate && will_count(request)? && Axis::of(request).is_none() {
         let complaint = Complaint::new("the placements of an optimum cannot be sampled before it is known");
         let mend = phrase!["add ", field("no-count"), ", for an estimate of the proof alone"];
         return Err(complaint.about("estimate").mend(mend).into());
@@ -47,11 +48,18 @@ fn how_many(text: &str) -> Result<usize> {
     text.parse().map_err(|_| invalid("show", text, "write a number, or `all`"))
 }
 
+fn is_b_file(request: &Request) -> Result<bool> {
+    Ok(request.as_text && request.term_format()?.is_some())
+}
+
+/// A line of a b-file has no room for counts, unless a count is its term.
+fn will_count(request: &Request) -> Result<bool> {
+    Ok(!request.no_count && (!is_b_file(request)? || request.printed()? != Printed::Optimum))
+}
+
 fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usize>) -> Result<()> {
     let (request, mut sheet) = (session.request, Vec::new());
-    let is_b_file = request.as_text && request.term_format()?.is_some();
-    // A line of a b-file has no room for counts, unless a count is its term.
-    let will_count = !request.no_count && (!is_b_file || request.printed()? != Printed::Optimum);
+    let (is_b_file, will_count) = (is_b_file(request)?, will_count(request)?);
     let outcome = session.for_each(problems, &mut |problem, sizes| {
         if session.draws() {
             Picture::admits(problem, sheet.len() + 1)?;
@@ -59,7 +67,8 @@ fn answer(session: &Session, problems: &Problems, goal: Goal, shown: Option<usiz
         let optimum = optimum(problem, goal, &Options { will_count, ..session.options.clone() })?;
         if session.request.is_partial() {
             optimum.stopped.clone().map_or(Ok(()), Err)?;
-            let counts = (!session.request.no_count).then(|| optimum.count(&session.options));
+            let is_counted = if request.estimate { will_count } else { !request.no_count };
+            let counts = is_counted.then(|| optimum.count(&session.options));
             return counts.transpose().map(drop).map_err(|error| uncounted(error, session));
         }
         let mut report = OptimumReport { optimum, counts: None, shown: None };

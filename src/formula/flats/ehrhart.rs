@@ -1,0 +1,189 @@
+//! The Möbius sum of some flats' numbers of points, on a board whose edges move linearly with n.
+//!
+//! A flat's points are the integer points of a polytope. Once its vertices are settled, Brion's formula gives their
+//! number as a quasi-polynomial, and the few earlier terms are counted one by one. The sum is kept modulo some primes,
+//! and each flat is one unit of it, for threads, checkpoints and shards.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use num_bigint::{BigInt, BigUint};
+
+use super::conflicts::Conflicts;
+use super::lattice::Lattice;
+use super::moebius::Flat;
+use super::{Failure, Flats, LONGEST_RECURRENCE, TERM_BYTES, points};
+use crate::algebra::dense::Dense;
+use crate::algebra::{Brion, CompactSort, Linear, Montgomery, MovingSlab, Polynomial, QuasiPolynomial};
+use crate::algebra::{Series, StableRandom, Vertices};
+use crate::error::{Error, Result};
+use crate::formula::polygon::Band;
+use crate::formula::{Length, WORKING_COPIES};
+use crate::problem::Problem;
+use crate::run::checkpoint::{Split, key};
+use crate::run::{Budget, Lease, Share, Work};
+
+/// With fewer flats, threads cost more than they save. A rough hand-set value.
+const FEWEST_FLATS_FOR_THREADS: usize = 20;
+
+/// A family of boards, as the cells within some bands.
+pub(super) struct Boards<'a> {
+    pub bands: &'a [Band],
+    /// For a rectangle, its numbers of columns and of rows.
+    pub sides: Option<&'a [Length]>,
+}
+
+/// The multiples of a flat's basis vectors that put every piece within the bands.
+pub(super) fn polytope(lattice: &Lattice, bands: &[Band]) -> Vec<MovingSlab> {
+    let slab = |(piece, band): (usize, &Band)| {
+        let value = |point: &Vec<i64>| {
+            i128::from(band.form[0] * point[2 * piece] + band.form[1] * point[2 * piece + 1])
+        };
+        let end =
+            |end: Length| Linear { slope: end.slope, start: i128::from(end.start) - value(&lattice.origin) };
+        MovingSlab { form: lattice.basis.iter().map(value).collect(), ends: band.ends.map(end) }
+    };
+    let each = (0..lattice.origin.len() / 2).flat_map(|piece| bands.iter().map(move |band| (piece, band)));
+    let mut slabs: Vec<MovingSlab> = each.map(slab).collect();
+    slabs.compact_sort_by(Ord::cmp);
+    // Slabs that differ only in their constants become their intersection.
+    slabs.dedup_by(|next, kept| {
+        let is_parallel =
+            next.form == kept.form && next.ends.map(|end| end.slope) == kept.ends.map(|end| end.slope);
+        if is_parallel {
+            kept.ends = [kept.ends[0].max(next.ends[0]), kept.ends[1].min(next.ends[1])];
+        }
+        is_parallel
+    });
+    slabs
+}
+
+/// One thread's means to count flats.
+struct Counter<'a> {
+    boards: &'a Boards<'a>,
+    brion: Brion,
+    primes: usize,
+    budget: &'a Budget,
+    /// For the vertices of the largest flat so far, and for its cones.
+    leases: [Lease; 2],
+}
+
+impl Counter<'_> {
+    /// A polytope's number of points for large n, and the n from which that holds.
+    fn settled_count(&mut self, slabs: &[MovingSlab]) -> Result<(QuasiPolynomial, usize), Failure> {
+        let (budget, [for_vertices, for_cones]) = (self.budget, &mut self.leases);
+        let vertices =
+            Vertices::of(slabs, &mut |bytes| budget.check().and_then(|()| for_vertices.cover(bytes)))?;
+        let vertices = vertices.filter(|own| own.settled <= LONGEST_RECURRENCE).ok_or(Failure::TooLarge)?;
+        let reserve = &mut |bytes| budget.check().and_then(|()| for_cones.cover(bytes));
+        Ok((self.brion.count(&vertices, self.primes, reserve)?.ok_or(Failure::TooLarge)?, vertices.settled))
+    }
+
+    /// A flat's number of points for every n.
+    fn count(&mut self, lattice: &Lattice) -> Result<QuasiPolynomial, Failure> {
+        let slabs = polytope(lattice, self.boards.bands);
+        let (mut count, settled) = self.settled_count(&slabs)?;
+        let early = match self.boards.sides {
+            Some(sides) if settled > 0 => points::count(lattice, sides, settled - 1, self.budget)?,
+            _ => {
+                let at = |n: usize| {
+                    self.budget.check()?;
+                    let fixed: Vec<MovingSlab> = slabs.iter().map(|slab| slab.at(n)).collect();
+                    Ok(self.settled_count(&fixed)?.0.term(0))
+                };
+                (0..settled).map(at).collect::<Result<Dense, Failure>>()?
+            }
+        };
+        count.begin_with(&early);
+        Ok(count)
+    }
+}
+
+impl Boards<'_> {
+    /// The weights of a problem's sub-armies. Returns `None` if the numbers outgrow the method.
+    pub fn flats(&self, problem: &Problem, conflicts: &Conflicts, budget: &Budget) -> Result<Option<Flats>> {
+        let edges = |band: &Band| (band.form, band.ends.map(|end| [end.slope, end.start]));
+        let bands: Vec<_> = self.bands.iter().map(edges).collect();
+        let weigh = |army: &[u32], flats: &[Flat]| {
+            self.moebius_sum(flats, &|| key(&[&bands, conflicts, &army]), budget)
+        };
+        Flats::weighed(problem, conflicts, &Lattice::in_the_plane, &weigh, budget)
+    }
+
+    /// So many primes determine the sum up to the longest recurrence. The values of some forms, one for each dimension,
+    /// determine a point of a flat.
+    fn primes(&self, flats: &[Flat]) -> usize {
+        let widths =
+            self.bands.iter().map(|band| band.width().at(0).max(band.width().at(LONGEST_RECURRENCE)));
+        let widest = BigUint::from(widths.fold(1, i64::max).unsigned_abs());
+        let bound = |flat: &Flat| widest.pow(flat.positions.basis.len() as u32) * flat.value.unsigned_abs();
+        Montgomery::needed_for(flats.iter().map(bound).sum::<BigUint>().bits() + 1)
+    }
+
+    /// The sum of these flats' numbers of points, each times its Möbius value. In a shard or an estimate it is left as 0.
+    fn moebius_sum(
+        &self,
+        flats: &[Flat],
+        key: &dyn Fn() -> String,
+        budget: &Budget,
+    ) -> Result<Series, Failure> {
+        // The flats come by falling dimension. In a random order they give even progress.
+        let mut units: Vec<&Flat> = flats.iter().collect();
+        StableRandom::new().shuffle(&mut units);
+        let (primes, is_too_large) = (self.primes(flats), AtomicBool::new(false));
+        let marks =
+            units.iter().flat_map(|flat| [flat.fingerprint, flat.value as u64]).chain([primes as u64]);
+        let threads = if flats.len() < FEWEST_FLATS_FOR_THREADS { 1 } else { budget.threads() };
+        budget.restart_progress();
+        let packed = budget.sum(
+            Work { units: units.len(), threads, weight: 1.0 },
+            || (key(), Split::new("ehrhart", units.len(), marks)),
+            &|taken, budget, share| {
+                let part = self.sum_of_some(&mut taken.map(|unit| units[unit]), primes, budget, share);
+                // This stops the other threads too.
+                Failure::declined(part)?.ok_or_else(|| {
+                    is_too_large.store(true, Relaxed);
+                    Error::Interrupted
+                })
+            },
+        );
+        if is_too_large.into_inner() {
+            return Err(Failure::TooLarge);
+        }
+        let packed = if budget.check_whole().is_ok() { packed? } else { packed.map(|_| Polynomial::ZERO)? };
+        let sum =
+            QuasiPolynomial::unpacked(&Brion::default().fields(primes), &packed).ok_or(Failure::TooLarge)?;
+        let length = Some(sum.determining_terms())
+            .filter(|&length| length <= LONGEST_RECURRENCE)
+            .ok_or(Failure::TooLarge)?;
+        let _lease = budget.lease(WORKING_COPIES * (length * TERM_BYTES + sum.bytes()))?;
+        let terms =
+            (0..length).map(|n| budget.check().map(|()| sum.term(n))).collect::<Result<Vec<BigInt>>>()?;
+        Ok(Series::with_poles(&terms, sum.poles(), &|| budget.check())?)
+    }
+
+    /// One thread's part of the sum.
+    fn sum_of_some(
+        &self,
+        flats: &mut dyn Iterator<Item = &Flat>,
+        primes: usize,
+        budget: &Budget,
+        share: &mut Share,
+    ) -> Result<Polynomial, Failure> {
+        let leases = [budget.lease(0)?, budget.lease(0)?];
+        let mut counter = Counter { boards: self, brion: Brion::default(), primes, budget, leases };
+        let fields = counter.brion.fields(primes);
+        let (mut sum, mut lease, mut bytes) = (QuasiPolynomial::zero(&fields), budget.lease(0)?, 0);
+        for flat in flats {
+            budget.check()?;
+            sum.add_times(flat.value, &counter.count(&flat.positions)?);
+            if sum.bytes() > bytes {
+                bytes = sum.bytes();
+                (sum.determining_terms() <= LONGEST_RECURRENCE).then_some(()).ok_or(Failure::TooLarge)?;
+                lease.cover(WORKING_COPIES * bytes)?;
+            }
+            share
+                .add_finished(|| Ok(std::mem::replace(&mut sum, QuasiPolynomial::zero(&fields)).packed()))?;
+        }
+        Ok(sum.packed())
+    }
+}
