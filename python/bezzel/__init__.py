@@ -19,7 +19,7 @@ from ._errors import (
     LimitError,
     VerificationError,
 )
-from ._estimate import Estimate, estimate
+from ._estimate import Estimate, NextTerm, estimate
 from ._explain import Explanation, explain
 from ._export import export, graph
 from ._formula import Denominator, Formula, Growth, PeriodicCoefficient, StripFormula, formula
@@ -66,6 +66,7 @@ __all__ = [
     "Growth",
     "InputError",
     "LimitError",
+    "NextTerm",
     "Optimum",
     "PeriodicCoefficient",
     "Piece",

@@ -15,6 +15,18 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class NextTerm:
+    """What the term after a range would take. It has either `m` or `n`."""
+
+    seconds: float
+    bytes: int
+    at_least: bool
+    extrapolated: bool
+    m: int | None = None
+    n: int | None = None
+
+
+@dataclass(frozen=True)
 class Estimate:
     """A prediction for this machine, from a sample of the units into which the work is split."""
 
@@ -24,6 +36,10 @@ class Estimate:
     sampled: int
     at_least: bool
     """Whether the figures are only lower bounds."""
+    extrapolated: bool = False
+    """Whether some terms' figures come from the growth of the earlier ones."""
+    next: NextTerm | None = None
+    """For a range of one size, the term after it. The other figures leave that out."""
 
 
 def estimate(
@@ -38,4 +54,6 @@ def estimate(
     keywords = [*_values.keywords("count", {**options, "m": m, "n": n}), ("estimate", "")]
     request = _native.Request("count", _values.problem(board, army, options), keywords, False)
     (record,) = follow(request, request.start, options.get("progress"))
-    return Estimate(**record.fields)
+    fields = dict(record.fields)
+    after = fields.pop("next", None)
+    return Estimate(**fields, next=NextTerm(**after) if after else None)

@@ -179,7 +179,9 @@ class PeriodKeywords(TypedDict, total=False):
     coefficients: bool
 
 
-class FormulaOptions(PlacementOptions, VerifyKeyword, OutputKeyword, PeriodKeywords, total=False):
+class FormulaOptions(
+    PlacementOptions, VerifyKeyword, OutputKeyword, PeriodKeywords, LongRunKeywords, total=False
+):
     """The keywords of `formula`."""
 
     m: OneN

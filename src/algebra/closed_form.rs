@@ -7,7 +7,7 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{Pow, Zero};
+use num_traits::{One, Pow, Zero};
 
 use super::dense::{Dense, expansion, power, quotient, trimmed};
 use super::{Factor, Series};
@@ -46,17 +46,16 @@ impl Part {
             quotient(&series.denominator, &power(&factor.base, factor.exponent)).expect("it is a factor");
         let (end, unknowns) = (from + series.order(), degree * factor.exponent);
         let (terms, sums): (Dense, _) =
-            (series.terms().take(end).collect(), power_sums(&factor.base, end + degree));
+            (series.first_terms(end, check)?, power_sums(&factor.base, end + degree));
+        // The sum of n^j·r^(n+k) over the roots, for each unknown and each n.
+        let sequence = |index: usize| -> Dense {
+            (0..end).map(|n| Pow::pow(BigInt::from(n), index / degree) * &sums[n + index % degree]).collect()
+        };
+        let sequences: Vec<Dense> = (0..unknowns).map(sequence).chain([terms]).collect();
         let equation = |last: usize| {
-            let annihilated = |term: &dyn Fn(usize) -> BigInt| {
-                BigRational::from(
-                    (0..).zip(&others).map(|(back, entry)| entry * term(last - back)).sum::<BigInt>(),
-                )
-            };
-            let column = |index: usize| {
-                annihilated(&|n| Pow::pow(BigInt::from(n), index / degree) * &sums[n + index % degree])
-            };
-            check().map(|()| (0..unknowns).map(column).chain([annihilated(&|n| terms[n].clone())]).collect())
+            let annihilated =
+                |terms: &Dense| others.iter().zip(terms[..=last].iter().rev()).map(|(a, b)| a * b).sum();
+            check().map(|()| sequences.iter().map(annihilated).collect())
         };
         let solution = solve((end - unknowns..end).map(equation).collect::<Result<_>>()?, check)?;
         Ok(Self {
@@ -90,19 +89,27 @@ pub(crate) fn closed_form(
     factors.iter().all(is_readable).then(parts).transpose()
 }
 
-/// Gauss–Jordan elimination on a nonsingular system. Each row ends in its right-hand side.
-fn solve(mut rows: Vec<Vec<BigRational>>, check: &dyn Fn() -> Result<()>) -> Result<Vec<BigRational>> {
-    for column in 0..rows.len() {
-        let pivot =
-            (column..rows.len()).find(|&row| !rows[row][column].is_zero()).expect("the system is regular");
+/// Solves a nonsingular system by Bareiss's elimination, in which every division is exact. Each row ends in its right-hand side.
+fn solve(mut rows: Vec<Dense>, check: &dyn Fn() -> Result<()>) -> Result<Vec<BigRational>> {
+    let (size, mut minor) = (rows.len(), BigInt::one());
+    for column in 0..size {
+        let pivot = (column..size).find(|&row| !rows[row][column].is_zero()).expect("the system is regular");
         rows.swap(column, pivot);
-        let pivot: Vec<_> = rows[column].iter().map(|entry| entry / &rows[column][column]).collect();
-        for row in &mut rows {
+        let (pivot, lower) = rows[column..].split_first_mut().expect("it has this row");
+        for row in lower {
             check()?;
             let factor = row[column].clone();
-            row.iter_mut().zip(&pivot).skip(column).for_each(|(entry, own)| *entry -= own * &factor);
+            for (entry, own) in row.iter_mut().zip(&*pivot).skip(column) {
+                *entry = (&*entry * &pivot[column] - own * &factor) / &minor;
+            }
         }
-        rows[column] = pivot;
+        minor.clone_from(&pivot[column]);
     }
-    Ok(rows.into_iter().filter_map(|mut row| row.pop()).collect())
+    // The last minor is the determinant, and by Cramer's rule each unknown times that is whole.
+    let mut numerators = vec![BigInt::ZERO; size];
+    for (column, row) in rows.iter().enumerate().rev() {
+        let known: BigInt = row.iter().zip(&numerators).map(|(entry, numerator)| entry * numerator).sum();
+        numerators[column] = (&row[size] * &minor - known) / &row[column];
+    }
+    Ok(numerators.into_iter().map(|numerator| BigRational::new(numerator, minor.clone())).collect())
 }

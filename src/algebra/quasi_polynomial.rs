@@ -155,3 +155,31 @@ impl QuasiPolynomial {
         Some(sum)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packed_sums_keep_their_terms_and_their_bounds() {
+        let fields: Vec<Montgomery> = Montgomery::all().take(2).collect();
+        // This is n·(-1)^n after two other terms, with room for a part of order 3.
+        let mut one = QuasiPolynomial::zero(&fields);
+        let values = [1, -1].into_iter().flat_map(|value| fields.iter().map(move |field| field.of(value)));
+        one.part(2, 1)[4..].copy_from_slice(&Vec::from_iter(values));
+        one.part(3, 0);
+        one.begin_with(&[7.into(), (-1i128 << 100).into()]);
+        let mut other = QuasiPolynomial::zero(&fields);
+        other.add_times(-3, &one);
+        let mut packed = one.packed();
+        (0..100).for_each(|_| packed.add(other.packed()));
+        let sum = QuasiPolynomial::unpacked(&fields, &packed).unwrap();
+        assert!(
+            (0..5)
+                .map(|n| sum.term(n))
+                .eq([7, -1i128 << 100, 2, -3, 4].map(|term| BigInt::from(term * -299)))
+        );
+        assert_eq!((sum.poles(), sum.determining_terms()), (Poles([(2, 2), (3, 1)].into()), 6));
+        assert!(QuasiPolynomial::unpacked(&fields, &Polynomial::monomial(vec![2, 0], 1u8)).is_none());
+    }
+}

@@ -115,7 +115,13 @@ pub(crate) const WORKING_COPIES: usize = 4;
 
 /// One term of a series, within a budget's time and memory.
 pub(crate) fn term(series: &Series, n: u64, budget: &Budget) -> Result<BigInt> {
+    /// Up to so many times the order, a quasi-polynomial's terms are quicker to list than to leap over. Hand-set.
+    const MOST_ORDERS: u64 = 16;
     let mut lease = budget.lease(0)?;
+    if series.poles.is_some() && n < MOST_ORDERS * series.order() as u64 {
+        lease.grow(series.bytes().saturating_mul(MOST_ORDERS as usize))?;
+        return Ok(series.first_terms(n as usize + 1, &|| budget.check())?.pop().unwrap_or_default());
+    }
     series.term(n, |bytes| budget.check().and_then(|()| lease.cover(bytes)))
 }
 
@@ -177,11 +183,11 @@ fn is_shaped_by_conditions(family: &Family, first: &Problem) -> bool {
 /// Whether [`prove`] would sum over units, which a checkpoint can keep. It does so for a few pieces on a polygon, and on a
 /// rectangle that grows in both directions if some of them ride or hop. `problem` is any problem of the family.
 pub(crate) fn has_units(family: &Family, problem: &Problem) -> bool {
-    let has_lines =
-        problem.army.iter().any(|kind| !kind.reach.rides.is_empty() || !kind.reach.hops.is_empty());
     let grows = |sides: &[Length]| sides.iter().all(|side| side.slope > 0);
     match BoxFamily::of(family, problem.clone()) {
-        Some(boxes) => has_lines && grows(&boxes.sides) && flats::rectangle::suits(problem),
+        Some(boxes) => {
+            flats::has_lines(&problem.army) && grows(&boxes.sides) && flats::rectangle::suits(problem)
+        }
         None => {
             Polygon::of(family, problem).is_some_and(|polygon| flats::polygon::conflicts(&polygon).is_some())
         }

@@ -52,16 +52,18 @@ impl Axis {
 }
 
 impl Session<'_> {
-    /// The total for the values of an axis, with the next term.
+    /// The total for the values of an axis, with the next term. Where a term has only lower bounds, the trend of the earlier
+    /// ones may raise them.
     pub(super) fn forecast_along(&self, axis: &Axis) -> Result<Forecast> {
-        let (mut total, mut trend) = (Forecast::default(), Trend::default());
+        let (mut total, mut trend, mut overdue) = (Forecast::default(), Trend::default(), None);
+        let mut term =
+            |value| self.measure_term(axis, value, &mut overdue).map(|own| trend.follow(value, own));
         for value in axis.values.each() {
-            total.add(&self.forecast_term(axis, value, &mut trend)?);
+            total.add(&term(value)?);
         }
         let value = axis.values.last() + 1;
         let sizes = axis.sizes(value);
-        let next = match (value <= LARGEST_N).then(|| self.forecast_term(axis, value, &mut trend)).transpose()
-        {
+        let next = match (value <= LARGEST_N).then(|| term(value)).transpose() {
             Err(error @ (Error::Interrupted | Error::OutOfTime(_))) => return Err(error),
             // The next term was not asked for, so its refusal is only worth a remark.
             Err(error) => {
@@ -76,26 +78,27 @@ impl Session<'_> {
         Ok(Forecast { next: next.map(|own| NextTerm::new(sizes.m, sizes.n, &own)), ..total })
     }
 
-    /// Samples one term. Work that has no units to sample is run for a short while instead. Where either gives only lower
-    /// bounds, the trend of the earlier terms may raise them.
-    fn forecast_term(&self, axis: &Axis, value: u64, trend: &mut Trend) -> Result<Forecast> {
+    /// Samples one term. Work that has no units to sample is run for a short while instead. If it outlasts that, later terms
+    /// would too, so its lower bounds are kept in `overdue` and stand for theirs.
+    fn measure_term(&self, axis: &Axis, value: u64, overdue: &mut Option<Forecast>) -> Result<Forecast> {
         self.begin(axis.sizes(value))?;
+        if let Some(bounds) = *overdue {
+            return Ok(bounds);
+        }
         self.budget().restart_peak();
         let (request, estimate) = (axis.at(self.request, value), Estimate::start());
         let run = |request: &Request, budget| {
             let session = self.for_another(request, budget, Arc::new(|_| Ok(())));
             session.finish(session.prepare()?)
         };
-        let forecast = match run(&request, self.budget().clone().with_estimate(&estimate)) {
+        match run(&request, self.budget().clone().with_estimate(&estimate)) {
             Err(Error::Input(complaint)) if complaint.field == Some("estimate") => {
                 let whole = Request { estimate: false, ..request };
-                // Once one term has outlasted its time, the later ones would too.
-                trend
-                    .if_overdue()
-                    .map_or_else(|| Forecast::by_running(self.budget(), &|budget| run(&whole, budget)), Ok)?
+                let forecast = Forecast::by_running(self.budget(), &|budget| run(&whole, budget))?;
+                *overdue = forecast.at_least.then_some(forecast);
+                Ok(forecast)
             }
-            outcome => outcome.map(|()| estimate.forecast())?,
-        };
-        Ok(trend.follow(value, Forecast { bytes: forecast.bytes.max(self.budget().peak()), ..forecast }))
+            outcome => outcome.map(|()| Forecast { bytes: self.budget().peak(), ..estimate.forecast() }),
+        }
     }
 }

@@ -12,18 +12,11 @@ const STEPS: usize = 2;
 pub(crate) struct Trend {
     /// Each with its index, which rises.
     measured: Vec<(u64, Forecast)>,
-    /// The lower bounds for the latest term, if it has only those.
-    overdue: Option<Forecast>,
 }
 
 impl Trend {
-    pub fn if_overdue(&self) -> Option<Forecast> {
-        self.overdue
-    }
-
     /// Notes a term's forecast. If that has only lower bounds, it raises them to a geometric series through the latest terms.
     pub fn follow(&mut self, index: u64, forecast: Forecast) -> Forecast {
-        self.overdue = forecast.at_least.then_some(forecast);
         if !forecast.at_least {
             self.measured.extend((forecast.seconds >= LEAST_SECONDS).then_some((index, forecast)));
             return forecast;

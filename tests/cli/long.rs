@@ -74,6 +74,7 @@ fn runs_that_are_killed_at_random_end_with_the_right_answer() {
         "symmetry 10x10 knights",
         "types queen -q 6 --details",
         "min nxn queens --n 9..11",
+        "formula nxn 5 queens",
     ] {
         let folder = Folder::new();
         for round in 1.. {
@@ -189,6 +190,29 @@ fn merged_shards_print_what_the_plain_command_does() {
     let folder = Folder::new();
     let merged = folder.run(&format!("merge --json {}", folder.shards("min 8x8 queens", 2)));
     assert!(merged.stdout.contains("\"4860\""), "{merged:?}");
+}
+
+#[test]
+fn the_formulas_of_a_few_riders_have_shards_and_others_are_refused() {
+    for question in [
+        "formula nxn 4 queens --coefficients",
+        "formula nx(n+2) m amazons 1 nightrider --m 1..2",
+        "formula staircase:n 3 queens --n 5..9",
+    ] {
+        let folder = Folder::new();
+        let merged = folder.run(&format!("merge {}", folder.shards(question, 3)));
+        assert_eq!(
+            (merged.code, merged.stdout),
+            (0, folder.run(question).stdout),
+            "{question}: {}",
+            merged.stderr
+        );
+    }
+    let folder = Folder::new();
+    for problem in ["4xn 3 queens", "nxn 3 kings", "torus:nxn 3 queens", "nxn n rooks"] {
+        folder.refuses(&format!("formula {problem} --checkpoint c"), "no units");
+        folder.refuses(&format!("formula {problem} --estimate"), "no units");
+    }
 }
 
 #[test]

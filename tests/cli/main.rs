@@ -2,6 +2,7 @@
 
 mod check;
 mod errors;
+mod estimates;
 mod explain;
 mod export;
 #[cfg(unix)]

@@ -147,7 +147,7 @@ impl Saved {
 #[test]
 fn every_stored_file_is_tried() {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checkpoints")).unwrap();
-    assert_eq!(files.count(), COUNTS.len() + ["min", "hunt-shard"].len());
+    assert_eq!(files.count(), COUNTS.len() + ["min", "hunt-shard", "ehrhart-shard"].len());
 }
 
 #[test]
@@ -158,6 +158,16 @@ fn stored_sums_and_tables_go_into_the_answer() {
         assert!(answer.trim_end().ends_with(expected), "{name}: {answer}");
         assert_ne!(saved.falsified().resume().0, answer, "{name} was begun again");
     }
+}
+
+/// This file is later than release 0.1, whose formulas had no checkpoints.
+#[test]
+fn a_stored_shard_of_a_formula_goes_into_the_answer() {
+    let mut saved = Saved::released("ehrhart-shard");
+    let answer = saved.resume().0;
+    assert_eq!(answer, Folder::new().run("formula nxn 4 amazons").stdout);
+    saved.each("tasks").for_each(|task| task["sum"] = json!([]));
+    assert_ne!(saved.resume().0, answer);
 }
 
 #[test]

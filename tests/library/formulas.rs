@@ -19,12 +19,26 @@ fn at(formula: &Formula, n: u64) -> String {
     formula.at(n, &Options::default().budget).unwrap().to_string()
 }
 
+#[test]
+fn five_nightriders_agree_with_a_search_and_with_their_types() {
+    let nightriders = formula("nxn", "5 nightriders");
+    let mut options = Options::default();
+    options.engine = Some(Engine::Search);
+    for n in [5, 12, 13] {
+        let problem = Problem::parse(&format!("{n}x{n}"), "5 nightriders").unwrap();
+        assert_eq!(at(&nightriders, n), bezzel::count(&problem, &options).unwrap().count.to_string());
+    }
+    let types = types::count(&"nightrider".parse().unwrap(), 5, &Options::default()).unwrap();
+    assert_eq!(nightriders.at_minus_one, Some(types.types.into()));
+}
+
 /// Each with a term, its period and the n from which it holds.
 #[test]
 fn quasi_polynomials_of_the_oeis() {
     for (sequence, board, army, n, term, period, from) in [
         ("A061994", "nxn", "4 queens", 24, "1897176508", 6u32, 0),
         ("A108792", "nxn", "5 queens", 8, "46736", 60, 0),
+        ("A176186", "nxn", "6 queens", 80, "50312888556807094572", 840, 0),
         ("A172127", "nxn", "4 bishops", 25, "4595235136", 2, 0),
         ("A173429", "nxn", "3 nightriders", 25, "33551812", 60, 0),
         ("A061998", "nxn", "5 kings", 22, "185205015936", 1, 4),

@@ -12,6 +12,7 @@ mod optima;
 mod periods;
 mod reading;
 mod recurrences;
+mod results;
 mod structure;
 mod symmetry;
 mod types;

@@ -52,6 +52,7 @@ pub(crate) struct Brion {
 }
 
 /// A vertex's cone modulo one prime.
+#[derive(Clone, Default)]
 struct Cone {
     rank: usize,
     rates: [u64; MOST_RANK],
@@ -188,33 +189,26 @@ impl Constants {
 }
 
 impl Cone {
-    /// `rates` and `numerator` are as from [`rates_and_inverses`] and [`numerator`], and `inverse` is that of the product of the
-    /// rates and the determinant.
-    fn new(
+    /// Becomes the cone of another vertex. `rates` and `inverse` are from [`rates_and_inverses`], and `numerator` is from
+    /// [`numerator`].
+    fn renew(
+        &mut self,
         constants: &Constants,
         rates: &[i64],
         numerator: [i128; 2],
         inverse: u64,
         multiplicity: i128,
-    ) -> Self {
+    ) {
         let (field, rank) = (constants.field, rates.len());
-        let mut cone = Self {
-            rank,
-            rates: [0; MOST_RANK],
-            even_powers: [[0; MOST_RANK / 2]; MOST_RANK],
-            growth: [0; MOST_RANK + 1],
-            start: field.in_proportion(numerator[1]),
-            scale: field.times(inverse, field.of(multiplicity)),
-            inverse_of_determinant: inverse,
-        };
-        constants.exponential_of(field.in_proportion(numerator[0]), rank, &mut cone.growth);
-        for ((rate, powers), &half) in cone.rates.iter_mut().zip(&mut cone.even_powers).zip(rates) {
+        (self.rank, self.start) = (rank, field.in_proportion(numerator[1]));
+        (self.scale, self.inverse_of_determinant) = (field.times(inverse, field.of(multiplicity)), inverse);
+        constants.exponential_of(field.in_proportion(numerator[0]), rank, &mut self.growth);
+        for ((rate, powers), &half) in self.rates.iter_mut().zip(&mut self.even_powers).zip(rates) {
             *rate = field.in_proportion(2 * i128::from(half));
             powers[0] = field.times(*rate, *rate);
             (1..rank / 2).for_each(|index| powers[index] = field.times(powers[index - 1], powers[0]));
-            cone.inverse_of_determinant = field.times(cone.inverse_of_determinant, *rate);
+            self.inverse_of_determinant = field.times(self.inverse_of_determinant, *rate);
         }
-        cone
     }
 }
 
@@ -292,6 +286,7 @@ impl Brion {
         }
         let (mut sum, rank, mut unchecked) = (QuasiPolynomial::zero(&self.fields(primes)), vertices.rank, 0);
         let (rates, inverses) = rates_and_inverses(vertices, &self.constants[..primes]);
+        let mut cones = vec![Cone::default(); primes];
         for (index, ((vertex, adjugate), rates)) in vertices.each().zip(rates.chunks_exact(rank)).enumerate()
         {
             unchecked += vertex.determinant;
@@ -304,10 +299,9 @@ impl Brion {
             let numerator = numerator(vertices, vertex, &apex, rates);
             let multiplicity =
                 if vertex.uppers.count_ones() % 2 == 1 { -1 } else { 1 } << u8::from(vertices.is_symmetric);
-            let cone = |(constants, inverses): (_, &Vec<u64>)| {
-                Cone::new(constants, rates, numerator, inverses[index], multiplicity)
-            };
-            let cones: Vec<Cone> = self.constants.iter().zip(&inverses).map(cone).collect();
+            for ((cone, constants), inverses) in cones.iter_mut().zip(&self.constants).zip(&inverses) {
+                cone.renew(constants, rates, numerator, inverses[index], multiplicity);
+            }
             for class in self.characters.classes(vertex.determinant as u32, adjugate, rank) {
                 let (order, exponents) = (class.order as usize, &class.exponents[..rank]);
                 // The numerator has the root ζ^(slope·n + start).

@@ -193,6 +193,56 @@ mod tests {
     use crate::algebra::Random;
 
     #[test]
+    fn moving_polytopes_have_the_points_that_a_search_finds() {
+        let (mut random, mut brion, check) = (Random::seed_from_u64(2), Brion::default(), &mut |_| Ok(()));
+        let (mut symmetric, mut empty, mut periodic) = (0, 0, 0);
+        for case in 0..300 {
+            let (variables, largest) = (1 + case % 3, [1, 2, 5][case / 3 % 3]);
+            let end = |slope, start| Linear { slope, start };
+            let unit = |axis: usize| Vec::from_iter((0..variables).map(|other| i128::from(other == axis)));
+            let mut slabs: Vec<_> = (0..variables)
+                .map(|axis| MovingSlab { form: unit(axis), ends: [end(0, 0), end(1, -1)] })
+                .collect();
+            for _ in 0..random.random_range(1..4) {
+                let form: Vec<i128> =
+                    (0..variables).map(|_| random.random_range(-largest..=largest)).collect();
+                let low = end(random.random_range(-2..=1), random.random_range(-3..=3));
+                // The first choice has the cube's centre as its own.
+                let sum: i128 = form.iter().sum();
+                let high = if case % 2 == 0 {
+                    end(sum as i64 - low.slope, -sum - low.start)
+                } else {
+                    end(low.slope + random.random_range(0..4), random.random_range(-3..=3))
+                };
+                slabs.push(MovingSlab { form, ends: [low, high] });
+            }
+            let vertices = Vertices::of(&slabs, check).unwrap().unwrap();
+            let count = brion.count(&vertices, 2, check).unwrap().unwrap();
+            symmetric += usize::from(vertices.is_symmetric);
+            empty += usize::from(vertices.all.is_empty());
+            periodic += usize::from(count.poles().0.keys().any(|&order| order > 2));
+            for n in (vertices.settled..20).take(7) {
+                let holds = |point: &usize| {
+                    slabs.iter().all(|slab| {
+                        let terms = (0..)
+                            .zip(&slab.form)
+                            .map(|(axis, entry)| entry * (point / n.pow(axis) % n) as i128);
+                        let [least, most] =
+                            slab.ends.map(|end| end.start + i128::from(end.slope) * n as i128);
+                        (least..=most).contains(&terms.sum())
+                    })
+                };
+                assert_eq!(
+                    count.term(n),
+                    (0..n.pow(variables as u32)).filter(holds).count().into(),
+                    "{slabs:?} at {n}"
+                );
+            }
+        }
+        assert!(symmetric.min(empty).min(periodic) >= 20, "{symmetric}, {empty}, {periodic}");
+    }
+
+    #[test]
     fn random_polytopes_have_the_points_that_a_search_finds() {
         let (mut random, check) = (Random::seed_from_u64(1), || Ok(()));
         for case in 0..400 {

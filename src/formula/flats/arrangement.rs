@@ -21,7 +21,7 @@ use crate::run::Budget;
 const LARGEST_GROUP: usize = 16;
 const MOST_GENERATORS: usize = (u128::BITS as usize - MOST_RELATIONS) / 2;
 /// The steps to sum the cones on one set of slabs. A rough, hand-set value.
-const STEPS_PER_SET_OF_SLABS: f64 = 8e3;
+const STEPS_PER_SET_OF_SLABS: f64 = 3e3;
 /// On a cylinder the lines wind round, so there are more flats, and their polytopes must be sliced. Hand-set.
 const CYLINDER_FACTOR: f64 = 5.0;
 

@@ -25,6 +25,15 @@ use crate::run::{Budget, Lease, Share, Work};
 /// With fewer flats, threads cost more than they save. A rough hand-set value.
 const FEWEST_FLATS_FOR_THREADS: usize = 20;
 
+/// The steps to list and count one class of flats, over the fourth power of the number of pieces. Fitted to five, six and seven
+/// queens.
+const STEPS_PER_CLASS: f64 = 110.0;
+
+/// The estimated steps for one class of flats on a rectangle. Each piece after the second raises them by the factor `growth`.
+pub(super) fn steps_per_class(pieces: f64, growth: f64) -> f64 {
+    STEPS_PER_CLASS * pieces.powi(4) * growth.powf(pieces - 2.0).max(1.0)
+}
+
 /// A family of boards, as the cells within some bands.
 pub(super) struct Boards<'a> {
     pub bands: &'a [Band],

@@ -54,7 +54,7 @@ const LONGEST_RECURRENCE: usize = 1 << 17;
 const TERM_BYTES: usize = 128;
 
 /// The steps to try one conflict on a flat, for each pair of pieces. A rough, hand-set value.
-const STEPS_PER_CONFLICT_AND_PAIR: f64 = 150.0;
+const STEPS_PER_CONFLICT_AND_PAIR: f64 = 60.0;
 
 /// How a proof finds the formula of each flat, on a board with edges.
 const BY_EHRHART: &str = "Ehrhart's theorem gives each pattern's formula";
@@ -87,6 +87,11 @@ impl From<Overflow> for Failure {
     fn from(_: Overflow) -> Self {
         Self::TooLarge
     }
+}
+
+/// Whether some kind rides or hops, so that a cluster has no bounded size.
+pub(super) fn has_lines(army: &[Kind]) -> bool {
+    army.iter().any(|kind| !kind.reach.rides.is_empty() || !kind.reach.hops.is_empty())
 }
 
 /// The greatest coordinate of a step that some kind repeats along a line, or 1.

@@ -1,15 +1,12 @@
 //! The formula for a few pieces on a convex polygon.
 
 use super::conflicts::Conflicts;
-use super::ehrhart::Boards;
-use super::{longest_line, poset_cost, suits_army};
+use super::ehrhart::{Boards, steps_per_class};
+use super::{has_lines, longest_line, poset_cost, suits_army};
 use crate::error::Result;
 use crate::formula::Proof;
 use crate::formula::polygon::Polygon;
 use crate::run::Budget;
-
-/// The steps for one choice of the facets at a vertex, if no move is long. Fitted to four and five queens on staircases.
-const STEPS_PER_BASIS: f64 = 500.0;
 
 pub(in crate::formula) fn conflicts(polygon: &Polygon) -> Option<Conflicts> {
     suits_army(&polygon.problem).then(|| Conflicts::under(&polygon.problem.army, &polygon.turns))?
@@ -17,15 +14,12 @@ pub(in crate::formula) fn conflicts(polygon: &Polygon) -> Option<Conflicts> {
 
 /// The estimated steps of a proof.
 fn cost(Polygon { problem, bands, .. }: &Polygon, conflicts: &Conflicts) -> f64 {
-    let (pieces, flats, steps) = poset_cost(problem, conflicts);
-    // A cluster of leapers has no freedom but its place, and its pieces share their facets' directions.
-    let has_lines =
-        problem.army.iter().any(|kind| !kind.reach.rides.is_empty() || !kind.reach.hops.is_empty());
-    let (facets, rank) =
-        if has_lines { (bands.len() as i32 * pieces, pieces + 1) } else { (bands.len() as i32, 2) };
-    let bases: f64 = (0..rank.min(facets)).map(|i| f64::from(facets - i) / f64::from(i + 1)).product();
+    let (pieces, flats, _) = poset_cost(problem, conflicts);
     let steepest = bands.iter().flat_map(|band| band.form).map(i64::abs).max().unwrap_or(1) as f64;
-    steps + flats * bases * STEPS_PER_BASIS * (longest_line(&problem.army) * steepest).powi(2 * rank - 4)
+    // A cluster of leapers has no freedom but its place, so its vertices are those of the polygon.
+    let growth =
+        if has_lines(&problem.army) { (longest_line(&problem.army) * steepest).powi(2) } else { 1.0 };
+    flats * steps_per_class(pieces.into(), growth) * bands.len() as f64 / 2.0
 }
 
 /// `first` is the first n that has a problem. Returns `None` if the method does not apply, or would take more than

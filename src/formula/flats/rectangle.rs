@@ -1,7 +1,7 @@
 //! The formula for a few pieces on a rectangle.
 
 use super::conflicts::Conflicts;
-use super::ehrhart::Boards;
+use super::ehrhart::{Boards, steps_per_class};
 use super::{BY_EHRHART, Flats, classes_of_flats, longest_line, suits_army};
 use crate::error::Result;
 use crate::formula::polygon::{Band, turns};
@@ -9,8 +9,6 @@ use crate::formula::{BoxFamily, Proof};
 use crate::problem::{Glue, Problem, Tiling};
 use crate::run::Budget;
 
-/// The steps for one class of flats, over the fourth power of the number of pieces. Fitted to five and six queens.
-const STEPS_PER_CLASS: f64 = 600.0;
 /// Where a side has a constant term, each further piece has about this many times as many shapes. Hand-set.
 const UNDILATED_GROWTH: f64 = 2.0;
 
@@ -20,7 +18,7 @@ pub(in crate::formula) fn suits(problem: &Problem) -> bool {
     geometry.axes() == 2 && geometry.glue == Glue::Flat && suits_army(problem)
 }
 
-/// The estimated steps of [`flats`]. Longer steps and steeper sides give longer periods, and so more shapes.
+/// The estimated steps of [`flats`]. Longer steps and steeper sides give longer periods, and larger determinants.
 pub(in crate::formula) fn cost(BoxFamily { problem, sides }: &BoxFamily) -> f64 {
     let numbers: Vec<u64> = problem.army.iter().map(|kind| kind.quota.most).collect();
     let (pieces, symmetries) =
@@ -28,9 +26,9 @@ pub(in crate::formula) fn cost(BoxFamily { problem, sides }: &BoxFamily) -> f64 
     let slope = sides.iter().map(|side| side.slope).max().unwrap_or(1) as f64;
     let is_dilated = sides.iter().all(|side| side.start == 0);
     let period =
-        longest_line(&problem.army).powi(3) * slope * if is_dilated { 1.0 } else { UNDILATED_GROWTH };
+        longest_line(&problem.army).powi(2) * slope * if is_dilated { 1.0 } else { UNDILATED_GROWTH };
     let classes = classes_of_flats(&problem.army, &numbers, 1.0) / symmetries;
-    classes.max(1.0) * STEPS_PER_CLASS * pieces.powi(4) * period.powf(pieces - 2.0).max(1.0)
+    classes.max(1.0) * steps_per_class(pieces, period)
 }
 
 pub(in crate::formula) fn flats(

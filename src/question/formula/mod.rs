@@ -222,8 +222,8 @@ pub(crate) fn check_has_units(family: &Family) -> Result<()> {
     if crate::formula::has_units(family, &first_problem(family)?.1) {
         return Ok(());
     }
-    let cause = "this formula has no units to keep, share or sample; only one for a few riders at peace on a rectangle or a \
-                 polygon has";
+    let cause = "this formula has no units to keep, share or sample, since it is not for a few riders at peace on a \
+                 growing rectangle or polygon";
     let mend = phrase!["run it as it is, or make its terms by `count` with ", field("n")];
     Err(Complaint::new(cause).mend(mend).into())
 }

@@ -140,17 +140,29 @@ pub(super) fn with_optimum_resolved<'a>(problem: &'a Problem, options: &Options)
     };
     // A forced engine applies to the question that was asked, and not to this preliminary search.
     let optimisation = Optimisation::new(problem.clone(), goal)?;
-    let options = &Options { engine: None, will_count: false, ..unsharded(options) };
+    let (asked, limited) =
+        (&options.budget, Options { budget: options.budget.for_work_without_units(), ..options.clone() });
+    let options = &Options { engine: None, will_count: false, ..unsharded(&limited) };
+    let unsampled = |error: Error| match error {
+        Error::OutOfTime(_) if asked.is_estimating() && asked.check().is_ok() => {
+            let complaint = Complaint::new(
+                "the placements cannot be sampled, since the optimum is not found in a short while",
+            );
+            complaint.about("estimate").mend("write the number of pieces, or give a range of n").into()
+        }
+        other => other,
+    };
     // No placement is needed here, unless it is to be verified or stored.
     if !options.verify
         && options.budget.checkpoint().is_none()
-        && let Some(problem) = optimisation.by_structure(options)?.and_then(|k| problem.with_k(k))
+        && let Some(problem) =
+            optimisation.by_structure(options).map_err(unsampled)?.and_then(|k| problem.with_k(k))
     {
         return Ok(Cow::Owned(problem));
     }
-    let found = stored::find_or_recall(optimisation, options)?;
+    let found = stored::find_or_recall(optimisation, options).map_err(unsampled)?;
     if let Some(error) = found.stopped {
-        return Err(error);
+        return Err(unsampled(error));
     }
     Ok(Cow::Owned(found.value.and_then(|k| problem.with_k(k)).unwrap_or_else(|| {
         // With no optimum there is no placement. Asking for more pieces than cells says the same.
