@@ -1,4 +1,4 @@
-"""Builds Bezzel and the C programs."""
+"""Builds Bezzel and the C and C++ programs."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 CC = os.environ.get("CC", "cc")
+CXX = os.environ.get("CXX", "c++")
 
 
 def build_bezzel() -> Path:
@@ -20,5 +21,6 @@ def build_bezzel() -> Path:
 def build_c(source: Path, folder: Path) -> Path:
     """Compile with full optimisation for this processor."""
     binary = folder / source.stem
-    subprocess.run([*CC.split(), "-O3", "-march=native", "-o", binary, source], check=True)
+    compiler = [*CXX.split(), "-std=c++17"] if source.suffix == ".cpp" else CC.split()
+    subprocess.run([*compiler, "-O3", "-march=native", "-o", binary, source], check=True)
     return binary

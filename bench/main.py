@@ -16,6 +16,7 @@ import optima
 import package
 import planner
 import reach
+import results
 import table
 from build import build_bezzel
 from measure import Meter, RunError
@@ -41,8 +42,16 @@ def parse_options() -> argparse.Namespace:
         "--lasting", action="store_true", help="time checkpoints and shards instead"
     )
     parser.add_argument("--build", action="store_true", help="time a first build instead")
+    parser.add_argument("--results", action="store_true", help="make the b-files again instead")
+    parser.add_argument("--confirm", action="store_true", help="with --results: by both methods")
+    parser.add_argument("--write", action="store_true", help="with --confirm: store the b-files")
     options = parser.parse_intermixed_args()
-    surveys = ["reach", "planner", "lasting", "cliffs", "optima", "lattices"]
+    if (options.confirm and not options.results) or (options.write and not options.confirm):
+        parser.error("--write needs --confirm, and --confirm needs --results")
+    for word in options.words if options.results else []:
+        if not results.select([word]):
+            parser.error(f"no sequence matches {word!r}; see bench/results.toml")
+    surveys = ["reach", "planner", "lasting", "cliffs", "optima", "lattices", "results"]
     options.surveys = any(getattr(options, survey) for survey in surveys)
     for word in [] if options.surveys or options.build else options.words:
         if not select([word], options.full):
@@ -83,7 +92,7 @@ def run_row(row: Row, meter: Meter) -> tuple[str, bool]:
 def run_rows(rows: list[Row], bezzel: Path) -> bool:
     """Print the table, and say whether every answer holds."""
     heading = machine.describe(bezzel)
-    results = []
+    lines = []
     with tempfile.TemporaryDirectory() as scratch:
         meter = Meter(bezzel, Path(scratch))
         for number, row in enumerate(rows, 1):
@@ -91,9 +100,9 @@ def run_rows(rows: list[Row], bezzel: Path) -> bool:
             if row.cpu_flag and not machine.has_flag(row.cpu_flag):
                 remark(f"skipped: the processor does not report {row.cpu_flag}")
             else:
-                results.append(run_row(row, meter))
-    print(heading, "", table.header(), *(line for line, _ in results), sep="\n")
-    return all(holds for _, holds in results)
+                lines.append(run_row(row, meter))
+    print(heading, "", table.header(), *(line for line, _ in lines), sep="\n")
+    return all(holds for _, holds in lines)
 
 
 def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
@@ -109,6 +118,10 @@ def run_survey(options: argparse.Namespace, bezzel: Path) -> bool:
         if options.optima and not optima.survey(meter, options.words, options.full, say):
             return False
         if options.lattices and not lattices.survey(meter, options.words, say):
+            return False
+        if options.results and not results.survey(
+            meter, options.words, options.confirm, options.write, say
+        ):
             return False
         return not options.planner or planner.audit(meter, options.words, say)
 

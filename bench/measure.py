@@ -76,6 +76,14 @@ class Meter:
         output, _ = self._launch([*command, "--timeout", f"{seconds:g}"], {}, may_be_spent=True)
         return json.loads(output)["optimum"]
 
+    def printed(self, program: str, words: list[str]) -> Measurement:
+        """One run of `bezzel`, or of a C++ program of this folder. Its answer is its output."""
+        binary = self._bezzel if program == "bezzel" else self._scratch / program
+        if program != "bezzel" and not binary.exists():
+            build_c(BENCH / f"{program}.cpp", self._scratch)
+        output, cost = self._launch([str(binary), *words], {})
+        return replace(cost, answer=output)
+
     def _runner(self, program: Program) -> Callable[[], Measurement]:
         if isinstance(program, Bezzel):
             return lambda: self._run_bezzel(program)
