@@ -55,6 +55,8 @@ ROWS = [
     ),
     Row(Bezzel("formula nxn 5 queens", recurrence), TEXTBOOK_18, 1, same_question=False, slow=True),
     Row(Bezzel("formula nxn 6 queens", recurrence)),
+    Row(Bezzel("formula nxn 7 queens", recurrence), slow=True),
+    Row(Bezzel("formula nxn 5 nightriders", recurrence)),
     *(
         Row(Bezzel(f"{work} --engine frontier"), Bezzel(f"{work} --engine sweep"), 0.2)
         for work in ["count 22x22 kings", "count 16x16 kings --rule cover"]

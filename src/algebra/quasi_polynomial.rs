@@ -5,6 +5,7 @@
 //! common period.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -70,6 +71,16 @@ impl QuasiPolynomial {
         self.corrections = each.map(correction).collect();
     }
 
+    /// Makes the sequence agree with another, which has no corrections, for these n.
+    pub fn agree_with(&mut self, other: &Self, range: Range<usize>) {
+        let primes = self.fields.len();
+        self.corrections.resize(self.corrections.len().max(range.end * primes), 0);
+        for (n, prime) in range.flat_map(|n| (0..primes).map(move |prime| (n, prime))) {
+            self.corrections[n * primes + prime] =
+                self.fields[prime].minus(other.sum_of_parts(n, prime), self.sum_of_parts(n, prime));
+        }
+    }
+
     fn sum_of_parts(&self, n: usize, prime: usize) -> u64 {
         let (field, primes) = (self.fields[prime], self.fields.len());
         let point = field.of(n as i128);
@@ -132,7 +143,7 @@ impl QuasiPolynomial {
         parts.chain([(vec![0, 0], &self.corrections[..])]).map(packed).collect()
     }
 
-    /// The inverse of [`Self::packed`], also for a sum of its results. Returns `None` for any other polynomial.
+    /// The inverse of [`Self::packed`], also for a sum of its results. Returns `None` if a table has the wrong size.
     pub fn unpacked(fields: &[Montgomery], packed: &Polynomial) -> Option<Self> {
         let mut sum = Self::zero(fields);
         for (powers, coefficient) in packed.terms() {

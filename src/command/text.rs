@@ -291,6 +291,7 @@ fn estimate(forecast: &Forecast) -> String {
     let figures = |seconds: f64, bytes: u64, at_least: bool| {
         let about = if at_least { "at least" } else { "about" };
         let time = match seconds {
+            ..0.1 if !at_least => "under 0.1 seconds".into(),
             ..100.0 => format!("{about} {seconds:.1} seconds"),
             ..MILLENNIUM => format!("{about} {}", HumanDuration(Duration::from_secs_f64(seconds))),
             _ => "more than a thousand years".into(),

@@ -107,15 +107,18 @@ impl SubArmies {
         clusters
     }
 
-    /// Bounds on the poles of the counts' generating functions, from the poles of each sub-army's weight.
-    pub fn poles(&self, clusters: &[Poles]) -> Poles {
+    /// Bounds on the poles of the counts' generating functions, from the poles of each sub-army's weight. Returns `None` if
+    /// their orders are too large.
+    pub fn poles(&self, clusters: &[Poles]) -> Option<Poles> {
         let (mut each, mut all) = (vec![Poles::of_polynomial(0)], Poles::of_polynomial(0));
         for whole in 1..self.all.len() {
             let mut poles = Poles::default();
-            self.splits(whole).for_each(|(part, _)| poles.widen(&clusters[part].times(&each[whole - part])));
+            for (part, _) in self.splits(whole) {
+                poles.widen(&clusters[part].times(&each[whole - part])?);
+            }
             all.widen(&poles);
             each.push(poles);
         }
-        all
+        Some(all)
     }
 }

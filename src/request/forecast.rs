@@ -24,13 +24,13 @@ impl Axis {
         fields.into_iter().filter_map(read).filter(|axis| axis.values.is_several())
     }
 
-    /// Returns `None` unless exactly one size varies, and each of its values is a question of its own.
+    /// Returns `None` unless exactly one size varies, it has an end, and each of its values is a question of its own.
     pub fn of(request: &Request) -> Option<Self> {
         let mut several = Self::varying(request);
         let is_array = request.read.is_some() && request.command != Command::Poly;
-        let axis = several
-            .next()
-            .filter(|axis| !is_array && (request.command, axis.name) != (Command::Formula, "n"));
+        let axis = several.next().filter(|axis| {
+            !is_array && !axis.values.is_endless() && (request.command, axis.name) != (Command::Formula, "n")
+        });
         axis.filter(|_| several.next().is_none())
     }
 
@@ -78,8 +78,8 @@ impl Session<'_> {
         Ok(Forecast { next: next.map(|own| NextTerm::new(sizes.m, sizes.n, &own)), ..total })
     }
 
-    /// Samples one term. Work that has no units to sample is run for a short while instead. If it outlasts that, later terms
-    /// would too, so its lower bounds are kept in `overdue` and stand for theirs.
+    /// Samples one term. Work that has no units to sample is run for a short while instead. If it outlasts that, its lower
+    /// bounds are kept in `overdue`, and are taken for those of the later terms too.
     fn measure_term(&self, axis: &Axis, value: u64, overdue: &mut Option<Forecast>) -> Result<Forecast> {
         self.begin(axis.sizes(value))?;
         if let Some(bounds) = *overdue {

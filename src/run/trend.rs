@@ -37,6 +37,7 @@ impl Trend {
         };
         // A trend that falls short of what was measured has been broken, and so predicts nothing.
         if seconds < forecast.seconds {
+            self.measured.clear();
             return Forecast { bytes: bytes.max(forecast.bytes), ..forecast };
         }
         Forecast {
@@ -66,5 +67,6 @@ mod tests {
             Forecast { extrapolated: true, ..term(64.0, 1600, false) }
         );
         assert_eq!(trend.follow(7, term(99.0, 500, true)), term(99.0, 1600, true));
+        assert_eq!(trend.follow(8, term(99.0, 500, true)), term(99.0, 500, true));
     }
 }

@@ -342,14 +342,14 @@ fn kings_that_fill_a_cylinder() {
 
 #[test]
 fn a_range_of_boards_comes_to_share_one_formula() {
-    for (board, army, last) in [("nxn", "4 queens", 30), ("3xn", "kings", 22)] {
+    for (board, army, last, steps) in [("nxn", "4 queens", 30, 2e5), ("3xn", "kings", 22, 1e7)] {
         let (family, formulas, budget) =
             (crate::Family::parse(board, army).unwrap(), &Formulas::default(), &Budget::default());
         let prices = (5..last).map(|n| {
             let problem = &family.at(n).unwrap();
             let task = Task { problem, generators: &[], counted: Counted::WhereNeeded, formulas, budget };
             let member = Member::all_of(problem, false).pop().unwrap();
-            formulas.charge(&member, 1e7);
+            formulas.charge(&member, steps);
             let is_free = formulas.price(&member) == Some(0.0);
             if is_free {
                 assert_eq!(

@@ -163,11 +163,10 @@ fn stored_sums_and_tables_go_into_the_answer() {
 /// This file is later than release 0.1, whose formulas had no checkpoints.
 #[test]
 fn a_stored_shard_of_a_formula_goes_into_the_answer() {
-    let mut saved = Saved::released("ehrhart-shard");
-    let answer = saved.resume().0;
+    let saved = Saved::released("ehrhart-shard");
+    let (answer, after) = saved.resume();
     assert_eq!(answer, Folder::new().run("formula nxn 4 amazons").stdout);
-    saved.each("tasks").for_each(|task| task["sum"] = json!([]));
-    assert_ne!(saved.resume().0, answer);
+    assert_eq!(after.record["tasks"], saved.record["tasks"], "it was begun again");
 }
 
 #[test]

@@ -32,6 +32,30 @@ fn five_nightriders_agree_with_a_search_and_with_their_types() {
     assert_eq!(nightriders.at_minus_one, Some(types.types.into()));
 }
 
+#[test]
+fn a_large_constant_in_a_side_gives_the_counts_before_and_after_it() {
+    for (board, army) in [("2000xn", "3 queens"), ("(n+700)x2n", "2 amazons 1 nightrider")] {
+        let (family, formula) = (Family::parse(board, army).unwrap(), formula(board, army));
+        for n in [1, 5, 349, 700, 1001, 1999, 2000, 4003] {
+            let count = bezzel::count(&family.at(n).unwrap(), &Options::default()).unwrap().count;
+            assert_eq!(at(&formula, n), count.to_string(), "{family} at n = {n}");
+        }
+    }
+}
+
+#[test]
+fn a_period_that_is_too_long_is_declined_in_little_memory() {
+    let mut options = Options::default();
+    options.budget = options.budget.with_memory(20 << 20);
+    let (family, mut found) = (Family::parse("nxn", "3 rider:1,100").unwrap(), Vec::new());
+    let visit = |value: bezzel::Value| {
+        found.push((value.basis, value.count.to_string()));
+        Ok::<_, Error>(())
+    };
+    bezzel::values(&family, &[4..=4], &options, visit).unwrap();
+    assert_eq!(found, [(bezzel::Basis::Counted, "560".to_owned())]);
+}
+
 /// Each with a term, its period and the n from which it holds.
 #[test]
 fn quasi_polynomials_of_the_oeis() {

@@ -33,8 +33,8 @@ type Series = [u64; MOST_RANK + 1];
 /// The constants modulo one prime.
 struct Constants {
     field: Montgomery,
-    /// The inverses of 1, 2, 3 and so on, after an entry that is not used.
-    inverses: [u64; MOST_RANK + 4],
+    /// The inverses of 1, 2, 3 and so on, after an entry that is not used. The last is for the highest term of `logarithmic`.
+    inverses: [u64; MOST_RANK + 2],
     /// The series of exp(τ).
     exponential: Series,
     /// For τ / (exp(τ) - 1) and for 2 / (exp(τ) + 1): τ times the derivative of the logarithm. Both begin with -τ/2, and
@@ -273,7 +273,7 @@ impl Brion {
         self.constants[..primes].iter().map(|own| own.field).collect()
     }
 
-    /// The number of integer points, for every n from which the vertices are settled. Returns `None` if a determinant is too
+    /// The number of integer points, for every n that has these vertices. Returns `None` if a determinant is too
     /// large. `reserve` is called often with the bytes in use, and may stop the work.
     pub fn count(
         &mut self,
@@ -281,7 +281,7 @@ impl Brion {
         primes: usize,
         reserve: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Option<QuasiPolynomial>> {
-        if vertices.all.iter().any(|vertex| vertex.determinant > LARGEST_DETERMINANT) {
+        if vertices.largest_determinant() > LARGEST_DETERMINANT {
             return Ok(None);
         }
         let (mut sum, rank, mut unchecked) = (QuasiPolynomial::zero(&self.fields(primes)), vertices.rank, 0);
@@ -297,8 +297,8 @@ impl Brion {
             }
             let apex = apex(vertices, vertex);
             let numerator = numerator(vertices, vertex, &apex, rates);
-            let multiplicity =
-                if vertex.uppers.count_ones() % 2 == 1 { -1 } else { 1 } << u8::from(vertices.is_symmetric);
+            let sign = if vertex.uppers.count_ones() % 2 == 1 { -1 } else { 1 };
+            let multiplicity = if vertices.is_symmetric { 2 * sign } else { sign };
             for ((cone, constants), inverses) in cones.iter_mut().zip(&self.constants).zip(&inverses) {
                 cone.renew(constants, rates, numerator, inverses[index], multiplicity);
             }

@@ -67,7 +67,7 @@ impl<'a> PointCounter<'a> {
             ends: [*least, *most].map(|start| Linear { slope: 0, start }),
         };
         let (moving, check): (Vec<_>, _) = (slabs.iter().map(fixed).collect(), &mut |_| (self.check)());
-        let Some(vertices) = Vertices::of(&moving, check)? else { return Ok(None) };
+        let Some(vertices) = Vertices::at(0, &moving, check)? else { return Ok(None) };
         // The values of some forms, one for each dimension, determine a point.
         let mut bits: Vec<u64> =
             slabs.iter().map(|slab| u64::from((slab.most - slab.least + 1).ilog2()) + 1).collect();
@@ -216,12 +216,13 @@ mod tests {
                 };
                 slabs.push(MovingSlab { form, ends: [low, high] });
             }
-            let vertices = Vertices::of(&slabs, check).unwrap().unwrap();
+            let vertices =
+                Vertices::at(if case % 5 == 0 { 3 } else { 1000 }, &slabs, check).unwrap().unwrap();
             let count = brion.count(&vertices, 2, check).unwrap().unwrap();
             symmetric += usize::from(vertices.is_symmetric);
             empty += usize::from(vertices.all.is_empty());
             periodic += usize::from(count.poles().0.keys().any(|&order| order > 2));
-            for n in (vertices.settled..20).take(7) {
+            for n in (vertices.settled..if vertices.is_final { 20 } else { 4 }).take(7) {
                 let holds = |point: &usize| {
                     slabs.iter().all(|slab| {
                         let terms = (0..)

@@ -1,4 +1,4 @@
-//! The vertices of a polytope whose facets move linearly with n, as they are for all large n (Clauss and Loechner,
+//! The vertices of a polytope whose facets move linearly with n, as they are at one n and for some way below it (Clauss and Loechner,
 //! "Parametric analysis of polyhedral iteration spaces", 1998).
 //!
 //! Each slab is widened by a random infinitesimal of its own. That adds no integer point, and leaves exactly as many facets
@@ -18,11 +18,12 @@ use crate::error::Result;
 
 /// The most dimensions.
 pub(super) const MOST_RANK: usize = 20;
-/// Every minor must be below the first, and every widening is below the second. A sum of 32 of their products fits a word.
+/// Every minor must be below this.
 const MINOR_LIMIT: u64 = 1 << 30;
+/// The random widenings are below this, and so are the entries of Brion's λ. A sum of 32 products of one with a minor fits a word.
 pub(super) const RANDOM_LIMIT: i64 = 1 << 27;
 
-/// `slope`·n + `start`. The slope must be below 2^20, and the start below 2^45.
+/// `slope`·n + `start`. Callers keep the slope below 2^20 and the start below 2^45, as the limits on boards do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Linear {
     pub slope: i64,
@@ -57,16 +58,19 @@ pub(crate) struct Vertices<'a> {
     /// Whether a reflection in a point keeps the polytope and the lattice. Then only one vertex of each opposite pair is
     /// listed.
     pub(super) is_symmetric: bool,
-    /// From this n on, the vertices lie on the same facets.
+    /// From this n up to the one that was asked for, the vertices lie on the same facets.
     pub settled: usize,
+    /// Whether they do so for all later n too.
+    pub is_final: bool,
 }
 
-/// A value of a form, plus an infinitesimal. The derived order is the one that holds for large n.
+/// A form's value at the n that was asked for, plus an infinitesimal. Those two decide the order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Value {
-    slope: i64,
-    start: i128,
+    whole: i128,
     infinitesimal: i64,
+    /// What it gains when n grows by 1.
+    slope: i64,
 }
 
 /// A vertex, with each slab's form and then each coordinate as a combination of the forms of its basis. The weights are
@@ -86,6 +90,7 @@ enum Obstacle {
 
 /// One search, with one choice of the widenings.
 struct Search<'a> {
+    n: usize,
     ends: Vec<[Value; 2]>,
     found: Vertices<'a>,
     /// The vertices that have been reached, each by the bits of its slabs and of its upper ends.
@@ -99,7 +104,7 @@ impl Add for Value {
 
     fn add(self, other: Self) -> Self {
         let infinitesimal = self.infinitesimal + other.infinitesimal;
-        Self { slope: self.slope + other.slope, start: self.start + other.start, infinitesimal }
+        Self { slope: self.slope + other.slope, whole: self.whole + other.whole, infinitesimal }
     }
 }
 
@@ -108,7 +113,7 @@ impl Mul<i64> for Value {
 
     fn mul(self, factor: i64) -> Self {
         let infinitesimal = self.infinitesimal * factor;
-        Self { slope: self.slope * factor, start: self.start * i128::from(factor), infinitesimal }
+        Self { slope: self.slope * factor, whole: self.whole * i128::from(factor), infinitesimal }
     }
 }
 
@@ -121,22 +126,15 @@ impl Sub for Value {
 }
 
 impl Value {
+    fn is_zero(&self) -> bool {
+        self.whole == 0 && self.infinitesimal == 0
+    }
+
     /// Compares two values, each over a positive divisor.
     #[inline]
     fn compare_ratios((a, under_a): (Self, i64), (b, under_b): (Self, i64)) -> Ordering {
         let compare = |a: i128, b: i128| (a * i128::from(under_b)).cmp(&(b * i128::from(under_a)));
-        compare(a.slope.into(), b.slope.into())
-            .then_with(|| compare(a.start, b.start))
-            .then_with(|| compare(a.infinitesimal.into(), b.infinitesimal.into()))
-    }
-}
-
-impl MovingSlab {
-    /// The slab as it is for one n.
-    pub fn at(&self, n: usize) -> Self {
-        let fixed =
-            |Linear { slope, start }| Linear { slope: 0, start: start + i128::from(slope) * n as i128 };
-        Self { form: self.form.clone(), ends: self.ends.map(fixed) }
+        compare(a.whole, b.whole).then_with(|| compare(a.infinitesimal.into(), b.infinitesimal.into()))
     }
 }
 
@@ -186,9 +184,13 @@ impl Tableau {
 }
 
 impl<'a> Vertices<'a> {
-    /// The forms must span the space. Returns `None` if a minor is too large. `reserve` is called often with the bytes in
-    /// use, and may stop the work.
-    pub fn of(slabs: &'a [MovingSlab], reserve: &mut dyn FnMut(usize) -> Result<()>) -> Result<Option<Self>> {
+    /// The vertices at one n, up to 2^24. The forms must span the space. Returns `None` if a minor is too large, or if there
+    /// are too many dimensions or slabs. `reserve` is called often with the bytes in use, and may stop the work.
+    pub fn at(
+        n: usize,
+        slabs: &'a [MovingSlab],
+        reserve: &mut dyn FnMut(usize) -> Result<()>,
+    ) -> Result<Option<Self>> {
         /// The number of vertices between two calls of `reserve`.
         const PERIOD: usize = 1 << 10;
         let rank = slabs[0].form.len();
@@ -199,7 +201,7 @@ impl<'a> Vertices<'a> {
         }
         let mut random = Random::seed_from_u64(0);
         loop {
-            let mut search = Search::new(slabs, &mut random);
+            let mut search = Search::new(n, slabs, &mut random);
             let mut outcome = search.begin();
             while let Some(tableau) = search.pending.pop().filter(|_| outcome.is_ok()) {
                 outcome = search.visit(&tableau);
@@ -243,25 +245,37 @@ impl<'a> Vertices<'a> {
         })
     }
 
-    /// Raises `settled` to an n from which this value is positive. It must be so for large n.
+    /// Notes that the vertices rest on a value being positive, as it is at n.
     #[inline]
-    fn settle(&mut self, Value { slope, start, infinitesimal }: Value) {
-        let lack = i128::from(infinitesimal < 0) - start;
-        if i128::from(slope) * (self.settled as i128) < lack {
-            self.settled = Integer::div_ceil(&lack, &slope.into()).min(u32::MAX.into()) as usize;
+    fn rest_on(&mut self, Value { whole, infinitesimal, slope }: Value, n: usize) {
+        let room = whole - i128::from(infinitesimal < 0);
+        if room < i128::from(slope) * (n - self.settled) as i128 {
+            self.settled = n - (room / i128::from(slope)) as usize;
         }
+        self.is_final &= slope >= 0;
+    }
+
+    /// The greatest determinant of a vertex.
+    pub fn largest_determinant(&self) -> i64 {
+        self.all.iter().map(|vertex| vertex.determinant).max().unwrap_or(1)
     }
 }
 
 impl<'a> Search<'a> {
-    fn new(slabs: &'a [MovingSlab], random: &mut Random) -> Self {
+    fn new(n: usize, slabs: &'a [MovingSlab], random: &mut Random) -> Self {
         let widened = |slab: &MovingSlab| {
             let widening = random.random_range(1..RANDOM_LIMIT);
-            [(slab.ends[0], -widening), (slab.ends[1], widening)]
-                .map(|(Linear { slope, start }, infinitesimal)| Value { slope, start, infinitesimal })
+            [(slab.ends[0], -widening), (slab.ends[1], widening)].map(
+                |(Linear { slope, start }, infinitesimal)| Value {
+                    whole: start + i128::from(slope) * n as i128,
+                    infinitesimal,
+                    slope,
+                },
+            )
         };
         let rank = slabs[0].form.len();
         Self {
+            n,
             ends: slabs.iter().map(widened).collect(),
             found: Vertices {
                 slabs,
@@ -270,6 +284,7 @@ impl<'a> Search<'a> {
                 adjugates: Vec::new(),
                 is_symmetric: false,
                 settled: 0,
+                is_final: true,
             },
             reached: FxHashSet::default(),
             pending: Vec::new(),
@@ -307,12 +322,12 @@ impl<'a> Search<'a> {
         [value - self.ends[slab][0] * vertex.determinant, self.ends[slab][1] * vertex.determinant - value]
     }
 
-    /// Finds one vertex by the dual simplex method, with Bland's rule against cycling. If the polytope is empty for large n,
-    /// it finds instead from which n it is.
+    /// Finds one vertex by the dual simplex method, with Bland's rule against cycling. If the polytope is empty,
+    /// it finds instead for which n the same reason holds.
     fn begin(&mut self) -> Result<(), Obstacle> {
         let (rank, slabs) = (self.found.rank, self.ends.len());
         if let Some(&[low, high]) = self.ends.iter().find(|[low, high]| low > high) {
-            self.found.settle(low - high);
+            self.found.rest_on(low - high, self.n);
             return Ok(());
         }
         let mut tableau = self.first_tableau()?;
@@ -327,12 +342,15 @@ impl<'a> Search<'a> {
                     > 0
             };
             let Some(column) = (0..rank).filter(helps).min_by_key(|&column| vertex.basis[column]) else {
-                self.found.settle(slack * -1);
+                if slack.is_zero() {
+                    return Err(Obstacle::Tie);
+                }
+                self.found.rest_on(slack * -1, self.n);
                 return Ok(());
             };
             tableau = tableau.pivoted(vertex.exchanged(column, slab, is_upper), column, rank)?;
         }
-        self.ends.iter().for_each(|&[low, high]| self.found.settle(high - low));
+        self.ends.iter().for_each(|&[low, high]| self.found.rest_on(high - low, self.n));
         self.found.is_symmetric = self.is_symmetric(&tableau);
         self.reach(&tableau.vertex);
         self.pending.push(tableau);
@@ -348,7 +366,7 @@ impl<'a> Search<'a> {
             if row < self.ends.len() {
                 value == sum(row) * determinant
             } else {
-                value.slope % determinant == 0 && value.start % i128::from(determinant) == 0
+                value.slope % determinant == 0 && value.whole % i128::from(determinant) == 0
             }
         })
     }
@@ -371,10 +389,10 @@ impl<'a> Search<'a> {
         let basis = vertex.slabs(rank);
         for slab in (0..self.ends.len()).filter(|slab| basis >> slab & 1 == 0) {
             let slacks = self.slacks(tableau, slab);
-            if slacks.contains(&Value::default()) {
+            if slacks.iter().any(Value::is_zero) {
                 return Err(Obstacle::Tie);
             }
-            slacks.into_iter().for_each(|slack| self.found.settle(slack));
+            slacks.into_iter().for_each(|slack| self.found.rest_on(slack, self.n));
             let weights = tableau.weights[slab * rank..][..rank].iter().enumerate();
             for (column, &weight) in weights.filter(|(_, weight)| **weight != 0) {
                 let is_upper = weight * vertex.inward(column) > 0;

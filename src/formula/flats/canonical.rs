@@ -1,7 +1,7 @@
 //! Canonical labelling of a flat, taken as a complete graph on its pieces with coloured vertices and edges.
 //!
-//! The canonical code is the lexicographically least adjacency table, found by backtracking. Pieces are
-//! ordered by an invariant, and only ties are branched on, with twins tried once. With so few pieces,
+//! The pieces are put in the order of an invariant, and the canonical code is the lexicographically least adjacency table
+//! among such orders. It is found by backtracking, which branches only on ties, and tries twins once. With so few pieces,
 //! that needs none of the automorphism pruning of a tool such as nauty.
 //!
 //! The codes order the units of a formula, so they are part of the checkpoint format.

@@ -8,7 +8,7 @@
 use num_integer::Integer;
 
 use super::conflicts::Conflicts;
-use super::ehrhart::polytope;
+use super::ehrhart::{LARGE_N, polytope};
 use super::equations::Equations;
 use super::lattice::Lattice;
 use super::moebius::{Pieces, Positions};
@@ -82,7 +82,8 @@ pub(crate) fn vertices(
                 (denominator as i64, (0..lattice.origin.len()).map(|own| at(own) as i64).collect())
             };
             let slabs = polytope(lattice, &polygon.bands);
-            let vertices = Vertices::of(&slabs, &mut |_| budget.check())?.ok_or(Failure::TooLarge)?;
+            let vertices =
+                Vertices::at(LARGE_N, &slabs, &mut |_| budget.check())?.ok_or(Failure::TooLarge)?;
             Ok(vertices.velocities().map(placed).collect())
         };
         let board = |n: i64| dilated(&polygon, n);
@@ -162,8 +163,9 @@ impl Search<'_> {
                 best.into_iter().filter_map(|(factor, best)| Some((factor, best?)))
             {
                 let places = at.chunks(2).map(|own| Vector { x: own[0], y: own[1] });
-                let (pieces, board) =
-                    (pieces.kinds.iter().copied().zip(places).collect(), (self.board)(denominator));
+                let mut pieces: Vec<_> = pieces.kinds.iter().copied().zip(places).collect();
+                pieces.compact_sort_by_key(|&(kind, Vector { x, y })| (kind, x, y));
+                let board = (self.board)(denominator);
                 found.push(Vertex { factor, denominator: denominator as u64, pieces, board });
             }
         }

@@ -1,7 +1,7 @@
 //! The Möbius sum of some flats' numbers of points, on a board whose edges move linearly with n.
 //!
-//! A flat's points are the integer points of a polytope. Once its vertices are settled, Brion's formula gives their
-//! number as a quasi-polynomial, and the few earlier terms are counted one by one. The sum is kept modulo some primes,
+//! A flat's points are the integer points of a polytope. Over each range of n in which its vertices stay on the same facets,
+//! Brion's formula gives their number as a quasi-polynomial. The last range has no end. The sum is kept modulo some primes,
 //! and each flat is one unit of it, for threads, checkpoints and shards.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,10 +12,9 @@ use super::conflicts::Conflicts;
 use super::lattice::Lattice;
 use super::moebius::Flat;
 use super::{Failure, Flats, LONGEST_RECURRENCE, TERM_BYTES, points};
-use crate::algebra::dense::Dense;
 use crate::algebra::{Brion, CompactSort, Linear, Montgomery, MovingSlab, Polynomial, QuasiPolynomial};
 use crate::algebra::{Series, StableRandom, Vertices};
-use crate::error::{Error, Result};
+use crate::error::{Complaint, Error, Result};
 use crate::formula::polygon::Band;
 use crate::formula::{Length, WORKING_COPIES};
 use crate::problem::Problem;
@@ -24,6 +23,13 @@ use crate::run::{Budget, Lease, Share, Work};
 
 /// With fewer flats, threads cost more than they save. A rough hand-set value.
 const FEWEST_FLATS_FOR_THREADS: usize = 20;
+
+/// The vertices at this n are taken as the last ones. Any later change would be past the longest recurrence.
+pub(super) const LARGE_N: usize = 2 * LONGEST_RECURRENCE;
+/// A flat with a vertex of a larger denominator has too long a period to count.
+const LARGEST_DENOMINATOR: i64 = 1 << 14;
+/// Up to about so many shapes are quicker to list than the vertices of the earlier ranges are. Hand-set.
+const MOST_SHAPES: f64 = 1e5;
 
 /// The steps to list and count one class of flats, over the fourth power of the number of pieces. Fitted to five, six and seven
 /// queens.
@@ -77,12 +83,17 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    /// A polytope's number of points for large n, and the n from which that holds.
-    fn settled_count(&mut self, slabs: &[MovingSlab]) -> Result<(QuasiPolynomial, usize), Failure> {
+    /// A polytope's number of points, and the first n of the range in which that holds. The range goes up to `last`, and has no
+    /// end if that is [`LARGE_N`].
+    fn count_in_range(
+        &mut self,
+        slabs: &[MovingSlab],
+        last: usize,
+    ) -> Result<(QuasiPolynomial, usize), Failure> {
         let (budget, [for_vertices, for_cones]) = (self.budget, &mut self.leases);
         let vertices =
-            Vertices::of(slabs, &mut |bytes| budget.check().and_then(|()| for_vertices.cover(bytes)))?;
-        let vertices = vertices.filter(|own| own.settled <= LONGEST_RECURRENCE).ok_or(Failure::TooLarge)?;
+            Vertices::at(last, slabs, &mut |bytes| budget.check().and_then(|()| for_vertices.cover(bytes)))?;
+        let vertices = vertices.filter(|own| last < LARGE_N || is_countable(own)).ok_or(Failure::TooLarge)?;
         let reserve = &mut |bytes| budget.check().and_then(|()| for_cones.cover(bytes));
         Ok((self.brion.count(&vertices, self.primes, reserve)?.ok_or(Failure::TooLarge)?, vertices.settled))
     }
@@ -90,21 +101,32 @@ impl Counter<'_> {
     /// A flat's number of points for every n.
     fn count(&mut self, lattice: &Lattice) -> Result<QuasiPolynomial, Failure> {
         let slabs = polytope(lattice, self.boards.bands);
-        let (mut count, settled) = self.settled_count(&slabs)?;
-        let early = match self.boards.sides {
-            Some(sides) if settled > 0 => points::count(lattice, sides, settled - 1, self.budget)?,
-            _ => {
-                let at = |n: usize| {
-                    self.budget.check()?;
-                    let fixed: Vec<MovingSlab> = slabs.iter().map(|slab| slab.at(n)).collect();
-                    Ok(self.settled_count(&fixed)?.0.term(0))
-                };
-                (0..settled).map(at).collect::<Result<Dense, Failure>>()?
-            }
-        };
-        count.begin_with(&early);
+        let (mut count, mut settled) = self.count_in_range(&slabs, LARGE_N)?;
+        // A shape is a point up to translation, so it has two dimensions fewer.
+        let shapes = |side: &Length| (side.at(settled) as f64).powi(lattice.basis.len() as i32 - 2);
+        if let Some(sides) = self
+            .boards
+            .sides
+            .filter(|sides| settled > 0 && sides.iter().all(|side| shapes(side) <= MOST_SHAPES))
+        {
+            count.begin_with(&points::count(lattice, sides, settled - 1, self.budget)?);
+            return Ok(count);
+        }
+        while settled > 0 {
+            self.budget.check()?;
+            let (earlier, first) = self.count_in_range(&slabs, settled - 1)?;
+            count.agree_with(&earlier, first..settled);
+            settled = first;
+        }
         Ok(count)
     }
+}
+
+/// Whether the vertices at [`LARGE_N`] are the last ones, and may give a recurrence that is short enough.
+fn is_countable(vertices: &Vertices) -> bool {
+    let has_short_periods = vertices.largest_determinant() <= LARGEST_DENOMINATOR
+        || vertices.velocities().all(|(denominator, _)| denominator <= LARGEST_DENOMINATOR.into());
+    vertices.is_final && vertices.settled <= LONGEST_RECURRENCE && has_short_periods
 }
 
 impl Boards<'_> {
@@ -118,8 +140,8 @@ impl Boards<'_> {
         Flats::weighed(problem, conflicts, &Lattice::in_the_plane, &weigh, budget)
     }
 
-    /// So many primes determine the sum up to the longest recurrence. The values of some forms, one for each dimension,
-    /// determine a point of a flat.
+    /// How many primes it takes for their product to exceed twice the sum, at every n up to the longest recurrence. A flat has
+    /// at most a band's width of points for each of its dimensions.
     fn primes(&self, flats: &[Flat]) -> usize {
         let widths =
             self.bands.iter().map(|band| band.width().at(0).max(band.width().at(LONGEST_RECURRENCE)));
@@ -159,8 +181,9 @@ impl Boards<'_> {
             return Err(Failure::TooLarge);
         }
         let packed = if budget.check_whole().is_ok() { packed? } else { packed.map(|_| Polynomial::ZERO)? };
-        let sum =
-            QuasiPolynomial::unpacked(&Brion::default().fields(primes), &packed).ok_or(Failure::TooLarge)?;
+        let sum = QuasiPolynomial::unpacked(&Brion::default().fields(primes), &packed).ok_or_else(|| {
+            Error::from(Complaint::new("the checkpoint has a sum that this program cannot read"))
+        })?;
         let length = Some(sum.determining_terms())
             .filter(|&length| length <= LONGEST_RECURRENCE)
             .ok_or(Failure::TooLarge)?;

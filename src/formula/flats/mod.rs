@@ -175,10 +175,10 @@ impl Flats {
     /// The count's formula, which is 0 before n = `first`. `method` says how the flats were counted.
     fn proof(self, first: usize, method: &str, budget: &Budget) -> Result<Option<Proof>> {
         let Self { armies, weights, classes, _lease } = self;
-        let poles = armies.poles(
-            &weights.iter().map(|weight| weight.poles.clone().unwrap_or_default()).collect::<Vec<_>>(),
-        );
-        let length = weights.iter().map(Series::regular_from).fold(first, usize::max) + poles.degree();
+        let each: Vec<_> = weights.iter().map(|weight| weight.poles.clone().unwrap_or_default()).collect();
+        let Some(poles) = armies.poles(&each) else { return Ok(None) };
+        let length =
+            weights.iter().map(Series::regular_from).fold(first, usize::max).saturating_add(poles.degree());
         if length > LONGEST_RECURRENCE {
             return Ok(None);
         }

@@ -3,7 +3,7 @@
 //! With the first piece fixed at the origin, nested loops over the basis visit each shape of the cluster
 //! once. A shape has (columns - width)·(rows - height) translates on the board. That is linear in 1, the
 //! width, the height and their product, so four running sums give the count for every n. The cost is the
-//! number of shapes on the largest board, so this serves only the first few n, before a flat's formula holds.
+//! number of shapes on the largest board, so this serves only small boards, before a flat's last formula holds.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
