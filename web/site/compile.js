@@ -11,7 +11,7 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const FLAGS = [
   "-Ctarget-feature=+simd128",
   // The level "z" alone inlines too little, and costs a third of the speed. This is about as fast as "s", and 10% smaller.
-  "-Cllvm-args=--inline-threshold=65",
+  "-Cllvm-args=--inline-threshold=55",
   // The worker makes the memory, so that its maximum can suit the device.
   "-Clink-arg=--import-memory",
   `-Clink-arg=--initial-memory=${INITIAL_BYTES}`,
