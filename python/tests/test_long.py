@@ -21,7 +21,23 @@ def test_an_interrupt_waits_for_the_save(tmp_path):
 
 
 def test_an_estimate():
-    assert bezzel.estimate("10x10", "10 queens").sampled > 0
+    estimate = bezzel.estimate("10x10", "10 queens")
+    assert estimate.sampled > 0
+    assert estimate.next is None
+
+
+def test_an_estimate_of_a_range_has_the_next_term():
+    by_n = bezzel.estimate("nxn", "n queens", n=range(4, 9)).next
+    by_m = bezzel.estimate("8x8", "m queens", m=range(1, 4)).next
+    assert isinstance(by_n, bezzel.NextTerm)
+    assert (by_n.m, by_n.n, by_m.m, by_m.n) == (None, 9, 4, None)
+
+
+def test_a_formula_resumes_from_its_checkpoint(tmp_path):
+    file = tmp_path / "run"
+    first = bezzel.formula("nxn", "3 queens", checkpoint=file)
+    assert file.exists()
+    assert first(8) == bezzel.formula("nxn", "3 queens", checkpoint=file)(8) == 10320
 
 
 def test_the_packages_command_serves_the_page(tmp_path):
