@@ -7,7 +7,7 @@
 //   ./leapers SIDE PIECE pairs=K [SYMMETRY...]
 //
 // PIECE is king, knight, wazir or zebra. `sizes` prints a count for each number of pieces from 1 on, and
-// `pairs` allows so many attacking pairs. The symmetries have Bezzel's names.
+// `pairs` allows at most K attacking pairs. The symmetries have Bezzel's names.
 
 #include <algorithm>
 #include <array>
@@ -30,6 +30,7 @@ constexpr Residue PRIME = (Residue{1} << 61) - 1;
 // The result is at most PRIME, which stands for 0.
 Residue plus(Residue a, Residue b) { return ((a + b) & PRIME) + ((a + b) >> 61); }
 Residue times(Residue a, Residue b) { return Key{a} * b % PRIME; }
+// The bits of a key are used in a cycle. That is safe while no edge joins vertices that are 64 or more apart.
 Key bit(int vertex) { return Key{1} << vertex % 128; }
 
 // Numbers keys in the order in which they come, and keeps a row of sums for each.
@@ -39,7 +40,7 @@ struct Table {
   Residues sums;
   std::vector<unsigned> places;
 
-  // Makes room for twice so many keys.
+  // Empties the table, and leaves space for 2 * room keys.
   void clear(size_t room) {
     keys.clear(), sums.clear();
     places.assign(size_t{4} << (64 - __builtin_clzll(room + 1)), 0);
@@ -54,7 +55,7 @@ struct Table {
     }
   }
 
-  // Adds a row of another table to the key's, so many places further on.
+  // Adds the row `state` of `old` to the row of `key`, moved right by `shift` places.
   void add(Key key, const Table &old, size_t state, size_t shift) {
     const Residue *from = &old.sums[state * span], *end = from + span - std::min(shift, span);
     if (std::all_of(from, end, [](Residue sum) { return !sum; })) return;
@@ -113,7 +114,7 @@ struct Graph {
         }
   }
 
-  // The vertices whose last neighbour, or which themselves, come at this turn.
+  // The vertices that can be forgotten after this one, and no sooner: none of them has a later neighbour.
   Key finished(int vertex) const {
     auto last = [&](int v) { return edges[v].empty() ? v : std::max(v, edges[v].rbegin()->first); };
     Key done = 0;
@@ -125,7 +126,7 @@ struct Graph {
 
 Graph narrow_graph(const Board &board, const Names &symmetries) {
   Graph rows(board, symmetries, false), columns(board, symmetries, true);
-  if (std::min(rows.width, columns.width) >= 64) std::abort();
+  if (std::min(rows.width, columns.width) >= 64) std::fputs("the board is too wide\n", stderr), std::exit(2);
   return rows.width <= columns.width ? rows : columns;
 }
 
@@ -265,6 +266,7 @@ struct Ring {
 Residues distinct_sets(const Board &board, int most) {
   const std::map<Names, Residue> classes{
       {{}, 1}, {{"rotate-90"}, 2}, {{"rotate-180"}, 1}, {{"flip-left-right"}, 2}, {{"flip-diagonal"}, 2}};
+  // The inverse of 8, since 2^61 is 1 modulo the prime.
   constexpr Residue EIGHTH = Residue{1} << 58;
   Residues total(std::max(most, 0) + 1);
   for (auto &[symmetries, size] : classes) {
@@ -281,8 +283,8 @@ Residues count(const Board &board, Names words) {
     int value = std::atoi(word->c_str() + start.size());
     return words.erase(word), value;
   };
-  if (take("torus") >= 0) return {Ring(board).torus()};
-  if (take("cylinder") >= 0) return {Ring(board).cylinder()};
+  if (words == Names{"torus"}) return {Ring(board).torus()};
+  if (words == Names{"cylinder"}) return {Ring(board).cylinder()};
   if (int pairs = take("pairs="); pairs >= 0) {
     Residue total = 0;
     for (Residue sum : sets_by_pairs(narrow_graph(board, words), pairs)) total = plus(total, sum);

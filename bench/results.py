@@ -59,8 +59,10 @@ def make(entry: Entry, meter: Meter) -> tuple[str, Measurement]:
 def fewest_connected_queens(side: int, answer: str) -> int:
     """The number of queens in Bezzel's example, if that is a connected cover and meets the bound.
 
-    The bound is Venkatesan and Venkatesan's, in arXiv:1608.02531. A cover with two empty rows and
-    two empty columns occupies at least 2n - 2 lines, and k connected queens at most 3k + 1.
+    The bound is Venkatesan and Venkatesan's, in arXiv:1608.02531. A line is a row, a column or a
+    diagonal. Queens that cover the board and leave two rows and two columns empty, as n - 2 or
+    fewer do, occupy at least 2n - 2 lines. But k connected queens occupy at most 3k + 1, so
+    k >= 2n/3 - 1.
     """
 
     def lines(file: int, rank: int) -> set[tuple[int, int]]:
@@ -81,26 +83,36 @@ def fewest_connected_queens(side: int, answer: str) -> int:
     return len(queens)
 
 
-def confirm(entry: Entry, b_file: str, meter: Meter) -> tuple[bool, list[Measurement]]:
-    """Whether the second method gives every new term, and its runs."""
+def second_terms(entry: Entry, meter: Meter) -> tuple[dict[int, int], list[Measurement]]:
+    """The second method's terms by their indices, and its runs."""
     program, *words = shlex.split(entry.confirm)
-    expected = terms(b_file)
     if program == "bezzel":
-        runs = [meter.printed(program, [*words, *LIMITS])]
-        found = list(terms(str(runs[0].answer)).values())
-    else:
-        runs, found = [], []
-        for n in range(entry.sizes[0], entry.sizes[1] + 1):
-            if program == "bound":
-                question = [*words, "--n", str(n), "--no-count", "--json", *LIMITS]
-                runs.append(meter.printed("bezzel", question))
-                found.append(fewest_connected_queens(n, str(runs[-1].answer)))
-            else:
-                runs.append(meter.printed(program, [str(n), *(word.format(n=n) for word in words)]))
-                found += map(int, str(runs[-1].answer).split())
+        run = meter.printed(program, [*words, *LIMITS])
+        return terms(str(run.answer)), [run]
+    runs: list[Measurement] = []
+    found: list[int] = []
+    for n in range(entry.sizes[0], entry.sizes[1] + 1):
+        if program == "bound":
+            question = [*words, "--n", str(n), "--no-count", "--json", *LIMITS]
+            runs.append(meter.printed("bezzel", question))
+            found.append(fewest_connected_queens(n, str(runs[-1].answer)))
+        else:
+            arguments = [word.format(n=n, twice=2 * n, square=n * n) for word in words]
+            runs.append(meter.printed(program, arguments))
+            found += map(int, str(runs[-1].answer).split())
+    return dict(enumerate(found, entry.sizes[0])), runs
+
+
+def confirm(entry: Entry, b_file: str, meter: Meter) -> tuple[bool, list[Measurement]]:
+    """Whether the second method reaches every new term and differs in none, and its runs."""
+    if entry.confirm == f"bezzel {entry.command}":
+        raise RunError("the second method is the first")
+    expected = terms(b_file)
+    if not entry.confirm.startswith("bezzel"):
         expected = {index: term % PRIME for index, term in expected.items()}
-    is_enough = len(found) >= max(expected) - entry.published > 0
-    return is_enough and list(expected.values())[-len(found) :] == found, runs
+    found, runs = second_terms(entry, meter)
+    new = {index for index in expected if index > entry.published}
+    return bool(new) and new <= found.keys() and found.items() <= expected.items(), runs
 
 
 def cost(runs: list[Measurement]) -> str:

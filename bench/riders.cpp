@@ -25,8 +25,9 @@ using Cell = std::array<int, 2>;
 
 constexpr Word PRIME = (Word{1} << 61) - 1;
 
-// Each line must get one piece, and has a bit for each place that is still free. A choice of a place fills
-// some lines and bars some places.
+// An exact cover, searched from the line with the fewest choices. A line is a set of places, exactly one of which
+// must get a piece, and has a bit for each place that is still free. A choice of a place fills some lines and
+// bars some places.
 struct Lines {
   using Places = std::array<Word, 24>;
   struct Choice {
@@ -57,8 +58,8 @@ struct Lines {
   }
 };
 
-// A line is a row with the row that continues it. The strip's 2 * side shifts take the first line's places
-// to each other, so one of them serves for all.
+// On the strip, the rows r and side - 1 - r join into one line, whose places are their cells. Shifts along the
+// strip take the 2 * side places of the first line to each other, so only one of them is searched.
 Word mobius(int side) {
   static Lines lines;
   Lines::Places free{};
@@ -80,8 +81,8 @@ Word mobius(int side) {
   return 2 * side * lines.count(free, (Word{1} << (side + 1) / 2) - 1);
 }
 
-// A line is a row of the upper half, and a place stands for its four turns. On an odd board the centre is
-// taken. No placement is its own mirror image, so a class has two.
+// Here a line is a row of the upper half, and choosing a cell also takes its three quarter turns. On an odd board
+// the centre is taken. No placement is its own mirror image, so a class has two.
 Word amazons(int side) {
   static Lines lines;
   Lines::Places free{};
@@ -214,8 +215,10 @@ struct Guards {
 Word times(Word a, Word b) { return static_cast<unsigned __int128>(a) * b % PRIME; }
 
 // The diagonals of one colour are taken from the shortest up, so each crosses all the antidiagonals that the
-// earlier ones cross. A state has the occupied antidiagonals as the sizes of their components, the number that
-// an empty diagonal still needs to be occupied, and the number of the other empty ones.
+// earlier ones cross. A state describes the antidiagonals so far:
+//   parts   for each connected set of bishops, the number of antidiagonals that it occupies;
+//   needed  the number of empty ones that cross an empty diagonal, and so must get a bishop later;
+//   spare   the number of the other empty ones.
 Word bishops(int side, int colour) {
   using State = std::tuple<std::vector<int>, int, int>;
   std::vector<int> lengths;
