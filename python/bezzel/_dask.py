@@ -45,7 +45,15 @@ def _question(command: str, operands: list[str], options: Mapping[str, Any]) -> 
     own = {**options, "threads": options.get("threads") or 1, "checkpoint": "-"}
     own.update(output=None, against=None)
     keywords = [*_values.keywords(command, own), ("shard", "1/1")]
-    return _native.Request(command, operands, keywords, False).checked_json()
+    try:
+        return _native.Request(command, operands, keywords, False).checked_json()
+    except InputError as error:
+        if "`checkpoint=`" not in error.cause or options.get("checkpoint") is not None:
+            raise
+        # The caller gave no checkpoint, so the keyword to leave out is `dask`.
+        cause = error.cause.replace("`checkpoint=`", "`dask=`")
+        field = "dask" if error.field == "checkpoint" else error.field
+        raise InputError(cause, mend=error.mend, field=field) from None
 
 
 def _run_shards(command: str, operands: list[str], options: Mapping[str, Any]) -> list[bytes]:

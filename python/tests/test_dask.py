@@ -32,6 +32,7 @@ def test_shards_on_dask_give_the_plain_answers(client):
     assert str(mixed) == str(bezzel.poly("6x6", "rooks bishops"))
     assert bezzel.types("queen", 5, dask=client).types == 14206
     assert bezzel.min("8x8", "queens", dask=client).distinct == 638
+    assert bezzel.formula("nxn", "4 queens", dask=client) == bezzel.formula("nxn", "4 queens")
 
 
 def test_shards_on_dask_are_kept_in_a_folder(client, tmp_path):
@@ -46,7 +47,11 @@ def test_bad_input_is_refused(client):
     with pytest.raises(bezzel.InputError, match="quens"):
         bezzel.count("8x8", "8 quens", dask=client)
     with pytest.raises(bezzel.InputError, match="does not split"):
-        bezzel.formula("nxn", "2 rooks", dask=client)
+        bezzel.explain("3x3", "2 rooks", dask=client)
+    with pytest.raises(bezzel.InputError, match="no units"):
+        bezzel.formula("3xn", "kings", dask=client)
+    with pytest.raises(bezzel.InputError, match="`poly=True` cannot be used with `dask=`"):
+        bezzel.formula("3xn", "kings", poly=True, dask=client)
     with pytest.raises(bezzel.InputError, match="not a value for `timeout=`"):
         bezzel.count("8x8", "8 queens", dask=client, timeout="soon")
     with pytest.raises(bezzel.InputError, match="needs `dask`"):
