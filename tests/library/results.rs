@@ -13,7 +13,8 @@ struct Stored {
     counted: &'static str,
     /// By `types queen --riders`, which needs no board.
     types: u64,
-    /// Kotěšovec's conjecture (A178717), as the multiplicity in the denominator of the roots of unity of each order from 1.
+    /// How often each cyclotomic polynomial divides the denominator, from the first on. This is Kotěšovec's
+    /// conjecture: A178721 has it for seven queens, and A178717 has the pattern for any number.
     multiplicities: &'static [usize],
 }
 
